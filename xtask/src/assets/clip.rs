@@ -18,6 +18,11 @@ pub fn gain(db: f64) -> f64 {
 pub struct Clip(pub Vec<[f64; 2]>);
 
 impl Clip {
+    /// `length` frames of silence.
+    pub fn silence(length: usize) -> Clip {
+        Clip(vec![[0.0; 2]; length])
+    }
+
     /// The greatest magnitude of any sample.
     pub fn peak(&self) -> f64 {
         self.0.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak))
@@ -26,6 +31,21 @@ impl Clip {
     /// Multiplies every sample by `gain`.
     pub fn amplify(&mut self, gain: f64) {
         self.0.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
+    }
+
+    /// Amplifies until the greatest magnitude is `peak`. Silence stays silent.
+    pub fn normalise(&mut self, peak: f64) {
+        let now = self.peak();
+        if now > 0.0 {
+            self.amplify(peak / now);
+        }
+    }
+
+    /// Mixes in `other` from frame `start`, as far as there is room.
+    pub fn add(&mut self, other: &Clip, start: usize) {
+        for (frame, added) in self.0.iter_mut().skip(start).zip(&other.0) {
+            *frame = [frame[0] + added[0], frame[1] + added[1]];
+        }
     }
 
     /// Removes DC and rumble below 25 Hz. The SoundFont's warm pad, for one, carries an offset.
@@ -55,11 +75,20 @@ impl Clip {
         cut
     }
 
+    /// Fades the first `length` frames in a straight line, starting from silence.
+    pub fn fade_in(&mut self, length: usize) {
+        ramp(self.0.iter_mut(), length);
+    }
+
     /// Fades the last `length` frames in a straight line, ending on silence.
     pub fn fade_out(&mut self, length: usize) {
-        for (from_end, frame) in self.0.iter_mut().rev().take(length).enumerate() {
-            *frame = frame.map(|sample| sample * from_end as f64 / length as f64);
-        }
+        ramp(self.0.iter_mut().rev(), length);
+    }
+}
+
+fn ramp<'a>(frames: impl Iterator<Item = &'a mut [f64; 2]>, length: usize) {
+    for (index, frame) in frames.take(length).enumerate() {
+        *frame = frame.map(|sample| sample * index as f64 / length as f64);
     }
 }
 

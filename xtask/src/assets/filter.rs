@@ -16,6 +16,8 @@ pub struct Filter {
 
 /// One frame of a filter's outputs. Each has a gain of 1 where it passes.
 pub struct Bands {
+    pub low: f64,
+    pub band: f64,
     pub high: f64,
 }
 
@@ -29,6 +31,6 @@ impl Filter {
         let low = g * band + self.low;
         self.band = band + g * high;
         self.low = low + g * band;
-        Bands { high }
+        Bands { low, band: band * damping, high }
     }
 }

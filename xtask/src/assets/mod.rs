@@ -1,13 +1,19 @@
 //! Renders music and sounds from their sources.
 //!
-//! Each folder of assets may hold a `source/`, whose `music.toml` lists the scores beside it. The same sources and
-//! the same versions of abc2midi, FluidSynth and oggenc give the same bytes.
+//! Each folder of assets may hold a `source/`. There, `music.toml` lists the scores beside it (see [`Piece`]), and
+//! `effects.toml` describes each sound (see [`Effect`]) as a mix of synthesised parts and voices from `effects.abc`.
+//! Rendering again on the same system gives the same bytes.
 
 mod clip;
+mod curve;
+mod effect;
 mod filter;
 mod music;
+mod part;
 mod programs;
+mod room;
 mod score;
+mod wave;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,8 +22,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
+use effect::Effect;
 use music::Piece;
 use programs::Programs;
+use score::voices_named;
 
 /// Frames a second, in every file.
 const RATE: u32 = 48_000;
@@ -28,19 +36,41 @@ const RATE: u32 = 48_000;
 pub fn render(root: &Path) -> Result<()> {
     let programs = Programs::new()?;
     for folder in asset_folders(root)? {
-        let source = folder.join("source");
-        for (name, piece) in recipes::<Piece>(&source.join("music.toml"))? {
-            let path = source.join(format!("{name}.abc"));
-            let score = read(&path)?;
-            for layer in piece.layers() {
-                let clip = piece
-                    .render(&score, layer, &programs)
-                    .with_context(|| format!("{}: layer \"{layer}\"", path.display()))?;
-                let file = folder.join("music").join(&name).join(format!("{layer}.ogg"));
-                programs.encode(&clip, piece.quality, &file)?;
-                println!("{}", file.strip_prefix(root).unwrap_or(&file).display());
-            }
+        render_music(&folder, &programs)?;
+        render_effects(&folder, &programs)?;
+    }
+    Ok(())
+}
+
+fn render_music(folder: &Path, programs: &Programs) -> Result<()> {
+    for (name, piece) in recipes::<Piece>(&folder.join("source/music.toml"))? {
+        let path = folder.join(format!("source/{name}.abc"));
+        println!("Rendering {}", path.display());
+        let score = read(&path)?;
+        for layer in piece.layers() {
+            let clip = piece
+                .render(&score, layer, programs)
+                .with_context(|| format!("{}: layer \"{layer}\"", path.display()))?;
+            programs.encode(&clip, piece.quality, &folder.join(format!("music/{name}/{layer}.ogg")))?;
         }
+    }
+    Ok(())
+}
+
+fn render_effects(folder: &Path, programs: &Programs) -> Result<()> {
+    let path = folder.join("source/effects.toml");
+    let effects = recipes::<Effect>(&path)?;
+    if !effects.is_empty() {
+        println!("Rendering {}", path.display());
+    }
+    let score = path.with_extension("abc");
+    for (name, effect) in effects {
+        let play_score = || {
+            let voices = voices_named(&read(&score)?, &name);
+            voices.and_then(|voices| programs.play(&voices)).with_context(|| score.display().to_string())
+        };
+        let clip = effect.render(play_score).with_context(|| format!("{}: effect \"{name}\"", path.display()))?;
+        programs.encode(&clip, effect::QUALITY, &folder.join(format!("sounds/{name}.ogg")))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use super::score::voices_named;
 
 /// Frames by which the notes lag the beat. abc2midi starts each one tick late (1.1 ms at 113 bpm), and FluidSynth adds
 /// a delay of its own and starts notes only on 64-frame blocks. With this taken off, drums reach half their peak 1 to
-/// 3 ms after the beat.
+/// 5 ms after the beat.
 const LAG: usize = 144;
 
 /// Frames of cross-fade at a loop's seam. The two passes fall differently on FluidSynth's blocks, so a plain cut can
