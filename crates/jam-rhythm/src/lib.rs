@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod bus;
+mod calibration;
+mod detect;
+mod judge;
+mod rhythm;
+
+pub use bus::{Bus, BusEvent, Subscription};
+pub use calibration::{Calibration, CalibrationError};
+pub use detect::{DetectError, DetectedTempo, TempoDetector};
+pub use jam_clock;
+pub use judge::{Grade, Judge, Timing, Windows};
+pub use rhythm::{Rhythm, Step, Steps};

@@ -1,0 +1,6 @@
+//! The bus's laws, the judge's windows, and calibration and detection on made-up players and songs.
+
+mod bus;
+mod calibration;
+mod detect;
+mod judge;

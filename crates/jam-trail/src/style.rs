@@ -1,0 +1,67 @@
+//! How a trail is drawn.
+
+use crate::{Color, Material, Width};
+use glam::Vec2;
+
+/// A trail's width, material and colour, and the moment at which it is shown. It is cheap to make each frame.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Style {
+    pub(crate) width: Width,
+    pub(crate) material: Material,
+    pub(crate) color: Color,
+    pub(crate) stretch: Vec2,
+    pub(crate) now: Option<f64>,
+    pub(crate) lifetime: Option<f32>,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Style {
+    /// Flat white, 8 units wide.
+    pub fn new() -> Self {
+        Self {
+            width: Width::constant(8.0),
+            material: Material::flat(),
+            color: Color::WHITE,
+            stretch: Vec2::ONE,
+            now: None,
+            lifetime: None,
+        }
+    }
+
+    /// Sets the width: a number, or a [`Width`].
+    pub fn width(self, width: impl Into<Width>) -> Self {
+        Self { width: width.into(), ..self }
+    }
+
+    /// Sets the material.
+    pub fn material(self, material: Material) -> Self {
+        Self { material, ..self }
+    }
+
+    /// Sets the colour. A translucent trail is no darker where it overlaps itself.
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Scales the trail's points about the origin, by positive factors. Its widths stay as they are.
+    pub fn stretch(self, factors: Vec2) -> Self {
+        Self { stretch: factors.max(Vec2::splat(1e-6)), ..self }
+    }
+
+    /// Shows the trail as it is at `now`, in the unit of its points' times. Later points are hidden, so a finished
+    /// trail can be played back as it grew. Fading, swelling and pulses need this.
+    pub fn at_time(self, now: impl Into<f64>) -> Self {
+        Self { now: Some(now.into()), ..self }
+    }
+
+    /// Fades each point out over `lifetime`.
+    pub fn fade_over(self, lifetime: impl Into<f64>) -> Self {
+        Self { lifetime: Some((lifetime.into() as f32).max(1e-6)), ..self }
+    }
+}
