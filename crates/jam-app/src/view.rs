@@ -1,0 +1,89 @@
+//! What drawing can see.
+
+use crate::shell::Shell;
+use jam_clock::{Beats, Seconds, TempoMap};
+use jam_draw::Rect;
+use jam_sim::{Action, Context, Device, Tuning};
+use std::sync::Arc;
+
+/// The moment being shown, and what else a frame may need to know.
+pub struct View<'a> {
+    pub(crate) context: &'a Context,
+    pub(crate) shell: &'a Shell,
+    pub(crate) time: Seconds,
+    pub(crate) dt: f32,
+}
+
+impl View<'_> {
+    /// The game time being shown. It moves smoothly, and can lie a little before or after the rules' latest tick.
+    pub fn time(&self) -> Seconds {
+        self.time
+    }
+
+    /// The beat being shown.
+    pub fn beat(&self) -> Beats {
+        self.tempo().beat_at(self.time)
+    }
+
+    /// Seconds of game time since the last frame, or in [`Look::observe`](crate::Look::observe) since the last tick.
+    pub fn dt(&self) -> f32 {
+        self.dt
+    }
+
+    /// Seconds from `time` to the time being shown: the age of something that happened then.
+    pub fn since(&self, time: Seconds) -> f32 {
+        (self.time - time).to_f32()
+    }
+
+    /// Where the current song's beats fall.
+    pub fn tempo(&self) -> &TempoMap {
+        self.context.tempo()
+    }
+
+    /// The game's tuning. See [`Context::tuning`].
+    pub fn tuning<T: Tuning>(&self) -> Arc<T> {
+        self.context.tuning()
+    }
+
+    /// What the rules can read: options, songs and the layers that sound.
+    pub fn context(&self) -> &Context {
+        self.context
+    }
+
+    /// The highest value [recorded](jam_sim::Tick::record_best) under `name` in this or any earlier game, or 0.
+    pub fn best(&self, name: &str) -> f64 {
+        self.shell.saves.best(name)
+    }
+
+    /// What is on screen, in screen space.
+    pub fn screen(&self) -> Rect {
+        self.shell.screen
+    }
+
+    /// Whether the player has asked for less motion. Camera shake is off already.
+    pub fn reduced_motion(&self) -> bool {
+        self.shell.saves.settings.reduced_motion
+    }
+
+    /// What the player last used.
+    pub fn device(&self) -> Device {
+        self.shell.controls.device
+    }
+
+    /// The name of the key, button or gesture to show in a prompt for `action`, if the device in use has one.
+    pub fn prompt(&self, action: impl Action) -> Option<&str> {
+        self.shell.controls.prompt(action.index()).map(|control| self.shell.label(control))
+    }
+
+    /// Makes an area of screen space press `action` for as long as it is clicked or touched. Call it in every frame
+    /// that draws the button. Later ones lie on top.
+    pub fn button(&self, area: Rect, action: impl Action) {
+        self.shell.controls.buttons.borrow_mut().push((area, action.index()));
+    }
+}
+
+impl std::fmt::Debug for View<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("View").field("time", &self.time).finish_non_exhaustive()
+    }
+}

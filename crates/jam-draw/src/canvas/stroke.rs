@@ -1,0 +1,96 @@
+//! Drawing trails.
+
+use super::Canvas;
+use crate::Color;
+use jam_clock::{Beats, Seconds};
+use jam_trail::{Material, Style, Trail, TrailView, Width};
+
+/// A unit that a trail's points can be timed in: [`Seconds`] of game time, or [`Beats`].
+pub trait Moment: Into<f64> + sealed::Sealed {}
+
+mod sealed {
+    pub trait Sealed {
+        fn pick(now: (super::Seconds, super::Beats)) -> f64;
+    }
+}
+
+impl Moment for Seconds {}
+impl sealed::Sealed for Seconds {
+    fn pick((time, _): (Seconds, Beats)) -> f64 {
+        time.0
+    }
+}
+
+impl Moment for Beats {}
+impl sealed::Sealed for Beats {
+    fn pick((_, beat): (Seconds, Beats)) -> f64 {
+        beat.0
+    }
+}
+
+/// A trail about to be drawn. See [`Canvas::trail`].
+#[derive(Debug)]
+pub struct Stroke<'a> {
+    canvas: &'a mut Canvas,
+    trail: &'a Trail,
+    style: Style,
+    color: Color,
+}
+
+impl Canvas {
+    /// Draws a trail, flat white and 8 wide unless told otherwise.
+    pub fn trail<'a>(&'a mut self, trail: &'a Trail) -> Stroke<'a> {
+        Stroke { canvas: self, trail, style: Style::new(), color: Color::WHITE }
+    }
+}
+
+impl Stroke<'_> {
+    /// Sets the width: a number, or a [`Width`].
+    pub fn width(self, width: impl Into<Width>) -> Self {
+        self.restyle(|style| style.width(width))
+    }
+
+    /// Sets the material.
+    pub fn material(self, material: Material) -> Self {
+        self.restyle(|style| style.material(material))
+    }
+
+    /// Sets the colour.
+    pub fn color(mut self, color: Color) -> Self {
+        self.color = color;
+        self
+    }
+
+    /// Scales the trail's points about the origin. Its widths stay as they are.
+    pub fn stretch(self, factors: glam::Vec2) -> Self {
+        self.restyle(|style| style.stretch(factors))
+    }
+
+    /// Fades each point out over `lifetime`, which must be in the unit of the trail's times. It is shown as it is now.
+    pub fn fade_over<T: Moment>(self, lifetime: T) -> Self {
+        let now = T::pick(self.canvas.now);
+        self.restyle(|style| style.at_time(now).fade_over(lifetime))
+    }
+
+    /// Shows the trail as it is at `now`, in the unit of its times. Later points are hidden. Swelling and pulses
+    /// need this.
+    pub fn at_time(self, now: impl Into<f64>) -> Self {
+        self.restyle(|style| style.at_time(now))
+    }
+
+    fn restyle(mut self, change: impl FnOnce(Style) -> Style) -> Self {
+        self.style = change(std::mem::take(&mut self.style));
+        self
+    }
+}
+
+impl Drop for Stroke<'_> {
+    fn drop(&mut self) {
+        let Canvas { trails, mesh, lens, opacity, .. } = &mut *self.canvas;
+        let color = self.color.alpha(*opacity);
+        if color.a > 0.0 {
+            let style = std::mem::take(&mut self.style).color(color);
+            mesh.trails(trails.add(self.trail, &style, TrailView::new(lens.center, lens.scale, lens.pixels)));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Getting a GPU, and noticing when it has gone.
+
+use std::sync::{Arc, OnceLock};
+
+/// Why nothing can be drawn.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GpuError {
+    /// The system has no usable graphics driver.
+    #[error(
+        "no graphics adapter was found. Install or update a graphics driver. On Linux, one for Vulkan: the package \
+         mesa-vulkan-drivers works even with no GPU."
+    )]
+    NoAdapter,
+    /// The device could not be opened, or has stopped working.
+    #[error("the graphics device failed: {0}")]
+    Failed(String),
+}
+
+/// An open graphics device, held to WebGL2's limits in everything but the size of textures.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens a device, one that can draw on `surface` if that is given.
+    pub async fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, GpuError> {
+        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let adapter = instance.request_adapter(&options).await.map_err(|_| GpuError::NoAdapter)?;
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) =
+            adapter.request_device(&descriptor).await.map_err(|error| GpuError::Failed(error.to_string()))?;
+        let failure = Arc::<OnceLock<String>>::default();
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        device.set_device_lost_callback(move |reason, message| {
+            drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
+        });
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    /// Opens a device for pictures with no window.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn headless() -> Result<Self, GpuError> {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        pollster::block_on(Self::open(&instance, None))
+    }
+
+    /// The adapter that the device belongs to.
+    pub fn adapter(&self) -> &wgpu::Adapter {
+        &self.adapter
+    }
+
+    /// The device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
+    }
+
+    /// Its queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// The longest side that a frame can have, in pixels.
+    pub fn max_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Fails if the device was lost or has reported an error. Open another to go on.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.failure.get().map_or(Ok(()), |failure| Err(GpuError::Failed(failure.clone())))
+    }
+
+    pub(crate) fn texture(
+        &self,
+        size: glam::UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("canvas"),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        })
+    }
+}

@@ -1,0 +1,18 @@
+#![doc = include_str!("../README.md")]
+
+mod anchor;
+mod art;
+mod camera;
+mod canvas;
+pub mod ease;
+mod gpu;
+mod particles;
+
+pub use anchor::{Anchor, Place};
+pub use art::{Art, ArtError};
+pub use camera::Camera;
+pub use canvas::{Canvas, Moment, Shape, Sprite, Stroke, Text};
+pub use glam;
+pub use gpu::{Capture, DrawStats, Gpu, GpuError, Image, Painter};
+pub use jam_trail::{self, Color, Rect};
+pub use particles::{Burst, Particles};

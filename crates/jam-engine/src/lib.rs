@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+pub use jam_app as app;
+pub use jam_clock as clock;
+pub use jam_draw as draw;
+pub use jam_mixer as mixer;
+pub use jam_rhythm as rhythm;
+pub use jam_sim as sim;
+pub use jam_trail as trail;
+pub use {glam, hecs, libm, rand};
+
+/// What most games need: `use jam_engine::prelude::*;`.
+pub mod prelude {
+    pub use glam::{IVec2, Vec2, ivec2, uvec2, vec2};
+    pub use jam_app::{Bot, Flag, Game, Look, Setup, Sim, Theme, View, assets, run};
+    pub use jam_clock::{Beats, Seconds, TempoMap};
+    pub use jam_draw::{Anchor, Burst, Camera, Canvas, Color, Particles, Rect, ease};
+    pub use jam_rhythm::{Bus, Grade, Judge, Rhythm, Timing, Windows};
+    pub use jam_sim::{
+        Action, Binding, Control, Device, Dice, Hands, Input, OWN_SONG, Pad, Press, Request, StateHash, Tick, Tuning,
+    };
+    pub use jam_trail::{Branch, Material, Trail, Width};
+    pub use rand::{RngExt, SeedableRng};
+    pub use std::process::ExitCode;
+}

@@ -1,0 +1,51 @@
+//! A hash of the rules' state that is the same on every platform.
+
+use std::hash::{Hash, Hasher};
+
+/// Sums up a game's state, to show that two runs ended alike. It is FNV-1a, with every integer widened to 64 bits.
+#[derive(Clone, Debug)]
+pub struct StateHash(u64);
+
+impl Default for StateHash {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl StateHash {
+    /// Adds anything hashable. Avoid slices of `usize`, whose bytes differ in a browser.
+    pub fn add(&mut self, value: impl Hash) -> &mut Self {
+        value.hash(self);
+        self
+    }
+
+    /// Adds floating-point numbers, bit for bit.
+    pub fn add_floats<T: Into<f64>>(&mut self, values: impl IntoIterator<Item = T>) -> &mut Self {
+        values.into_iter().fold(self, |hash, value| hash.add(value.into().to_bits()))
+    }
+}
+
+impl Hasher for StateHash {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
+
+    fn write_usize(&mut self, value: usize) {
+        self.write(&(value as u64).to_le_bytes());
+    }
+
+    fn write_isize(&mut self, value: isize) {
+        self.write(&(value as i64).to_le_bytes());
+    }
+}
+
+/// Sixteen hexadecimal digits.
+impl std::fmt::Display for StateHash {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
