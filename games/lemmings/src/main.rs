@@ -1,0 +1,53 @@
+//! When Life Gives You Lemmings: lead a parade as far as you can, one hop a beat, while the song speeds up.
+#![windows_subsystem = "windows"]
+
+mod actions;
+mod bot;
+mod rules;
+mod tuning;
+mod view;
+
+use actions::Act;
+use jam_engine::prelude::*;
+use rules::Lemmings;
+
+const CREDITS: &str = "Code, art, music and levels by the jam-engine developers, after the Summer Melon Jam 2024 game of the \
+                       same name.\n\nThe band plays the FluidR3 soundfont, © Frank Wen (MIT licence).";
+
+impl Game for Lemmings {
+    type Action = Act;
+
+    fn setup() -> Setup<Self> {
+        Setup::new("When Life Gives You Lemmings")
+            .name("lemmings")
+            .assets(assets!("../../assets/lemmings"))
+            .songs(&[rules::SONG])
+            .tuning::<tuning::Numbers>("tuning.toml")
+            .flag(Flag::switch("practice", "Nothing ends the run, and the speed is held"))
+            .flag(Flag::number("speed", "The song's speed at the start", TempoMap::SPEEDS, 1.0))
+            .own_songs()
+            .count_in()
+            .pause_item("Start again", Act::Restart)
+            .pause_item("End the run", Act::GiveUp)
+            .theme(view::THEME)
+            .credits(CREDITS)
+            .look(view::Picture::default())
+            .bot(bot::Marcher::new(bot::Skill::FLAWLESS, 0))
+    }
+
+    fn update(&mut self, tick: &mut Tick<Act>) {
+        self.step(tick);
+    }
+
+    fn score(&self) -> f64 {
+        self.most_rows.into()
+    }
+
+    fn hash_state(&self, hash: &mut StateHash) {
+        self.add_to(hash);
+    }
+}
+
+fn main() -> ExitCode {
+    run(Lemmings::default())
+}

@@ -1,0 +1,51 @@
+//! Rootscaped: steer every root at once in search of water, and see the tree that they grow.
+#![windows_subsystem = "windows"]
+
+mod actions;
+mod bot;
+mod rules;
+mod tuning;
+mod view;
+
+use actions::Act;
+use jam_engine::prelude::*;
+use rules::Rootscaped;
+
+const CREDITS: &str = "Code, art and music by the jam-engine developers, after the Global Game Jam 2023 game of the same name.\n\n\
+                       The music is played on the FluidR3 soundfont, © Frank Wen (MIT licence).";
+
+impl Game for Rootscaped {
+    type Action = Act;
+
+    fn setup() -> Setup<Self> {
+        Setup::new("Rootscaped")
+            .assets(assets!("../../assets/rootscaped"))
+            .songs(&[rules::SURFACE_SONG, rules::ROOTS_SONG, rules::TREE_SONG])
+            .tuning::<tuning::Numbers>("tuning.toml")
+            .flag(Flag::switch("zen", "No thirst, withering or bugs"))
+            .flag(Flag::number("tips", "How many tips a Zen run starts with", 1.0..=256.0, 1.0))
+            .option("boost", "Speed up", &["Hold", "Toggle"])
+            .pause_item("End the run", Act::Finish)
+            .poster(view::POSTER)
+            .theme(view::THEME)
+            .credits(CREDITS)
+            .look(view::Picture::default())
+            .bot(bot::Gardener::new(bot::Skill::GOOD, 0))
+    }
+
+    fn update(&mut self, tick: &mut Tick<Act>) {
+        self.step(tick);
+    }
+
+    fn score(&self) -> f64 {
+        self.tallest
+    }
+
+    fn hash_state(&self, hash: &mut StateHash) {
+        self.add_to(hash);
+    }
+}
+
+fn main() -> ExitCode {
+    run(Rootscaped::default())
+}
