@@ -1,0 +1,91 @@
+//! All that `cargo xtask test` runs.
+
+use crate::system::{self, Need};
+use crate::{cargo, names_in, root, run, target};
+use anyhow::{Result, ensure};
+use std::env::consts::EXE_SUFFIX;
+use std::process::Command;
+use std::time::Instant;
+
+/// The crates that also work with their device left out.
+const CORES: &str = "--package jam-mixer --package jam-trail --no-default-features";
+
+fn stage(name: &str, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    println!("\n==== {name}");
+    let began = Instant::now();
+    work()?;
+    println!("==== {name}: passed in {} s", began.elapsed().as_secs());
+    Ok(())
+}
+
+pub fn run_all(with_web: bool) -> Result<()> {
+    system::install(&[Need::Building, Need::Drawing, Need::Windows, Need::Desk])?;
+    system::install(if with_web { &[Need::Browser] } else { &[] })?;
+    system::install_linters()?;
+    stage("Format", || {
+        run(&mut cargo("fmt --all --check"))?;
+        run(Command::new("rustfmt").args(["--check", "--edition=2024"]).arg(root().join("xtask/template/main.rs")))
+    })?;
+    stage("Clippy", || {
+        run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
+        run(&mut cargo(&format!("clippy {CORES} -- -D warnings")))
+    })?;
+    stage("Docs", || run(cargo("doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings")))?;
+    stage("Tests", || {
+        run(&mut cargo("test --no-fail-fast"))?;
+        run(&mut cargo("test --package xtask --package jam-ship"))
+    })?;
+    stage("Examples", examples)?;
+    stage("A new game", || new_game(with_web))?;
+    if with_web {
+        stage("Other systems", || run(&mut cargo("run --package jam-ship -- check")))?;
+        stage("Browser", || {
+            run(&mut cargo("run --package jam-ship -- dist --web"))?;
+            run(&mut cargo("test --no-fail-fast --tests -- --ignored browser::"))
+        })?;
+    }
+    println!("\nAll passed.");
+    Ok(())
+}
+
+/// `cargo test` has built them. Their pictures stay in `target/examples`.
+fn examples() -> Result<()> {
+    let (programs, folder) = (target()?.join("debug/examples"), target()?.join("examples"));
+    std::fs::create_dir_all(&folder)?;
+    let example = |name: &str| {
+        println!("{name}");
+        let mut command = Command::new(programs.join(format!("{name}{EXE_SUFFIX}")));
+        command.current_dir(&folder);
+        command
+    };
+    for name in names_in("crates/jam-engine/examples")? {
+        run(example(&name).args([
+            "--headless",
+            "--seconds",
+            "6",
+            "--seed",
+            "1",
+            "--screenshot",
+            &format!("{name}.png"),
+        ]))?;
+    }
+    // jam-mixer's `speaker` would be heard.
+    ["heard_time", "bus_and_judge", "offline", "bare_wgpu"].into_iter().try_for_each(|name| run(&mut example(name)))
+}
+
+/// Makes a project outside the checkout, and checks, tests and runs it there.
+fn new_game(with_web: bool) -> Result<()> {
+    let (folder, target) = (tempfile::tempdir()?, target()?);
+    let project = folder.path().join("a new game");
+    crate::new::start("fresh-game", Some(&project))?;
+    let there = |arguments| run(cargo(arguments).current_dir(&project).env("CARGO_TARGET_DIR", &target));
+    there("test")?;
+    there("run -- --headless --seconds 3 --screenshot shot.png")?;
+    ensure!(project.join("shot.png").exists(), "the new game saved no screenshot");
+    there("clippy --all-targets -- -D warnings")?;
+    if with_web {
+        there("xtask dist --web")?;
+        std::fs::remove_file(target.join("dist/fresh-game-web.zip"))?;
+    }
+    Ok(())
+}
