@@ -34,7 +34,7 @@ pub use rust_embed as __rust_embed;
 
 /// Plays `game` as its command line or its page's address asks, until the player quits. Return the result from `main`.
 pub fn run<G: Game>(game: G) -> std::process::ExitCode {
-    host::run(game)
+    host::run(session::Launcher::new(game))
 }
 
 /// What went wrong, in words for the player: the thing, the cause and the way out.

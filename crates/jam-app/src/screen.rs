@@ -1,7 +1,7 @@
 //! A surface, and all that must be made anew when it or its device is lost.
 
+use crate::Outcome;
 use crate::session::{Picture, Session};
-use crate::{Game, Outcome};
 use glam::UVec2;
 use jam_draw::{Capture, Gpu, Image, Painter};
 use wgpu::CurrentSurfaceTexture as Acquired;
@@ -60,12 +60,7 @@ impl Screen {
     }
 
     /// Draws the session in a window of `size`. `tamper` may replace what the surface gives, to inject a fault.
-    pub fn draw<G: Game>(
-        &mut self,
-        session: &mut Session<G>,
-        size: UVec2,
-        tamper: impl FnOnce(Acquired) -> Acquired,
-    ) -> Drawn {
+    pub fn draw(&mut self, session: &mut Session, size: UVec2, tamper: impl FnOnce(Acquired) -> Acquired) -> Drawn {
         if let Err(error) = self.gpu.check() {
             return Drawn::Lost(error.to_string());
         }

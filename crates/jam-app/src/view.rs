@@ -45,7 +45,12 @@ impl View<'_> {
         self.context.tuning()
     }
 
-    /// What the rules can read: options, songs and the layers that sound.
+    /// Whether `action` is down: for lighting up a key or a lane.
+    pub fn is_held(&self, action: impl Action) -> bool {
+        self.context.is_held(action)
+    }
+
+    /// What the rules can read: the pointer, options, songs and the layers that sound.
     pub fn context(&self) -> &Context {
         self.context
     }

@@ -1,8 +1,6 @@
 //! A ring that throbs on the beat. It needs no asset.
 use jam_engine::prelude::*;
-
 struct First;
-
 impl Game for First {
     type Action = Pad;
     fn setup() -> Setup<Self> {
@@ -10,10 +8,8 @@ impl Game for First {
     }
     fn draw(&self, canvas: &mut Canvas, view: &View) {
         canvas.ring(Vec2::ZERO, 120.0 + 60.0 * view.beat().pulse()).width(16.0).color(Color::GOLD);
-        canvas.text(Vec2::ZERO, view.beat().0.floor()).size(96.0);
     }
 }
-
 fn main() -> ExitCode {
     run(First)
 }

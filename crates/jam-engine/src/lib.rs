@@ -7,7 +7,7 @@ pub use jam_mixer as mixer;
 pub use jam_rhythm as rhythm;
 pub use jam_sim as sim;
 pub use jam_trail as trail;
-pub use {glam, hecs, libm, rand};
+pub use {glam, hecs, libm, rand, serde};
 
 /// What most games need: `use jam_engine::prelude::*;`.
 pub mod prelude {
@@ -23,3 +23,11 @@ pub mod prelude {
     pub use rand::{RngExt, SeedableRng};
     pub use std::process::ExitCode;
 }
+
+/// The manual's code is tested too.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/drawing.md")]
+#[doc = include_str!("../../../docs/music.md")]
+#[doc = include_str!("../../../docs/timing.md")]
+#[doc = include_str!("../../../docs/trails.md")]
+struct Manual;

@@ -5,7 +5,7 @@
 //! the beat's place, and the bass and the loudness of the attacks tell the beat from the off-beat.
 
 use jam_clock::{SAMPLE_RATE, Seconds};
-use realfft::RealFftPlanner;
+use rustfft::{Fft, FftDirection, algorithm::Radix4, num_complex::Complex32};
 use std::f32::consts::TAU;
 
 const FRAMES_PER_MS: usize = SAMPLE_RATE as usize / 1000;
@@ -143,11 +143,10 @@ fn peak(values: &[f32]) -> usize {
 fn strongest_tempo(onsets: &[f32]) -> f64 {
     let size = (onsets.len() * 4).next_power_of_two();
     let mean = onsets.iter().sum::<f32>() / onsets.len() as f32;
-    let mut input: Vec<f32> = onsets.iter().map(|onset| onset - mean).collect();
-    input.resize(size, 0.0);
-    let transform = RealFftPlanner::new().plan_fft_forward(size);
-    let mut spectrum = transform.make_output_vec();
-    transform.process(&mut input, &mut spectrum).expect("the buffers were made for this transform");
+    let mut spectrum: Vec<Complex32> = onsets.iter().map(|onset| (onset - mean).into()).collect();
+    spectrum.resize(size, Complex32::ZERO);
+    // A planner would add every other algorithm to each game's build.
+    Radix4::new(size, FftDirection::Forward).process(&mut spectrum);
 
     let bpm_per_bin = 60_000.0 / size as f64;
     let score =

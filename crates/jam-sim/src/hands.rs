@@ -27,7 +27,7 @@ impl<A: Action> Hands<'_, A> {
 
     /// Holds `action` down, or lets it go.
     pub fn hold(&mut self, action: A, held: bool) {
-        if self.context().held[action.index()] != held {
+        if self.context().is_held(action) != held {
             self.0.send(self.0.time(), if held { Input::press(action) } else { Input::release(action) });
         }
     }

@@ -25,7 +25,7 @@ pub use runner::{Context, Runner, TICKS_PER_SECOND};
 pub use state_hash::StateHash;
 pub use tick::{Press, Tick};
 pub use tuning::{Tuning, TuningError, TuningFile};
-pub use {glam, hecs, jam_clock, jam_mixer, jam_rhythm, rand};
+pub use {glam, hecs, jam_clock, jam_mixer, jam_rhythm, rand, serde};
 
 /// The rules' random generator, which gives the same numbers on every platform.
 ///

@@ -58,6 +58,16 @@ impl Context {
         &self.conductor.map
     }
 
+    /// Whether `action` is down.
+    pub fn is_held(&self, action: impl Action) -> bool {
+        self.held[action.index()]
+    }
+
+    /// Where the mouse or the latest finger is, in screen space.
+    pub fn pointer(&self) -> Vec2 {
+        self.pointer
+    }
+
     /// The name of the song that is playing.
     pub fn playing(&self) -> Option<&str> {
         self.conductor.song()

@@ -126,7 +126,7 @@ impl<A: Action> Tick<'_, A> {
 
     /// Whether `action` is down at the end of this tick, or was tapped within it.
     pub fn is_held(&self, action: A) -> bool {
-        self.context.held[action.index()] || self.pressed(action)
+        self.context.is_held(action) || self.pressed(action)
     }
 
     /// -1 while `negative` is held, 1 while `positive` is, and 0 for both or neither.

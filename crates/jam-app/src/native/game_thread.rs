@@ -4,11 +4,11 @@ use super::faults::Faults;
 use super::outputs;
 use super::sound::Sound;
 use super::window::Command;
+use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::Event;
 use crate::screen::{Drawn, Screen, fitted};
-use crate::session::Session;
-use crate::{Game, Outcome};
+use crate::session::{Launcher, Session};
 use glam::UVec2;
 use jam_mixer::Speaker;
 use std::sync::mpsc::Receiver;
@@ -32,8 +32,8 @@ pub(super) enum Message {
 /// A message, and when it was stamped.
 pub(super) type Letter = (Instant, Message);
 
-struct Loop<'a, G: Game> {
-    session: &'a mut Session<G>,
+struct Loop<'a> {
+    session: &'a mut Session,
     speaker: &'a Speaker,
     command: &'a dyn Fn(Command),
     screen: Option<Screen>,
@@ -49,8 +49,8 @@ struct Loop<'a, G: Game> {
     last_frame: Option<Instant>,
 }
 
-pub(super) fn run<G: Game>(
-    game: G,
+pub(super) fn run(
+    game: Launcher,
     flags: Flags,
     mailbox: &Receiver<Letter>,
     command: &dyn Fn(Command),
@@ -79,7 +79,7 @@ pub(super) fn run<G: Game>(
     })
 }
 
-impl<G: Game> Loop<'_, G> {
+impl Loop<'_> {
     fn wants_frame(&self) -> bool {
         self.screen.is_some() && !self.is_hidden && !self.session.is_still()
     }

@@ -2,9 +2,9 @@
 
 use super::outputs::{self, cannot_write};
 use super::sound::Sound;
+use crate::Outcome;
 use crate::flags::Flags;
-use crate::session::Session;
-use crate::{Game, Outcome};
+use crate::session::{Launcher, Session};
 use glam::uvec2;
 use jam_clock::{Frames, SAMPLE_RATE, Seconds};
 use jam_draw::{Gpu, Painter};
@@ -41,12 +41,12 @@ impl Tape {
     }
 }
 
-pub(super) fn run<G: Game>(game: G, flags: Flags) -> Outcome {
+pub(super) fn run(game: Launcher, flags: Flags) -> Outcome {
     let (sound, renderer) = Sound::offline();
     outputs::guard(&mut outputs::open_session(game, flags, sound)?, |session| play(session, renderer))
 }
 
-fn play<G: Game>(session: &mut Session<G>, renderer: Renderer) -> Outcome {
+fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     let flags = session.flags.clone();
     let (size, fps) = (flags.size.unwrap_or(uvec2(1280, 720)), flags.fps.unwrap_or(60.0));
     let wants_pictures = flags.screenshot.is_some() || flags.frames.is_some() || flags.poster.is_some();

@@ -12,8 +12,9 @@ mod window;
 #[cfg(test)]
 pub(crate) use disk::Disk;
 
+use crate::Outcome;
 use crate::flags::Flags;
-use crate::{Game, Outcome};
+use crate::session::Launcher;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -24,9 +25,9 @@ pub(crate) fn say(message: &str) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
-pub(crate) fn run<G: Game>(game: G) -> ExitCode {
-    let (launched, has_terminal, info) = (std::time::Instant::now(), attach_terminal(), G::setup().info);
-    let flags = match Flags::parse(&info, std::env::args_os()) {
+pub(crate) fn run(game: Launcher) -> ExitCode {
+    let (launched, has_terminal, title) = (std::time::Instant::now(), attach_terminal(), game.info.title.clone());
+    let flags = match Flags::parse(&game.info, std::env::args_os()) {
         Ok(flags) => flags,
         Err(error) => {
             let _ = error.print();
@@ -35,15 +36,11 @@ pub(crate) fn run<G: Game>(game: G) -> ExitCode {
     };
     let is_unseen = !has_terminal && !flags.headless;
     let outcome: Outcome =
-        if flags.headless { headless::run(game, flags) } else { window::run(game, &info.title, flags, launched) };
+        if flags.headless { headless::run(game, flags) } else { window::run(game, &title, flags, launched) };
     let Err(message) = outcome else { return ExitCode::SUCCESS };
     say(&format!("error: {message}"));
     if is_unseen {
-        rfd::MessageDialog::new()
-            .set_level(rfd::MessageLevel::Error)
-            .set_title(&info.title)
-            .set_description(message)
-            .show();
+        rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(&title).set_description(message).show();
     }
     ExitCode::FAILURE
 }

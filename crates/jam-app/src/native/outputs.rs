@@ -2,11 +2,11 @@
 
 use super::disk::Disk;
 use super::sound::Sound;
+use crate::Outcome;
 use crate::flags::Flags;
 use crate::load::SongFile;
 use crate::saves::{Keeper, Replay, Shelf, Stored};
-use crate::session::{Parts, Picture, Session};
-use crate::{Game, Outcome};
+use crate::session::{Launcher, Parts, Picture, Session};
 use glam::UVec2;
 use jam_draw::{Image, Painter};
 use std::hash::{BuildHasher, RandomState};
@@ -51,8 +51,8 @@ fn prepare_outputs(flags: &Flags) -> Outcome {
         .try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| cannot_write("frames", folder, error)))
 }
 
-pub(super) fn open_session<G: Game>(game: G, flags: Flags, sound: Sound) -> Outcome<Session<G>> {
-    let name = G::setup().info.name;
+pub(super) fn open_session(game: Launcher, flags: Flags, sound: Sound) -> Outcome<Session> {
+    let name = game.info.name.clone();
     let replay = flags.replay.as_ref().map(|path| {
         let bytes =
             std::fs::read(path).map_err(|error| format!("--replay: {} cannot be read: {error}.", path.display()))?;
@@ -83,7 +83,7 @@ pub(super) fn open_session<G: Game>(game: G, flags: Flags, sound: Sound) -> Outc
 }
 
 /// Runs `play`, and then stores everything, whether it ends well, fails or panics. A panic leaves its recording.
-pub(super) fn guard<G: Game>(session: &mut Session<G>, play: impl FnOnce(&mut Session<G>) -> Outcome) -> Outcome {
+pub(super) fn guard(session: &mut Session, play: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
     let outcome = catch_unwind(AssertUnwindSafe(|| play(session)));
     let replay = session.replay_maker();
     session.close();
@@ -121,7 +121,7 @@ fn save_new(folder: &Path, stem: &str, ending: &str, bytes: &[u8]) -> std::io::R
 }
 
 /// Saves a picture that the player asked for, and tells them where.
-pub(super) fn keep_picture<G: Game>(session: &mut Session<G>, picture: Picture, image: Outcome<Image>) {
+pub(super) fn keep_picture(session: &mut Session, picture: Picture, image: Outcome<Image>) {
     let name = &session.shell.info.name;
     let pictures = directories::UserDirs::new().and_then(|folders| folders.picture_dir().map(Path::to_owned));
     let folder =
@@ -136,31 +136,20 @@ pub(super) fn keep_picture<G: Game>(session: &mut Session<G>, picture: Picture, 
     ));
 }
 
-fn save_picture<G: Game>(
-    session: &mut Session<G>,
-    painter: &mut Painter,
-    size: UVec2,
-    flag: &str,
-    path: &Path,
-) -> Outcome {
+fn save_picture(session: &mut Session, painter: &mut Painter, size: UVec2, flag: &str, path: &Path) -> Outcome {
     session.paint(painter, size, if flag == "poster" { Picture::Poster } else { Picture::Screenshot });
     let image = painter.capture().wait().map_err(|error| error.to_string())?;
     std::fs::write(path, image.to_png()).map_err(|error| cannot_write(flag, path, error))
 }
 
 /// Saves frame `number`, if `--frames` asks for it.
-pub(super) fn save_frame<G: Game>(
-    session: &mut Session<G>,
-    painter: &mut Painter,
-    size: UVec2,
-    number: u64,
-) -> Outcome {
+pub(super) fn save_frame(session: &mut Session, painter: &mut Painter, size: UVec2, number: u64) -> Outcome {
     let path = session.flags.frames.as_ref().map(|folder| folder.join(format!("{number:06}.png")));
     path.map_or(Ok(()), |path| save_picture(session, painter, size, "frames", &path))
 }
 
 /// Saves what `--screenshot` and `--poster` ask for.
-pub(super) fn save_last_pictures<G: Game>(session: &mut Session<G>, painter: &mut Painter, size: UVec2) -> Outcome {
+pub(super) fn save_last_pictures(session: &mut Session, painter: &mut Painter, size: UVec2) -> Outcome {
     let wanted = [("screenshot", session.flags.screenshot.clone()), ("poster", session.flags.poster.clone())];
     wanted
         .into_iter()

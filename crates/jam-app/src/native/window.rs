@@ -2,11 +2,11 @@
 //! for the game's. Every `Window` method is called here, because Windows and macOS allow them nowhere else.
 
 use super::game_thread::{self, Letter, Message};
+use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::{Event, Finger};
 use crate::load::SongFile;
-use crate::session::Wish;
-use crate::{Game, Outcome};
+use crate::session::{Launcher, Wish};
 use glam::{UVec2, Vec2, uvec2, vec2};
 use jam_sim::Control;
 use std::sync::Arc;
@@ -44,7 +44,7 @@ struct Forwarder {
     outcome: Outcome,
 }
 
-pub(super) fn run<G: Game>(game: G, title: &str, flags: Flags, launched: Instant) -> Outcome {
+pub(super) fn run(game: Launcher, title: &str, flags: Flags, launched: Instant) -> Outcome {
     let event_loop = EventLoop::with_user_event().build().map_err(|_| {
         "there is no display to open a window on. Start the game from a desktop, or use --headless. On X11 it also needs the \
          libraries libxkbcommon-x11, libXcursor and libXi."

@@ -1,19 +1,18 @@
 //! Routing a platform's events to the engine's keys, the open menu or the game.
 
 use super::{Picture, Session};
-use crate::Game;
 use crate::input::{Edge, Event, Finger, Holder};
 use crate::shell::Page;
 use glam::Vec2;
 use jam_clock::Seconds;
-use jam_sim::{Action, Control, Device, Input};
+use jam_sim::{Control, Device, Input};
 
 /// A press this long before a count-in ends is aimed at the game's first beat.
 const EAGER: Seconds = Seconds(0.14);
 /// The share of a stick's travel that counts as none.
 const DEAD_ZONE: f32 = 0.2;
 
-impl<G: Game> Session<G> {
+impl Session {
     pub(super) fn take_event(&mut self, at: Seconds, event: Event) {
         self.shell.is_stale = true;
         let screen = self.shell.screen;
@@ -143,8 +142,7 @@ impl<G: Game> Session<G> {
 
     pub(super) fn send_edges(&mut self, time: Seconds, edges: impl IntoIterator<Item = Edge>) {
         for (index, is_press) in edges {
-            let action = G::Action::BINDINGS[index].action;
-            self.send(time, if is_press { Input::press(action) } else { Input::release(action) });
+            self.send(time, self.game.edge(index, is_press));
         }
     }
 
@@ -153,7 +151,7 @@ impl<G: Game> Session<G> {
         match &mut self.loading {
             _ if !self.flags.is_played() => {}
             Some(loading) => loading.inputs.push(input),
-            None => self.stage.runner.send(time, input),
+            None => self.game.send(time, input),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Getting ready for the first tick, and reloading what changes after it.
 
-use super::{Session, Stage};
+use super::Session;
+use crate::Outcome;
 use crate::load::{Catalogue, Loaded, OwnSong, SongFile, Stamps, Task, open_song, read_art};
 use crate::saves::Replay;
-use crate::{Game, Outcome};
 use jam_clock::{Seconds, Transport};
 use jam_draw::Art;
 use jam_sim::{Input, OWN_SONG, Start, TICKS_PER_SECOND};
@@ -59,7 +59,7 @@ impl Watch {
     }
 }
 
-impl<G: Game> Session<G> {
+impl Session {
     /// How much has loaded, until the game has started.
     pub fn progress(&self) -> Option<f32> {
         self.loading.as_ref().map(Loading::progress)
@@ -112,17 +112,17 @@ impl<G: Game> Session<G> {
 
         let mut first_tick = 0;
         if let Some(replay) = &replay {
-            self.stage.runner = self.runner_for(replay, start)?;
+            self.start_replay(replay, start)?;
             (self.last_tick, first_tick) = (replay.recording.ticks(), replay.shown_from.min(replay.recording.ticks()));
         } else {
-            self.stage.runner = Stage::<G>::runner(info, start)?;
-            inputs.into_iter().for_each(|input| self.stage.runner.send(Seconds(0.0), input));
+            self.game.start(info, start, None)?;
+            inputs.into_iter().for_each(|input| self.game.send(Seconds(0.0), input));
         }
         if let Some(seconds) = self.flags.seconds.or((self.flags.headless && replay.is_none()).then_some(60.0)) {
             self.last_tick = self.last_tick.min(first_tick + (seconds * f64::from(TICKS_PER_SECOND)).round() as u64);
         }
         // Drawing never sees a game that has not had its first tick.
-        while self.stage.runner.ticks() < first_tick.max(1) {
+        while self.game.ticks() < first_tick.max(1) {
             self.tick(first_tick == 0)?;
         }
         self.time = Seconds(first_tick as f64 / f64::from(TICKS_PER_SECOND));
@@ -132,8 +132,8 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// A runner that plays `replay`. What the game has gained since it was made is taken from `today`.
-    fn runner_for(&mut self, replay: &Replay, today: Start) -> Outcome<jam_sim::Runner<G::Action>> {
+    /// What the game has gained since `replay` was made is taken from `today`.
+    fn start_replay(&mut self, replay: &Replay, today: Start) -> Outcome {
         let (mut start, info) = (replay.recording.start().clone(), &self.shell.info);
         start.options = today.options.into_iter().chain(start.options).collect();
         let lacks_song = replay.song_path.is_some() && !today.songs.contains_key(OWN_SONG);
@@ -142,8 +142,7 @@ impl<G: Game> Session<G> {
         if !tuning_fits {
             start.tuning = today.tuning;
         }
-        let mut runner = Stage::<G>::runner(info, start)?;
-        runner.replay(&replay.recording);
+        self.game.start(info, start, Some(&replay.recording))?;
         if replay.rules_version != info.rules_version || !tuning_fits {
             self.shell.tell("The rules have changed since this was recorded, so the outcome may differ.".into());
         }
@@ -151,7 +150,7 @@ impl<G: Game> Session<G> {
             self.shell
                 .tell("This recording's song was not found, so it has no music. Give the file with --song.".into());
         }
-        Ok(runner)
+        Ok(())
     }
 
     /// Picks up changed assets. If any is faulty, the error is shown and all of them stay as they were.
@@ -190,7 +189,7 @@ impl<G: Game> Session<G> {
         self.shell.add_audio(loaded);
         // Even a bot's game takes these. A replay has its own.
         for input in inputs.into_iter().filter(|_| self.flags.replay.is_none()) {
-            self.stage.runner.send(self.time, input);
+            self.game.send(self.time, input);
         }
         if let Some(art) = art {
             (self.art, self.has_new_art) = (art, true);

@@ -1,5 +1,6 @@
 //! One launch of a game, on no platform in particular. A host feeds it stream time and events, and draws it.
 
+mod any_game;
 mod events;
 mod loading;
 mod pausing;
@@ -8,19 +9,20 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use any_game::Launcher;
 pub(crate) use picture::Picture;
 pub(crate) use stage::Stage;
 
+use crate::Outcome;
 use crate::audio::Audio;
 use crate::flags::Flags;
 use crate::input::{Event, Gestures};
 use crate::load::{Catalogue, SongFile};
 use crate::saves::{Replay, Saves, Shelf};
 use crate::shell::{Order, Page, Shell};
-use crate::{Game, Look, Outcome, View};
 use jam_clock::{Seconds, Transport};
 use jam_draw::Art;
-use jam_sim::{AudioCue, Cue, Input, LogEvent, Recorder, Request, Runner, Start, TICKS_PER_SECOND};
+use jam_sim::{AudioCue, Cue, Input, LogEvent, Recorder, Request, TICKS_PER_SECOND};
 
 /// How often changed settings and bests are written.
 const STORE_EVERY: Seconds = Seconds(1.0);
@@ -44,10 +46,8 @@ pub(crate) enum Wish {
     ChooseFile,
 }
 
-pub(crate) struct Session<G: Game> {
-    /// Its runner is a stand-in while `loading` is some.
-    stage: Stage<G>,
-    look: Option<Box<dyn Look<G>>>,
+pub(crate) struct Session {
+    game: Box<dyn any_game::AnyGame>,
     pub shell: Shell,
     pub flags: Flags,
     log: Box<dyn FnMut(&LogEvent) -> Outcome>,
@@ -73,17 +73,16 @@ pub(crate) struct Session<G: Game> {
     has_quit: bool,
 }
 
-impl<G: Game> Session<G> {
-    pub fn new(game: G, parts: Parts) -> Outcome<Self> {
-        let setup = G::setup();
+impl Session {
+    pub fn new(game: Launcher, parts: Parts) -> Outcome<Self> {
         let Parts { flags, audio, shelf, log, replay, song, entropy } = parts;
-        let catalogue = Catalogue::read(&setup.info)?;
+        let (info, game) = game.launch(flags.autoplay);
+        let catalogue = Catalogue::read(&info)?;
         let loading = loading::Loading::start(&catalogue, flags.seed.unwrap_or(entropy % 1_000_000), replay, song)?;
-        let art = crate::load::read_art(&setup.info, &catalogue.stamps)?;
-        let shell = Shell::new(setup.info, Saves::open(shelf), audio);
+        let art = crate::load::read_art(&info, &catalogue.stamps)?;
+        let shell = Shell::new(info, Saves::open(shelf), audio);
         let mut session = Self {
-            stage: Stage { game, runner: Runner::new(Start::default()), bot: setup.bot.filter(|_| flags.autoplay) },
-            look: setup.look,
+            game,
             wishes: Vec::from_iter(
                 (shell.saves.settings.full_screen && flags.size.is_none()).then_some(Wish::FullScreen(true)),
             ),
@@ -128,7 +127,7 @@ impl<G: Game> Session<G> {
             self.time = self.time.max(self.transport.time_at(now)).min(self.end_time());
             let reached =
                 self.gestures.undecided_since().map_or(self.time, |since| self.transport.time_at(since).min(self.time));
-            while self.stage.runner.ticks() < self.last_tick && self.stage.runner.is_due(reached) {
+            while self.game.ticks() < self.last_tick && self.game.is_due(reached) {
                 self.tick(true)?;
             }
         }
@@ -140,8 +139,7 @@ impl<G: Game> Session<G> {
     }
 
     fn tick(&mut self, is_heard: bool) -> Outcome {
-        self.stage.tick();
-        for cue in self.stage.runner.drain_cues() {
+        for cue in self.game.tick() {
             if let Err(mistake) = self.catalogue.check(&cue) {
                 self.shell.report(mistake);
                 continue;
@@ -152,15 +150,12 @@ impl<G: Game> Session<G> {
                 Cue::Log(event) => (self.log)(&event)?,
                 Cue::Best(name, value) if self.keeps_runs() => self.shell.saves.offer_best(&name, value),
                 Cue::Request(request) if self.flags.is_played() => self.grant(request),
-                Cue::RunBegan => self.run_began = Some(self.stage.runner.ticks() - 1),
+                Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
                 Cue::RunEnded => self.end_run(),
                 _ => {}
             }
         }
-        if let Some(look) = &mut self.look {
-            let (context, dt) = (self.stage.runner.context(), 1.0 / TICKS_PER_SECOND as f32);
-            look.observe(&self.stage.game, &View { context, shell: &self.shell, time: context.time(), dt });
-        }
+        self.game.observe(&self.shell);
         Ok(())
     }
 
@@ -201,15 +196,15 @@ impl<G: Game> Session<G> {
 
     fn end_run(&mut self) {
         // A game that marks runs has none before its first.
-        if let Some(began) = self.run_began.take().filter(|_| self.keeps_runs() && self.stage.runner.ticks() > 1) {
+        if let Some(began) = self.run_began.take().filter(|_| self.keeps_runs() && self.game.ticks() > 1) {
             let replay = self.replay_maker();
             self.shell.saves.keep_run(|| Replay { shown_from: began, ..replay() });
         }
     }
 
     /// Makes the recording from launch. It works even while the session is in use, as it is in a panic.
-    pub fn replay_maker(&self) -> impl Fn() -> Replay + Send + Sync + use<G> {
-        let (info, recorder): (_, Recorder) = (&self.shell.info, self.stage.runner.recorder().clone());
+    pub fn replay_maker(&self) -> impl Fn() -> Replay + Send + Sync + use<> {
+        let (info, recorder): (_, Recorder) = (&self.shell.info, self.game.recorder().clone());
         let (game, rules_version, song_path) = (info.name.clone(), info.rules_version, self.song_path.clone());
         move || Replay {
             game: game.clone(),
@@ -231,7 +226,7 @@ impl<G: Game> Session<G> {
     }
 
     pub fn is_over(&self) -> bool {
-        self.has_quit || self.stage.runner.ticks() >= self.last_tick
+        self.has_quit || self.game.ticks() >= self.last_tick
     }
 
     pub fn take_wishes(&mut self) -> Vec<Wish> {
@@ -247,9 +242,9 @@ impl<G: Game> Session<G> {
 
     /// Writes the log's last line, with a window's frame rate and the ms until its first frame.
     pub fn log_end(&mut self, window: Option<(f64, Option<f64>)>) -> Outcome {
-        let (event, score) = (LogEvent::new(self.stage.runner.time(), "end"), self.stage.game.score());
+        let (event, score) = (LogEvent::new(self.game.context().time(), "end"), self.game.score());
         let event = if score.fract() == 0.0 { event.field("score", score as i64) } else { event.field("score", score) };
-        let mut event = event.field("state", self.stage.state());
+        let mut event = event.field("state", self.game.state());
         if let Some((fps, first_frame_ms)) = window {
             event = event
                 .field("fps", (fps * 10.0).round() / 10.0)

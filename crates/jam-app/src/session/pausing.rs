@@ -1,7 +1,6 @@
 //! Stopping and starting game time.
 
 use super::Session;
-use crate::Game;
 use crate::shell::Page;
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, Transport};
@@ -12,7 +11,7 @@ const STALL: Seconds = Seconds(0.5);
 /// The breath before a count-in's first click.
 const BREATH: Seconds = Seconds(0.3);
 
-impl<G: Game> Session<G> {
+impl Session {
     pub(super) fn set_transport(&mut self, transport: Transport) {
         self.transport = transport;
         self.shell.audio.send(AudioCue::SetTransport(transport));
@@ -59,13 +58,13 @@ impl<G: Game> Session<G> {
         self.shell.close();
         let mut at = self.shell.audio.soonest();
         if with_count_in && self.flags.is_played() {
-            let map = self.stage.runner.context().tempo();
+            let map = self.game.context().tempo();
             let last_beat = Beats(map.beat_at(self.time).0.floor());
             let (length, first_click) = (map.beat_length(last_beat), at + BREATH);
             at = first_click + length * 2.0 + (self.time - map.time_of(last_beat));
             self.shell.count_in(first_click, length);
         }
-        if self.stage.runner.ticks() > 1 && self.flags.is_played() {
+        if self.game.ticks() > 1 && self.flags.is_played() {
             let _ = (self.log)(&LogEvent::new(self.time, "resume"));
         }
         self.set_transport(self.transport.resumed(at));

@@ -1,7 +1,7 @@
 //! Drawing a session.
 
 use super::Session;
-use crate::{Game, View};
+use crate::View;
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_draw::{Art, Camera, DrawStats, Painter};
@@ -22,7 +22,7 @@ impl Picture {
     }
 }
 
-impl<G: Game> Session<G> {
+impl Session {
     /// The art for a new painter.
     pub fn art(&self) -> Art {
         self.art.clone()
@@ -35,8 +35,8 @@ impl<G: Game> Session<G> {
         }
         let time = (self.time + self.shell.picture_offset()).max(Seconds(0.0));
         let dt = (time - std::mem::replace(&mut self.shown, time)).to_f32().max(0.0);
-        if let Some(look) = self.look.as_mut().filter(|_| self.loading.is_none()) {
-            look.update(&self.stage.game, &View { context: self.stage.runner.context(), shell: &self.shell, time, dt });
+        if self.loading.is_none() {
+            self.game.animate(&self.shell, time, dt);
         }
     }
 
@@ -54,19 +54,15 @@ impl<G: Game> Session<G> {
         if let Some(progress) = self.progress() {
             return self.shell.draw_loading(canvas, progress);
         }
-        let (game, context) = (&self.stage.game, self.stage.runner.context());
+        let context = self.game.context();
         let view = View { context, shell: &self.shell, time: self.shown, dt: 0.0 };
         canvas.set_time(view.time(), view.beat());
         canvas.set_reduced_motion(view.reduced_motion());
-        if let Some(look) = self.look.as_ref().filter(|_| picture == Picture::Poster) {
-            return look.draw_poster(game, canvas, &view);
+        if picture == Picture::Poster {
+            return self.game.draw(canvas, &view, true);
         }
         self.shell.controls.buttons.borrow_mut().clear();
-        game.draw(canvas, &view);
-        if let Some(look) = &self.look {
-            canvas.set_camera(&Camera::SCREEN);
-            look.draw(game, canvas, &view);
-        }
+        self.game.draw(canvas, &view, false);
         canvas.set_camera(&Camera::SCREEN);
         canvas.set_opacity(1.0);
         self.shell.draw(canvas, context);

@@ -5,14 +5,14 @@ mod sound;
 mod storage;
 mod worklet;
 
+use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::Event;
 use crate::load::SongFile;
 use crate::saves::{Replay, Stored};
 use crate::screen::{Drawn, Screen};
-use crate::session::{Parts, Session, Wish};
+use crate::session::{Launcher, Parts, Session, Wish};
 use crate::setup::Info;
-use crate::{Game, Outcome};
 use glam::UVec2;
 use jam_sim::LogEvent;
 use serde::Deserialize;
@@ -47,8 +47,8 @@ struct News {
     is_closing: bool,
 }
 
-struct Loop<G: Game> {
-    session: Session<G>,
+struct Loop {
+    session: Session,
     output: Rc<RefCell<Output>>,
     screen: Result<Screen, f64>,
     next_frame: f64,
@@ -57,11 +57,11 @@ struct Loop<G: Game> {
     frames: (u32, f64, f64),
 }
 
-pub(crate) fn run<G: Game>(game: G) -> ExitCode {
+pub(crate) fn run(game: Launcher) -> ExitCode {
     std::panic::set_hook(Box::new(|panic| page::fail(&format!("The game has crashed: {panic}"), None)));
     let query: Vec<(String, String)> = serde_json::from_str(&page::query()).unwrap_or_default();
     let is_logged = query.iter().any(|(name, _)| name == "log");
-    match read_flags(&G::setup().info, &query) {
+    match read_flags(&game.info, &query) {
         Ok(flags) => {
             let start = move || start(game, flags, is_logged).unwrap_or_else(|message| page::fail(&message, None));
             page::open(wasm_bindgen::module(), include_str!("worklet.js"), Closure::once_into_js(start));
@@ -84,8 +84,8 @@ fn read_flags(info: &Info, query: &[(String, String)]) -> Outcome<Flags> {
     })
 }
 
-fn start<G: Game>(game: G, flags: Flags, is_logged: bool) -> Outcome {
-    let name = G::setup().info.name;
+fn start(game: Launcher, flags: Flags, is_logged: bool) -> Outcome {
+    let name = game.info.name.clone();
     let replay = flags.replay.as_ref().zip(page::take_bytes("replay"));
     let replay = replay.map(|(path, bytes)| Replay::open(&path.to_string_lossy(), &bytes, &name)).transpose()?;
     let output = Rc::new(RefCell::new(Output::new()));
@@ -115,7 +115,7 @@ fn start<G: Game>(game: G, flags: Flags, is_logged: bool) -> Outcome {
     Ok(())
 }
 
-fn open_screen<G: Game>(session: &Session<G>) -> Outcome<Screen> {
+fn open_screen(session: &Session) -> Outcome<Screen> {
     const NO_WEBGL: &str = "This game needs WebGL2, which this browser does not offer. Try another browser.";
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(page::new_canvas())).map_err(|_| NO_WEBGL)?;
@@ -127,7 +127,7 @@ fn open_screen<G: Game>(session: &Session<G>) -> Outcome<Screen> {
     }
 }
 
-impl<G: Game> Loop<G> {
+impl Loop {
     fn step(&mut self, news: News, is_frame: bool) -> Outcome {
         let mut output = self.output.borrow_mut();
         output.take_report(news.now, news.sound);

@@ -6,7 +6,8 @@ mod pausing;
 mod reloading;
 mod screens;
 
-use super::{Parts, Session};
+use super::any_game::Typed;
+use super::{Launcher, Parts, Session};
 use crate::audio::{Audio, AudioStatus};
 use crate::flags::Flags;
 use crate::input::Event;
@@ -124,7 +125,7 @@ fn tile(color: &str) -> String {
 }
 
 struct Rig {
-    session: Session<Probe>,
+    session: Session,
     device: Rc<RefCell<Device>>,
     renderer: Renderer,
     /// All that has been mixed, by stream frame.
@@ -172,7 +173,7 @@ impl Rig {
             entropy: 1,
         };
         let mut rig = Self {
-            session: Session::new(Probe::default(), parts).unwrap(),
+            session: Session::new(Launcher::new(Probe::default()), parts).unwrap(),
             device,
             renderer,
             sound: Vec::new(),
@@ -193,7 +194,7 @@ impl Rig {
     }
 
     fn game(&self) -> &Probe {
-        &self.session.stage.game
+        &(&*self.session.game as &dyn std::any::Any).downcast_ref::<Typed<Probe>>().unwrap().stage.game
     }
 
     fn pressed(&self) -> Vec<Pad> {

@@ -1,0 +1,45 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  native:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install 1.95 --profile minimal --no-self-update
+      - run: rustup default 1.95
+      - run: cargo xtask test
+      - run: cargo xtask dist
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.os }}
+          path: target/dist/
+
+  browser:
+    runs-on: ubuntu-latest
+    # Ubuntu's Chromium is a snap, which cannot be driven through a pipe.
+    container:
+      image: rust:1.95-bookworm
+      options: --shm-size=1g
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo xtask test --web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: browser
+          path: |
+            target/dist/*-web.zip
+            target/tmp/*.png
