@@ -31,7 +31,7 @@ fn it_lists_each_layer_and_warns_of_each_fault() {
         ("bpm = 120", &["loud"], "\"loud\" is clipping"),
         ("bpm = 120", &["loud", "drums"], "together the layers clip"),
         ("bpm = 120", &["cut"], "\"cut\" has a click at the loop's seam"),
-        ("bpm = 120", &["late"], "Try offset_ms = 40"),
+        ("bpm = 120", &["late"], "ms off the grid. Try offset_ms = 4"),
         ("bpm = 121", &["drums"], "the audio runs at 120.0"),
     ] {
         let report = report(head, layers);
