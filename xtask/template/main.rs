@@ -59,7 +59,7 @@ fn main() -> ExitCode {
 #[test]
 fn eight_hits_bring_in_a_layer_on_the_next_bar() {
     let mut sim = Sim::new(Pulse::default(), 7);
-    (1..=8).for_each(|beat| sim.tap(Pad::A, Beats(beat.into())));
-    assert_eq!(sim.run_to(Beats(11.9)).layers(), ["drums"]);
-    assert_eq!(sim.run_to(Beats(12.1)).layers(), ["drums", "bass"]);
+    (0..8).for_each(|beat| sim.tap(Pad::A, Beats(beat.into())));
+    assert_eq!(sim.run_to(Beats(7.9)).layers(), ["drums"]);
+    assert_eq!(sim.run_to(Beats(8.1)).layers(), ["drums", "bass"]);
 }

@@ -56,7 +56,7 @@ impl Ribbon {
     }
 
     fn twirl(beat: Beats) -> Vec2 {
-        Vec2::from_angle(-TAU * beat.phase()) * vec2(32.0, 24.0)
+        Vec2::from_angle(-TAU * beat.phase()) * vec2(40.0, 29.0)
     }
 
     pub fn wave(&mut self, baton: Vec2, beat: Beats) {
@@ -79,7 +79,7 @@ impl Ribbon {
         let mut blown = *camera;
         blown.center -= Self::wind(beat) + self.last.map_or(Vec2::ZERO, |last| last.1) * Self::CARRIED;
         canvas.set_camera(&blown);
-        for (width, color) in [(14.0, Color::WHITE), (10.5, RED)] {
+        for (width, color) in [(16.0, Color::WHITE), (12.5, RED)] {
             canvas
                 .trail(&self.trail)
                 .width(Width::ribbon(width).swelling(Beats(0.4)))

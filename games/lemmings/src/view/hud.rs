@@ -25,7 +25,8 @@ pub fn draw(playing: &Playing, numbers: &Numbers, canvas: &mut Canvas, view: &Vi
     let pulse = if view.reduced_motion() { 0.0 } else { view.beat().pulse() };
     let score = Anchor::TopLeft.rect(screen.min, vec2(208.0, 116.0));
     card(canvas, score, CREAM);
-    figure(canvas, score.center() + vec2(0.0, 12.0), run.rows, if run.rows > 999 { 52.0 } else { 66.0 }, INK, "rows");
+    let size = 77.0 - 11.0 * run.rows.max(10).ilog10() as f32;
+    figure(canvas, score.center() + vec2(0.0, 12.0), run.rows, size, INK, "rows");
     canvas
         .text(score.center() + vec2(0.0, 35.0), format_args!("{} points", Grouped(run.points)))
         .size(20.0)
@@ -167,9 +168,9 @@ fn draw_count_in(canvas: &mut Canvas, view: &View) {
     else {
         return;
     };
-    let size = if view.reduced_motion() { 140.0 } else { 90.0 + 60.0 * ease::overshoot(beat.phase() * 4.0) };
+    let size = if view.reduced_motion() { 120.0 } else { 70.0 + 50.0 * ease::overshoot(beat.phase() * 4.0) };
     canvas
-        .text(vec2(0.0, 140.0), word)
+        .text(vec2(0.0, 132.0), word)
         .font("black")
         .size(size)
         .rotate(-0.06)

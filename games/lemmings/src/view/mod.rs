@@ -127,9 +127,9 @@ impl Picture {
         ["rows", "points"].map(|what| playing.bests.as_ref().map_or(0.0, |song| view.best(&best_name(what, song))))
     }
 
-    /// The leader is in the middle, unless the creep has gone ahead. At the end there is room for the results.
+    /// The leader is in the middle, unless the creep has gone ahead. It is never as low as the notices.
     fn camera_target(run: &Run) -> Vec2 {
-        vec2(0.0, -CELL * (run.motion.landing.cell.y as f32 + 0.6).max(run.edge + 3.0))
+        vec2(0.0, -CELL * (run.motion.landing.cell.y as f32 + 0.6).max(run.edge + 1.5))
     }
 }
 

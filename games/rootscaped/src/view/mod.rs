@@ -31,6 +31,8 @@ struct Ground<'a> {
     stretch: f32,
     /// How strongly the shaft's walls show. The tree's picture has none.
     walls: f32,
+    /// From 0 to 1: how far the roots have slimmed, so that they do not dwarf the trunk.
+    slimness: f32,
     time: Seconds,
 }
 
@@ -112,7 +114,9 @@ impl Look<Rootscaped> for Picture {
         } else {
             f32::from(game.scene == Scene::Over) * (1.0 - ease::smooth(age / 2.0))
         };
-        let ground = Ground { run, numbers: &numbers, stretch: self.director.stretch, walls, time: view.time() };
+        let slimness = tree_age.map_or(0.0, |_| ease::smooth(age / ASCENT.to_f32()));
+        let ground =
+            Ground { run, numbers: &numbers, stretch: self.director.stretch, walls, slimness, time: view.time() };
         self.draw_world(&ground, &self.director.camera, canvas, |canvas| {
             if tree_age.is_none_or(|age| age < 1.0) {
                 lettering::draw_sprout(
@@ -172,6 +176,7 @@ impl Look<Rootscaped> for Picture {
             numbers: &numbers,
             stretch: (width / 116.0).powf(0.68),
             walls: 0.0,
+            slimness: 0.0,
             time: view.time() + Seconds(60.0),
         };
         self.draw_world(&ground, &under(width), canvas, |canvas| canvas.set_camera(&under(tree.stage_height() * 1.25)));

@@ -50,7 +50,7 @@ pub fn title(game: &Rootscaped, canvas: &mut Canvas, view: &View, horizon: f32) 
 pub fn underground(run: &Run, age: f32, entered: Option<(usize, Seconds)>, canvas: &mut Canvas, view: &View) {
     let screen = canvas.visible();
     canvas.set_opacity(from(age, 0.8));
-    canvas.ellipse(screen.min + vec2(130.0, 30.0), vec2(330.0, 130.0)).soft().color(INK.alpha(0.85));
+    canvas.rect(Rect::new(screen.min - 24.0, screen.min + vec2(350.0, 86.0))).rounded(24.0).color(INK.alpha(0.72));
     counters(canvas, screen.min + vec2(36.0, 40.0), [run.harvest.depth as u32, run.harvest.water, run.tips.len()]);
     if let Some((stratum, time)) = entered {
         canvas.set_opacity(from(view.since(time), 0.0) - from(view.since(time), 3.0));

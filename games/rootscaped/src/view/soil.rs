@@ -106,7 +106,7 @@ fn scatter(ground: &Ground, canvas: &mut Canvas) {
     let area = canvas.visible();
     let faintness = 1.0 - ease::progress(area.size().min_element(), 110.0, 220.0);
     let cells = |from: f32, to: f32| (from / 5.0).floor() as i32 - 1..=(to / 5.0) as i32 + 1;
-    for (row, column) in cells(area.min.y.max(8.0), area.max.y)
+    for (row, column) in cells(area.min.y.max(15.0), area.max.y)
         .flat_map(|row| cells(area.min.x, area.max.x).map(move |column| (row, column)))
     {
         let roll = |salt| ease::scatter([column, row, salt]);

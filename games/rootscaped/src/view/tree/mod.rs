@@ -124,16 +124,16 @@ impl Tree {
             for t in (0..=8).map(|step| step as f32 / 8.0) {
                 self.flare.grow(
                     branch,
-                    girth * vec2(side * (0.08 + 0.95 * t.powi(3)), -1.2 * (1.0 - t).powf(1.4) + 0.12),
+                    girth * vec2(side * (0.04 + 1.25 * t.powf(2.6)), -1.9 * (1.0 - t).powf(1.7)),
                     1.5 + 3.0 * t,
                 );
             }
         }
-        self.buttress.push(vec2(0.0, 0.4 * girth), 0.0);
+        self.buttress.push(vec2(0.0, 0.4 * girth + 6.0 * self.unit), 0.0);
         let count = (2.0 + self.height / 11.0).min(6.0) as u32;
         for root in 0..count {
             let branch = if root + 1 == count { Branch::MAIN } else { self.buttress.fork(Branch::MAIN) };
-            let heading = 0.12 + (PI - 0.24) * root as f32 / (count - 1) as f32;
+            let heading = 0.24 + (PI - 0.48) * root as f32 / (count - 1) as f32;
             self.spread(branch, heading, 0.0, 0.85 * self.height * (0.5 + 0.5 * heading.cos().abs()), dice);
         }
     }
@@ -143,12 +143,13 @@ impl Tree {
         let (steps, step) = ((length / self.unit / 9.0) as u32, 9.0 * self.unit);
         self.buttress.params_mut(branch).wetness = 0.55;
         for index in 1..=steps {
-            heading += dice.random_range(-0.25..0.25) + 0.018 * (FRAC_PI_2 - heading).signum();
+            heading += dice.random_range(-0.25..0.25) + 0.012 * (FRAC_PI_2 - heading).signum();
+            heading = heading.clamp(0.08, PI - 0.08);
             let (at, gone) = (
                 self.buttress.tip(branch).unwrap_or_default() + Vec2::from_angle(heading) * step,
                 gone + index as f32 * step,
             );
-            self.buttress.grow(branch, at.max(vec2(f32::MIN, 1.2)), GROWING * gone / (0.9 * self.height));
+            self.buttress.grow(branch, at, GROWING * gone / (0.9 * self.height));
             if index % 5 == 4 && steps - index > 4 {
                 let (side, turn) = (
                     self.buttress.fork(branch),
@@ -196,7 +197,7 @@ impl Tree {
         self.crown.behind.iter().for_each(|sprig| sprig.draw(canvas, unit, age, wind));
         canvas
             .trail(&self.flare)
-            .width(Width::tapered(0.8 * self.girth, 2.0 * self.girth).swelling(3.0))
+            .width(Width::tapered(0.86 * self.girth, 1.5 * self.girth).swelling(3.0))
             .material(bark_of())
             .color(bark)
             .at_time(age);

@@ -73,7 +73,7 @@ pub static ALL: [Species; 4] = [
         leaf: "leaf-birch",
         blossom: "blossom-birch",
         fruit: "fruit-birch",
-        drift: "leaf-birch",
+        drift: "blossom-birch",
     },
     Species {
         name: "cherry",
