@@ -3,6 +3,7 @@
 mod arrangement;
 mod command;
 mod effect;
+mod layer;
 mod load;
 mod mixer;
 mod render;
@@ -15,12 +16,13 @@ mod speaker;
 pub use arrangement::Arrangement;
 pub use effect::{Effect, EffectSettings, Play};
 pub use jam_clock;
+pub use layer::Layer;
 pub use load::{FileFormat, LoadError, Manifest, SongLoader, SoundLoader};
 pub use mixer::{Mixer, MixerError, Playback, Stretch, Volume};
 pub use rand;
 pub use render::Renderer;
 pub use resample::RateConverter;
-pub use song::{Layer, Song, SongLayout, SongPlan};
+pub use song::{Song, SongLayout, SongPlan};
 pub use sound::{Frame, Sound};
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 pub use speaker::{Speaker, SpeakerStatus};

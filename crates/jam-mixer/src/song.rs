@@ -1,7 +1,8 @@
 //! Layered songs.
 
-use crate::{Arrangement, FileFormat, LoadError, SongLoader, Sound};
-use jam_clock::{Beats, Frames, SAMPLE_RATE, Seconds, TempoMap};
+use crate::layer::{Audio, Layer};
+use crate::{Arrangement, LoadError, SongLoader, Sound};
+use jam_clock::{Beats, SAMPLE_RATE, TempoMap};
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 use std::sync::Arc;
@@ -40,38 +41,6 @@ impl SongPlan {
     /// How long a layer takes to fade in or out.
     pub fn fade(&self) -> Beats {
         self.fade
-    }
-}
-
-/// One layer of a [`Song`].
-#[derive(Clone, Debug)]
-pub struct Layer {
-    pub(crate) sound: Sound,
-    pub(crate) volume: f32,
-    /// The file's frame that lines up with the song's first.
-    pub(crate) shift: i64,
-    pub(crate) format: Option<FileFormat>,
-}
-
-impl Layer {
-    /// Its audio.
-    pub fn sound(&self) -> &Sound {
-        &self.sound
-    }
-
-    /// Its gain in the mix.
-    pub fn volume(&self) -> f32 {
-        self.volume
-    }
-
-    /// How much of its audio lies before the song's start.
-    pub fn offset(&self) -> Seconds {
-        Frames(self.shift).to_seconds()
-    }
-
-    /// The format of its file, if it came from one.
-    pub fn format(&self) -> Option<&FileFormat> {
-        self.format.as_ref()
     }
 }
 
@@ -133,7 +102,7 @@ impl SongLayout {
     /// The song again, given the sound of each of its [layers](Song::layers).
     pub fn with_sounds(self, sounds: impl IntoIterator<Item = Sound>) -> Song {
         let layers = self.layers.into_iter().zip(sounds).map(|((volume, shift), sound)| Layer {
-            sound,
+            audio: Audio::Whole(sound),
             volume,
             shift,
             format: None,

@@ -20,7 +20,7 @@ fn frame(time: Seconds) -> i64 {
 fn sample(layer: &Layer, at: i64) -> Frame {
     let index = usize::try_from(at + frame(layer.offset())).ok();
     index
-        .and_then(|index| layer.sound().frames().get(index))
+        .and_then(|index| layer.sound().frames().get(index).copied())
         .map_or([0.0; 2], |frame| frame.map(|sample| sample * layer.volume()))
 }
 

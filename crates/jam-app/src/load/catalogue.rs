@@ -142,6 +142,7 @@ impl Catalogue {
 
     fn song_loader(&self, path: &str) -> Result<SongLoader, LoadError> {
         SongLoader::new(self.songs[path].clone(), |file| self.sound_loader(&beside(path, file)))
+            .map(SongLoader::compact)
     }
 
     /// The job of decoding what has changed since `before`.

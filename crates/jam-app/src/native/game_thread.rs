@@ -10,6 +10,7 @@ use crate::input::Event;
 use crate::screen::{Drawn, Screen, fitted};
 use crate::session::{Launcher, Session};
 use glam::UVec2;
+use jam_clock::Seconds;
 use jam_mixer::Speaker;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
@@ -20,9 +21,15 @@ const IDLE_STEP: Duration = Duration::from_millis(100);
 /// A screen that stays lost this long pauses the game, and is asked for again.
 const RETRY: Duration = Duration::from_millis(500);
 
+/// The sound's block where the picture is drawn on the cores that also mix.
+const BUSY_BUFFER: Seconds = Seconds(0.0214);
+
+fn is_software(screen: &Screen) -> bool {
+    screen.gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu
+}
+
 pub(super) enum Message {
     Input(Event),
-
     Surface(Outcome<Box<(wgpu::Instance, wgpu::Surface<'static>)>>),
     Resized(UVec2),
     Hidden(bool),
@@ -130,7 +137,12 @@ impl Loop<'_> {
     fn open_screen(&mut self, surface: Outcome<Box<(wgpu::Instance, wgpu::Surface<'static>)>>) -> Outcome {
         if self.screen.is_none() {
             match surface.and_then(|parts| pollster::block_on(Screen::open(&parts.0, parts.1, self.session.art()))) {
-                Ok(screen) => (self.screen, self.lost_at) = (Some(screen), None),
+                Ok(screen) => {
+                    if is_software(&screen) {
+                        self.speaker.grow_buffer(BUSY_BUFFER);
+                    }
+                    (self.screen, self.lost_at) = (Some(screen), None);
+                }
                 Err(message) if self.lost_at.is_none() => return Err(message),
                 Err(_) => {}
             }
@@ -145,11 +157,10 @@ impl Loop<'_> {
             return Ok(());
         };
         // A software rasteriser has no vertical blank to wait for, and would take every core from the sound.
-        let is_software = screen.gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu;
         let fps = if self.session.progress().is_some() {
             20.0
         } else {
-            self.session.flags.fps.unwrap_or(if is_software { 60.0 } else { 1000.0 })
+            self.session.flags.fps.unwrap_or(if is_software(screen) { 60.0 } else { 1000.0 })
         };
         self.next_frame = (self.next_frame + Duration::from_secs_f64(1.0 / fps)).max(began);
 

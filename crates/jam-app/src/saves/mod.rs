@@ -87,7 +87,7 @@ impl Saves {
         }
     }
 
-    /// Keeps a run that has ended.
+    /// Keeps a run as the last, and for each best that it has set since the call before.
     pub fn keep_run(&mut self, replay: impl FnOnce() -> Replay) {
         let improved = std::mem::take(&mut self.improved);
         if !matches!(self.writer, Writer::Nowhere) {

@@ -195,8 +195,14 @@ impl Session {
     }
 
     fn end_run(&mut self) {
+        self.keep_run();
+        self.run_began = None;
+    }
+
+    /// Stores the recording of the run in progress, as far as it has come.
+    pub fn keep_run(&mut self) {
         // A game that marks runs has none before its first.
-        if let Some(began) = self.run_began.take().filter(|_| self.keeps_runs() && self.game.ticks() > 1) {
+        if let Some(began) = self.run_began.filter(|_| self.keeps_runs() && self.game.ticks() > 1) {
             let replay = self.replay_maker();
             self.shell.saves.keep_run(|| Replay { shown_from: began, ..replay() });
         }

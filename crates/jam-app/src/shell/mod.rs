@@ -28,6 +28,9 @@ const MUSIC_GAIN: f32 = 0.7;
 const MAX_SOUND_OFFSET: i32 = 1000;
 const MAX_PICTURE_OFFSET: i32 = 250;
 
+/// How the notice starts that goes as soon as sound is back.
+const NO_SOUND: &str = "No sound";
+
 /// What the player has chosen that the session must carry out.
 pub(crate) enum Order {
     Resume,
@@ -106,8 +109,14 @@ impl Shell {
         if self.status.device != old.device {
             self.audio.set_sound_offset(Seconds::from_millis(self.sound_offset_ms().into()));
         }
-        if let Some(problem) = self.status.problem.as_ref().filter(|_| old.problem.is_none()) {
-            self.tell(format!("No sound ({problem}). The game plays on, and sound returns with a device."));
+        match (&self.status.problem, old.problem) {
+            (Some(problem), None) => {
+                self.tell(format!("{NO_SOUND} ({problem}). The game plays on, and sound returns with a device."))
+            }
+            (None, Some(_)) => {
+                self.toasts.iter_mut().filter(|toast| toast.0.starts_with(NO_SOUND)).for_each(|toast| toast.1 = now)
+            }
+            _ => {}
         }
     }
 

@@ -51,6 +51,7 @@ struct Loop {
     session: Session,
     output: Rc<RefCell<Output>>,
     screen: Result<Screen, f64>,
+    is_hidden: bool,
     next_frame: f64,
     first_frame: Option<f64>,
     /// How many frames the running game has shown, and when the first and the last were.
@@ -106,7 +107,8 @@ fn start(game: Launcher, flags: Flags, is_logged: bool) -> Outcome {
     };
     let session = Session::new(game, parts)?;
     let screen = Ok(open_screen(&session)?);
-    let mut game = Loop { session, output, screen, next_frame: 0.0, first_frame: None, frames: (0, 0.0, 0.0) };
+    let mut game =
+        Loop { session, output, screen, is_hidden: false, next_frame: 0.0, first_frame: None, frames: (0, 0.0, 0.0) };
     let step = move |news: String, is_frame: bool| {
         let news = serde_json::from_str(&news).map_err(|error| format!("The page and the game disagree: {error}"));
         news.and_then(|news| game.step(news, is_frame)).unwrap_or_else(|message| page::fail(&message, None));
@@ -154,7 +156,11 @@ impl Loop {
         }
         if news.is_hidden {
             self.session.interrupt(now);
+        }
+        // A hidden page can be discarded with no further word.
+        if !std::mem::replace(&mut self.is_hidden, news.is_hidden) && news.is_hidden {
             self.session.shell.saves.store();
+            self.session.keep_run();
         }
         if news.has_lost_picture {
             self.screen = Err(news.now);

@@ -14,7 +14,7 @@ use std::time::Duration;
 const MAX_SLIP: Seconds = Seconds(0.2);
 /// In ms: how long a new context's timestamps take to settle, and how long one may be silent.
 const WARM_UP: f64 = 400.0;
-const PATIENCE: f64 = 2500.0;
+const PATIENCE: f64 = 4000.0;
 /// How long a message may take to reach the worklet.
 const POST: Seconds = Seconds(0.03);
 
@@ -111,7 +111,7 @@ impl Audio for Sound {
     }
 
     fn add_song(&mut self, name: &str, song: Song) {
-        song.layers().iter().for_each(|layer| post_samples(layer.sound()));
+        song.layers().iter().for_each(|layer| post_samples(&layer.sound()));
         post(&Message::Song(name.to_owned(), Box::new(SongLayout::of(&song))));
     }
 

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 pub fn run() {
     let desk = Desk::new(48_000);
-    let (ours, kira) = (output_of(&desk, "our-clock"), output_of(&desk, "kira-clock"));
+    let [ours, kira] = ["our-clock", "kira-clock"].map(|role| output_of(&desk, role));
     row("Jitter of the clock, p99", ours, format!("kira {kira}"));
     replugging(&desk);
 }
@@ -51,18 +51,25 @@ pub fn play_pips() {
     sleep(60.0);
 }
 
-/// Prints how far the readings of 15 s stray from the wall clock.
+/// Prints how far the readings stray from a straight line, in the median and the worst of five stretches of 4 s. A
+/// device's own drift is no jitter, and an underrun spoils only its stretch.
 fn read(mut clock: impl FnMut() -> f64) {
     sleep(4.0);
-    let (start, mut readings) = (Instant::now(), Vec::new());
-    while start.elapsed().as_secs() < 15 {
-        readings.push((clock(), start.elapsed().as_secs_f64()));
+    let start = Instant::now();
+    let reading = |_| {
         sleep(0.0041);
-    }
-    let usual = quantile(readings.iter().map(|(time, wall)| time - wall), 0.5);
-    let jitter = quantile(readings.iter().map(|(time, wall)| (time - wall - usual).abs()), 0.99);
+        (clock(), start.elapsed().as_secs_f64())
+    };
+    let readings: Vec<(f64, f64)> = (0..5000).map(reading).collect();
+    let jitter = |stretch: &[(f64, f64)]| {
+        let rate = quantile(stretch.iter().zip(&stretch[500..]).map(|(a, b)| (b.0 - a.0) / (b.1 - a.1)), 0.5);
+        let offsets = || stretch.iter().map(|(time, wall)| time - rate * wall);
+        let usual = quantile(offsets(), 0.5);
+        quantile(offsets().map(|offset| (offset - usual).abs()), 0.99) * 1e3
+    };
+    let [median, worst] = [0.5, 1.0].map(|share| quantile(readings.chunks(1000).map(jitter), share));
     let backwards = readings.windows(2).filter(|pair| pair[1].0 < pair[0].0).count();
-    println!("{:.3} ms, {backwards} steps back", jitter * 1e3);
+    println!("{median:.2} ms (worst {worst:.2}), {backwards} steps back");
 }
 
 pub fn read_ours() {

@@ -38,8 +38,10 @@ pub fn main() -> ExitCode {
         Ok("our-clock") => clock::read_ours(),
         Ok("kira-clock") => clock::read_kiras(),
         Ok("pips") => clock::play_pips(),
-        Ok("our-sprites") => return sprites::draw_ours(),
-        Ok("macroquad-sprites") => sprites::draw_macroquads(),
+        Ok("our-sprites") => return sprites::draw_ours(10_000),
+        Ok("our-nothing") => return sprites::draw_ours(0),
+        Ok("macroquad-sprites") => sprites::draw_macroquads(10_000),
+        Ok("macroquad-nothing") => sprites::draw_macroquads(0),
         _ => return run_sections(&Vec::from_iter(std::env::args().skip(1))),
     }
     ExitCode::SUCCESS

@@ -37,8 +37,8 @@ fn lyon(points: u32) -> (f64, f64) {
     (millis, (mesh.vertices.len() * 8 + mesh.indices.len() * 4) as f64 / 1e6)
 }
 
-/// The median milliseconds of CPU work and of the whole frame, and the most kilobytes uploaded.
-fn ours(gpu: &Gpu, points: u32, view: impl Fn(f32) -> TrailView) -> [f64; 3] {
+/// Draws a frame by its number, and returns the milliseconds of CPU work and of the whole, and the kilobytes uploaded.
+fn ours(gpu: &Gpu, points: u32, view: fn(f32) -> TrailView) -> impl FnMut(u32) -> [f64; 3] {
     let target = |format| {
         let size = wgpu::Extent3d { width: SIZE.x as u32, height: SIZE.y as u32, depth_or_array_layers: 1 };
         let texture = gpu.device().create_texture(&wgpu::TextureDescriptor {
@@ -61,7 +61,8 @@ fn ours(gpu: &Gpu, points: u32, view: impl Fn(f32) -> TrailView) -> [f64; 3] {
     for (number, &branch) in (0..).zip(&branches) {
         (0..points).for_each(|index| trail.grow(branch, point(number, index), index));
     }
-    let frame = |index: u32| {
+    move |frame| {
+        let index = points + frame;
         let mut encoder = gpu.device().create_command_encoder(&Default::default());
         let (commands, cpu) = timed(|| {
             for (number, &branch) in (0..).zip(&branches) {
@@ -96,9 +97,7 @@ fn ours(gpu: &Gpu, points: u32, view: impl Fn(f32) -> TrailView) -> [f64; 3] {
         });
         assert!(renderer.stats().segments > 1000);
         [cpu * 1e3, (cpu + drawing) * 1e3, renderer.stats().uploaded as f64 / 1e3]
-    };
-    let frames: Vec<[f64; 3]> = (points..points + 110).map(frame).skip(10).collect();
-    [(0, 0.5), (1, 0.5), (2, 1.0)].map(|(figure, share)| quantile(frames.iter().map(|frame| frame[figure]), share))
+    }
 }
 
 pub fn run() {
@@ -108,7 +107,14 @@ pub fn run() {
     let (millis, megabytes) = lyon(4000);
     let show =
         |[cpu, frame, upload]: [f64; 3]| format!("CPU {cpu:.2} ms, upload {upload:.0} KB, whole frame {frame:.1} ms");
-    let (million, everything, ten) = (ours(&gpu, 4000, close), ours(&gpu, 4000, whole), ours(&gpu, 40_000, close));
+    // The scenes take turns, so that a busy machine slows them alike.
+    let mut scenes = [ours(&gpu, 4000, close), ours(&gpu, 4000, whole), ours(&gpu, 40_000, close)];
+    let frames: Vec<_> = (0..310).map(|frame| scenes.each_mut().map(|draw| draw(frame))).skip(10).collect();
+    // The median times, and the largest upload.
+    let [million, everything, ten] = [0, 1, 2].map(|scene| {
+        [(0, 0.5), (1, 0.5), (2, 1.0)]
+            .map(|(figure, share)| quantile(frames.iter().map(|frame| frame[scene][figure]), share))
+    });
     let peer =
         |[cpu, ..]: [f64; 3]| format!("lyon: CPU {millis:.0} ms ({:.0}×), upload {megabytes:.0} MB", millis / cpu);
     row("A million points, close up", show(million), peer(million));

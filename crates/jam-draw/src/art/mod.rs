@@ -126,7 +126,7 @@ impl Art {
     }
 
     /// The sprites' names, in no order.
-    pub fn sprite_names(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn sprite_names(&self) -> impl Iterator<Item = &str> {
         self.names.keys().map(String::as_str)
     }
 }

@@ -218,3 +218,17 @@ fn a_frame_uploads_only_what_changed_and_draws_only_what_it_can_see() {
     assert!((8..40).contains(&frame(&trail, 9.0, 0.001).segments));
     GPU.check().unwrap();
 }
+
+#[test]
+fn scrolling_for_ever_sends_only_what_comes_into_view() {
+    let mut renderer = TrailRenderer::new(GPU.device(), wgpu::TextureFormat::Rgba8Unorm);
+    let trail = through(&(0..60_000).map(|n| vec2(9.0 * (n % 2) as f32, n as f32)).collect::<Vec<_>>());
+    let uploads = (0..580).map(|frame| {
+        renderer.add(&trail, &Style::new(), TrailView::new(vec2(0.0, 100.0 * frame as f32), 1.0, Vec2::splat(2000.0)));
+        let mut encoder = GPU.device().create_command_encoder(&Default::default());
+        renderer.upload(GPU.queue(), &mut encoder);
+        GPU.queue().submit([encoder.finish()]);
+        renderer.stats().uploaded
+    });
+    assert!(uploads.skip(1).all(|bytes| (1000..4000).contains(&bytes)));
+}

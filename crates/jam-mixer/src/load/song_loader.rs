@@ -2,7 +2,8 @@
 
 use super::attacks::{self, Attack};
 use super::{LoadError, Manifest, SoundLoader};
-use crate::song::{Layer, SongData};
+use crate::layer::{Audio, Layer};
+use crate::song::SongData;
 use crate::{Song, SongPlan, Sound};
 use jam_clock::{Frames, Seconds};
 use std::collections::VecDeque;
@@ -29,6 +30,7 @@ pub struct SongLoader {
     attacks: Vec<Attack>,
     /// The layer and the frame at which the search goes on.
     searched: (usize, usize),
+    is_compact: bool,
 }
 
 impl SongLoader {
@@ -56,18 +58,35 @@ impl SongLoader {
             layers: Vec::new(),
             attacks: Vec::new(),
             searched: (0, 0),
+            is_compact: false,
         })
     }
 
     /// Starts on audio that is decoded already: one sound for each of the plan's layers.
     pub fn from_sounds(plan: SongPlan, sounds: impl IntoIterator<Item = Sound>) -> Result<Self, LoadError> {
-        let layers: Vec<Layer> =
-            sounds.into_iter().map(|sound| Layer { sound, volume: 1.0, shift: 0, format: None }).collect();
+        let layers: Vec<Layer> = sounds
+            .into_iter()
+            .map(|sound| Layer { audio: Audio::Whole(sound), volume: 1.0, shift: 0, format: None })
+            .collect();
         let (names, sounds, limit) = (plan.layers.len(), layers.len(), Song::MAX_LAYERS);
         if names != sounds || sounds > limit {
             return Err(LoadError(format!("{names} layers have {sounds} sounds. Give one each, and {limit} at most.")));
         }
-        Ok(Self { origin: Origin::Plan(plan), files: VecDeque::new(), layers, attacks: Vec::new(), searched: (0, 0) })
+        Ok(Self {
+            origin: Origin::Plan(plan),
+            files: VecDeque::new(),
+            layers,
+            attacks: Vec::new(),
+            searched: (0, 0),
+            is_compact: false,
+        })
+    }
+
+    /// Holds the layers that come from Vorbis, MP3 or AAC in 16 bits, which halves their memory. The error lies 96 dB
+    /// below a layer's peak, and so far below that of the file.
+    #[must_use]
+    pub fn compact(self) -> Self {
+        Self { is_compact: true, ..self }
     }
 
     /// How much is done, from 0 to 1.
@@ -79,10 +98,15 @@ impl SongLoader {
 
     /// Does a few milliseconds of work. Returns whether the song is done, so that `finish` will not take long.
     pub fn step(&mut self) -> Result<bool, LoadError> {
+        // Each layer is searched and packed before the next is decoded.
+        if self.searched.0 < self.layers.len() {
+            self.search();
+            return Ok(false);
+        }
         if let (Origin::Manifest(manifest), Some(file)) = (&self.origin, self.files.front_mut()) {
             let index = self.layers.len();
             let done = file.step().map_err(|error| blame(manifest, index, error))?;
-            let frames = file.frames().len() + self.layers.iter().map(|layer| layer.sound.0.len()).sum::<usize>();
+            let frames = file.frames().len() + self.layers.iter().map(|layer| layer.audio.len()).sum::<usize>();
             if Frames(frames as i64) > MAX_TOTAL.to_frames() {
                 let message =
                     format!("the layers add up to more than the limit of {} minutes. Merge some.", MAX_TOTAL.0 / 60.0);
@@ -90,26 +114,34 @@ impl SongLoader {
             }
             if let Some(file) = self.files.pop_front_if(|_| done) {
                 let (format, entry) = (Some(file.format().clone()), &manifest.layers[index]);
-                let sound = file.finish().map_err(|error| blame(manifest, index, error))?;
-                self.layers.push(Layer { sound, volume: entry.volume, shift: entry.offset.to_frames().0, format });
+                let audio = Audio::Whole(file.finish().map_err(|error| blame(manifest, index, error))?);
+                self.layers.push(Layer { audio, volume: entry.volume, shift: entry.offset.to_frames().0, format });
             }
             return Ok(false);
         }
+        Ok(true)
+    }
+
+    fn search(&mut self) {
         let (index, from) = self.searched;
-        let Some(layer) = self.layers.get(index) else { return Ok(true) };
-        let to = layer.sound.0.len().min(from + SEARCH_STEP);
-        self.attacks.extend(attacks::find(&layer.sound.0, from..to).into_iter().map(|attack| Attack {
+        let layer = &mut self.layers[index];
+        let sound = layer.sound();
+        let to = sound.0.len().min(from + SEARCH_STEP);
+        self.attacks.extend(attacks::find(&sound.0, from..to).into_iter().map(|attack| Attack {
             frame: attack.frame - layer.shift,
             strength: attack.strength * layer.volume.powi(2),
         }));
-        self.searched = if to == layer.sound.0.len() { (index + 1, 0) } else { (index, to) };
-        Ok(false)
+        self.searched = if to == sound.0.len() { (index + 1, 0) } else { (index, to) };
+        let is_lossy = layer.format.as_ref().is_some_and(|format| ["vorbis", "mp3", "aac"].contains(&format.codec));
+        if self.is_compact && is_lossy && to == sound.0.len() {
+            layer.audio = Audio::packed(&sound.0);
+        }
     }
 
     /// Does what is left.
     pub fn finish(mut self) -> Result<Song, LoadError> {
         while !self.step()? {}
-        let end = self.layers.iter().map(|layer| layer.sound.0.len() as i64 - layer.shift).max().unwrap_or(0);
+        let end = self.layers.iter().map(|layer| layer.audio.len() as i64 - layer.shift).max().unwrap_or(0);
         let plan = match self.origin {
             Origin::Manifest(manifest) => manifest.plan_for(Frames(end).to_seconds())?,
             Origin::Plan(plan) => plan,

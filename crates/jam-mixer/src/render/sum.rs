@@ -38,6 +38,14 @@ impl<'a> Sum<'a> {
         }
     }
 
+    /// The same for a source in 16 bits.
+    pub fn add_packed(&mut self, offset: usize, source: &[[i16; 2]], step: f32, gain: f32) {
+        if gain != 0.0 {
+            let pairs = self.flush()[offset..].as_flattened_mut().iter_mut().zip(source.as_flattened());
+            pairs.for_each(|(sum, &sample)| *sum += f32::from(sample) * step * gain);
+        }
+    }
+
     /// Adds what is waiting, and returns the output.
     pub fn flush(&mut self) -> &mut [Frame] {
         let waiting = &self.group[..std::mem::take(&mut self.count)];

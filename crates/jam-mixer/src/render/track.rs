@@ -3,6 +3,7 @@
 use super::envelope::Envelope;
 use super::sum::Sum;
 use crate::command::SongStart;
+use crate::layer::Audio;
 use crate::song::SongData;
 use crate::{Frame, Song};
 use jam_clock::TempoMap;
@@ -35,7 +36,7 @@ impl Track {
             let (piece, rest) = out.split_at_mut((last - first) as usize);
             let mut sum = Sum::new(piece);
             for (layer, envelope) in self.song.layers.iter().zip(&self.gains) {
-                let audio = layer.sound.frames();
+                let audio = &layer.audio;
                 // The song frames on which the file starts and ends.
                 let start = pass.shift - layer.shift;
                 let end = start + audio.len() as i64;
@@ -43,14 +44,19 @@ impl Track {
                 let steady = envelope.steady(when(first), when(last));
                 let mut unread = from..if (end..=end + SEAM).contains(&pass.end) { last } else { to };
                 if let Some(gain) = steady.filter(|_| from < to) {
-                    let source = &audio[(from - start) as usize..(to - start) as usize];
-                    sum.add((from - first) as usize, source, [gain * layer.volume; 2]);
+                    let (offset, range) = ((from - first) as usize, (from - start) as usize..(to - start) as usize);
+                    match audio {
+                        Audio::Whole(sound) => sum.add(offset, &sound.0[range], [gain * layer.volume; 2]),
+                        Audio::Packed(frames, step) => {
+                            sum.add_packed(offset, &frames[range], *step, gain * layer.volume)
+                        }
+                    }
                     unread.start = to;
                 }
-                if !unread.is_empty() && !audio.is_empty() {
+                if !unread.is_empty() && start < end {
                     let out = sum.flush();
                     for at in unread {
-                        let sample = audio[((at - start) as usize).min(audio.len() - 1)];
+                        let sample = audio.frame((at.min(end - 1) - start) as usize);
                         let (gain, frame) = (envelope.at(when(at)) * layer.volume, &mut out[(at - first) as usize]);
                         *frame = [0, 1].map(|ear| frame[ear] + sample[ear] * gain);
                     }

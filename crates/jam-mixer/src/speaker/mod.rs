@@ -31,6 +31,8 @@ pub struct SpeakerStatus {
 struct Shared {
     clock: Clock,
     status: SpeakerStatus,
+    /// The block to ask the device for.
+    buffer: Seconds,
     closing: bool,
 }
 
@@ -49,7 +51,12 @@ pub struct Speaker(Arc<Mutex<Shared>>);
 impl Speaker {
     /// Starts stream time at 0 and returns at once. The device is opened on another thread.
     pub fn open(renderer: Renderer) -> Self {
-        let shared = Shared { clock: Clock::new(Instant::now()), status: SpeakerStatus::default(), closing: false };
+        let shared = Shared {
+            clock: Clock::new(Instant::now()),
+            status: SpeakerStatus::default(),
+            buffer: watcher::BUFFER[0],
+            closing: false,
+        };
         let shared = Arc::new(Mutex::new(shared));
         let watched = shared.clone();
         std::thread::spawn(move || watcher::watch(&watched, renderer));
@@ -76,6 +83,13 @@ impl Speaker {
     /// Sets how much later the player hears sound than the device reports.
     pub fn set_sound_offset(&self, offset: Seconds) {
         lock(&self.0).clock.set_sound_offset(offset);
+    }
+
+    /// Asks for blocks of at least `buffer`, up to 86 ms, for a machine that is known to be busy. They start at 10.7 ms
+    /// and grow by themselves, but only after underruns. A change interrupts the sound for a moment.
+    pub fn grow_buffer(&self, buffer: Seconds) {
+        let mut shared = lock(&self.0);
+        shared.buffer = shared.buffer.max(buffer).min(watcher::BUFFER[1]);
     }
 
     /// How it is doing.

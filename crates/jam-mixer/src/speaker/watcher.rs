@@ -15,20 +15,18 @@ const POLL: Duration = Duration::from_millis(700);
 const SILENCE: Duration = Duration::from_millis(800);
 const FIRST_SILENCE: Duration = Duration::from_secs(3);
 /// The block that is asked for, and the most that it grows to.
-const BUFFER: [Seconds; 2] = [Seconds(0.0107), Seconds(0.0856)];
+pub(super) const BUFFER: [Seconds; 2] = [Seconds(0.0107), Seconds(0.0856)];
 /// Two underruns within this time double the block.
 const TROUBLE: Duration = Duration::from_secs(20);
 
 struct Watcher<'a> {
     shared: &'a Mutex<Shared>,
     renderer: SharedRenderer,
-    buffer: Seconds,
     last_underrun: Option<Instant>,
 }
 
 pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
-    let mut watcher =
-        Watcher { shared, renderer: Arc::new(Mutex::new(renderer)), buffer: BUFFER[0], last_underrun: None };
+    let mut watcher = Watcher { shared, renderer: Arc::new(Mutex::new(renderer)), last_underrun: None };
     let mut host = cpal::default_host();
     while !lock(shared).closing {
         // ALSA prints a screenful for each device that it fails to open. This catches it instead.
@@ -50,7 +48,8 @@ impl Watcher<'_> {
             device.description().map_or_else(|_| device.to_string(), |description| description.name().to_owned());
         let (id, opened) = (device.id().ok(), Instant::now());
         let line = (opened, lock(self.shared).clock.device_time_at(opened));
-        let mut stream = Stream::open(&device, self.buffer, &self.renderer, line)?;
+        let asked = lock(self.shared).buffer;
+        let mut stream = Stream::open(&device, asked, &self.renderer, line)?;
 
         let (mut polled, mut deadline) = (opened, Instant::now() + FIRST_SILENCE);
         loop {
@@ -68,7 +67,10 @@ impl Watcher<'_> {
             }
             let underruns = shared.clock.underruns();
             let ran_dry = std::mem::replace(&mut shared.status.underruns, underruns) < underruns;
-            if shared.closing || (ran_dry && self.grow_buffer(now)) {
+            if ran_dry && self.is_in_trouble(now) {
+                shared.buffer = (shared.buffer * 2.0).min(BUFFER[1]);
+            }
+            if shared.closing || shared.buffer != asked {
                 return Ok(());
             }
             drop(shared);
@@ -84,12 +86,11 @@ impl Watcher<'_> {
         }
     }
 
-    fn grow_buffer(&mut self, now: Instant) -> bool {
-        let grows = self.last_underrun.replace(now).is_some_and(|last| now < last + TROUBLE) && self.buffer < BUFFER[1];
-        if grows {
-            (self.buffer, self.last_underrun) = (self.buffer * 2.0, None);
-        }
-        grows
+    /// Notes an underrun, and returns whether it is the second of a pair.
+    fn is_in_trouble(&mut self, now: Instant) -> bool {
+        let is_second = self.last_underrun.take().is_some_and(|last| now < last + TROUBLE);
+        self.last_underrun = (!is_second).then_some(now);
+        is_second
     }
 
     /// Keeps the renderer up with the wall clock until it is time to try again.

@@ -132,3 +132,20 @@ fn a_bad_key_gets_a_message_that_names_its_line() {
     let error = EffectSettings::parse_all("sounds.toml", "[a]\n[b]\nvoices = 0").unwrap_err().to_string();
     assert_eq!(error, "sounds.toml:2: sound \"b\": voices = 0 is out of range: use 1 to 256");
 }
+
+#[test]
+fn a_compact_song_packs_only_lossy_layers_and_plays_within_16_bits() {
+    let play = |file: &str, is_compact: bool| {
+        let manifest =
+            Manifest::parse("song.toml", &format!("bpm = 120\n[[layer]]\nname = 'a'\nfile = '{file}'")).unwrap();
+        let loader = jam_mixer::SongLoader::new(manifest, |file| SoundLoader::open(fixture(file))).unwrap();
+        let song = if is_compact { loader.compact() } else { loader }.finish().unwrap();
+        let (mut mixer, mut renderer) = Mixer::new();
+        mixer.play_song(&song, Playback::new(song.plan().map().clone()));
+        render(&mut renderer, 60_000)
+    };
+    assert_eq!(play("24-bit.wav", true), play("24-bit.wav", false));
+    let [packed, whole] = [true, false].map(|is_compact| play("gapless.mp3", is_compact));
+    let error = packed.iter().zip(&whole).map(|(packed, whole)| (packed - whole).abs()).fold(0.0, f32::max);
+    assert!(error > 0.0 && error < crate::peak(&whole) / 60_000.0, "{error}");
+}

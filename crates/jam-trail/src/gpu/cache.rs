@@ -2,6 +2,7 @@
 
 use super::TrailView;
 use super::flow::Flow;
+use super::pipelines::FINE;
 use super::store::{Slot, Store, Texel};
 use crate::outline::{CHUNK, Outline};
 use crate::trail::{Point, Span};
@@ -23,6 +24,7 @@ struct SpanCache {
     /// Each chunk's slot, and whether it is up to date.
     chunks: Vec<(Slot, bool)>,
     in_view: bool,
+    is_fine: bool,
     /// How far its paint can lie from its centre line.
     margin: f32,
 }
@@ -40,8 +42,9 @@ pub(super) struct FrameState {
     pub store: Store,
     /// The chunks to draw, by slot.
     pub instances: Vec<u32>,
+    /// Where the latest trail's fine chunks end among them.
+    pub fine_end: usize,
     pub segments: usize,
-    pub slots: usize,
     /// Points that may still be outlined afresh for a change of scale. The rest wait for a later frame.
     pub budget: usize,
     pub flows: Vec<Flow>,
@@ -81,9 +84,9 @@ impl TrailCache {
         let flows = &frame.flows;
         let is_heir = |index: usize| trail.spans[index].parent.is_some_and(|parent| flows[parent].heir == Some(index));
         frame.order.sort_unstable_by(|&a, &b| {
-            flows[a].load.total_cmp(&flows[b].load).then((is_heir(a), b).cmp(&(is_heir(b), a)))
+            let fineness = self.spans[b].is_fine.cmp(&self.spans[a].is_fine);
+            fineness.then(flows[a].load.total_cmp(&flows[b].load)).then((is_heir(a), b).cmp(&(is_heir(b), a)))
         });
-        frame.slots += 1 + frame.order.len();
 
         for &index in &frame.order {
             let parent = trail.spans[index].parent.filter(|&parent| is_heir(index) && self.spans[parent].in_view);
@@ -91,7 +94,7 @@ impl TrailCache {
             let heir = flows[index].heir.filter(|&heir| self.spans[heir].in_view);
             let after = heir.and_then(|heir| self.spans[heir].outline.points.get(1).copied());
 
-            let SpanCache { outline, slot, chunks, margin, .. } = &mut self.spans[index];
+            let SpanCache { outline, slot, chunks, margin, is_fine, .. } = &mut self.spans[index];
             frame.store.claim(slot)?;
             frame.store.write(*slot, span_texels(trail, index, flows, style));
             let oldest = lifetime.map_or(f32::MIN, |lifetime| now - lifetime);
@@ -108,7 +111,9 @@ impl TrailCache {
                 }
                 frame.instances.push(chunk_slot.index);
                 frame.segments += segments;
-                frame.slots += 1;
+                if *is_fine {
+                    frame.fine_end = frame.instances.len();
+                }
             });
         }
         Some(())
@@ -119,13 +124,11 @@ impl TrailCache {
         self.spans.resize_with(trail.spans.len(), SpanCache::default);
         frame.order.clear();
         for (index, (span, cache)) in trail.spans.iter().zip(&mut self.spans).enumerate() {
-            let widest = width_at_start(trail, span.parent.unwrap_or(index), &frame.flows, style).max(width_at_start(
-                trail,
-                index,
-                &frame.flows,
-                style,
-            ));
+            let [parents, own] =
+                [span.parent.unwrap_or(index), index].map(|index| width_at_start(trail, index, &frame.flows, style));
+            let widest = parents.max(own);
             cache.margin = (widest / 2.0 + 2.0 / view.scale) * (1.0 + style.material.halo[0]) + style.material.halo[1];
+            cache.is_fine = own * view.scale < FINE;
             let is_drawn = span.points.len() > usize::from(span.parent.is_some());
             cache.in_view = is_drawn && span.bounds.overlaps(view.bounds(cache.margin, style));
             if !cache.in_view {

@@ -53,24 +53,25 @@ impl TrailView {
 /// Trails that are ready to be drawn in this frame.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Batch {
-    pipelines: usize,
-    instances: Range<u32>,
+    /// The pipelines and the instances of its fine spans, and of the rest.
+    parts: [(usize, Range<u32>); 2],
     translucent: bool,
 }
 
 impl Batch {
     /// Takes in the batch that was added next, if one draw call can serve both. Returns whether it did.
     pub fn merge(&mut self, next: &Self) -> bool {
-        let fits = !self.translucent && self.pipelines == next.pipelines && self.instances.end == next.instances.start;
+        let ([_, own], [_, other]) = (&mut self.parts, &next.parts);
+        let fits = !self.translucent && own.0 == other.0 && own.1.end == other.1.start;
         if fits {
-            self.instances.end = next.instances.end;
+            own.1.end = other.1.end;
         }
         fits
     }
 
     /// How many draw calls it takes.
     pub fn draw_calls(&self) -> usize {
-        if self.instances.is_empty() { 0 } else { 1 + usize::from(self.translucent) }
+        self.parts.iter().filter(|part| !part.1.is_empty()).count() * (1 + usize::from(self.translucent))
     }
 }
 
@@ -92,7 +93,8 @@ pub struct TrailRenderer {
     device: wgpu::Device,
     format: wgpu::TextureFormat,
     layout: wgpu::PipelineLayout,
-    recipes: HashMap<Recipe, usize>,
+    /// By recipe, and whether it is for fine spans.
+    recipes: HashMap<(Recipe, bool), usize>,
     pipelines: Vec<Vec<wgpu::RenderPipeline>>,
     /// By trail, and by how often it was drawn before in the same frame.
     caches: HashMap<(u64, u32), TrailCache>,
@@ -131,8 +133,9 @@ impl TrailRenderer {
             state: FrameState {
                 store,
                 instances: Vec::new(),
+                fine_end: 0,
                 segments: 0,
-                slots: 0,
+
                 budget: REBUILD_BUDGET,
                 flows: Vec::new(),
                 order: Vec::new(),
@@ -156,9 +159,12 @@ impl TrailRenderer {
         let translucent =
             (is_faint || style.lifetime.is_some() || style.material.is_translucent()) && self.layers < LAYERS;
         self.layers += u32::from(translucent);
-        let pipelines = *self.recipes.entry(Recipe::new(style, translucent)).or_insert_with_key(|recipe| {
-            self.pipelines.push(recipe.compile(&self.device, &self.layout, self.format));
-            self.pipelines.len() - 1
+        let recipe = Recipe::new(style, translucent);
+        let pipelines = [recipe.has_details(), false].map(|fine| {
+            *self.recipes.entry((recipe.clone(), fine)).or_insert_with(|| {
+                self.pipelines.push(recipe.compile(&self.device, &self.layout, self.format, fine));
+                self.pipelines.len() - 1
+            })
         });
 
         let first = self.state.instances.len() as u32;
@@ -169,7 +175,12 @@ impl TrailRenderer {
             cache.frame = self.frame;
             cache.add(&mut self.state, trail, style, view, self.layers);
         }
-        Batch { pipelines, instances: first..self.state.instances.len() as u32, translucent }
+        let fine_end = std::mem::take(&mut self.state.fine_end) as u32;
+        let middle = if recipe.has_details() { fine_end.max(first) } else { first };
+        Batch {
+            parts: [(pipelines[0], first..middle), (pipelines[1], middle..self.state.instances.len() as u32)],
+            translucent,
+        }
     }
 
     /// Sends what has changed to the GPU. `encoder` must run before the pass that draws.
@@ -184,7 +195,7 @@ impl TrailRenderer {
 
         std::mem::swap(&mut self.uploaded, &mut self.state.instances);
         self.state.instances.clear();
-        self.state.store.sweep(std::mem::take(&mut self.state.slots));
+        self.state.store.sweep();
         (self.frame, self.layers, self.state.budget) = (self.frame + 1, 0, REBUILD_BUDGET);
         self.caches.retain(|_, cache| cache.frame + MEMORY > self.frame);
     }
@@ -192,14 +203,16 @@ impl TrailRenderer {
     /// Draws a batch of the frame that was last uploaded. It sets the pass's pipeline, first bind group, first vertex
     /// buffer, index buffer and stencil reference.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Batch) {
-        let Some(instances) = self.instances.0.as_ref().filter(|_| !batch.instances.is_empty()) else { return };
+        let Some(buffer) = self.instances.0.as_ref().filter(|_| batch.draw_calls() > 0) else { return };
         pass.set_bind_group(0, self.state.store.bind_group(), &[]);
-        pass.set_vertex_buffer(0, instances.slice(u64::from(batch.instances.start) * 4..));
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_stencil_reference(1);
-        for pipeline in &self.pipelines[batch.pipelines] {
-            pass.set_pipeline(pipeline);
-            pass.draw_indexed(0..CHUNK as u32 * 6, 0, 0..batch.instances.len() as u32);
+        for (pipelines, instances) in batch.parts.iter().filter(|part| !part.1.is_empty()) {
+            pass.set_vertex_buffer(0, buffer.slice(u64::from(instances.start) * 4..));
+            for pipeline in &self.pipelines[*pipelines] {
+                pass.set_pipeline(pipeline);
+                pass.draw_indexed(0..CHUNK as u32 * 6, 0, 0..instances.len() as u32);
+            }
         }
     }
 

@@ -42,13 +42,21 @@ pub(super) struct Recipe {
     translucent: bool,
 }
 
+/// In pixels: a span thinner than this has no room for a material's details. Leaving them out makes it far cheaper.
+pub(super) const FINE: f32 = 3.0;
+
 impl Recipe {
     pub fn new(style: &Style, translucent: bool) -> Self {
         Self { width: style.width.wgsl.clone(), shading: style.material.shading.clone(), translucent }
     }
 
+    /// Whether it has a second pipeline, for fine spans.
+    pub fn has_details(&self) -> bool {
+        !self.translucent && matches!(self.shading, Shading::Hydration | Shading::Bark)
+    }
+
     /// The user's code comes first, so that errors have its own line numbers.
-    fn source(&self, srgb: bool) -> String {
+    fn source(&self, srgb: bool, fine: bool) -> String {
         let material = match &self.shading {
             Shading::Flat => include_str!("../shaders/flat.wgsl"),
             Shading::Gradient => include_str!("../shaders/gradient.wgsl"),
@@ -58,7 +66,10 @@ impl Recipe {
             Shading::Wgsl(source) => source,
         };
         let call = "fn width_of(point: TrailPoint, curve: u32, numbers: vec4f) -> f32 { return min(width(point), numbers.x); }";
-        let constants = format!("const SRGB_TARGET = {srgb};\nconst ADDITIVE = {};", self.shading == Shading::Glow);
+        let constants = format!(
+            "const SRGB_TARGET = {srgb};\nconst FINE = {fine};\nconst ADDITIVE = {};",
+            self.shading == Shading::Glow
+        );
         let [first, second, third] = match &self.width {
             Some(source) => [source, material, call],
             None => [material, include_str!("../shaders/widths.wgsl"), ""],
@@ -73,11 +84,10 @@ impl Recipe {
         device: &wgpu::Device,
         layout: &wgpu::PipelineLayout,
         format: wgpu::TextureFormat,
+        fine: bool,
     ) -> Vec<wgpu::RenderPipeline> {
-        let source = wgpu::ShaderSource::Wgsl(
-            self.source(matches!(format, wgpu::TextureFormat::Rgba8UnormSrgb | wgpu::TextureFormat::Bgra8UnormSrgb))
-                .into(),
-        );
+        let srgb = matches!(format, wgpu::TextureFormat::Rgba8UnormSrgb | wgpu::TextureFormat::Bgra8UnormSrgb);
+        let source = wgpu::ShaderSource::Wgsl(self.source(srgb, fine).into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("trail"), source });
         let passes: &[_] = if self.translucent {
             &[
@@ -134,7 +144,7 @@ impl Recipe {
 }
 
 fn check(recipe: &Recipe) -> Result<(), WgslError> {
-    let source = recipe.source(false);
+    let source = recipe.source(false, false);
     let module = naga::front::wgsl::parse_str(&source).map_err(|error| WgslError(error.emit_to_string(&source)))?;
     let mut validator =
         naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());

@@ -14,19 +14,29 @@ const ROW: usize = 1024;
 const ROWS: [usize; 2] = [32, 2048];
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Uint;
 
-/// A place in the store. It is lost when the store is swept.
+/// A place in the store. It can be lost after any frame that does not claim it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Slot {
     pub index: u32,
     generation: u32,
 }
 
+/// A slot as the store knows it.
+#[derive(Clone, Copy)]
+struct Lease {
+    /// Counts its holders, from 1.
+    generation: u32,
+    /// The last frame that claimed it, unless it is free.
+    claimed: Option<u32>,
+}
+
 pub(super) struct Store {
     copy: Vec<Texel>,
     /// Each a value and its address.
     changes: Vec<[u32; 5]>,
-    used: usize,
-    generation: u32,
+    leases: Vec<Lease>,
+    free: Vec<u32>,
+    frame: u32,
     target: Option<(wgpu::TextureView, wgpu::BindGroup)>,
     buffer: GrowingBuffer,
     scatter: wgpu::RenderPipeline,
@@ -70,10 +80,11 @@ impl Store {
         let entries =
             &[wgpu::BindGroupLayoutEntry { binding: 0, visibility: wgpu::ShaderStages::VERTEX, ty, count: None }];
         Self {
-            copy: vec![[0; 4]; ROW * ROWS[0]],
+            copy: Vec::new(),
             changes: Vec::new(),
-            used: 0,
-            generation: 1,
+            leases: Vec::new(),
+            free: Vec::new(),
+            frame: 0,
             target: None,
             buffer: GrowingBuffer::default(),
             scatter,
@@ -82,28 +93,40 @@ impl Store {
         }
     }
 
-    /// Frees every slot if the store is filling up and the last frame, which used `needed`, left most of them idle.
-    pub fn sweep(&mut self, needed: usize) {
-        let slots = self.copy.len() / SLOT;
-        let is_stuck = self.used == ROW * ROWS[1] / SLOT && self.used > needed;
-        if is_stuck || (self.used > slots * 3 / 4 && self.used > needed * 3) {
-            (self.used, self.generation) = (0, self.generation + 1);
+    /// Ends a frame. If few slots are left, those that it did not claim are freed, so that what stays in view is never
+    /// sent again.
+    pub fn sweep(&mut self) {
+        let is_short = self.free.len() < self.leases.len() / 4;
+        for (index, lease) in (0..).zip(&mut self.leases).take_while(|_| is_short) {
+            if lease.claimed.take_if(|&mut frame| frame != self.frame).is_some() {
+                lease.generation = lease.generation.wrapping_add(1).max(1);
+                self.free.push(index);
+            }
         }
+        self.frame = self.frame.wrapping_add(1);
     }
 
     /// Makes `slot` valid. Returns whether it is new, and so must be written, or `None` if the store is full.
     pub fn claim(&mut self, slot: &mut Slot) -> Option<bool> {
-        if slot.generation == self.generation {
-            return Some(false);
+        let is_new = self.leases.get(slot.index as usize).is_none_or(|lease| lease.generation != slot.generation);
+        if is_new {
+            if self.free.is_empty() {
+                self.grow();
+            }
+            let index = self.free.pop()?;
+            *slot = Slot { index, generation: self.leases[index as usize].generation };
         }
-        if self.used * SLOT == self.copy.len() {
-            (self.copy.len() < ROW * ROWS[1]).then_some(())?;
-            self.copy.resize(self.copy.len() * 2, [0; 4]);
-            self.target = None;
+        self.leases[slot.index as usize].claimed = Some(self.frame);
+        Some(is_new)
+    }
+
+    fn grow(&mut self) {
+        let (old, texels) = (self.leases.len(), (2 * self.copy.len()).max(ROW * ROWS[0]));
+        if texels <= ROW * ROWS[1] {
+            self.copy.resize(texels, [0; 4]);
+            self.leases.resize(texels / SLOT, Lease { generation: 1, claimed: None });
+            self.free.extend((old as u32..self.leases.len() as u32).rev());
         }
-        *slot = Slot { index: self.used as u32, generation: self.generation };
-        self.used += 1;
-        Some(true)
     }
 
     pub fn write(&mut self, slot: Slot, texels: impl IntoIterator<Item = Texel>) {
@@ -119,34 +142,32 @@ impl Store {
     /// Brings the texture up to date. Returns how many bytes that took.
     pub fn upload(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder) -> usize {
         let rows = (self.copy.len() / ROW) as u32;
-        let bytes = match &self.target {
-            None => self.create(device, queue, rows),
-            Some(_) if self.changes.is_empty() => 0,
-            Some((view, _)) => {
-                self.changes.iter_mut().for_each(|change| change[4] |= rows.ilog2() << 24);
-                let bytes: &[u8] = bytemuck::cast_slice(&self.changes);
-                let buffer = self.buffer.write(device, queue, bytes, 0..bytes.len()).0;
-                let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-                let color_attachments =
-                    &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
-                let mut pass =
-                    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-                pass.set_pipeline(&self.scatter);
-                pass.set_vertex_buffer(0, buffer.slice(..));
-                pass.draw(0..self.changes.len() as u32, 0..1);
-                bytes.len()
-            }
-        };
+        if self.target.as_ref().map_or(0, |(view, _)| view.texture().height()) < rows {
+            self.enlarge(device, encoder, rows);
+        }
+        let Some((view, _)) = self.target.as_ref().filter(|_| !self.changes.is_empty()) else { return 0 };
+        self.changes.iter_mut().for_each(|change| change[4] |= rows.ilog2() << 24);
+        let bytes: &[u8] = bytemuck::cast_slice(&self.changes);
+        let (buffer, sent) = self.buffer.write(device, queue, bytes, 0..bytes.len());
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let color_attachments =
+            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+        let mut pass =
+            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+        pass.set_pipeline(&self.scatter);
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.draw(0..self.changes.len() as u32, 0..1);
         self.changes.clear();
-        bytes
+        sent
     }
 
     pub fn bind_group(&self) -> Option<&wgpu::BindGroup> {
         self.target.as_ref().map(|(_, group)| group)
     }
 
-    fn create(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, rows: u32) -> usize {
-        use wgpu::util::DeviceExt;
+    /// What the old texture holds is copied on the GPU.
+    fn enlarge(&mut self, device: &wgpu::Device, encoder: &mut wgpu::CommandEncoder, rows: u32) {
+        use wgpu::TextureUsages as Usage;
         let descriptor = wgpu::TextureDescriptor {
             label: Some("trail data"),
             size: wgpu::Extent3d { width: ROW as u32, height: rows, depth_or_array_layers: 1 },
@@ -154,14 +175,14 @@ impl Store {
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format: FORMAT,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            usage: Usage::TEXTURE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::COPY_DST,
             view_formats: &[],
             texture_binding_view_dimension: None,
         };
-        let bytes: &[u8] = bytemuck::cast_slice(&self.copy);
-        let view = device
-            .create_texture_with_data(queue, &descriptor, Default::default(), bytes)
-            .create_view(&Default::default());
+        let view = device.create_texture(&descriptor).create_view(&Default::default());
+        if let Some(old) = self.target.as_ref().map(|(old, _)| old.texture()) {
+            encoder.copy_texture_to_texture(old.as_image_copy(), view.texture().as_image_copy(), old.size());
+        }
         let entries = &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }];
         let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: Some("trail data"),
@@ -169,6 +190,5 @@ impl Store {
             entries,
         });
         self.target = Some((view, group));
-        bytes.len()
     }
 }

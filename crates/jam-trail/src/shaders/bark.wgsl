@@ -1,4 +1,7 @@
 fn material(point: TrailPoint) -> vec4f {
+    if FINE {
+        return vec4f(point.color.rgb * 0.88, point.color.a * point.coverage);
+    }
     let soft = point.pixel / max(point.radius, point.pixel);
     let lit = dot(point.normal, vec2f(-0.85, -0.52));
     let light = palette(point, 0u).rgb;

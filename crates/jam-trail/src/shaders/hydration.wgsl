@@ -15,6 +15,9 @@ fn material(point: TrailPoint) -> vec4f {
     let front = saturate(1.0 - max(-behind * 9.0, behind * 2.2));
     let pulse = front * front * (3.0 - 2.0 * front);
     body = mix(body, vec3f(0.16, 0.86, 0.98), pulse);
+    if FINE {
+        return vec4f(body * 0.95, point.coverage * point.color.a);
+    }
 
     // Shaded edge, faint rings and a sheen that is brighter when wet.
     let shade = body * mix(vec3f(0.70, 0.56, 0.48), vec3f(0.5, 0.75, 0.9), pulse);

@@ -102,7 +102,8 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) chunk: u32) -> Segment
     out.color = numbers(header.y, 4u);
     out.colors = bits(header.z, 4u);
 
-    let reach = max(max(radius.x, radius.y), 0.5) * (1.0 + extra.x) + extra.y * view.z + 0.6;
+    let halo = extra.xy * f32(!FINE);
+    let reach = max(max(radius.x, radius.y), 0.5) * (1.0 + halo.x) + halo.y * view.z + 0.6;
     let span = out.ends.zw - out.ends.xy;
     let along = select(vec2f(1.0, 0.0), normalize(span), dot(span, span) > 1e-12);
     let onward = out.neighbours.zw - out.ends.zw;

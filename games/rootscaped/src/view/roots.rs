@@ -40,11 +40,17 @@ pub struct Roots {
     /// Where a tip has just drunk or been stopped, its colour, and when.
     rings: Vec<(Vec2, Color, Seconds)>,
     now: Seconds,
+    crowding: f32,
+}
+
+/// From 0 towards 1: how much finer and straighter the roots are for being many, or they would be one slab.
+fn crowding(run: &Run) -> f32 {
+    1.0 - 1.0 / (1.0 + (run.tips.len() as f32 / 32.0).powf(1.6)).sqrt()
 }
 
 impl Roots {
     pub fn new(run: &Run) -> Self {
-        let mut roots = Self::default();
+        let mut roots = Self { crowding: crowding(run), ..Self::default() };
         roots.trail.push(SEED, 0.0);
         for number in 0..run.tips.len() {
             let branch = if number == 0 { Branch::MAIN } else { roots.trail.fork(Branch::MAIN) };
@@ -66,8 +72,10 @@ impl Roots {
         let moved = strand.last.distance(tip.at);
         if moved >= step {
             (strand.last, strand.length) = (tip.at, strand.length + moved);
-            let wobble =
-                0.13 * ((strand.length * 0.9).sin() + 0.6 * (strand.length * 2.1).sin()) * f32::from(step > 0.0);
+            let wobble = 0.13
+                * ((strand.length * 0.9).sin() + 0.6 * (strand.length * 2.1).sin())
+                * f32::from(step > 0.0)
+                * (1.0 - 2.0 * self.crowding).max(0.0);
             self.trail.grow(strand.branch, tip.at + tip.heading.perp() * wobble, 0.0);
         }
         if strand.length >= strand.next_rootlet {
@@ -135,9 +143,9 @@ impl Roots {
             params.wetness += (rest - params.wetness)
                 * ease::approach(0.3, view.dt())
                 * f32::from(strand.died.is_some() || !is_growing);
-            params.weight = ease::smooth(view.since(strand.born) / 1.5) * (1.0 - 0.55 * ease::smooth(dead / 6.0))
-                / (1.0 + run.tips.len() as f32 / 60.0);
+            params.weight = ease::smooth(view.since(strand.born) / 1.5) * (1.0 - 0.55 * ease::smooth(dead / 6.0));
         }
+        self.crowding += (crowding(run) - self.crowding) * ease::approach(0.5, view.dt());
         let crumbs = view.dt()
             * if run.steering.is_boosted { 45.0 } else { 20.0 }
             * (CROWD as f32 / run.tips.len() as f32).min(1.0);
@@ -152,7 +160,7 @@ impl Roots {
 
     pub fn draw(&self, ground: &Ground, canvas: &mut Canvas) {
         let area = canvas.visible().grown(4.0);
-        let strength = 1.0 - ease::progress(area.size().min_element(), 130.0, 220.0);
+        let strength = 1.0 - ease::progress(area.size().min_element(), 130.0, 220.0).max(1.5 * self.crowding);
         for (index, rootlet) in self
             .rootlets
             .iter()
@@ -173,7 +181,8 @@ impl Roots {
         }
         if self.trail.length() > 0.0 {
             // From afar they are drawn thicker, or the fine ones would be lost.
-            let width = (0.95 * area.size().min_element() / 720.0).max(0.46) * (1.0 - 0.5 * ground.slimness);
+            let width =
+                (0.95 * area.size().min_element() / 720.0).max(0.46) * (1.0 - self.crowding.max(0.5 * ground.slimness));
             let material = Material::hydration(if is_distant(canvas) { width * 39.0 } else { 18.0 });
             let trail = canvas.trail(&self.trail).stretch(vec2(ground.stretch, 1.0));
             trail.width(Width::botanical(width, 5.0)).material(material).color(WOOD).at_time(ground.time);
@@ -193,7 +202,10 @@ impl Roots {
                 canvas.ring(tip.at, radius).width(0.07 * size).color(color.alpha(0.45));
                 canvas.arc(tip.at, radius, -FRAC_PI_2, TAU * tip.water).width((0.22 + 0.3 * alarm) * size).color(color);
             }
-            canvas.sprite("tip", tip.at - tip.heading * 0.1).scale(0.048 * size).rotate(tip.heading.to_angle());
+            canvas
+                .sprite("tip", tip.at - tip.heading * 0.1)
+                .scale(0.048 * size * (1.0 - 0.6 * self.crowding))
+                .rotate(tip.heading.to_angle());
         }
     }
 

@@ -98,7 +98,13 @@ impl Audio for Rc<RefCell<Device>> {
     }
 
     fn poll(&mut self) -> AudioStatus {
-        AudioStatus { ready: true, device: self.borrow().name.clone(), ..AudioStatus::default() }
+        let device = self.borrow().name.clone();
+        AudioStatus {
+            ready: true,
+            problem: device.is_none().then(|| "unplugged".into()),
+            device,
+            ..AudioStatus::default()
+        }
     }
 
     fn set_sound_offset(&mut self, offset: Seconds) {

@@ -62,3 +62,12 @@ fn a_paused_game_wants_no_frame_until_something_changes() {
     assert!(rig.wait(2.0).session.is_still());
     assert!(!rig.tap(&[Control::ArrowDown]).session.is_still());
 }
+
+#[test]
+fn a_lost_speaker_pauses_nothing_and_its_notice_goes_when_sound_is_back() {
+    let mut rig = Rig::new();
+    let name = rig.device.borrow_mut().name.take();
+    assert!(!rig.wait(0.1).session.shell.is_open() && rig.session.shell.toasts().count() == 1);
+    rig.device.borrow_mut().name = name;
+    assert_eq!(rig.wait(0.1).session.shell.toasts().count(), 0);
+}
