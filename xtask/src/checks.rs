@@ -36,8 +36,8 @@ pub fn run_all(with_web: bool) -> Result<()> {
     stage("Examples", examples)?;
     stage("A new game", new_game)?;
     if with_web {
-        stage("Other systems", || run(&mut cargo("run --package jam-ship -- check")))?;
         stage("Browser", || {
+            run(&mut cargo("run --package jam-ship -- check --web"))?;
             run(&mut cargo("run --package jam-ship -- dist --web"))?;
             run(&mut cargo("test --no-fail-fast --tests -- --ignored browser::"))
         })?;

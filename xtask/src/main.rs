@@ -23,11 +23,12 @@ fn command_line() -> Cli {
         ]),
         Cli::new("test")
             .about("Install what is missing, then run rustfmt, clippy and every test")
-            .arg(switch("web", "Add the browser tests, and the checks for other systems")),
+            .arg(switch("web", "Add the browser tests")),
         Cli::new("assets").about("Render music and sounds from their sources"),
         passed_on("bench", "Print the table of figures beside the peers"),
         passed_on("web", "Build a game's browser version; --serve also serves it"),
         passed_on("dist", "Write a web zip and a native archive for each game"),
+        passed_on("check", "Run clippy on the games for the browser, Windows and macOS"),
         Cli::new("new").about("Start a game in games/NAME").args([
             Arg::new("name").value_name("NAME").required(true),
             Arg::new("path")

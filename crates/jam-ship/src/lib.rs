@@ -27,7 +27,9 @@ fn command() -> Command {
             Command::new("dist")
                 .about("Write a web zip and a native archive into target/dist, for one game or for each")
                 .args([game, switch("web", "Only the web zip")]),
-            Command::new("check").about("Run clippy on the games for the browser, Windows and macOS"),
+            Command::new("check")
+                .about("Run clippy on the games for the browser, Windows and macOS")
+                .arg(switch("web", "Only for the browser")),
         ],
     )
 }
@@ -47,9 +49,11 @@ fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<()> {
             archive::pack_web(&project, &games)?;
             if matches.get_flag("web") { Ok(()) } else { archive::pack_native(&project, &games) }
         }
-        _ => {
-            let (games, toolchain) = (project.games(None)?, Toolchain::with_targets(&OTHER_TARGETS)?);
-            OTHER_TARGETS.iter().try_for_each(|target| {
+        check => {
+            let is_web_only = check.is_some_and(|(_, matches)| matches.get_flag("web"));
+            let targets = if is_web_only { &[web::TARGET][..] } else { &OTHER_TARGETS };
+            let (games, toolchain) = (project.games(None)?, Toolchain::with_targets(targets)?);
+            targets.iter().try_for_each(|target| {
                 let mut cargo = toolchain.cargo("clippy", &project, &games);
                 toolchain::run(cargo.args(["--target", target, "--", "-D", "warnings"]))
             })

@@ -9,7 +9,7 @@ use crate::trail::{Point, Span};
 use crate::{Style, Trail};
 
 /// How far, in pixels, an outline is built to stray from the true line, and the range in which it is kept as the
-/// view zooms.
+/// view zooms. For a fine span these and the next are doubled.
 const TOLERANCE: f32 = 0.16;
 const KEPT: std::ops::Range<f32> = 0.07..0.3;
 /// The longest segment, in pixels, and the same for a trail that fades along its length.
@@ -35,6 +35,8 @@ pub(super) struct TrailCache {
     slot: Slot,
     /// The last frame in which it was drawn.
     pub frame: u64,
+    /// Whether its thin spans count as fine.
+    pub has_details: bool,
 }
 
 /// What one frame's trails share.
@@ -128,13 +130,13 @@ impl TrailCache {
                 [span.parent.unwrap_or(index), index].map(|index| width_at_start(trail, index, &frame.flows, style));
             let widest = parents.max(own);
             cache.margin = (widest / 2.0 + 2.0 / view.scale) * (1.0 + style.material.halo[0]) + style.material.halo[1];
-            cache.is_fine = own * view.scale < FINE;
+            cache.is_fine = self.has_details && own * view.scale < FINE;
             let is_drawn = span.points.len() > usize::from(span.parent.is_some());
             cache.in_view = is_drawn && span.bounds.overlaps(view.bounds(cache.margin, style));
             if !cache.in_view {
                 continue;
             }
-            let scale = view.scale * style.stretch.max_element();
+            let scale = view.scale * style.stretch.max_element() * if cache.is_fine { 0.5 } else { 1.0 };
             let error = cache.outline.tolerance * scale;
             let must = error == 0.0 || error > 1.0 || cache.outline.expired != span.expired;
             if must || (!KEPT.contains(&error) && frame.budget > 0) {

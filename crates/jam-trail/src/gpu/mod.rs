@@ -172,11 +172,10 @@ impl TrailRenderer {
             let is_free = |key: &(u64, u32)| self.caches.get(key).is_none_or(|cache| cache.frame != self.frame);
             let key = (0..u32::MAX).map(|repeat| (trail.identity.0, repeat)).find(is_free).unwrap_or_default();
             let cache = self.caches.entry(key).or_default();
-            cache.frame = self.frame;
+            (cache.frame, cache.has_details) = (self.frame, recipe.has_details());
             cache.add(&mut self.state, trail, style, view, self.layers);
         }
-        let fine_end = std::mem::take(&mut self.state.fine_end) as u32;
-        let middle = if recipe.has_details() { fine_end.max(first) } else { first };
+        let middle = first.max(std::mem::take(&mut self.state.fine_end) as u32);
         Batch {
             parts: [(pipelines[0], first..middle), (pipelines[1], middle..self.state.instances.len() as u32)],
             translucent,
