@@ -102,8 +102,11 @@ impl Stream {
             let config = cpal::StreamConfig { buffer_size, ..supported.config() };
             Self::build(device, config, supported.sample_format(), renderer.clone(), line)
         };
-        // Some hosts take no requests for a size.
-        open(BufferSize::Fixed(size)).or_else(|_| open(BufferSize::Default))
+        // Some hosts take no requests for a size. No other failure may lead here: PulseAudio's own size is two seconds.
+        let is_refusal = |error: &cpal::Error| error.kind() == ErrorKind::UnsupportedConfig;
+        let stream = open(BufferSize::Fixed(size))
+            .or_else(|error| if is_refusal(&error) { open(BufferSize::Default) } else { Err(error) });
+        stream.map_err(|error| error.to_string())
     }
 
     fn build(
@@ -112,12 +115,14 @@ impl Stream {
         format: SampleFormat,
         renderer: SharedRenderer,
         line: (Instant, Seconds),
-    ) -> Result<Self, String> {
+    ) -> Result<Self, cpal::Error> {
+        let unsupported =
+            |what| cpal::Error::with_message(ErrorKind::UnsupportedConfig, format!("its {what} is not supported"));
         let (rate, flags) = (config.sample_rate, Arc::<Flags>::default());
         let (sender, reports) = rtrb::RingBuffer::new(1024);
         let mut callback = Callback {
             renderer,
-            converter: RateConverter::new(rate).ok_or(format!("its sample rate of {rate} Hz is not supported"))?,
+            converter: RateConverter::new(rate).ok_or(unsupported(format!("sample rate of {rate} Hz")))?,
             reports: sender,
             flags: flags.clone(),
             rate,
@@ -145,14 +150,14 @@ impl Stream {
                     $(SampleFormat::$format => {
                         device.build_output_stream(config, move |out: &mut [$sample], info| callback.fill(out, info), on_error, timeout)
                     })*
-                    other => return Err(format!("its sample format {other} is not supported")),
+                    other => return Err(unsupported(format!("sample format {other}"))),
                 }
             };
         }
         let stream = build!(
             F32 f32, F64 f64, I8 i8, I16 i16, I24 cpal::I24, I32 i32, I64 i64, U8 u8, U16 u16, U24 cpal::U24, U32 u32, U64 u64
         );
-        let stream = stream.and_then(|stream| stream.play().map(|()| stream)).map_err(|error| error.to_string())?;
+        let stream = stream.and_then(|stream| stream.play().map(|()| stream))?;
         Ok(Self { stream: Some(stream), flags, reports, rate })
     }
 

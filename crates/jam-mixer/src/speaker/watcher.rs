@@ -27,15 +27,14 @@ struct Watcher<'a> {
 
 pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
     let mut watcher = Watcher { shared, renderer: Arc::new(Mutex::new(renderer)), last_underrun: None };
-    let mut host = cpal::default_host();
     while !lock(shared).closing {
         // ALSA prints a screenful for each device that it fails to open. This catches it instead.
         #[cfg(target_os = "linux")]
         let _chatter = alsa::Output::local_error_handler();
-        if let Err(problem) = watcher.play(&host) {
+        // A new connection for each stream: the sound server may have been restarted, and PulseAudio's client can
+        // fail to make a stream while it closes another.
+        if let Err(problem) = watcher.play(&cpal::default_host()) {
             watcher.go_without(problem);
-            // The sound server may have been restarted, or started only now.
-            host = cpal::default_host();
         }
     }
 }

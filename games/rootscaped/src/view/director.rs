@@ -70,7 +70,7 @@ impl Director {
             }
             Scene::Over => {
                 let depth = run.harvest.depth.max(30.0);
-                let stretch = (depth / 110.0).max(1.0).powf(0.62);
+                let stretch = (depth / 110.0).max(1.0).powf(0.5);
                 let roots = Rect::new(vec2(-54.0 * stretch, -0.1 * depth), vec2(54.0 * stretch, 1.06 * depth));
                 // The score goes beside the roots, or in a tall window below them.
                 let room = if screen.x < screen.y {

@@ -68,7 +68,6 @@ impl Picture {
     }
 
     fn draw_world(&self, ground: &Ground, camera: &Camera, canvas: &mut Canvas, plant: impl FnOnce(&mut Canvas)) {
-        sky::draw(canvas, camera, ground.time);
         canvas.set_camera(camera);
         soil::draw(ground, canvas);
         dwellers::draw_pools(ground, canvas);
@@ -117,6 +116,7 @@ impl Look<Rootscaped> for Picture {
         let slimness = tree_age.map_or(0.0, |_| ease::smooth(age / ASCENT.to_f32()));
         let ground =
             Ground { run, numbers: &numbers, stretch: self.director.stretch, walls, slimness, time: view.time() };
+        sky::draw(canvas, &self.director.camera, ground.time);
         self.draw_world(&ground, &self.director.camera, canvas, |canvas| {
             if tree_age.is_none_or(|age| age < 1.0) {
                 lettering::draw_sprout(
@@ -174,12 +174,14 @@ impl Look<Rootscaped> for Picture {
         let ground = Ground {
             run,
             numbers: &numbers,
-            stretch: (width / 116.0).powf(0.68),
+            stretch: (width / 116.0).powf(0.5),
             walls: 0.0,
             slimness: 0.0,
             time: view.time() + Seconds(60.0),
         };
-        self.draw_world(&ground, &under(width), canvas, |canvas| canvas.set_camera(&under(tree.stage_height() * 1.25)));
+        let above = under(tree.stage_height() * 1.25);
+        sky::draw(canvas, &above, ground.time);
+        self.draw_world(&ground, &under(width), canvas, |canvas| canvas.set_camera(&above));
         tree.draw(canvas, 60.0, view);
         sky::draw_turf(canvas, ground.time);
         canvas.set_camera(&Camera::SCREEN);

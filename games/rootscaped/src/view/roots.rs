@@ -182,7 +182,7 @@ impl Roots {
         if self.trail.length() > 0.0 {
             // From afar they are drawn thicker, or the fine ones would be lost.
             let width =
-                (0.95 * area.size().min_element() / 720.0).max(0.46) * (1.0 - self.crowding.max(0.5 * ground.slimness));
+                (0.75 * area.size().min_element() / 720.0).max(0.46) * (1.0 - self.crowding.max(0.5 * ground.slimness));
             let material = Material::hydration(if is_distant(canvas) { width * 39.0 } else { 18.0 });
             let trail = canvas.trail(&self.trail).stretch(vec2(ground.stretch, 1.0));
             trail.width(Width::botanical(width, 5.0)).material(material).color(WOOD).at_time(ground.time);

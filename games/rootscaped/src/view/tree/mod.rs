@@ -124,7 +124,7 @@ impl Tree {
             for t in (0..=8).map(|step| step as f32 / 8.0) {
                 self.flare.grow(
                     branch,
-                    girth * vec2(side * (0.04 + 1.25 * t.powf(2.6)), -1.9 * (1.0 - t).powf(1.7)),
+                    girth * vec2(side * (0.02 + 1.3 * t.powf(2.2)), -2.3 * (1.0 - t).powf(1.5)),
                     1.5 + 3.0 * t,
                 );
             }
@@ -192,12 +192,11 @@ impl Tree {
         let (bark_of, unit) = (|| Material::bark(light, 9.0 * self.unit), self.unit);
         let tips = self.buttress.length() / (80.0 * unit);
         let width = Width::botanical(0.62 * self.girth / tips.max(2.0).sqrt(), 60.0 * unit).swelling(4.0);
-        canvas.trail(&self.buttress).width(width).material(Material::hydration(18.0)).color(WOOD).at_time(age);
         let wind = (!view.reduced_motion()).then_some((view.time().0 % 3600.0) as f32);
         self.crown.behind.iter().for_each(|sprig| sprig.draw(canvas, unit, age, wind));
         canvas
             .trail(&self.flare)
-            .width(Width::tapered(0.86 * self.girth, 1.5 * self.girth).swelling(3.0))
+            .width(Width::tapered(0.86 * self.girth, 1.1 * self.girth).swelling(3.0))
             .material(bark_of())
             .color(bark)
             .at_time(age);
@@ -207,6 +206,7 @@ impl Tree {
             .material(bark_of())
             .color(bark)
             .at_time(age);
+        canvas.trail(&self.buttress).width(width).material(Material::hydration(18.0)).color(WOOD).at_time(age);
         self.crown.in_front.iter().for_each(|sprig| sprig.draw(canvas, unit, age, wind));
         self.drift.draw(canvas);
     }
