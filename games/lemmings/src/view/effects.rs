@@ -149,7 +149,8 @@ impl Effects {
                 } else {
                     Burst::sprites("puff", 0.6).drag(3.0)
                 };
-                self.particles.emit(pose.at, if is_wet { 22.0 } else { 8.0 }, burst.speed(230.0).life(1.2));
+                let count = if is_wet { 22.0 } else { 8.0 * f32::from(matches!(cause, Cause::Traffic | Cause::Train)) };
+                self.particles.emit(pose.at, count, burst.speed(230.0).life(1.2));
                 (self.jolt, self.word) = (14.0, None);
             }
             let is_party = is_best && (results::DELAY..results::DELAY + 2.5).contains(&view.since(ended));
