@@ -116,6 +116,9 @@ impl<'a> Browser<'a> {
             "Click or press a key to start" => self.click([0.5, 0.1]),
             message => panic!("the page says: {message}"),
         }
+        wait_for("a first frame", || {
+            self.evaluate("frames[0].document.querySelector('canvas').hasAttribute('width')") == true
+        });
         self.desk.wait_for_motion();
     }
 
@@ -188,6 +191,25 @@ impl<'a> Browser<'a> {
         self.events(name).swap_remove(count - 1)
     }
 
+    /// Resumes the game if it has paused, as it does when a busy machine stalls a frame.
+    pub fn go_on(&mut self) {
+        let pauses = self.events("pause").len();
+        if pauses > self.events("resume").len() {
+            self.tap(Key::Escape);
+            self.wait_for("resume", pauses);
+        }
+    }
+
+    /// Keeps the game going until the log has an event of one name, and returns that.
+    #[track_caller]
+    pub fn play_until(&mut self, name: &str) -> Value {
+        wait_for(name, || {
+            self.go_on();
+            !self.events(name).is_empty()
+        });
+        self.wait_for(name, 1)
+    }
+
     /// Checks that the page has had no error, and has asked no other host for anything.
     #[track_caller]
     pub fn assert_clean(&mut self) {
@@ -221,6 +243,9 @@ impl<'a> Browser<'a> {
 impl Drop for Browser<'_> {
     /// Closing the pipe makes Chromium end its helpers too, which a kill would leave behind for a while.
     fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("The game's log:\n{}", self.console("log").join("\n"));
+        }
         self.process.0.stdin.take();
         while self.inbox.recv_timeout(Duration::from_secs(5)).is_ok() {}
     }

@@ -8,6 +8,7 @@ const SHOTS: &str = env!("CARGO_TARGET_TMPDIR");
 /// Repeats `hop` until the parade is two rows on.
 fn march(browser: &mut Browser, mut hop: impl FnMut(&mut Browser)) {
     wait_for("two rows", || {
+        browser.go_on();
         hop(browser);
         sleep(0.4);
         browser.assert_clean();
@@ -63,13 +64,15 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
     browser.wait_for("press", presses + 1);
     browser.screenshot(format!("{SHOTS}/lemmings-phone.png"));
 
+    browser.go_on();
+    let stalls = browser.events("pause").len();
     browser.swipe([0.94, 0.03], [0.94, 0.03]);
-    browser.wait_for("pause", 1);
+    browser.wait_for("pause", stalls + 1);
     browser.emulate([600, 300], 2.0, true);
     sleep(1.5);
     browser.screenshot(format!("{SHOTS}/lemmings-phone-sideways.png"));
     browser.swipe([0.5, 0.42], [0.5, 0.42]);
-    browser.wait_for("resume", 1);
+    browser.wait_for("resume", stalls + 1);
     assert!(browser.console("info").iter().any(|notice| notice.contains("denies this page storage")));
 }
 
@@ -89,18 +92,20 @@ fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
         }
     };
     march(&mut browser, |browser| press(browser, 12));
+    browser.go_on();
+    let stalls = browser.events("pause").len();
     browser.evaluate("frames[0].pads.pop()");
-    browser.wait_for("pause", 1);
+    browser.wait_for("pause", stalls + 1);
     press(&mut browser, 0);
-    browser.wait_for("resume", 1);
+    browser.wait_for("resume", stalls + 1);
 
     let other = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-    browser.wait_for("pause", 2);
+    browser.wait_for("pause", stalls + 2);
     browser.call("Target.closeTarget", other);
     browser.evaluate("frames[0].document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
     sleep(1.0);
     press(&mut browser, 0);
-    browser.wait_for("resume", 2);
+    browser.wait_for("resume", stalls + 2);
     desk.wait_for_motion();
     browser.assert_clean();
 }

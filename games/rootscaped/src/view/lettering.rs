@@ -26,6 +26,8 @@ const SIZE: f32 = 92.0;
 /// It is timed in seconds, and its unit is a hundredth of an o.
 pub struct Title {
     trail: Trail,
+    /// Drawn faint, so that the shader of the title's fade compiles now and does not stall the dive.
+    blank: Trail,
     width: f32,
 }
 
@@ -51,7 +53,7 @@ impl Default for Title {
             }
             left += advance;
         }
-        Self { trail, width }
+        Self { trail, blank: Trail::new(), width }
     }
 }
 
@@ -91,11 +93,12 @@ impl Title {
         let screen = canvas.visible().size();
         let scale = (SIZE / 100.0).min((screen.x - 70.0) / self.width);
         canvas.set_camera(&Camera::new(vec2(0.0, (300.0 - horizon) / scale), screen / scale));
-        let width = Width::botanical(15.0, 55.0).swelling(0.8);
+        let (width, material) = (Width::botanical(15.0, 55.0).swelling(0.8), Material::hydration(150.0));
+        canvas.trail(&self.blank).material(material.clone()).color(Color::WHITE.alpha(0.5));
         canvas
             .trail(&self.trail)
             .width(width)
-            .material(Material::hydration(150.0))
+            .material(material)
             .color(super::roots::WOOD.alpha(opacity))
             .at_time(age - 0.3);
         canvas.set_camera(&Camera::SCREEN);
