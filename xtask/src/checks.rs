@@ -31,7 +31,9 @@ pub fn run_all(with_web: bool) -> Result<()> {
     stage("Docs", || run(cargo("doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings")))?;
     stage("Tests", || {
         run(&mut cargo("test --no-fail-fast"))?;
-        run(&mut cargo("test --package xtask --package jam-ship"))
+        // Apart, so that each is built with the features that it is run with.
+        run(&mut cargo("test --package xtask"))?;
+        run(&mut cargo("test --package jam-ship"))
     })?;
     stage("Examples", examples)?;
     stage("A new game", new_game)?;
