@@ -56,6 +56,7 @@ const PACKAGES: &[(Need, Sign, [&str; 3])] = {
         (Browser, Program("chromium"), ["chromium"; 3]),
         (Browser, Program("unzip"), ["unzip"; 3]),
         (Peers, Library("libGL.so.1"), ["libgl1", "libglvnd-glx", "libglvnd"]),
+        (Peers, Headers("dbus-1"), ["libdbus-1-dev", "dbus-devel", "dbus"]),
         (Rendering, Program("abc2midi"), ["abcmidi", "abcMIDI", ""]),
         (Rendering, Program("fluidsynth"), ["fluidsynth"; 3]),
         (Rendering, File("/usr/share/sounds/sf2/FluidR3_GM.sf2"), ["fluid-soundfont-gm", "", ""]),
