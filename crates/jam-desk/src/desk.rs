@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use x11rb::connection::Connection;
+use x11rb::protocol::res::{self, ConnectionExt as _};
 use x11rb::protocol::xproto::{self, ConnectionExt as _};
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::RustConnection;
@@ -185,6 +186,13 @@ impl Desk {
             window.is_some()
         });
         window.unwrap()
+    }
+
+    /// How many connections a process has to the screen.
+    pub fn connections_of(&self, process: u32) -> usize {
+        let everyone = res::ClientIdSpec { client: 0, mask: res::ClientIdMask::LOCAL_CLIENT_PID };
+        let clients = self.screen.res_query_client_ids(&[everyone]).unwrap().reply().unwrap().ids;
+        clients.iter().filter(|client| client.value == [process]).count()
     }
 
     /// Runs an xdotool command, such as `windowminimize 1234`.

@@ -8,6 +8,8 @@ mod headless;
 mod outputs;
 mod sound;
 mod window;
+#[cfg(target_os = "linux")]
+mod x11;
 
 #[cfg(test)]
 pub(crate) use disk::Disk;

@@ -88,7 +88,10 @@ impl Forwarder {
     fn send_surface(&self) {
         let Some(window) = self.window() else { return };
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let surface = instance.create_surface(window.clone()).map_err(|_| jam_draw::GpuError::NoAdapter.to_string());
+        let target = wgpu::SurfaceTarget::from(window.clone());
+        #[cfg(target_os = "linux")]
+        let target = super::x11::Reconnected::new(window).map_or(target, Into::into);
+        let surface = instance.create_surface(target).map_err(|_| jam_draw::GpuError::NoAdapter.to_string());
         self.send(Message::Surface(surface.map(|surface| Box::new((instance, surface)))));
     }
 

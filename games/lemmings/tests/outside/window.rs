@@ -7,6 +7,7 @@ fn real_keys_play_it_to_game_over_and_the_speaker_carries_its_music() {
     let (ear, mut game) = (desk.listen(), desk.launch(GAME, "--seed 1 --size 640x360 --record run.json").start());
     game.wait_for("layer", 1);
     desk.wait_for_motion();
+    assert_eq!(desk.connections_of(game.id()), 2, "keys and picture each need their own");
     sleep(2.5);
     desk.tap(Key::Space);
     wait_for("the end of the run", || {
