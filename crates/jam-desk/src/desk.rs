@@ -1,7 +1,7 @@
 //! A screen, a keyboard and a speaker that belong to one test.
 
 use crate::launch::Process;
-use crate::{Ear, Launch, TempDir, sleep, wait_for};
+use crate::{Ear, Launch, Running, TempDir, sleep, wait_for};
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -186,6 +186,15 @@ impl Desk {
             window.is_some()
         });
         window.unwrap()
+    }
+
+    /// Resumes the game if it has paused, as it does when a busy machine stalls a frame.
+    pub fn go_on(&self, game: &mut Running) {
+        let pauses = game.events("pause").len();
+        if pauses > game.events("resume").len() {
+            self.tap(Key::Escape);
+            game.wait_for("resume", pauses);
+        }
     }
 
     /// How many connections a process has to the screen.

@@ -13,10 +13,7 @@ fn real_keys_play_it_to_game_over_and_the_speaker_carries_its_music() {
     wait_for("the end of the run", || {
         desk.tap(Key::Up);
         sleep(0.5);
-        // A machine that stalls pauses the game.
-        if game.events("pause").len() > game.events("resume").len() {
-            desk.tap(Key::Escape);
-        }
+        desk.go_on(&mut game);
         !game.events("over").is_empty()
     });
     desk.tap(Key::F12);

@@ -29,16 +29,23 @@ fn the_poster_is_saved_at_exit_even_from_the_title() {
 #[cfg(target_os = "linux")]
 #[test]
 fn real_keys_play_it_to_the_tree_and_the_speaker_carries_its_music() {
-    use jam_desk::{Desk, Key, sleep, wait_for};
+    use jam_desk::{Desk, Key, Running, sleep, wait_for};
 
     let desk = Desk::new(44_100);
     let (ear, mut game) = (desk.listen(), desk.launch(GAME, "--seed 1 --size 640x360 --record run.json").start());
+    let play_until = |game: &mut Running, name: &str, count: usize| {
+        wait_for(name, || {
+            desk.go_on(game);
+            game.events(name).len() >= count
+        });
+        game.wait_for(name, count)
+    };
     game.wait_for("layer", 1);
     desk.wait_for_motion();
     desk.tap(Key::Space);
-    game.wait_for("split", 1);
+    play_until(&mut game, "split", 1);
     desk.set_key(Key::Left, true);
-    let height = game.wait_for("over", 1)["height_m"].take();
+    let height = play_until(&mut game, "over", 1)["height_m"].take();
     desk.set_key(Key::Left, false);
     sleep(1.0);
     desk.tap(Key::Space);
@@ -46,7 +53,8 @@ fn real_keys_play_it_to_the_tree_and_the_speaker_carries_its_music() {
     desk.tap(Key::P);
     wait_for("the poster", || game.read("stderr").contains("Saved data/rootscaped-poster-1.png"));
     desk.tap(Key::Space);
-    game.wait_for("split", game.events("split").len() + 1);
+    let splits = game.events("split").len();
+    play_until(&mut game, "split", splits + 1);
     desk.tap_with_alt(Key::F4);
 
     game.finish();
