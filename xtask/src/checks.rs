@@ -25,10 +25,14 @@ pub fn run_all(with_web: bool) -> Result<()> {
     system::install_linters()?;
     stage("Format", || run(&mut cargo("fmt --all --check")))?;
     stage("Clippy", || {
-        run(&mut cargo("clippy --locked --workspace --all-targets -- -D warnings"))?;
+        run(&mut cargo(
+            "clippy --locked --workspace --all-targets -- -D warnings",
+        ))?;
         run(&mut cargo(&format!("clippy {CORES} -- -D warnings")))
     })?;
-    stage("Docs", || run(cargo("doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings")))?;
+    stage("Docs", || {
+        run(cargo("doc --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings"))
+    })?;
     stage("Tests", || {
         run(&mut cargo("test --no-fail-fast"))?;
         // Apart, so that each is built with the features that it is run with.
@@ -41,7 +45,9 @@ pub fn run_all(with_web: bool) -> Result<()> {
         stage("Browser", || {
             run(&mut cargo("run --package jam-ship -- check --web"))?;
             run(&mut cargo("run --package jam-ship -- dist --web"))?;
-            run(&mut cargo("test --no-fail-fast --tests -- --ignored browser::"))
+            run(&mut cargo(
+                "test --no-fail-fast --tests -- --ignored browser::",
+            ))
         })?;
     }
     println!("\nAll passed.");
@@ -59,12 +65,18 @@ fn examples() -> Result<()> {
         command
     };
     for name in names_in("crates/jam-engine/examples")? {
-        let has_bot = String::from_utf8(example(&name).arg("--help").output()?.stdout)?.contains("--autoplay");
-        let flags = format!("--headless --seed 1 --seconds 6.1 --size 640x360 --screenshot {name}.png");
-        run(example(&name).args(flags.split(' ')).args(has_bot.then_some("--autoplay")))?;
+        let has_bot = String::from_utf8(example(&name).arg("--help").output()?.stdout)?
+            .contains("--autoplay");
+        let flags =
+            format!("--headless --seed 1 --seconds 6.1 --size 640x360 --screenshot {name}.png");
+        run(example(&name)
+            .args(flags.split(' '))
+            .args(has_bot.then_some("--autoplay")))?;
     }
     // jam-mixer's `speaker` would be heard.
-    ["heard_time", "bus_and_judge", "offline", "bare_wgpu"].into_iter().try_for_each(|name| run(&mut example(name)))
+    ["heard_time", "bus_and_judge", "offline", "bare_wgpu"]
+        .into_iter()
+        .try_for_each(|name| run(&mut example(name)))
 }
 
 /// Makes a project outside the checkout, makes the tutorial's changes to it, and tests and runs it there.
@@ -72,22 +84,42 @@ fn new_game() -> Result<()> {
     let (folder, target) = (tempfile::tempdir()?, target()?);
     let project = folder.path().join("a new game");
     crate::new::start("fresh-game", Some(&project))?;
-    let there = |arguments| run(cargo(arguments).current_dir(&project).env("CARGO_TARGET_DIR", &target));
+    let there = |arguments| {
+        run(cargo(arguments)
+            .current_dir(&project)
+            .env("CARGO_TARGET_DIR", &target))
+    };
     let main = project.join("src/main.rs");
-    fs::write(&main, follow(&fs::read_to_string(root().join("docs/tutorial.md"))?, fs::read_to_string(&main)?)?)?;
+    fs::write(
+        &main,
+        follow(
+            &fs::read_to_string(root().join("docs/tutorial.md"))?,
+            fs::read_to_string(&main)?,
+        )?,
+    )?;
     there("test")?;
     there("run -- --headless --seconds 3 --screenshot shot.png")?;
-    ensure!(project.join("shot.png").exists(), "the new game saved no screenshot");
+    ensure!(
+        project.join("shot.png").exists(),
+        "the new game saved no screenshot"
+    );
     Ok(())
 }
 
 /// `source`, after each of the tutorial's diffs.
 fn follow(tutorial: &str, source: String) -> Result<String> {
-    tutorial.split("```diff").skip(1).try_fold(source, |source, rest| {
-        let lines = || rest.lines().take_while(|&line| line != "```");
-        let [old, new] =
-            ['-', '+'].map(|sign| Vec::from_iter(lines().filter_map(|line| line.strip_prefix(sign))).join("\n"));
-        ensure!(source.matches(&old).count() == 1, "the tutorial changes a line that the template lacks: {old}");
-        Ok(source.replace(&old, &new))
-    })
+    tutorial
+        .split("```diff")
+        .skip(1)
+        .try_fold(source, |source, rest| {
+            let lines = || rest.lines().take_while(|&line| line != "```");
+            let [old, new] = ['-', '+'].map(|sign| {
+                Vec::from_iter(lines().filter_map(|line| line.strip_prefix(sign))).join("\n")
+            });
+            ensure!(
+                source.matches(&old).count() == 1,
+                "the tutorial changes a line that the template lacks: {old}"
+            );
+            Ok(source.replace(&old, &new))
+        })
 }

@@ -16,17 +16,23 @@ impl Game for Pulse {
     type Action = Pad; // Stock keyboard, gamepad and touch bindings, or an enum of your own.
 
     fn setup() -> Setup<Self> {
-        Setup::new("Pulse").assets(assets!("assets")).song("song.toml")
+        Setup::new("Pulse")
+            .assets(assets!("assets"))
+            .song("song.toml")
     }
 
     // A fixed step of game time. No wall clock, disk or device is in reach.
     fn update(&mut self, tick: &mut Tick<Pad>) {
-        self.at = (self.at + tick.stick() * 300.0 * tick.dt()).clamp(Vec2::splat(-330.0), Vec2::splat(330.0));
+        self.at = (self.at + tick.stick() * 300.0 * tick.dt())
+            .clamp(Vec2::splat(-330.0), Vec2::splat(330.0));
         self.trail.push(self.at, tick.beat());
         for _ in tick.every(Beats(4.0)) {
-            self.rocks.push(vec2(900.0, tick.rng().random_range(-300.0..300.0)));
+            self.rocks
+                .push(vec2(900.0, tick.rng().random_range(-300.0..300.0)));
         }
-        self.rocks.iter_mut().for_each(|rock| rock.x -= 200.0 * tick.dt());
+        self.rocks
+            .iter_mut()
+            .for_each(|rock| rock.x -= 200.0 * tick.dt());
         self.rocks.retain(|rock| rock.x > -900.0);
         if self.rocks.iter().any(|rock| rock.distance(self.at) < 50.0) {
             self.score = 0;
@@ -42,13 +48,25 @@ impl Game for Pulse {
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
-        canvas.trail(&self.trail).width(Width::ribbon(28.0)).fade_over(Beats(1.0)).color(Color::SKY);
+        canvas
+            .trail(&self.trail)
+            .width(Width::ribbon(28.0))
+            .fade_over(Beats(1.0))
+            .color(Color::SKY);
         for &rock in &self.rocks {
             canvas.sprite("rock", rock);
         }
-        canvas.ring(self.at, 24.0 + 24.0 * view.beat().pulse()).color(Color::GOLD);
-        canvas.text(Anchor::TopLeft, format!("{}  best {}", self.score, view.best("score")));
-        canvas.text(Anchor::Bottom, format!("{} on the beat", view.prompt(Pad::A).unwrap_or("Press")));
+        canvas
+            .ring(self.at, 24.0 + 24.0 * view.beat().pulse())
+            .color(Color::GOLD);
+        canvas.text(
+            Anchor::TopLeft,
+            format!("{}  best {}", self.score, view.best("score")),
+        );
+        canvas.text(
+            Anchor::Bottom,
+            format!("{} on the beat", view.prompt(Pad::A).unwrap_or("Press")),
+        );
     }
 }
 

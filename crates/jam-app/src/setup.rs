@@ -26,13 +26,24 @@ pub struct Theme {
 impl Theme {
     /// A theme with the given colours.
     pub const fn new(panel: Color, text: Color, accent: Color, ink: Color) -> Self {
-        Self { panel, text, accent, ink, font: "black" }
+        Self {
+            panel,
+            text,
+            accent,
+            ink,
+            font: "black",
+        }
     }
 }
 
 impl Default for Theme {
     fn default() -> Self {
-        Self::new(Color::hex(0x262b48), Color::hex(0xf2f0ff), Color::GOLD, Color::hex(0x0e1020))
+        Self::new(
+            Color::hex(0x262b48),
+            Color::hex(0xf2f0ff),
+            Color::GOLD,
+            Color::hex(0x0e1020),
+        )
     }
 }
 
@@ -49,12 +60,27 @@ pub struct Flag {
 impl Flag {
     /// `--name`, which makes the option 1 and not 0.
     pub fn switch(name: &'static str, help: &'static str) -> Self {
-        Self { name, help, range: None, default: 0.0 }
+        Self {
+            name,
+            help,
+            range: None,
+            default: 0.0,
+        }
     }
 
     /// `--name X`, with `X` in `range`.
-    pub fn number(name: &'static str, help: &'static str, range: RangeInclusive<f64>, default: f64) -> Self {
-        Self { name, help, range: Some(range), default }
+    pub fn number(
+        name: &'static str,
+        help: &'static str,
+        range: RangeInclusive<f64>,
+        default: f64,
+    ) -> Self {
+        Self {
+            name,
+            help,
+            range: Some(range),
+            default,
+        }
     }
 }
 
@@ -89,8 +115,17 @@ pub(crate) struct Info {
 
 impl Info {
     pub fn default_options(&self) -> BTreeMap<String, f64> {
-        let flags = self.flags.iter().map(|flag| (flag.name.to_owned(), flag.default));
-        flags.chain(self.choices.iter().map(|choice| (choice.name.to_owned(), 0.0))).collect()
+        let flags = self
+            .flags
+            .iter()
+            .map(|flag| (flag.name.to_owned(), flag.default));
+        flags
+            .chain(
+                self.choices
+                    .iter()
+                    .map(|choice| (choice.name.to_owned(), 0.0)),
+            )
+            .collect()
     }
 }
 
@@ -105,7 +140,10 @@ pub struct Setup<G: Game> {
 impl<G: Game> Setup<G> {
     /// A game with `title` on its window.
     pub fn new(title: &str) -> Self {
-        let actions = G::Action::BINDINGS.iter().map(|binding| (binding.name, binding.controls)).collect();
+        let actions = G::Action::BINDINGS
+            .iter()
+            .map(|binding| (binding.name, binding.controls))
+            .collect();
         let info = Info {
             title: title.to_owned(),
             name: crate::saves::slug(title),
@@ -113,7 +151,11 @@ impl<G: Game> Setup<G> {
             rules_version: 1,
             ..Info::default()
         };
-        Self { info, look: None, bot: None }
+        Self {
+            info,
+            look: None,
+            bot: None,
+        }
     }
 
     /// Names the folder of saves, and the game in its recordings. The default is made from the title, so set this
@@ -137,7 +179,9 @@ impl<G: Game> Setup<G> {
 
     /// Loads songs, for the rules to [play](jam_sim::Music::play).
     pub fn songs(mut self, manifests: &[&str]) -> Self {
-        self.info.songs.extend(manifests.iter().map(|&manifest| manifest.to_owned()));
+        self.info
+            .songs
+            .extend(manifests.iter().map(|&manifest| manifest.to_owned()));
         self
     }
 
@@ -168,8 +212,17 @@ impl<G: Game> Setup<G> {
 
     /// Adds a row to the options. [`Tick::option`](jam_sim::Tick::option) gives the index of the chosen value, and
     /// the first is the default.
-    pub fn option(mut self, name: &'static str, label: &'static str, values: &'static [&'static str]) -> Self {
-        self.info.choices.push(Choice { name, label, values });
+    pub fn option(
+        mut self,
+        name: &'static str,
+        label: &'static str,
+        values: &'static [&'static str],
+    ) -> Self {
+        self.info.choices.push(Choice {
+            name,
+            label,
+            values,
+        });
         self
     }
 

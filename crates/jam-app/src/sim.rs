@@ -55,7 +55,11 @@ impl<G: Game> Sim<G> {
         let catalogue = sure(Catalogue::read(&info));
         (start.options, start.tuning) = (info.default_options(), catalogue.tuning.clone());
         (start.songs, start.first_song) = (sure(catalogue.plans()), info.first_song.clone());
-        let stage = Stage { game, runner: sure(Stage::<G>::runner(&info, start.clone())), bot: None };
+        let stage = Stage {
+            game,
+            runner: sure(Stage::<G>::runner(&info, start.clone())),
+            bot: None,
+        };
         Self {
             stage,
             info,
@@ -109,7 +113,9 @@ impl<G: Game> Sim<G> {
 
     /// Queues any input, such as a press that is held.
     pub fn send(&mut self, input: Input, when: impl When) {
-        self.stage.runner.send(when.time(self.context().tempo()), input);
+        self.stage
+            .runner
+            .send(when.time(self.context().tempo()), input);
     }
 
     /// Runs one tick.
@@ -121,7 +127,11 @@ impl<G: Game> Sim<G> {
                 Cue::Audio(AudioCue::Play(name, _)) => self.sounds.push(name),
                 Cue::Log(event) => self.log.push(event),
                 Cue::Best(name, value) => {
-                    _ = self.bests.entry(name).and_modify(|best| *best = best.max(value)).or_insert(value)
+                    _ = self
+                        .bests
+                        .entry(name)
+                        .and_modify(|best| *best = best.max(value))
+                        .or_insert(value)
                 }
                 _ => {}
             }
@@ -201,6 +211,9 @@ impl<G: Game> Sim<G> {
 
 impl<G: Game> std::fmt::Debug for Sim<G> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Sim").field("time", &self.time()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Sim")
+            .field("time", &self.time())
+            .finish_non_exhaustive()
     }
 }

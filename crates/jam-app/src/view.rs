@@ -77,18 +77,28 @@ impl View<'_> {
 
     /// The name of the key, button or gesture to show in a prompt for `action`, if the device in use has one.
     pub fn prompt(&self, action: impl Action) -> Option<&str> {
-        self.shell.controls.prompt(action.index()).map(|control| self.shell.label(control))
+        self.shell
+            .controls
+            .prompt(action.index())
+            .map(|control| self.shell.label(control))
     }
 
     /// Makes an area of screen space press `action` for as long as it is clicked or touched. Call it in every frame
     /// that draws the button. Later ones lie on top.
     pub fn button(&self, area: Rect, action: impl Action) {
-        self.shell.controls.buttons.borrow_mut().push((area, action.index()));
+        self.shell
+            .controls
+            .buttons
+            .borrow_mut()
+            .push((area, action.index()));
     }
 }
 
 impl std::fmt::Debug for View<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("View").field("time", &self.time).finish_non_exhaustive()
+        formatter
+            .debug_struct("View")
+            .field("time", &self.time)
+            .finish_non_exhaustive()
     }
 }

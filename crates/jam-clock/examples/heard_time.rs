@@ -14,7 +14,12 @@ fn main() -> Result<(), TempoError> {
         clock.report(DeviceReport::new(now, Frames(block * 480), Seconds(0.08)));
         if block % 100 == 99 {
             let heard = clock.time_at(now);
-            println!("{:.4} s: beat {:.3} at speed {}", heard.0, map.beat_at(heard).0, map.speed_at(heard));
+            println!(
+                "{:.4} s: beat {:.3} at speed {}",
+                heard.0,
+                map.beat_at(heard).0,
+                map.speed_at(heard)
+            );
         }
     }
     Ok(())

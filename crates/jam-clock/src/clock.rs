@@ -55,8 +55,19 @@ pub struct Clock {
 impl Clock {
     /// A clock that reads 0 at `start`.
     pub fn new(start: Instant) -> Self {
-        let knots = VecDeque::from([Knot { at: 0.0, time: 0.0, rate: 1.0 }]);
-        Self { epoch: start, line: DeviceLine::default(), knots, read: 0.0, sound_offset: 0.0, underruns: 0 }
+        let knots = VecDeque::from([Knot {
+            at: 0.0,
+            time: 0.0,
+            rate: 1.0,
+        }]);
+        Self {
+            epoch: start,
+            line: DeviceLine::default(),
+            knots,
+            read: 0.0,
+            sound_offset: 0.0,
+            underruns: 0,
+        }
     }
 
     /// Takes in one callback's report. Give them in order, from any thread but the audio thread.
@@ -103,7 +114,10 @@ impl Clock {
     }
 
     fn evaluate(&self, at: f64) -> f64 {
-        let knot = self.knots[self.knots.partition_point(|knot| knot.at <= at).saturating_sub(1)];
+        let knot = self.knots[self
+            .knots
+            .partition_point(|knot| knot.at <= at)
+            .saturating_sub(1)];
         knot.time + (at - knot.at) * knot.rate
     }
 
@@ -120,9 +134,21 @@ impl Clock {
             ..=SNAP => (rate + error / SLEW, SLEW),
             _ => (rate, 0.0),
         };
-        self.knots.push_back(Knot { at, time, rate: first_rate });
-        let joined = if takes > 0.0 { time + first_rate * takes } else { time + error };
-        self.knots.push_back(Knot { at: at + takes, time: joined, rate });
+        self.knots.push_back(Knot {
+            at,
+            time,
+            rate: first_rate,
+        });
+        let joined = if takes > 0.0 {
+            time + first_rate * takes
+        } else {
+            time + error
+        };
+        self.knots.push_back(Knot {
+            at: at + takes,
+            time: joined,
+            rate,
+        });
         while self.knots[1].at < at - MEMORY {
             self.knots.pop_front();
         }

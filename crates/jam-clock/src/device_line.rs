@@ -46,7 +46,11 @@ impl DeviceLine {
     pub fn observe(&mut self, at: f64, offset: f64) -> bool {
         let point = Point { at, offset };
         let miss = self.miss(point);
-        if self.strays.last().is_some_and(|&last| miss.abs() < JUMP || self.miss(last) * miss < 0.0) {
+        if self
+            .strays
+            .last()
+            .is_some_and(|&last| miss.abs() < JUMP || self.miss(last) * miss < 0.0)
+        {
             self.strays.clear();
         }
         if miss.abs() >= JUMP {
@@ -73,11 +77,13 @@ impl DeviceLine {
 
     fn close_bin(&mut self) {
         let drift = self.drift;
-        self.bin.sort_by(|a, b| (a.offset - drift * a.at).total_cmp(&(b.offset - drift * b.at)));
+        self.bin
+            .sort_by(|a, b| (a.offset - drift * a.at).total_cmp(&(b.offset - drift * b.at)));
         if self.points.len() == POINTS {
             self.points.pop_front();
         }
-        self.points.push_back(self.bin[(self.bin.len() - 1) * 4 / 5]);
+        self.points
+            .push_back(self.bin[(self.bin.len() - 1) * 4 / 5]);
         self.bin.clear();
 
         // Medians, so that a spoilt second moves nothing. Until two seconds are in, the old drift is the better guess.
@@ -87,7 +93,11 @@ impl DeviceLine {
             let slopes = pairs.map(|(a, b)| (b.offset - a.offset) / (b.at - a.at).max(BIN));
             self.drift = median(slopes).clamp(-MAX_DRIFT, MAX_DRIFT);
         }
-        self.intercept = median(self.points.iter().map(|point| point.offset - self.drift * point.at));
+        self.intercept = median(
+            self.points
+                .iter()
+                .map(|point| point.offset - self.drift * point.at),
+        );
     }
 }
 

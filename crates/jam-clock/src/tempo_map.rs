@@ -68,11 +68,19 @@ pub struct TempoMap {
 impl Default for TempoMap {
     fn default() -> Self {
         Self {
-            tempos: vec![TempoSpan { beat: 0.0, seconds: 0.0, bpm: 120.0 }],
+            tempos: vec![TempoSpan {
+                beat: 0.0,
+                seconds: 0.0,
+                bpm: 120.0,
+            }],
             beats_per_bar: 4,
             offset: Seconds(0.0),
             loop_beats: None,
-            speeds: vec![SpeedSpan { time: Seconds(0.0), song_time: Seconds(0.0), speed: 1.0 }],
+            speeds: vec![SpeedSpan {
+                time: Seconds(0.0),
+                song_time: Seconds(0.0),
+                speed: 1.0,
+            }],
         }
     }
 }
@@ -83,7 +91,10 @@ fn current<T: Copy>(spans: &[T], started: impl Fn(&T) -> bool) -> T {
 }
 
 fn checked_bpm(bpm: f64) -> Result<f64, TempoError> {
-    (20.0..=1000.0).contains(&bpm).then_some(bpm).ok_or(TempoError::Bpm(bpm))
+    (20.0..=1000.0)
+        .contains(&bpm)
+        .then_some(bpm)
+        .ok_or(TempoError::Bpm(bpm))
 }
 
 impl TempoMap {
@@ -102,7 +113,10 @@ impl TempoMap {
         if !(1..=64).contains(&beats_per_bar) {
             return Err(TempoError::BeatsPerBar(beats_per_bar));
         }
-        Ok(Self { beats_per_bar, ..self })
+        Ok(Self {
+            beats_per_bar,
+            ..self
+        })
     }
 
     /// Sets where the first beat lies in the recording. What comes before it plays once.
@@ -120,7 +134,10 @@ impl TempoMap {
         }
         match self.tempos.iter().find(|span| span.beat >= length.0) {
             Some(span) => Err(TempoError::ChangePastLoop(span.beat)),
-            None => Ok(Self { loop_beats: Some(length), ..self }),
+            None => Ok(Self {
+                loop_beats: Some(length),
+                ..self
+            }),
         }
     }
 
@@ -132,7 +149,11 @@ impl TempoMap {
         if self.loop_beats.is_some_and(|length| beat >= length) {
             return Err(TempoError::ChangePastLoop(beat.0));
         }
-        self.tempos.push(TempoSpan { beat: beat.0, seconds: self.first_pass(beat.0), bpm: checked_bpm(bpm)? });
+        self.tempos.push(TempoSpan {
+            beat: beat.0,
+            seconds: self.first_pass(beat.0),
+            bpm: checked_bpm(bpm)?,
+        });
         Ok(self)
     }
 
@@ -141,8 +162,15 @@ impl TempoMap {
     /// The speed is kept within [`SPEEDS`](Self::SPEEDS).
     #[must_use]
     pub fn starting_at(self, time: Seconds, speed: f64) -> Self {
-        let first = SpeedSpan { time: time.to_frames().to_seconds(), song_time: Seconds(0.0), speed: playable(speed) };
-        Self { speeds: vec![first], ..self }
+        let first = SpeedSpan {
+            time: time.to_frames().to_seconds(),
+            song_time: Seconds(0.0),
+            speed: playable(speed),
+        };
+        Self {
+            speeds: vec![first],
+            ..self
+        }
     }
 
     /// Plays at `speed` from `beat` on, replacing the changes planned from there. Earlier beats keep their times.
@@ -150,9 +178,17 @@ impl TempoMap {
     /// The speed is kept within [`SPEEDS`](Self::SPEEDS).
     pub fn set_speed(&mut self, beat: Beats, speed: f64) {
         let song_time = self.song_time_of(beat).max(Seconds(0.0));
-        let span = SpeedSpan { time: self.time_of_song_time(song_time), song_time, speed: playable(speed) };
+        let span = SpeedSpan {
+            time: self.time_of_song_time(song_time),
+            song_time,
+            speed: playable(speed),
+        };
         self.speeds.retain(|earlier| earlier.song_time < song_time);
-        if self.speeds.last().is_none_or(|last| last.speed != span.speed) {
+        if self
+            .speeds
+            .last()
+            .is_none_or(|last| last.speed != span.speed)
+        {
             self.speeds.push(span);
         }
     }
@@ -228,7 +264,11 @@ impl TempoMap {
     pub fn beat_at_song_time(&self, song_time: Seconds) -> Beats {
         let (loops, within) = split((song_time - self.offset).0, self.loop_seconds());
         let span = current(&self.tempos, |span| span.seconds <= within);
-        Beats(loops * self.loop_beats.map_or(0.0, f64::from) + span.beat + (within - span.seconds) * span.bpm / 60.0)
+        Beats(
+            loops * self.loop_beats.map_or(0.0, f64::from)
+                + span.beat
+                + (within - span.seconds) * span.bpm / 60.0,
+        )
     }
 
     /// The place in the recording, with the loop unrolled, that is heard at `time`.
@@ -255,11 +295,17 @@ impl TempoMap {
 
 /// Whole loops done, and the rest.
 fn split(position: f64, loop_length: Option<f64>) -> (f64, f64) {
-    let Some(length) = loop_length else { return (0.0, position) };
+    let Some(length) = loop_length else {
+        return (0.0, position);
+    };
     let loops = (position / length).floor().max(0.0);
     (loops, position - loops * length)
 }
 
 fn playable(speed: f64) -> f64 {
-    if speed.is_nan() { 1.0 } else { speed.clamp(*TempoMap::SPEEDS.start(), *TempoMap::SPEEDS.end()) }
+    if speed.is_nan() {
+        1.0
+    } else {
+        speed.clamp(*TempoMap::SPEEDS.start(), *TempoMap::SPEEDS.end())
+    }
 }

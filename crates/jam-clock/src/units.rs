@@ -7,7 +7,9 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 pub const SAMPLE_RATE: u32 = 48_000;
 
 /// A position or a length in audio frames, at [`SAMPLE_RATE`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Frames(pub i64);
 
 /// A position or a length in seconds.

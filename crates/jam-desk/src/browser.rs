@@ -38,27 +38,58 @@ impl<'a> Browser<'a> {
             r#"exec "$0" "$@" 3<&0 4>&1 >/dev/null"#,
             &std::env::var("CHROMIUM").unwrap_or("chromium".into()),
         ]);
-        command.args(FLAGS.split(' ')).arg(OFFLINE).args(flags.split_whitespace());
-        command.arg(format!("--user-data-dir={}/profile", folder.path().display()));
+        command
+            .args(FLAGS.split(' '))
+            .arg(OFFLINE)
+            .args(flags.split_whitespace());
+        command.arg(format!(
+            "--user-data-dir={}/profile",
+            folder.path().display()
+        ));
         // Its sandbox refuses to run as root.
-        command.args((folder.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox")).arg("about:blank");
+        command
+            .args((folder.path().metadata().unwrap().uid() == 0).then_some("--no-sandbox"))
+            .arg("about:blank");
         let mut process = Process::start(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
-        let (messages, (sender, inbox)) = (BufReader::new(process.0.stdout.take().unwrap()).split(0), channel());
+        let (messages, (sender, inbox)) = (
+            BufReader::new(process.0.stdout.take().unwrap()).split(0),
+            channel(),
+        );
         std::thread::spawn(move || {
-            messages.map_while(Result::ok).try_for_each(|text| sender.send(serde_json::from_slice(&text).unwrap()))
+            messages
+                .map_while(Result::ok)
+                .try_for_each(|text| sender.send(serde_json::from_slice(&text).unwrap()))
         });
-        let mut browser = Self { desk, site, process, inbox, session: None, calls: 0, events: Vec::new(), folder };
+        let mut browser = Self {
+            desk,
+            site,
+            process,
+            inbox,
+            session: None,
+            calls: 0,
+            events: Vec::new(),
+            folder,
+        };
 
         let mut tab = None;
         wait_for("a tab", || {
             let targets = browser.call("Target.getTargets", json!({}))["targetInfos"].take();
-            tab = targets.as_array().unwrap().iter().find(|target| target["type"] == "page").cloned();
+            tab = targets
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|target| target["type"] == "page")
+                .cloned();
             tab.is_some()
         });
-        browser
-            .call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": browser.download("") }));
-        let session =
-            browser.call("Target.attachToTarget", json!({ "targetId": tab.unwrap()["targetId"], "flatten": true }));
+        browser.call(
+            "Browser.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": browser.download("") }),
+        );
+        let session = browser.call(
+            "Target.attachToTarget",
+            json!({ "targetId": tab.unwrap()["targetId"], "flatten": true }),
+        );
         browser.session = session["sessionId"].as_str().map(str::to_owned);
         ["Page", "Runtime", "Log", "Network"]
             .into_iter()
@@ -70,8 +101,16 @@ impl<'a> Browser<'a> {
     pub fn call(&mut self, method: &str, parameters: Value) -> Value {
         self.calls += 1;
         let mut message = json!({ "id": self.calls, "method": method, "params": parameters });
-        self.session.iter().for_each(|session| message["sessionId"] = json!(session));
-        self.process.0.stdin.as_mut().unwrap().write_all(format!("{message}\0").as_bytes()).unwrap();
+        self.session
+            .iter()
+            .for_each(|session| message["sessionId"] = json!(session));
+        self.process
+            .0
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{message}\0").as_bytes())
+            .unwrap();
         loop {
             let mut message = self
                 .inbox
@@ -89,21 +128,31 @@ impl<'a> Browser<'a> {
     pub fn emulate(&mut self, [width, height]: [u32; 2], density: f64, is_phone: bool) {
         let metrics = json!({ "width": width, "height": height, "deviceScaleFactor": density, "mobile": is_phone });
         self.call("Emulation.setDeviceMetricsOverride", metrics);
-        self.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone }));
+        self.call(
+            "Emulation.setTouchEmulationEnabled",
+            json!({ "enabled": is_phone }),
+        );
     }
 
     /// Runs `script` in every page from now on, before the page's own.
     pub fn inject(&mut self, script: &str) {
-        self.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
+        self.call(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": script }),
+        );
     }
 
     /// Opens the site with the parameters in `query`, and returns the first thing that the game's page says.
     pub fn open(&mut self, query: &str) -> String {
-        self.call("Page.navigate", json!({ "url": format!("{}?log&{query}", self.site.address()) }));
+        self.call(
+            "Page.navigate",
+            json!({ "url": format!("{}?log&{query}", self.site.address()) }),
+        );
         self.events.clear();
         let mut message = Value::Null;
         wait_for("the page to load", || {
-            message = self.evaluate("frames[0]?.document.getElementById('jam-message')?.textContent");
+            message =
+                self.evaluate("frames[0]?.document.getElementById('jam-message')?.textContent");
             message.as_str().is_some_and(|message| !message.is_empty())
         });
         message.as_str().unwrap().to_owned()
@@ -117,19 +166,24 @@ impl<'a> Browser<'a> {
             message => panic!("the page says: {message}"),
         }
         wait_for("a first frame", || {
-            self.evaluate("frames[0].document.querySelector('canvas').hasAttribute('width')") == true
+            self.evaluate("frames[0].document.querySelector('canvas').hasAttribute('width')")
+                == true
         });
         self.desk.wait_for_motion();
     }
 
     /// The value of a JavaScript expression in the page around the game, which is `frames[0]`.
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        let parameters = json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
+        let parameters =
+            json!({ "expression": expression, "returnByValue": true, "awaitPromise": true });
         self.call("Runtime.evaluate", parameters)["result"]["value"].take()
     }
 
     fn place(&mut self, share: [f64; 2]) -> Value {
-        self.evaluate(&format!("({{ x: innerWidth * {}, y: innerHeight * {} }})", share[0], share[1]))
+        self.evaluate(&format!(
+            "({{ x: innerWidth * {}, y: innerHeight * {} }})",
+            share[0], share[1]
+        ))
     }
 
     /// Clicks at a place, given as shares of the page's width and height.
@@ -146,7 +200,10 @@ impl<'a> Browser<'a> {
     /// Puts a finger down, or moves it, or with `None` lifts it.
     pub fn touch(&mut self, kind: &str, at: Option<[f64; 2]>) {
         let points = Vec::from_iter(at.map(|at| self.place(at)));
-        self.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }));
+        self.call(
+            "Input.dispatchTouchEvent",
+            json!({ "type": kind, "touchPoints": points }),
+        );
     }
 
     /// Draws a finger from one place to another.
@@ -167,13 +224,22 @@ impl<'a> Browser<'a> {
     /// The parameters of the tab's events of one kind since the page was opened.
     pub fn reports(&mut self, method: &str) -> Vec<Value> {
         self.events.extend(self.inbox.try_iter());
-        self.events.iter().filter(|event| event["method"] == method).map(|event| event["params"].clone()).collect()
+        self.events
+            .iter()
+            .filter(|event| event["method"] == method)
+            .map(|event| event["params"].clone())
+            .collect()
     }
 
     /// What has been written to the console at one level, such as `info`.
     pub fn console(&mut self, level: &str) -> Vec<String> {
-        let calls = self.reports("Runtime.consoleAPICalled").into_iter().filter(|call| call["type"] == level);
-        calls.map(|call| call["args"][0]["value"].as_str().unwrap_or("").to_owned()).collect()
+        let calls = self
+            .reports("Runtime.consoleAPICalled")
+            .into_iter()
+            .filter(|call| call["type"] == level);
+        calls
+            .map(|call| call["args"][0]["value"].as_str().unwrap_or("").to_owned())
+            .collect()
     }
 
     /// The game's log events of one name so far.
@@ -219,7 +285,10 @@ impl<'a> Browser<'a> {
             assert_ne!(report["entry"]["level"], "error", "{report}");
         }
         for report in self.reports("Network.requestWillBeSent") {
-            let address = report["request"]["url"].as_str().unwrap().trim_start_matches("blob:");
+            let address = report["request"]["url"]
+                .as_str()
+                .unwrap()
+                .trim_start_matches("blob:");
             assert!(
                 address.starts_with(&self.site.address()) || address.starts_with("data:"),
                 "the page asked for {address}"
@@ -236,7 +305,13 @@ impl<'a> Browser<'a> {
     pub fn screenshot(&mut self, path: impl AsRef<Path>) {
         use base64::Engine;
         let data = self.call("Page.captureScreenshot", json!({}))["data"].take();
-        std::fs::write(path, base64::prelude::BASE64_STANDARD.decode(data.as_str().unwrap()).unwrap()).unwrap();
+        std::fs::write(
+            path,
+            base64::prelude::BASE64_STANDARD
+                .decode(data.as_str().unwrap())
+                .unwrap(),
+        )
+        .unwrap();
     }
 }
 

@@ -62,21 +62,51 @@ pub struct Desk {
 
 fn private(program: &str, folder: &Path, display: &str) -> Command {
     let mut command = Command::new(program);
-    command.envs(variables(folder, display)).env("HOME", folder).env_remove("WAYLAND_DISPLAY").stderr(Stdio::null());
-    command.env_remove("XDG_CONFIG_HOME").env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+    command
+        .envs(variables(folder, display))
+        .env("HOME", folder)
+        .env_remove("WAYLAND_DISPLAY")
+        .stderr(Stdio::null());
+    command
+        .env_remove("XDG_CONFIG_HOME")
+        .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     command
 }
 
 /// The system's, or else the one that `cargo xtask test` has unpacked into the target folder.
 fn pulseaudio(folder: &Path, display: &str) -> Command {
     let program = std::env::current_exe().unwrap();
-    let unpacked = program.ancestors().map(|target| target.join("pulseaudio/usr")).find(|usr| usr.is_dir());
-    let Some(usr) = unpacked else { return private("pulseaudio", folder, display) };
-    let children = |folder: &Path| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let libraries: Vec<_> = children(&usr.join("lib")).flat_map(|folder| children(&folder)).collect();
-    let modules = libraries.iter().find(|folder| folder.ends_with("modules")).unwrap();
-    let mut command = private(usr.join("bin/pulseaudio").to_str().unwrap(), folder, display);
-    command.arg("--dl-search-path").arg(modules).env("LD_LIBRARY_PATH", std::env::join_paths(&libraries).unwrap());
+    let unpacked = program
+        .ancestors()
+        .map(|target| target.join("pulseaudio/usr"))
+        .find(|usr| usr.is_dir());
+    let Some(usr) = unpacked else {
+        return private("pulseaudio", folder, display);
+    };
+    let children = |folder: &Path| {
+        folder
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+    };
+    let libraries: Vec<_> = children(&usr.join("lib"))
+        .flat_map(|folder| children(&folder))
+        .collect();
+    let modules = libraries
+        .iter()
+        .find(|folder| folder.ends_with("modules"))
+        .unwrap();
+    let mut command = private(
+        usr.join("bin/pulseaudio").to_str().unwrap(),
+        folder,
+        display,
+    );
+    command
+        .arg("--dl-search-path")
+        .arg(modules)
+        .env("LD_LIBRARY_PATH", std::env::join_paths(&libraries).unwrap());
     command
 }
 
@@ -98,10 +128,24 @@ impl Desk {
         turn.lock().unwrap();
         let folder = TempDir::new().unwrap();
         let (number, managed) = (folder.path().join("display"), folder.path().join("managed"));
-        let flags = ["-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-terminate"];
-        let xvfb =
-            Process::start(private("Xvfb", folder.path(), "").args(flags).stdout(File::create(&number).unwrap()));
-        wait_for("Xvfb", || fs::read_to_string(&number).unwrap().ends_with('\n'));
+        let flags = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1600x900x24",
+            "-nolisten",
+            "tcp",
+            "-terminate",
+        ];
+        let xvfb = Process::start(
+            private("Xvfb", folder.path(), "")
+                .args(flags)
+                .stdout(File::create(&number).unwrap()),
+        );
+        wait_for("Xvfb", || {
+            fs::read_to_string(&number).unwrap().ends_with('\n')
+        });
         let display = format!(":{}", fs::read_to_string(&number).unwrap().trim());
         let screen = x11rb::connect(Some(&display)).unwrap().0;
 
@@ -112,12 +156,30 @@ impl Desk {
                 .stdout(Stdio::null())
                 .args(["--startup", "touch managed"]),
         );
-        let flags =
-            ["-n", "--daemonize=no", "--exit-idle-time=-1", "-L", "module-native-protocol-unix auth-anonymous=1"];
+        let flags = [
+            "-n",
+            "--daemonize=no",
+            "--exit-idle-time=-1",
+            "-L",
+            "module-native-protocol-unix auth-anonymous=1",
+        ];
         let pulse = Process::start(pulseaudio(folder.path(), &display).args(flags));
-        let desk = Self { screen, display, _servers: [pulse, openbox, xvfb], folder, _turn: turn };
+        let desk = Self {
+            screen,
+            display,
+            _servers: [pulse, openbox, xvfb],
+            folder,
+            _turn: turn,
+        };
         wait_for("Openbox", || managed.exists());
-        wait_for("PulseAudio", || desk.command("pactl").arg("info").output().unwrap().status.success());
+        wait_for("PulseAudio", || {
+            desk.command("pactl")
+                .arg("info")
+                .output()
+                .unwrap()
+                .status
+                .success()
+        });
         desk.plug_in(&format!("rate={rate} format=float32le"));
         desk
     }
@@ -130,18 +192,33 @@ impl Desk {
     /// A game to run on this desk.
     pub fn launch(&self, program: impl AsRef<Path>, flags: &str) -> Launch {
         let variables = variables(self.folder.path(), &self.display);
-        variables.into_iter().fold(Launch::new(program, flags), |launch, (name, value)| launch.env(name, value))
+        variables
+            .into_iter()
+            .fold(Launch::new(program, flags), |launch, (name, value)| {
+                launch.env(name, value)
+            })
     }
 
     fn run(&self, program: &str, arguments: &str) -> Option<String> {
-        let output = self.command(program).args(arguments.split(' ')).output().unwrap();
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+        let output = self
+            .command(program)
+            .args(arguments.split(' '))
+            .output()
+            .unwrap();
+        output
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
 
     /// Adds the speaker, with settings such as `rate=44100 channels=6 format=s16le`.
     pub fn plug_in(&self, settings: &str) {
         // Without norewinds an idle sink holds a new stream back for up to two seconds.
-        self.run("pactl", &format!("load-module module-null-sink sink_name=speaker norewinds=1 {settings}")).unwrap();
+        self.run(
+            "pactl",
+            &format!("load-module module-null-sink sink_name=speaker norewinds=1 {settings}"),
+        )
+        .unwrap();
     }
 
     /// Removes the speaker.
@@ -156,8 +233,14 @@ impl Desk {
 
     /// Presses or releases a key, and returns when that was.
     pub fn set_key(&self, key: Key, is_down: bool) -> Instant {
-        let kind = if is_down { xproto::KEY_PRESS_EVENT } else { xproto::KEY_RELEASE_EVENT };
-        self.screen.xtest_fake_input(kind, key as u8, 0, x11rb::NONE, 0, 0, 0).unwrap();
+        let kind = if is_down {
+            xproto::KEY_PRESS_EVENT
+        } else {
+            xproto::KEY_RELEASE_EVENT
+        };
+        self.screen
+            .xtest_fake_input(kind, key as u8, 0, x11rb::NONE, 0, 0, 0)
+            .unwrap();
         let at = Instant::now();
         self.screen.sync().unwrap();
         at
@@ -182,7 +265,9 @@ impl Desk {
     pub fn window(&self) -> u32 {
         let mut window = None;
         wait_for("a window", || {
-            window = self.run("xdotool", "getactivewindow").and_then(|id| id.parse().ok());
+            window = self
+                .run("xdotool", "getactivewindow")
+                .and_then(|id| id.parse().ok());
             window.is_some()
         });
         window.unwrap()
@@ -199,24 +284,56 @@ impl Desk {
 
     /// How many connections a process has to the screen.
     pub fn connections_of(&self, process: u32) -> usize {
-        let everyone = res::ClientIdSpec { client: 0, mask: res::ClientIdMask::LOCAL_CLIENT_PID };
-        let clients = self.screen.res_query_client_ids(&[everyone]).unwrap().reply().unwrap().ids;
-        clients.iter().filter(|client| client.value == [process]).count()
+        let everyone = res::ClientIdSpec {
+            client: 0,
+            mask: res::ClientIdMask::LOCAL_CLIENT_PID,
+        };
+        let clients = self
+            .screen
+            .res_query_client_ids(&[everyone])
+            .unwrap()
+            .reply()
+            .unwrap()
+            .ids;
+        clients
+            .iter()
+            .filter(|client| client.value == [process])
+            .count()
     }
 
     /// Runs an xdotool command, such as `windowminimize 1234`.
     pub fn xdotool(&self, command: &str) {
-        self.run("xdotool", command).unwrap_or_else(|| panic!("xdotool {command} failed"));
+        self.run("xdotool", command)
+            .unwrap_or_else(|| panic!("xdotool {command} failed"));
     }
 
     /// Opens a small window, which takes the focus.
     pub fn steal_focus(&self) {
-        let (window, root) = (self.screen.generate_id().unwrap(), self.screen.setup().roots[0].root);
+        let (window, root) = (
+            self.screen.generate_id().unwrap(),
+            self.screen.setup().roots[0].root,
+        );
         let class = xproto::WindowClass::INPUT_OUTPUT;
-        self.screen.create_window(0, window, root, 0, 0, 40, 40, 0, class, 0, &Default::default()).unwrap();
+        self.screen
+            .create_window(
+                0,
+                window,
+                root,
+                0,
+                0,
+                40,
+                40,
+                0,
+                class,
+                0,
+                &Default::default(),
+            )
+            .unwrap();
         self.screen.map_window(window).unwrap().check().unwrap();
         wait_for("the focus", || {
-            self.run("xdotool", &format!("windowactivate {window}")).is_some() && self.window() == window
+            self.run("xdotool", &format!("windowactivate {window}"))
+                .is_some()
+                && self.window() == window
         });
     }
 
@@ -226,12 +343,22 @@ impl Desk {
         let area = self.screen.get_geometry(window).unwrap().reply().unwrap();
         let image = self
             .screen
-            .get_image(xproto::ImageFormat::Z_PIXMAP, window, 0, 0, area.width, area.height, !0)
+            .get_image(
+                xproto::ImageFormat::Z_PIXMAP,
+                window,
+                0,
+                0,
+                area.width,
+                area.height,
+                !0,
+            )
             .unwrap()
             .reply();
         Picture {
             size: [area.width, area.height],
-            pixels: image.map(|image| image.data.as_chunks().0.to_vec()).unwrap_or_default(),
+            pixels: image
+                .map(|image| image.data.as_chunks().0.to_vec())
+                .unwrap_or_default(),
         }
     }
 
@@ -242,7 +369,10 @@ impl Desk {
         wait_for("a moving picture", || {
             let picture = self.picture();
             sleep(0.1);
-            picture.colors() > 60 && last.replace(picture.pixels.clone()).is_some_and(|last| last != picture.pixels)
+            picture.colors() > 60
+                && last
+                    .replace(picture.pixels.clone())
+                    .is_some_and(|last| last != picture.pixels)
         });
     }
 }

@@ -35,19 +35,31 @@ impl Ear {
             "--latency-msec=5",
         ];
         let mut recorder = Process::start(parec.args(flags).stdout(Stdio::piped()));
-        let (mut pipe, heard) = (recorder.0.stdout.take().unwrap(), Arc::<Mutex<Heard>>::default());
+        let (mut pipe, heard) = (
+            recorder.0.stdout.take().unwrap(),
+            Arc::<Mutex<Heard>>::default(),
+        );
         let shared = heard.clone();
         std::thread::spawn(move || {
             let (mut piece, mut bytes) = ([0; 1 << 16], Vec::new());
             while let Ok(count @ 1..) = pipe.read(&mut piece) {
                 let (now, heard) = (Instant::now(), &mut *shared.lock().unwrap());
                 bytes.extend(&piece[..count]);
-                heard.samples.extend(bytes.as_chunks().0.iter().map(|&sample| f32::from_le_bytes(sample)));
+                heard.samples.extend(
+                    bytes
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|&sample| f32::from_le_bytes(sample)),
+                );
                 bytes.drain(..bytes.len() / 4 * 4);
                 heard.arrivals.push((now, heard.samples.len()));
             }
         });
-        Self { heard, _recorder: recorder }
+        Self {
+            heard,
+            _recorder: recorder,
+        }
     }
 
     /// All that has been recorded so far.
@@ -60,7 +72,14 @@ impl Ear {
             let samples = &self.heard.lock().unwrap().samples;
             let last = samples.last_chunk::<24_000>();
             last.is_some_and(|last| {
-                is_done(10.0 * (last.iter().map(|&sample| f64::from(sample).powi(2)).sum::<f64>() / 24e3).log10())
+                is_done(
+                    10.0 * (last
+                        .iter()
+                        .map(|&sample| f64::from(sample).powi(2))
+                        .sum::<f64>()
+                        / 24e3)
+                        .log10(),
+                )
             })
         });
     }
@@ -80,8 +99,13 @@ impl Heard {
     /// When a sample was played. Delivery is only ever late, so the earliest arrivals around it tell best.
     pub fn instant_of(&self, sample: usize) -> Instant {
         let span = |samples: usize| Duration::from_secs_f64(samples as f64 / RATE);
-        let near = self.arrivals.iter().filter(|(_, count)| count.abs_diff(sample) < 24_000);
-        let mut guesses: Vec<Instant> = near.map(|&(at, count)| at + span(sample) - span(count)).collect();
+        let near = self
+            .arrivals
+            .iter()
+            .filter(|(_, count)| count.abs_diff(sample) < 24_000);
+        let mut guesses: Vec<Instant> = near
+            .map(|&(at, count)| at + span(sample) - span(count))
+            .collect();
         guesses.sort();
         guesses[guesses.len() / 20]
     }
@@ -89,17 +113,32 @@ impl Heard {
     /// How alike some two seconds of the recording are, from 0 to 1, to some of the stereo WAV file at `path`. Both
     /// are compared by the rise and fall of their loudness, so that neither volume nor phase matters.
     pub fn likeness(&self, path: &std::path::Path) -> f64 {
-        let stereo: Vec<f32> = hound::WavReader::open(path).unwrap().into_samples().map(Result::unwrap).collect();
+        let stereo: Vec<f32> = hound::WavReader::open(path)
+            .unwrap()
+            .into_samples()
+            .map(Result::unwrap)
+            .collect();
         let contour = |samples: &[f32]| -> Vec<f32> {
-            let level = |cell: &[f32]| cell.iter().map(|sample| sample * sample).sum::<f32>().sqrt();
+            let level = |cell: &[f32]| {
+                cell.iter()
+                    .map(|sample| sample * sample)
+                    .sum::<f32>()
+                    .sqrt()
+            };
             let levels: Vec<f32> = samples.chunks_exact(240).map(level).collect();
-            let rise = |levels: &[f32]| levels[4..].iter().sum::<f32>() - levels[..4].iter().sum::<f32>();
+            let rise =
+                |levels: &[f32]| levels[4..].iter().sum::<f32>() - levels[..4].iter().sum::<f32>();
             levels.windows(8).map(rise).collect()
         };
         let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
         let mono: Vec<f32> = stereo.chunks(2).map(|frame| frame[0] + frame[1]).collect();
         let (heard, whole) = (contour(&self.samples), contour(&mono));
-        let pairs = heard.chunks_exact(400).flat_map(|piece| whole.windows(400).map(move |part| (piece, part)));
-        pairs.map(|(a, b)| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt().max(1e-3)).fold(0.0, f32::max).into()
+        let pairs = heard
+            .chunks_exact(400)
+            .flat_map(|piece| whole.windows(400).map(move |part| (piece, part)));
+        pairs
+            .map(|(a, b)| dot(a, b) / (dot(a, a) * dot(b, b)).sqrt().max(1e-3))
+            .fold(0.0, f32::max)
+            .into()
     }
 }

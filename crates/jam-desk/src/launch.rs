@@ -11,11 +11,9 @@ pub(crate) struct Process(pub Child);
 
 impl Process {
     pub fn start(command: &mut Command) -> Self {
-        Self(
-            command
-                .spawn()
-                .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}. `cargo xtask test` installs it.")),
-        )
+        Self(command.spawn().unwrap_or_else(|error| {
+            panic!("cannot run {command:?}: {error}. `cargo xtask test` installs it.")
+        }))
     }
 }
 
@@ -37,7 +35,9 @@ impl Launch {
     pub fn new(program: impl AsRef<Path>, flags: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let mut command = Command::new(std::path::absolute(program).unwrap());
-        command.args(["--log", "log.jsonl", "--data-dir", "data"]).args(flags.split_whitespace());
+        command
+            .args(["--log", "log.jsonl", "--data-dir", "data"])
+            .args(flags.split_whitespace());
         command
             .current_dir(&folder)
             .env_remove("DISPLAY")
@@ -45,14 +45,19 @@ impl Launch {
             .env("XDG_RUNTIME_DIR", folder.path());
         // An empty configuration leaves ALSA with no device.
         command
-            .env("PULSE_SERVER", format!("unix:{}/none", folder.path().display()))
+            .env(
+                "PULSE_SERVER",
+                format!("unix:{}/none", folder.path().display()),
+            )
             .env("ALSA_CONFIG_PATH", "/dev/null");
         Self { command, folder }
     }
 
     /// Adds a flag whose value is a path.
     pub fn path(mut self, flag: &str, path: impl AsRef<Path>) -> Self {
-        self.command.arg(flag).arg(std::path::absolute(path).unwrap());
+        self.command
+            .arg(flag)
+            .arg(std::path::absolute(path).unwrap());
         self
     }
 
@@ -64,8 +69,12 @@ impl Launch {
 
     /// Starts it.
     pub fn start(mut self) -> Running {
-        self.command.stderr(File::create(self.folder.path().join("stderr")).unwrap());
-        Running { process: Process::start(&mut self.command), folder: self.folder }
+        self.command
+            .stderr(File::create(self.folder.path().join("stderr")).unwrap());
+        Running {
+            process: Process::start(&mut self.command),
+            folder: self.folder,
+        }
     }
 
     /// Runs it to its end, which must be a success.
@@ -107,9 +116,16 @@ impl Running {
     /// Waits until the log has `count` events of one name, and returns the last of those.
     #[track_caller]
     pub fn wait_for(&mut self, name: &str, count: usize) -> Value {
-        wait_for(&format!("{name} number {count}"), || self.has_ended() || self.events(name).len() >= count);
+        wait_for(&format!("{name} number {count}"), || {
+            self.has_ended() || self.events(name).len() >= count
+        });
         let event = self.events(name).into_iter().nth(count - 1);
-        event.unwrap_or_else(|| panic!("the game ended before {name} number {count}: {}", self.read("stderr")))
+        event.unwrap_or_else(|| {
+            panic!(
+                "the game ended before {name} number {count}: {}",
+                self.read("stderr")
+            )
+        })
     }
 
     /// Whether the process has ended.
@@ -121,7 +137,11 @@ impl Running {
     #[track_caller]
     pub fn finish(&mut self) -> Value {
         wait_for("the game to end", || self.has_ended());
-        assert!(self.process.0.wait().unwrap().success(), "the game failed: {}", self.read("stderr"));
+        assert!(
+            self.process.0.wait().unwrap().success(),
+            "the game failed: {}",
+            self.read("stderr")
+        );
         self.wait_for("end", 1)
     }
 
@@ -129,17 +149,26 @@ impl Running {
     #[track_caller]
     pub fn failure(&mut self) -> String {
         wait_for("the game to end", || self.has_ended());
-        assert!(!self.process.0.wait().unwrap().success(), "the game did not fail");
+        assert!(
+            !self.process.0.wait().unwrap().success(),
+            "the game did not fail"
+        );
         self.read("stderr")
     }
 
     /// Sends a signal, such as `STOP`.
     pub fn signal(&self, name: &str) {
-        Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &self.id().to_string()]).status().unwrap();
+        Command::new("sh")
+            .args(["-c", r#"kill -s "$0" "$1""#, name, &self.id().to_string()])
+            .status()
+            .unwrap();
     }
 }
 
 /// The events of one name among `lines`.
 pub(crate) fn named<'a>(lines: impl Iterator<Item = &'a str>, name: &str) -> Vec<Value> {
-    lines.filter_map(|line| serde_json::from_str::<Value>(line).ok()).filter(|event| event["event"] == name).collect()
+    lines
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .filter(|event| event["event"] == name)
+        .collect()
 }

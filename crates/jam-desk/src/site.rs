@@ -24,21 +24,39 @@ impl Site {
     /// Unpacks `target/dist/GAME-web.zip`, which lies beside the folder of the game's `program`, and serves it.
     pub fn of(program: impl AsRef<Path>) -> Self {
         let program = program.as_ref();
-        let zip = program
-            .ancestors()
-            .nth(2)
-            .unwrap()
-            .join(format!("dist/{}-web.zip", program.file_name().unwrap().display()));
-        assert!(zip.exists(), "{} is missing. Run `cargo xtask dist --web`.", zip.display());
-        assert!(zip.metadata().unwrap().len() <= 8_000_000, "{} is larger than 8 MB", zip.display());
+        let zip = program.ancestors().nth(2).unwrap().join(format!(
+            "dist/{}-web.zip",
+            program.file_name().unwrap().display()
+        ));
+        assert!(
+            zip.exists(),
+            "{} is missing. Run `cargo xtask dist --web`.",
+            zip.display()
+        );
+        assert!(
+            zip.metadata().unwrap().len() <= 8_000_000,
+            "{} is larger than 8 MB",
+            zip.display()
+        );
         let folder = TempDir::new().unwrap();
-        assert!(Command::new("unzip").arg("-q").arg(zip).arg("-d").arg(folder.path()).status().unwrap().success());
+        assert!(
+            Command::new("unzip")
+                .arg("-q")
+                .arg(zip)
+                .arg("-d")
+                .arg(folder.path())
+                .status()
+                .unwrap()
+                .success()
+        );
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let (serving, root) = (server.clone(), folder.path().to_owned());
         std::thread::spawn(move || {
             for request in serving.incoming_requests() {
                 let path = request.url().split('?').next().unwrap();
-                let file = path.strip_prefix(FOLDER).filter(|name| !name.contains("..") && !name.starts_with('/'));
+                let file = path
+                    .strip_prefix(FOLDER)
+                    .filter(|name| !name.contains("..") && !name.starts_with('/'));
                 let body = if path == "/" {
                     Some(PAGE.into())
                 } else {
@@ -46,11 +64,17 @@ impl Site {
                 };
                 let kind = Header::from_bytes(
                     "Content-Type",
-                    if path.ends_with(".js") { "text/javascript" } else { "text/html" },
+                    if path.ends_with(".js") {
+                        "text/javascript"
+                    } else {
+                        "text/html"
+                    },
                 );
                 let status = if body.is_some() { 200 } else { 404 };
                 let _ = request.respond(
-                    Response::from_data(body.unwrap_or_default()).with_status_code(status).with_header(kind.unwrap()),
+                    Response::from_data(body.unwrap_or_default())
+                        .with_status_code(status)
+                        .with_header(kind.unwrap()),
                 );
             }
         });

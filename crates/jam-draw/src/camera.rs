@@ -29,7 +29,12 @@ impl Camera {
 
     /// A camera at rest.
     pub const fn new(center: Vec2, size: Vec2) -> Self {
-        Self { center, size, shake: 0.0, shaken_for: 0.0 }
+        Self {
+            center,
+            size,
+            shake: 0.0,
+            shaken_for: 0.0,
+        }
     }
 
     /// A camera that shows `area`.
@@ -53,8 +58,16 @@ impl Camera {
     pub fn mix(self, other: Self, part: f32) -> Self {
         let size = self.size * (other.size / self.size).powf(part);
         let (from, to) = (self.size.y, other.size.y);
-        let pan = if (to / from - 1.0).abs() > 0.01 { (size.y - from) / (to - from) } else { part };
-        Self { center: self.center.lerp(other.center, pan), size, ..self }
+        let pan = if (to / from - 1.0).abs() > 0.01 {
+            (size.y - from) / (to - from)
+        } else {
+            part
+        };
+        Self {
+            center: self.center.lerp(other.center, pan),
+            size,
+            ..self
+        }
     }
 
     /// Jolts the view by up to `distance`. It dies away as [`settle`](Self::settle) is called. Players who ask for
@@ -79,6 +92,9 @@ impl Camera {
     }
 
     pub(crate) fn jolt(&self) -> Vec2 {
-        vec2((self.shaken_for * 71.0).sin(), (self.shaken_for * 53.0).cos()) * self.shake
+        vec2(
+            (self.shaken_for * 71.0).sin(),
+            (self.shaken_for * 53.0).cos(),
+        ) * self.shake
     }
 }

@@ -35,14 +35,20 @@ pub fn arc(progress: f32) -> f32 {
 
 /// The share of the way to a target to go in `dt`, so that half is left after `half_life` at any frame rate.
 pub fn approach(half_life: f32, dt: f32) -> f32 {
-    if half_life > 0.0 { 1.0 - (-dt / half_life).exp2() } else { 1.0 }
+    if half_life > 0.0 {
+        1.0 - (-dt / half_life).exp2()
+    } else {
+        1.0
+    }
 }
 
 /// A number from 0 to 1 that looks random and is always the same for one `key`: for scattering scenery.
 pub fn scatter(key: [i32; 3]) -> f32 {
     let stir = |state: u32, part: i32| {
         let mixed = (state ^ part as u32).wrapping_mul(0x9e37_79b1);
-        (mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca77).rotate_left(13)
+        (mixed ^ mixed >> 15)
+            .wrapping_mul(0x85eb_ca77)
+            .rotate_left(13)
     };
     (stir(key.into_iter().fold(0x2545_f491, stir), 0) >> 8) as f32 / (1 << 24) as f32
 }

@@ -36,7 +36,18 @@ pub struct Burst {
 impl Burst {
     const fn new(kind: Kind, size: f32) -> Self {
         let (color, heading, gravity) = (Color::WHITE, [0.0, TAU], Vec2::ZERO);
-        Self { kind, size, color, speed: 0.0, heading, gravity, drag: 0.0, spin: 0.0, life: 0.6, additive: false }
+        Self {
+            kind,
+            size,
+            color,
+            speed: 0.0,
+            heading,
+            gravity,
+            drag: 0.0,
+            spin: 0.0,
+            life: 0.6,
+            additive: false,
+        }
     }
 
     /// Round specks of about `radius`.
@@ -66,7 +77,10 @@ impl Burst {
 
     /// Sends them within a fan `spread` radians wide about `angle`, and not every way.
     pub const fn towards(self, angle: f32, spread: f32) -> Self {
-        Self { heading: [angle, spread], ..self }
+        Self {
+            heading: [angle, spread],
+            ..self
+        }
     }
 
     /// Sets a steady pull.
@@ -91,7 +105,10 @@ impl Burst {
 
     /// Adds their light to what lies beneath.
     pub const fn additive(self) -> Self {
-        Self { additive: true, ..self }
+        Self {
+            additive: true,
+            ..self
+        }
     }
 }
 
@@ -112,7 +129,10 @@ pub struct Particles {
 
 impl Default for Particles {
     fn default() -> Self {
-        Self { live: Vec::new(), rng: Xoshiro256PlusPlus::seed_from_u64(0) }
+        Self {
+            live: Vec::new(),
+            rng: Xoshiro256PlusPlus::seed_from_u64(0),
+        }
     }
 }
 
@@ -122,18 +142,33 @@ impl Particles {
         let count = (count + self.rng.random::<f32>()) as usize;
         for _ in 0..count.min(MAX_PARTICLES - self.live.len()) {
             let mut between = |low: f32, high: f32| low + (high - low) * self.rng.random::<f32>();
-            let heading = Vec2::from_angle(burst.heading[0] + burst.heading[1] * between(-0.5, 0.5));
+            let heading =
+                Vec2::from_angle(burst.heading[0] + burst.heading[1] * between(-0.5, 0.5));
             let velocity = heading * burst.speed * between(0.35, 1.0);
-            let (size, life, spin) =
-                (burst.size * between(0.7, 1.2), burst.life * between(0.6, 1.0), burst.spin * between(-1.0, 1.0));
-            self.live.push(Particle { burst: Burst { size, life, spin, ..burst }, at, velocity, age: 0.0 });
+            let (size, life, spin) = (
+                burst.size * between(0.7, 1.2),
+                burst.life * between(0.6, 1.0),
+                burst.spin * between(-1.0, 1.0),
+            );
+            self.live.push(Particle {
+                burst: Burst {
+                    size,
+                    life,
+                    spin,
+                    ..burst
+                },
+                at,
+                velocity,
+                age: 0.0,
+            });
         }
     }
 
     /// Lets `dt` pass.
     pub fn update(&mut self, dt: f32) {
         self.live.retain_mut(|particle| {
-            particle.velocity = (particle.velocity + particle.burst.gravity * dt) * (-particle.burst.drag * dt).exp();
+            particle.velocity = (particle.velocity + particle.burst.gravity * dt)
+                * (-particle.burst.drag * dt).exp();
             particle.at += particle.velocity * dt;
             particle.age += dt;
             particle.age < particle.burst.life
@@ -151,20 +186,29 @@ impl Particles {
             let left = (3.0 * (1.0 - age / burst.life)).min(1.0);
             let (color, angle) = (burst.color.alpha(left), burst.spin * age);
             match burst.kind {
-                Kind::Dot => {
-                    drop(canvas.circle(at, burst.size * (0.4 + 0.6 * left)).color(color).additive(burst.additive))
-                }
+                Kind::Dot => drop(
+                    canvas
+                        .circle(at, burst.size * (0.4 + 0.6 * left))
+                        .color(color)
+                        .additive(burst.additive),
+                ),
                 Kind::Confetti => {
-                    let size = vec2(1.0, 0.15 + 0.45 * (age * 11.0 + burst.spin).sin().abs()) * burst.size;
+                    let size =
+                        vec2(1.0, 0.15 + 0.45 * (age * 11.0 + burst.spin).sin().abs()) * burst.size;
                     canvas
                         .rect(Rect::centered(at, size))
                         .rotate(angle + burst.spin)
                         .color(color)
                         .additive(burst.additive);
                 }
-                Kind::Sprite(name) => {
-                    drop(canvas.sprite(name, at).scale(burst.size).rotate(angle).color(color).additive(burst.additive))
-                }
+                Kind::Sprite(name) => drop(
+                    canvas
+                        .sprite(name, at)
+                        .scale(burst.size)
+                        .rotate(angle)
+                        .color(color)
+                        .additive(burst.additive),
+                ),
             }
         }
     }

@@ -26,20 +26,33 @@ impl Game for Arena {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Arena").assets(assets!("examples/assets")).song("music/pulse.toml").look(Sparks::default()).bot(aim)
+        Setup::new("Arena")
+            .assets(assets!("examples/assets"))
+            .song("music/pulse.toml")
+            .look(Sparks::default())
+            .bot(aim)
     }
 
     fn update(&mut self, tick: &mut Tick<Pad>) {
         self.blasts.clear();
         self.ship = (self.ship + tick.stick() * 320.0 * tick.dt()).clamp(-ARENA, ARENA);
         self.aim = (tick.pointer() - self.ship).normalize_or(Vec2::X);
-        for _ in tick.every(Rhythm::pattern("x.xxx.x.", Beats(0.5))).flat_map(|_| 0..=self.score / 30) {
-            self.world.spawn((Drone(Vec2::from_angle(tick.rng().random_range(0.0..6.3)) * 760.0),));
+        for _ in tick
+            .every(Rhythm::pattern("x.xxx.x.", Beats(0.5)))
+            .flat_map(|_| 0..=self.score / 30)
+        {
+            self.world.spawn((Drone(
+                Vec2::from_angle(tick.rng().random_range(0.0..6.3)) * 760.0,
+            ),));
         }
         // Asked for early, so that each shot sounds exactly on its eighth note.
         for step in tick.every(Rhythm::every(Beats(0.5)).early(Beats(0.2))) {
             if tick.is_held(Pad::A) {
-                self.world.spawn((Shot { at: self.ship, velocity: self.aim * 1000.0, ribbon: Trail::ribbon(RIBBON) },));
+                self.world.spawn((Shot {
+                    at: self.ship,
+                    velocity: self.aim * 1000.0,
+                    ribbon: Trail::ribbon(RIBBON),
+                },));
                 tick.play("shot").at(step.beat).pan(self.ship.x / ARENA.x);
             }
         }
@@ -54,7 +67,12 @@ impl Game for Arena {
             *at = at.move_towards(self.ship, (70.0 + 260.0 * tick.beat().pulse()) * tick.dt());
             danger += if at.distance(self.ship) < 520.0 { 8 } else { 0 };
             is_hit |= at.distance(self.ship) < 30.0;
-            if self.world.query::<&Shot>().iter().any(|shot| shot.at.distance(*at) < 30.0) {
+            if self
+                .world
+                .query::<&Shot>()
+                .iter()
+                .any(|shot| shot.at.distance(*at) < 30.0)
+            {
                 gone.push(entity);
                 self.blasts.push((*at, 1.0));
                 self.score += 1;
@@ -64,12 +82,16 @@ impl Game for Arena {
                 }
             }
         }
-        gone.into_iter().for_each(|entity| _ = self.world.despawn(entity));
+        gone.into_iter()
+            .for_each(|entity| _ = self.world.despawn(entity));
         tick.music().on_next(Beats(1.0)).progress(danger);
         tick.record_best("score", self.score);
         if is_hit {
             tick.play("boom").duck(0.2);
-            *self = Self { blasts: vec![(self.ship, 5.0)], ..Self::default() };
+            *self = Self {
+                blasts: vec![(self.ship, 5.0)],
+                ..Self::default()
+            };
         }
     }
 
@@ -91,7 +113,11 @@ impl Look<Arena> for Sparks {
             self.particles.emit(
                 at,
                 24.0 * force,
-                Burst::dots(5.0).speed(420.0).life(0.6).color(Color::GOLD).additive(),
+                Burst::dots(5.0)
+                    .speed(420.0)
+                    .life(0.6)
+                    .color(Color::GOLD)
+                    .additive(),
             );
             self.camera.shake(5.0 * force);
         }
@@ -104,8 +130,15 @@ impl Look<Arena> for Sparks {
 
     fn draw(&self, game: &Arena, canvas: &mut Canvas, view: &View) {
         canvas.set_camera(&self.camera);
-        let (floor, rim) = (Rect::new(-ARENA, ARENA), Color::SKY.alpha(0.3 + 0.5 * view.beat().pulse()));
-        canvas.rect(floor).rounded(24.0).color(Color::hex(0x1e2342)).outline(3.0, rim);
+        let (floor, rim) = (
+            Rect::new(-ARENA, ARENA),
+            Color::SKY.alpha(0.3 + 0.5 * view.beat().pulse()),
+        );
+        canvas
+            .rect(floor)
+            .rounded(24.0)
+            .color(Color::hex(0x1e2342))
+            .outline(3.0, rim);
         for shot in &mut game.world.query::<&Shot>() {
             canvas
                 .trail(&shot.ribbon)
@@ -115,19 +148,36 @@ impl Look<Arena> for Sparks {
                 .fade_over(RIBBON);
         }
         for Drone(at) in &mut game.world.query::<&Drone>() {
-            canvas.sprite("drone", *at).rotate(view.beat().phase()).scale(1.2 + 0.3 * view.beat().pulse());
+            canvas
+                .sprite("drone", *at)
+                .rotate(view.beat().phase())
+                .scale(1.2 + 0.3 * view.beat().pulse());
         }
-        canvas.sprite("ship", game.ship).rotate(game.aim.to_angle()).scale(1.3);
+        canvas
+            .sprite("ship", game.ship)
+            .rotate(game.aim.to_angle())
+            .scale(1.3);
         self.particles.draw(canvas);
         canvas.set_camera(&Camera::SCREEN);
-        canvas.text(Anchor::Top, format_args!("{}  best {}", game.score, view.best("score"))).offset(vec2(0.0, 16.0));
+        canvas
+            .text(
+                Anchor::Top,
+                format_args!("{}  best {}", game.score, view.best("score")),
+            )
+            .offset(vec2(0.0, 16.0));
     }
 }
 
 fn aim(game: &Arena, hands: &mut Hands<Pad>) {
     let mut drones = game.world.query::<&Drone>();
-    let nearest = drones.iter().map(|drone| drone.0).min_by_key(|at| at.distance(game.ship) as u32);
-    hands.hold(Pad::A, nearest.is_some_and(|at| at.distance(game.ship) < 420.0));
+    let nearest = drones
+        .iter()
+        .map(|drone| drone.0)
+        .min_by_key(|at| at.distance(game.ship) as u32);
+    hands.hold(
+        Pad::A,
+        nearest.is_some_and(|at| at.distance(game.ship) < 420.0),
+    );
     hands.point(nearest.unwrap_or(Vec2::X));
 }
 
@@ -139,5 +189,8 @@ fn main() -> ExitCode {
 fn the_music_thickens_as_drones_close_in() {
     let mut sim = Sim::new(Arena::default(), 1);
     assert_eq!(sim.run_to(Beats(2.0)).layers(), ["drums"]);
-    assert_eq!(sim.run_to(Beats(8.5)).layers(), ["drums", "bass", "pad", "lead"]);
+    assert_eq!(
+        sim.run_to(Beats(8.5)).layers(),
+        ["drums", "bass", "pad", "lead"]
+    );
 }

@@ -38,7 +38,12 @@ impl Chart {
         for (step, sign) in CHART.replace(' ', "").chars().enumerate() {
             let beat = Beats(step as f64 / 2.0);
             match (sign.to_digit(4), self.notes.last_mut()) {
-                (Some(lane), _) => self.notes.push(Note { lane: Lane(lane as usize), beat, end: beat, grade: None }),
+                (Some(lane), _) => self.notes.push(Note {
+                    lane: Lane(lane as usize),
+                    beat,
+                    end: beat,
+                    grade: None,
+                }),
                 (None, Some(note)) if sign == '-' => note.end = beat,
                 _ => {}
             }
@@ -58,7 +63,11 @@ impl Game for Chart {
     type Action = Lane;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Chart").assets(assets!("examples/assets")).songs(&[SONG]).count_in().bot(play_well)
+        Setup::new("Chart")
+            .assets(assets!("examples/assets"))
+            .songs(&[SONG])
+            .count_in()
+            .bot(play_well)
     }
 
     fn update(&mut self, tick: &mut Tick<Lane>) {
@@ -67,8 +76,14 @@ impl Game for Chart {
         }
         let windows = Windows::default();
         for index in 0..self.notes.len() {
-            let Note { lane, beat, end, grade } = self.notes[index];
-            let graded = |press: Press<Lane>| windows.grade(Timing::new(tick.tempo(), press.time, beat));
+            let Note {
+                lane,
+                beat,
+                end,
+                grade,
+            } = self.notes[index];
+            let graded =
+                |press: Press<Lane>| windows.grade(Timing::new(tick.tempo(), press.time, beat));
             let outcome = match grade {
                 None if tick.time() > windows.closes(tick.tempo(), beat) => Some(Grade::Miss),
                 None => tick.presses(lane).map(graded).find(|grade| grade.is_hit()),
@@ -77,7 +92,9 @@ impl Game for Chart {
                 }
                 Some(_) => None,
             };
-            outcome.into_iter().for_each(|grade| self.mark(index, grade, tick));
+            outcome
+                .into_iter()
+                .for_each(|grade| self.mark(index, grade, tick));
         }
     }
 
@@ -86,27 +103,51 @@ impl Game for Chart {
         let y = |beat| 240.0 + 420.0 * view.since(view.tempo().time_of(beat));
         let x = |Lane(lane)| lane as f32 * 130.0 - 195.0;
         for lane in (0..4).map(Lane) {
-            let (area, color) = (Rect::centered(vec2(x(lane), 0.0), vec2(124.0, 2000.0)), COLORS[lane.0]);
-            canvas.rect(area).color(color.alpha(if view.is_held(lane) { 0.3 } else { 0.08 }));
-            canvas.ring(vec2(x(lane), 240.0), 44.0 + 4.0 * view.beat().pulse()).color(color);
+            let (area, color) = (
+                Rect::centered(vec2(x(lane), 0.0), vec2(124.0, 2000.0)),
+                COLORS[lane.0],
+            );
+            canvas
+                .rect(area)
+                .color(color.alpha(if view.is_held(lane) { 0.3 } else { 0.08 }));
+            canvas
+                .ring(vec2(x(lane), 240.0), 44.0 + 4.0 * view.beat().pulse())
+                .color(color);
             canvas.text(vec2(x(lane), 320.0), view.prompt(lane).unwrap_or(""));
             view.button(area, lane);
         }
         for note in &self.notes {
             let is_hit = note.grade.is_some_and(Grade::is_hit);
-            let color = COLORS[note.lane.0].alpha(if note.grade == Some(Grade::Miss) { 0.25 } else { 1.0 });
-            let [head, tail] = [if is_hit { 240.0 } else { y(note.beat) }, y(note.end)].map(|y| vec2(x(note.lane), y));
+            let color = COLORS[note.lane.0].alpha(if note.grade == Some(Grade::Miss) {
+                0.25
+            } else {
+                1.0
+            });
+            let [head, tail] = [if is_hit { 240.0 } else { y(note.beat) }, y(note.end)]
+                .map(|y| vec2(x(note.lane), y));
             if !is_hit || note.end > note.beat && tail.y < head.y {
                 canvas.line(head, tail).width(36.0).color(color.alpha(0.6));
-                canvas.circle(head, 36.0).color(color).outline(4.0, Color::WHITE.alpha(color.a));
+                canvas
+                    .circle(head, 36.0)
+                    .color(color)
+                    .outline(4.0, Color::WHITE.alpha(color.a));
             }
         }
         if let Some((grade, time)) = self.last {
             let fade = 1.0 - ease::progress(view.since(time), 0.2, 0.5);
-            canvas.text(Vec2::ZERO, grade.name()).size(56.0 + 16.0 * fade).color(Color::WHITE.alpha(fade));
+            canvas
+                .text(Vec2::ZERO, grade.name())
+                .size(56.0 + 16.0 * fade)
+                .color(Color::WHITE.alpha(fade));
         }
-        canvas.text(Anchor::TopLeft, format_args!("combo {}\nbest {}", self.combo, view.best("combo")));
-        canvas.text(Anchor::TopRight, format_args!("{} bpm", view.tempo().bpm_at(view.beat())));
+        canvas.text(
+            Anchor::TopLeft,
+            format_args!("combo {}\nbest {}", self.combo, view.best("combo")),
+        );
+        canvas.text(
+            Anchor::TopRight,
+            format_args!("{} bpm", view.tempo().bpm_at(view.beat())),
+        );
     }
 
     fn score(&self) -> f64 {
@@ -117,7 +158,12 @@ impl Game for Chart {
 fn play_well(game: &Chart, hands: &mut Hands<Lane>) {
     let now = hands.context().beat();
     for lane in (0..4).map(Lane) {
-        hands.hold(lane, game.notes.iter().any(|n| n.lane == lane && n.beat <= now && now < n.end + Beats(0.1)));
+        hands.hold(
+            lane,
+            game.notes
+                .iter()
+                .any(|n| n.lane == lane && n.beat <= now && now < n.end + Beats(0.1)),
+        );
     }
 }
 
@@ -128,8 +174,14 @@ fn main() -> ExitCode {
 #[test]
 fn a_hold_note_that_is_let_go_breaks_the_combo() {
     let mut sim = Sim::new(Chart::default(), 1).autoplaying();
-    assert_eq!(sim.run_to(Seconds(1.0)).run_to(Beats(33.0)).game().combo, 38);
+    assert_eq!(
+        sim.run_to(Seconds(1.0)).run_to(Beats(33.0)).game().combo,
+        38
+    );
     let mut sim = Sim::new(Chart::default(), 1);
     sim.step().tap(Lane(0), Beats(6.0));
-    assert_eq!((sim.run_to(Beats(6.2)).best("combo"), sim.game().combo), (1.0, 0));
+    assert_eq!(
+        (sim.run_to(Beats(6.2)).best("combo"), sim.game().combo),
+        (1.0, 0)
+    );
 }

@@ -7,7 +7,10 @@ impl Game for First {
         Setup::new("First")
     }
     fn draw(&self, canvas: &mut Canvas, view: &View) {
-        canvas.ring(Vec2::ZERO, 120.0 + 60.0 * view.beat().pulse()).width(16.0).color(Color::GOLD);
+        canvas
+            .ring(Vec2::ZERO, 120.0 + 60.0 * view.beat().pulse())
+            .width(16.0)
+            .color(Color::GOLD);
     }
 }
 fn main() -> ExitCode {

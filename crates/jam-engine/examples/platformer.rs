@@ -32,7 +32,11 @@ struct Platformer {
 
 fn tiles() -> impl Iterator<Item = (char, Rect)> {
     let area = |x, y| Rect::centered((vec2(x as f32, y as f32) + 0.5) * TILE, Vec2::splat(TILE));
-    LEVEL.iter().enumerate().flat_map(move |(y, row)| row.chars().enumerate().map(move |(x, sign)| (sign, area(x, y))))
+    LEVEL.iter().enumerate().flat_map(move |(y, row)| {
+        row.chars()
+            .enumerate()
+            .map(move |(x, sign)| (sign, area(x, y)))
+    })
 }
 
 fn is_solid(sign: char, beat: Beats) -> bool {
@@ -47,7 +51,9 @@ impl Game for Platformer {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Platformer").assets(assets!("examples/assets")).song("music/pulse.toml")
+        Setup::new("Platformer")
+            .assets(assets!("examples/assets"))
+            .song("music/pulse.toml")
     }
 
     fn update(&mut self, tick: &mut Tick<Pad>) {
@@ -55,14 +61,23 @@ impl Game for Platformer {
             (self.at, self.velocity) = (START, Vec2::ZERO);
         }
         if self.gems.is_empty() {
-            self.gems = tiles().filter(|&(sign, _)| sign == '*').map(|(_, area)| area).collect();
+            self.gems = tiles()
+                .filter(|&(sign, _)| sign == '*')
+                .map(|(_, area)| area)
+                .collect();
         }
-        if (tick.pressed(Pad::A) || tick.pressed(Pad::Up)) && tick.time() < self.stood + Seconds(0.1) {
+        if (tick.pressed(Pad::A) || tick.pressed(Pad::Up))
+            && tick.time() < self.stood + Seconds(0.1)
+        {
             (self.velocity.y, self.stood) = (-235.0, Seconds(-1.0));
             tick.play("jump");
         }
         self.velocity = vec2(90.0 * tick.stick().x, self.velocity.y + 640.0 * tick.dt());
-        self.faces_left = if self.velocity.x == 0.0 { self.faces_left } else { self.velocity.x < 0.0 };
+        self.faces_left = if self.velocity.x == 0.0 {
+            self.faces_left
+        } else {
+            self.velocity.x < 0.0
+        };
 
         // Platforms only stop a fall, so one that comes back never traps the hero.
         let feet = self.at.y + TILE / 2.0;
@@ -70,7 +85,8 @@ impl Game for Platformer {
         let body = Rect::centered(self.at, BODY);
         for (_, tile) in tiles().filter(|&(sign, _)| is_solid(sign, tick.beat())) {
             if self.velocity.y > 0.0 && feet <= tile.min.y && tile.overlaps(body.grown(0.5)) {
-                (self.at.y, self.velocity.y, self.stood) = (tile.min.y - TILE / 2.0, 0.0, tick.time());
+                (self.at.y, self.velocity.y, self.stood) =
+                    (tile.min.y - TILE / 2.0, 0.0, tick.time());
             }
         }
         for _ in self.gems.extract_if(.., |gem| gem.overlaps(body)) {
@@ -81,24 +97,44 @@ impl Game for Platformer {
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
-        canvas.rect(canvas.visible()).gradient(Color::hex(0x2b2d5c), Color::hex(0xb1588a));
-        canvas.set_camera(&Camera::showing(Rect::new(Vec2::ZERO, vec2(20.0, 11.0) * TILE)));
+        canvas
+            .rect(canvas.visible())
+            .gradient(Color::hex(0x2b2d5c), Color::hex(0xb1588a));
+        canvas.set_camera(&Camera::showing(Rect::new(
+            Vec2::ZERO,
+            vec2(20.0, 11.0) * TILE,
+        )));
         for (sign, tile) in tiles().filter(|(sign, _)| "#ab".contains(*sign)) {
             let is_there = is_solid(sign, view.beat());
-            let frame = if sign == '#' { 0 } else { 2 - u32::from(is_there) };
+            let frame = if sign == '#' {
+                0
+            } else {
+                2 - u32::from(is_there)
+            };
             let is_going = is_there && !is_solid(sign, view.beat() + Beats(0.5));
             let tint = if is_going { Color::ROSE } else { Color::WHITE };
-            canvas.sprite("tiles", tile.center()).frame(frame, 4, 1).color(tint).pixelated();
+            canvas
+                .sprite("tiles", tile.center())
+                .frame(frame, 4, 1)
+                .color(tint)
+                .pixelated();
         }
         for gem in &self.gems {
-            canvas.sprite("tiles", gem.center() - Vec2::Y * 3.0 * view.beat().pulse()).frame(3, 4, 1).pixelated();
+            canvas
+                .sprite("tiles", gem.center() - Vec2::Y * 3.0 * view.beat().pulse())
+                .frame(3, 4, 1)
+                .pixelated();
         }
         let frame = match self.velocity {
             Vec2::ZERO => 0,
             Vec2 { y: 0.0, .. } => 1 + (view.time().0 * 12.0) as u32 % 4,
             _ => 5,
         };
-        canvas.sprite("hero", self.at).frame(frame, 6, 1).flip(self.faces_left).pixelated();
+        canvas
+            .sprite("hero", self.at)
+            .frame(frame, 6, 1)
+            .flip(self.faces_left)
+            .pixelated();
         canvas.set_camera(&Camera::SCREEN);
         canvas.text(Anchor::TopRight, format_args!("{} gems", self.score));
     }

@@ -19,7 +19,9 @@ impl Game for Rhythms {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Rhythms").assets(assets!("examples/assets")).song("music/pulse.toml")
+        Setup::new("Rhythms")
+            .assets(assets!("examples/assets"))
+            .song("music/pulse.toml")
     }
 
     fn update(&mut self, tick: &mut Tick<Pad>) {
@@ -34,11 +36,25 @@ impl Game for Rhythms {
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
-        for (row, color) in [Color::GOLD, Color::ROSE, Color::MINT, Color::SKY].into_iter().enumerate() {
+        for (row, color) in [Color::GOLD, Color::ROSE, Color::MINT, Color::SKY]
+            .into_iter()
+            .enumerate()
+        {
             let start = vec2(-260.0, row as f32 * 140.0 - 210.0);
-            canvas.text(start - Vec2::X * 70.0, rhythms()[row].0).size(44.0).align(Anchor::Right);
-            for age in self.struck[row].iter().map(|&beat| (view.beat() - beat).to_f32().max(0.0)) {
-                canvas.circle(start + Vec2::X * 160.0 * age, 18.0 + 24.0 / (1.0 + 12.0 * age)).color(color);
+            canvas
+                .text(start - Vec2::X * 70.0, rhythms()[row].0)
+                .size(44.0)
+                .align(Anchor::Right);
+            for age in self.struck[row]
+                .iter()
+                .map(|&beat| (view.beat() - beat).to_f32().max(0.0))
+            {
+                canvas
+                    .circle(
+                        start + Vec2::X * 160.0 * age,
+                        18.0 + 24.0 / (1.0 + 12.0 * age),
+                    )
+                    .color(color);
             }
         }
     }

@@ -16,7 +16,9 @@ impl Game for Flower {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Tuning").assets(assets!("examples/assets")).tuning::<Numbers>("tuning.toml")
+        Setup::new("Tuning")
+            .assets(assets!("examples/assets"))
+            .tuning::<Numbers>("tuning.toml")
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
@@ -25,7 +27,9 @@ impl Game for Flower {
             let out = (seed / f32::from(numbers.seeds)).sqrt();
             let at = Vec2::from_angle(seed * numbers.turn_degrees.to_radians()) * 330.0 * out;
             let pulse = (view.beat() - Beats(f64::from(out) / 2.0)).pulse();
-            canvas.circle(at, 7.0 + 5.0 * pulse).color(Color::GOLD.mix(Color::ROSE, out));
+            canvas
+                .circle(at, 7.0 + 5.0 * pulse)
+                .color(Color::GOLD.mix(Color::ROSE, out));
         }
     }
 }

@@ -17,7 +17,8 @@ pub mod prelude {
     pub use jam_draw::{Anchor, Burst, Camera, Canvas, Color, Particles, Rect, ease};
     pub use jam_rhythm::{Bus, Grade, Judge, Rhythm, Timing, Windows};
     pub use jam_sim::{
-        Action, Binding, Control, Device, Dice, Hands, Input, OWN_SONG, Pad, Press, Request, StateHash, Tick, Tuning,
+        Action, Binding, Control, Device, Dice, Hands, Input, OWN_SONG, Pad, Press, Request,
+        StateHash, Tick, Tuning,
     };
     pub use jam_trail::{Branch, Material, Trail, Width};
     pub use rand::{RngExt, SeedableRng};

@@ -12,7 +12,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Another engine would call this from its own audio callback.
     let mut audio = vec![[0.0; 2]; 96_000];
-    audio.chunks_mut(480).for_each(|block| renderer.render(block));
+    audio
+        .chunks_mut(480)
+        .for_each(|block| renderer.render(block));
 
     for (frame, _) in audio.iter().enumerate().filter(|(_, frame)| frame[0] > 0.0) {
         println!("a click on frame {frame}");

@@ -28,7 +28,12 @@ impl Arrangement {
     const MAX_SWAPS: u32 = 1000;
 
     pub(crate) fn new(thresholds: Vec<Option<u32>>, swaps: Option<Swaps>) -> Self {
-        Self { sounding: thresholds.iter().map(|&at| at == Some(0)).collect(), thresholds, swaps, swapped_to: 0 }
+        Self {
+            sounding: thresholds.iter().map(|&at| at == Some(0)).collect(),
+            thresholds,
+            swaps,
+            swapped_to: 0,
+        }
     }
 
     /// For each of the song's layers, whether it sounds.
@@ -49,22 +54,35 @@ impl Arrangement {
         match swaps {
             Some(swaps) => {
                 let done = self.swapped_to.max(swaps.from - 1) / swaps.every;
-                for _ in 0..(progress / swaps.every).saturating_sub(done).min(Self::MAX_SWAPS) {
+                for _ in 0..(progress / swaps.every)
+                    .saturating_sub(done)
+                    .min(Self::MAX_SWAPS)
+                {
                     swap(&mut self.sounding, swaps, rng);
                     self.swapped_to = progress;
                 }
             }
             None => self.swapped_to = 0,
         }
-        self.sounding.iter().copied().enumerate().filter(|&(layer, on)| on != before[layer]).collect()
+        self.sounding
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|&(layer, on)| on != before[layer])
+            .collect()
     }
 }
 
 fn swap(sounding: &mut [bool], swaps: &Swaps, rng: &mut impl Rng) {
-    let (playing, silent): (Vec<usize>, Vec<usize>) = swaps.among.iter().partition(|&&layer| sounding[layer]);
+    let (playing, silent): (Vec<usize>, Vec<usize>) =
+        swaps.among.iter().partition(|&&layer| sounding[layer]);
     // Drawn as `u32`, which is the same on every platform.
-    let mut pick = |from: &[usize]| (!from.is_empty()).then(|| from[rng.random_range(0..from.len() as u32) as usize]);
-    let Some(entering) = pick(&silent) else { return };
+    let mut pick = |from: &[usize]| {
+        (!from.is_empty()).then(|| from[rng.random_range(0..from.len() as u32) as usize])
+    };
+    let Some(entering) = pick(&silent) else {
+        return;
+    };
     sounding[entering] = true;
     if sounding.iter().filter(|&&on| on).count() > swaps.max_layers
         && let Some(leaving) = pick(&playing)

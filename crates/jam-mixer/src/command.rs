@@ -40,10 +40,24 @@ pub(crate) struct SongStart {
 
 pub(crate) enum Cue {
     Voice(VoiceStart),
-    Adjust { effect: u32, gain: [f32; 2], pitch: f64 },
-    Stop { effect: u32 },
-    Layer { song: u64, layer: usize, gain: f32, length: i64 },
-    FadeOut { song: u64, length: i64 },
+    Adjust {
+        effect: u32,
+        gain: [f32; 2],
+        pitch: f64,
+    },
+    Stop {
+        effect: u32,
+    },
+    Layer {
+        song: u64,
+        layer: usize,
+        gain: f32,
+        length: i64,
+    },
+    FadeOut {
+        song: u64,
+        length: i64,
+    },
 }
 
 pub(crate) struct VoiceStart {

@@ -24,7 +24,13 @@ pub struct EffectSettings {
 
 impl Default for EffectSettings {
     fn default() -> Self {
-        Self { volume: 1.0, pitch: 1.0, variation: 0.0, voices: 8, looping: false }
+        Self {
+            volume: 1.0,
+            pitch: 1.0,
+            variation: 0.0,
+            voices: 8,
+            looping: false,
+        }
     }
 }
 
@@ -40,7 +46,10 @@ impl EffectSettings {
                 ("variation", settings.variation, 0.0, 24.0),
                 ("voices", settings.voices as f32, 1.0, 256.0),
             ];
-            match ranges.into_iter().find(|&(_, value, low, high)| !(low..=high).contains(&value)) {
+            match ranges
+                .into_iter()
+                .find(|&(_, value, low, high)| !(low..=high).contains(&value))
+            {
                 Some((key, value, low, high)) => Err(LoadError::in_text(
                     file,
                     text,
@@ -67,7 +76,10 @@ pub struct Effect {
 impl Effect {
     /// An effect with the default settings.
     pub fn new(sound: Sound) -> Self {
-        Self { sound, settings: EffectSettings::default() }
+        Self {
+            sound,
+            settings: EffectSettings::default(),
+        }
     }
 }
 
@@ -93,7 +105,11 @@ pub struct Play {
 
 /// Replaces a number that would poison the mix.
 pub(crate) fn sane(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
-    if value.is_nan() { otherwise } else { value.clamp(low, high) }
+    if value.is_nan() {
+        otherwise
+    } else {
+        value.clamp(low, high)
+    }
 }
 
 impl Play {
@@ -104,7 +120,14 @@ impl Play {
 
     /// As soon as possible, but not before `time`. Its beginning is never cut off.
     pub fn after(time: Seconds) -> Self {
-        Self { start: Start::Whole(time), volume: 1.0, pan: 0.0, pitch: 1.0, duck: 1.0, on_stream: false }
+        Self {
+            start: Start::Whole(time),
+            volume: 1.0,
+            pan: 0.0,
+            pitch: 1.0,
+            duck: 1.0,
+            on_stream: false,
+        }
     }
 
     /// On the frame nearest `time`. If that has passed, the sound joins in progress.
@@ -114,31 +137,49 @@ impl Play {
 
     /// The same, but on the frame nearest `time`.
     pub fn moved_to(self, time: Seconds) -> Self {
-        Self { start: Start::Exact(time), ..self }
+        Self {
+            start: Start::Exact(time),
+            ..self
+        }
     }
 
     /// Multiplies the effect's own volume.
     pub fn volume(self, volume: f32) -> Self {
-        Self { volume: sane(volume, 0.0, 16.0, 0.0), ..self }
+        Self {
+            volume: sane(volume, 0.0, 16.0, 0.0),
+            ..self
+        }
     }
 
     /// From -1 for left to 1 for right.
     pub fn pan(self, pan: f32) -> Self {
-        Self { pan: sane(pan, -1.0, 1.0, 0.0), ..self }
+        Self {
+            pan: sane(pan, -1.0, 1.0, 0.0),
+            ..self
+        }
     }
 
     /// Multiplies the effect's own pitch: 2 is an octave up, and half as long.
     pub fn pitch(self, ratio: f32) -> Self {
-        Self { pitch: sane(ratio, 0.125, 8.0, 1.0), ..self }
+        Self {
+            pitch: sane(ratio, 0.125, 8.0, 1.0),
+            ..self
+        }
     }
 
     /// Turns the music down to `gain` while the effect sounds, as a stinger does.
     pub fn duck(self, gain: f32) -> Self {
-        Self { duck: sane(gain, 0.0, 1.0, 1.0), ..self }
+        Self {
+            duck: sane(gain, 0.0, 1.0, 1.0),
+            ..self
+        }
     }
 
     /// Counts in stream time, not game time, and so sounds during a pause: for menus.
     pub fn on_stream(self) -> Self {
-        Self { on_stream: true, ..self }
+        Self {
+            on_stream: true,
+            ..self
+        }
     }
 }

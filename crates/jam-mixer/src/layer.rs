@@ -13,7 +13,10 @@ pub(crate) enum Audio {
 
 impl Audio {
     pub fn packed(frames: &[Frame]) -> Self {
-        let peak = frames.as_flattened().iter().fold(1e-6, |peak, sample| sample.abs().max(peak));
+        let peak = frames
+            .as_flattened()
+            .iter()
+            .fold(1e-6, |peak, sample| sample.abs().max(peak));
         let step = peak / f32::from(i16::MAX);
         let pack = |sample: f32| (sample / step + 0.5_f32.copysign(sample)) as i16;
         Self::Packed(frames.iter().map(|frame| frame.map(pack)).collect(), step)
@@ -55,7 +58,9 @@ impl Layer {
     pub fn sound(&self) -> Sound {
         match &self.audio {
             Audio::Whole(sound) => sound.clone(),
-            audio => Sound(Arc::new((0..audio.len()).map(|index| audio.frame(index)).collect())),
+            audio => Sound(Arc::new(
+                (0..audio.len()).map(|index| audio.frame(index)).collect(),
+            )),
         }
     }
 

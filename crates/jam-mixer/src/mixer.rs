@@ -55,7 +55,12 @@ pub struct Playback {
 impl Playback {
     /// Follows `map`, with no cross-fade and the pitch held.
     pub fn new(map: TempoMap) -> Self {
-        Self { map, sounding: None, cross_fade: Seconds(0.0), stretch: Stretch::default() }
+        Self {
+            map,
+            sounding: None,
+            cross_fade: Seconds(0.0),
+            stretch: Stretch::default(),
+        }
     }
 }
 
@@ -70,10 +75,22 @@ pub struct MixerError {
 
 impl MixerError {
     /// The error for a `kind` of thing that has no `name`. It suggests the nearest of `known`.
-    pub fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let nearest = known.into_iter().min_by_key(|known| strsim::damerau_levenshtein(known, name));
-        let advice = nearest.map_or("There are none.".to_owned(), |nearest| format!("Did you mean {nearest:?}?"));
-        Self { kind, name: name.to_owned(), advice }
+    pub fn unknown<'a>(
+        kind: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let nearest = known
+            .into_iter()
+            .min_by_key(|known| strsim::damerau_levenshtein(known, name));
+        let advice = nearest.map_or("There are none.".to_owned(), |nearest| {
+            format!("Did you mean {nearest:?}?")
+        });
+        Self {
+            kind,
+            name: name.to_owned(),
+            advice,
+        }
     }
 }
 
@@ -120,7 +137,10 @@ impl Mixer {
     /// Adds an effect, or replaces the one of that name.
     pub fn add_effect(&mut self, name: impl Into<String>, effect: Effect) {
         let name = name.into();
-        let id = self.effects.get(&name).map_or(self.effects.len() as u32, |(id, _)| *id);
+        let id = self
+            .effects
+            .get(&name)
+            .map_or(self.effects.len() as u32, |(id, _)| *id);
         if let Some((_, old)) = self.effects.insert(name, (id, effect)) {
             self.lend(old.sound.0);
         }
@@ -130,10 +150,27 @@ impl Mixer {
     pub fn play(&mut self, name: &str, play: Play) -> Result<(), MixerError> {
         let (effect, Effect { sound, settings }) = self.effect(name)?.clone();
         let spread = sane(settings.variation, 0.0, 24.0, 0.0);
-        let detune = if spread > 0.0 { (self.variation.random_range(-spread..spread) / 12.0).exp2() } else { 1.0 };
+        let detune = if spread > 0.0 {
+            (self.variation.random_range(-spread..spread) / 12.0).exp2()
+        } else {
+            1.0
+        };
         let (gain, pitch) = voicing(settings.volume, settings.pitch * detune, play);
-        let (limit, looping, whole) = (settings.voices, settings.looping, matches!(play.start, Start::Whole(_)));
-        let start = VoiceStart { effect, sound, gain, pitch, limit, looping, whole, duck: play.duck };
+        let (limit, looping, whole) = (
+            settings.voices,
+            settings.looping,
+            matches!(play.start, Start::Whole(_)),
+        );
+        let start = VoiceStart {
+            effect,
+            sound,
+            gain,
+            pitch,
+            limit,
+            looping,
+            whole,
+            duck: play.duck,
+        };
         self.send_effect(play, Cue::Voice(start));
         Ok(())
     }
@@ -142,7 +179,14 @@ impl Mixer {
     pub fn adjust(&mut self, name: &str, play: Play) -> Result<(), MixerError> {
         let &(effect, Effect { settings, .. }) = self.effect(name)?;
         let (gain, pitch) = voicing(settings.volume, settings.pitch, play);
-        self.send_effect(play, Cue::Adjust { effect, gain, pitch });
+        self.send_effect(
+            play,
+            Cue::Adjust {
+                effect,
+                gain,
+                pitch,
+            },
+        );
         Ok(())
     }
 
@@ -166,21 +210,42 @@ impl Mixer {
     /// Plays a song in place of the current one. If its start has passed, it joins in progress.
     pub fn play_song(&mut self, song: &Song, playback: Playback) {
         self.stop_song(playback.map.start(), playback.cross_fade);
-        let sounding = playback.sounding.as_deref().unwrap_or(song.plan().arrangement().sounding());
-        let sounding = sounding.iter().take(Song::MAX_LAYERS).rev().fold(0, |bits, &on| bits << 1 | u32::from(on));
+        let sounding = playback
+            .sounding
+            .as_deref()
+            .unwrap_or(song.plan().arrangement().sounding());
+        let sounding = sounding
+            .iter()
+            .take(Song::MAX_LAYERS)
+            .rev()
+            .fold(0, |bits, &on| bits << 1 | u32::from(on));
         let map = Arc::new(playback.map);
         self.lend(song.0.clone());
         self.lend(map.clone());
         self.serial += 1;
         self.song = Some(song.clone());
-        let (serial, stretch, fade_in) = (self.serial, playback.stretch, frame(playback.cross_fade));
-        self.send(Command::StartSong(SongStart { serial, song: song.0.clone(), map, stretch, sounding, fade_in }));
+        let (serial, stretch, fade_in) =
+            (self.serial, playback.stretch, frame(playback.cross_fade));
+        self.send(Command::StartSong(SongStart {
+            serial,
+            song: song.0.clone(),
+            map,
+            stretch,
+            sounding,
+            fade_in,
+        }));
     }
 
     /// Fades the current song out from `time`.
     pub fn stop_song(&mut self, time: Seconds, fade: Seconds) {
         if self.song.take().is_some() {
-            self.send_timed(time, Cue::FadeOut { song: self.serial, length: frame(fade).max(RAMP) });
+            self.send_timed(
+                time,
+                Cue::FadeOut {
+                    song: self.serial,
+                    length: frame(fade).max(RAMP),
+                },
+            );
         }
     }
 
@@ -193,12 +258,30 @@ impl Mixer {
     }
 
     /// Fades one of the current song's layers to `gain`, from `time`. A gain of 1 is its volume in the manifest.
-    pub fn fade_layer(&mut self, name: &str, gain: f32, time: Seconds, fade: Seconds) -> Result<(), MixerError> {
-        let names = self.song.as_ref().map_or(&[][..], |song| song.plan().layers());
+    pub fn fade_layer(
+        &mut self,
+        name: &str,
+        gain: f32,
+        time: Seconds,
+        fade: Seconds,
+    ) -> Result<(), MixerError> {
+        let names = self
+            .song
+            .as_ref()
+            .map_or(&[][..], |song| song.plan().layers());
         let layer = names.iter().position(|layer| layer == name);
-        let layer = layer.ok_or_else(|| MixerError::unknown("layer", name, names.iter().map(String::as_str)))?;
+        let layer = layer
+            .ok_or_else(|| MixerError::unknown("layer", name, names.iter().map(String::as_str)))?;
         let (gain, length) = (sane(gain, 0.0, 16.0, 0.0), frame(fade).max(RAMP));
-        self.send_timed(time, Cue::Layer { song: self.serial, layer, gain, length });
+        self.send_timed(
+            time,
+            Cue::Layer {
+                song: self.serial,
+                layer,
+                gain,
+                length,
+            },
+        );
         Ok(())
     }
 
@@ -251,9 +334,9 @@ impl Mixer {
     }
 
     fn effect(&self, name: &str) -> Result<&(u32, Effect), MixerError> {
-        self.effects
-            .get(name)
-            .ok_or_else(|| MixerError::unknown("sound", name, self.effects.keys().map(String::as_str)))
+        self.effects.get(name).ok_or_else(|| {
+            MixerError::unknown("sound", name, self.effects.keys().map(String::as_str))
+        })
     }
 
     fn lend(&mut self, shared: Arc<dyn Any + Send + Sync>) {
@@ -265,13 +348,25 @@ impl Mixer {
     fn send_effect(&mut self, play: Play, cue: Cue) {
         self.maintain();
         let (Start::Whole(time) | Start::Exact(time)) = play.start;
-        if self.commands.push(Command::Timed { at: frame(time), on_stream: play.on_stream, cue }).is_err() {
+        if self
+            .commands
+            .push(Command::Timed {
+                at: frame(time),
+                on_stream: play.on_stream,
+                cue,
+            })
+            .is_err()
+        {
             self.feedback.dropped.fetch_add(1, Relaxed);
         }
     }
 
     fn send_timed(&mut self, time: Seconds, cue: Cue) {
-        self.send(Command::Timed { at: frame(time), on_stream: false, cue });
+        self.send(Command::Timed {
+            at: frame(time),
+            on_stream: false,
+            cue,
+        });
     }
 
     fn send(&mut self, command: Command) {
@@ -283,14 +378,22 @@ impl Mixer {
 /// Hands what the renderer may still point to over to the renderer's own end, so that it is not freed mid-block.
 impl Drop for Mixer {
     fn drop(&mut self) {
-        let sounds = std::mem::take(&mut self.effects).into_values().map(|(_, effect)| effect.sound.0 as _);
-        let _ = self.feedback.bequest.set(self.lent.drain(..).chain(sounds).collect());
+        let sounds = std::mem::take(&mut self.effects)
+            .into_values()
+            .map(|(_, effect)| effect.sound.0 as _);
+        let _ = self
+            .feedback
+            .bequest
+            .set(self.lent.drain(..).chain(sounds).collect());
     }
 }
 
 impl std::fmt::Debug for Mixer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Mixer").field("transport", &self.transport).finish_non_exhaustive()
+        formatter
+            .debug_struct("Mixer")
+            .field("transport", &self.transport)
+            .finish_non_exhaustive()
     }
 }
 

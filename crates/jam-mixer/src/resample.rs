@@ -23,19 +23,40 @@ impl Resampler {
             (divisor, rest) = (rest, divisor % rest);
         }
         // Chunks of even length put the filter's centre on a whole frame.
-        let chunk = from as usize / divisor * filter.div_ceil(from.min(to) as usize / divisor).next_multiple_of(2);
+        let chunk = from as usize / divisor
+            * filter
+                .div_ceil(from.min(to) as usize / divisor)
+                .next_multiple_of(2);
         let inner: Box<dyn rubato::Resampler<f32>> = if chunk <= from as usize / 4 {
             let window = WindowFunction::BlackmanHarris2;
             Box::new(
-                Fft::new_custom(from as usize, to as usize, chunk, 1, 2, window, FixedSync::Both)
-                    .expect("rates are in range"),
+                Fft::new_custom(
+                    from as usize,
+                    to as usize,
+                    chunk,
+                    1,
+                    2,
+                    window,
+                    FixedSync::Both,
+                )
+                .expect("rates are in range"),
             )
         } else {
             // Rates with no large common divisor would need chunks of seconds.
-            let (ratio, sinc) = (f64::from(to) / f64::from(from), SincInterpolationParameters::default());
-            Box::new(Async::new_sinc(ratio, 1.0, &sinc, 256, 2, FixedAsync::Input).expect("rates are in range"))
+            let (ratio, sinc) = (
+                f64::from(to) / f64::from(from),
+                SincInterpolationParameters::default(),
+            );
+            Box::new(
+                Async::new_sinc(ratio, 1.0, &sinc, 256, 2, FixedAsync::Input)
+                    .expect("rates are in range"),
+            )
         };
-        Self { output: vec![[0.0; 2]; inner.output_frames_max()], to_drop: inner.output_delay(), inner }
+        Self {
+            output: vec![[0.0; 2]; inner.output_frames_max()],
+            to_drop: inner.output_delay(),
+            inner,
+        }
     }
 
     /// How many frames `convert` takes.
@@ -46,10 +67,14 @@ impl Resampler {
     /// Converts one chunk. Returns where in `output` the result lies.
     pub fn convert(&mut self, input: &[Frame]) -> Range<usize> {
         let room = self.output.len();
-        let input = InterleavedSlice::new(input.as_flattened(), 2, input.len()).expect("two samples a frame");
-        let mut output =
-            InterleavedSlice::new_mut(self.output.as_flattened_mut(), 2, room).expect("two samples a frame");
-        let (_, made) = self.inner.process_into_buffer(&input, &mut output, None).expect("a whole chunk was given");
+        let input = InterleavedSlice::new(input.as_flattened(), 2, input.len())
+            .expect("two samples a frame");
+        let mut output = InterleavedSlice::new_mut(self.output.as_flattened_mut(), 2, room)
+            .expect("two samples a frame");
+        let (_, made) = self
+            .inner
+            .process_into_buffer(&input, &mut output, None)
+            .expect("a whole chunk was given");
         let dropped = self.to_drop.min(made);
         self.to_drop -= dropped;
         dropped..made
@@ -83,7 +108,14 @@ impl RateConverter {
         RATES.contains(&rate).then(|| {
             let resampler = (rate != SAMPLE_RATE).then(|| Resampler::new(SAMPLE_RATE, rate, 192));
             let input = vec![[0.0; 2]; resampler.as_ref().map_or(0, Resampler::chunk)];
-            Self { rate, resampler, input, ready: 0..0, origin: Frames(0), given: 0 }
+            Self {
+                rate,
+                resampler,
+                input,
+                ready: 0..0,
+                origin: Frames(0),
+                given: 0,
+            }
         })
     }
 
@@ -102,7 +134,9 @@ impl RateConverter {
     /// Fills `out` with the next frames, at the device's rate.
     pub fn render(&mut self, renderer: &mut Renderer, out: &mut [Frame]) {
         self.given += out.len() as u64;
-        let Some(resampler) = &mut self.resampler else { return renderer.render(out) };
+        let Some(resampler) = &mut self.resampler else {
+            return renderer.render(out);
+        };
         for frame in out {
             while self.ready.is_empty() {
                 renderer.render(&mut self.input);
@@ -116,6 +150,9 @@ impl RateConverter {
 
 impl std::fmt::Debug for RateConverter {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("RateConverter").field("rate", &self.rate).finish_non_exhaustive()
+        formatter
+            .debug_struct("RateConverter")
+            .field("rate", &self.rate)
+            .finish_non_exhaustive()
     }
 }

@@ -20,7 +20,12 @@ impl SongPlan {
     /// A plan for layers that all sound from the start.
     pub fn new(map: TempoMap, layers: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let layers: Vec<String> = layers.into_iter().map(Into::into).collect();
-        Self { map, arrangement: Arrangement::new(vec![Some(0); layers.len()], None), layers, fade: Beats(0.25) }
+        Self {
+            map,
+            arrangement: Arrangement::new(vec![Some(0); layers.len()], None),
+            layers,
+            fade: Beats(0.25),
+        }
     }
 
     /// The song's beats, as if it started at time 0.
@@ -91,23 +96,35 @@ pub struct SongLayout {
 impl SongLayout {
     /// The layout of `song`.
     pub fn of(song: &Song) -> Self {
-        let SongData { plan, layers, pins, .. } = &*song.0;
+        let SongData {
+            plan, layers, pins, ..
+        } = &*song.0;
         Self {
             plan: plan.clone(),
-            layers: layers.iter().map(|layer| (layer.volume, layer.shift)).collect(),
+            layers: layers
+                .iter()
+                .map(|layer| (layer.volume, layer.shift))
+                .collect(),
             pins: pins.clone(),
         }
     }
 
     /// The song again, given the sound of each of its [layers](Song::layers).
     pub fn with_sounds(self, sounds: impl IntoIterator<Item = Sound>) -> Song {
-        let layers = self.layers.into_iter().zip(sounds).map(|((volume, shift), sound)| Layer {
-            audio: Audio::Whole(sound),
-            volume,
-            shift,
-            format: None,
-        });
-        Song(Arc::new(SongData { pins: self.pins, ..SongData::new(self.plan, layers.collect()) }))
+        let layers = self
+            .layers
+            .into_iter()
+            .zip(sounds)
+            .map(|((volume, shift), sound)| Layer {
+                audio: Audio::Whole(sound),
+                volume,
+                shift,
+                format: None,
+            });
+        Song(Arc::new(SongData {
+            pins: self.pins,
+            ..SongData::new(self.plan, layers.collect())
+        }))
     }
 }
 
@@ -123,16 +140,34 @@ pub(crate) struct Pass {
 impl SongData {
     pub fn new(plan: SongPlan, layers: Vec<Layer>) -> Self {
         let frames = |beat| plan.map.song_time_of(beat).0 * f64::from(SAMPLE_RATE);
-        let cycle = plan.map.loop_length().map(|length| (frames(Beats(0.0)), frames(length) - frames(Beats(0.0))));
-        Self { plan, layers, pins: Vec::new(), cycle }
+        let cycle = plan
+            .map
+            .loop_length()
+            .map(|length| (frames(Beats(0.0)), frames(length) - frames(Beats(0.0))));
+        Self {
+            plan,
+            layers,
+            pins: Vec::new(),
+            cycle,
+        }
     }
 
     /// The pass that `frame` lies in. Each starts on the frame nearest its exact time.
     pub fn pass_at(&self, frame: i64) -> Pass {
-        let Some((first, length)) = self.cycle else { return Pass { start: i64::MIN, end: i64::MAX, shift: 0 } };
+        let Some((first, length)) = self.cycle else {
+            return Pass {
+                start: i64::MIN,
+                end: i64::MAX,
+                shift: 0,
+            };
+        };
         let start = |pass: f64| (first + pass * length).round() as i64;
         let guess = ((frame as f64 - first) / length).round().max(0.0);
-        let pass = if guess > 0.0 && start(guess) > frame { guess - 1.0 } else { guess };
+        let pass = if guess > 0.0 && start(guess) > frame {
+            guess - 1.0
+        } else {
+            guess
+        };
         Pass {
             start: if pass == 0.0 { i64::MIN } else { start(pass) },
             end: start(pass + 1.0),
@@ -144,7 +179,9 @@ impl SongData {
     pub fn pins_around(&self, frame: i64) -> [Option<i64>; 2] {
         let pass = self.pass_at(frame);
         let within = |pass: Pass| {
-            let first = self.pins.partition_point(|pin| pin + pass.shift < pass.start);
+            let first = self
+                .pins
+                .partition_point(|pin| pin + pass.shift < pass.start);
             &self.pins[first..]
         };
         let pins = within(pass);

@@ -15,7 +15,12 @@ fn main() {
         }
         while let Some(press) = presses.next_if(|&press| press <= now) {
             let timing = Timing::nearest_beat(&map, press);
-            println!("{:.3} s  press: {:?}, {:+.0} ms", press.0, judge.grade(timing), timing.error.to_millis());
+            println!(
+                "{:.3} s  press: {:?}, {:+.0} ms",
+                press.0,
+                judge.grade(timing),
+                timing.error.to_millis()
+            );
         }
         for beat in judge.unplayed(&map, now) {
             println!("{:.3} s  beat {} passed unplayed", now.0, beat.0);

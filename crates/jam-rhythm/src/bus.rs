@@ -39,7 +39,11 @@ pub struct Bus<T> {
 
 impl<T> Default for Bus<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), reached: Beats(f64::NEG_INFINITY), issued: 0 }
+        Self {
+            entries: Vec::new(),
+            reached: Beats(f64::NEG_INFINITY),
+            issued: 0,
+        }
     }
 }
 
@@ -53,7 +57,12 @@ impl<T: Clone> Bus<T> {
     pub fn subscribe(&mut self, rhythm: impl Into<Rhythm>, value: T) -> Subscription {
         let (rhythm, id) = (rhythm.into(), Subscription(self.issued));
         self.issued += 1;
-        self.entries.push(Entry { id, rhythm, value, next: rhythm.early(Beats(0.0)).due_by(self.reached) });
+        self.entries.push(Entry {
+            id,
+            rhythm,
+            value,
+            next: rhythm.early(Beats(0.0)).due_by(self.reached),
+        });
         id
     }
 
@@ -74,7 +83,14 @@ impl<T: Clone> Bus<T> {
                 if due > self.reached {
                     return true;
                 }
-                events.push((due, BusEvent { value: entry.value.clone(), beat: step.beat, index: step.index }));
+                events.push((
+                    due,
+                    BusEvent {
+                        value: entry.value.clone(),
+                        beat: step.beat,
+                        index: step.index,
+                    },
+                ));
                 entry.next += 1;
             }
             false

@@ -45,7 +45,10 @@ impl Calibration {
 
     /// A round whose first click plays at `start`.
     pub fn new(start: Seconds) -> Self {
-        Self { start, taps: Vec::new() }
+        Self {
+            start,
+            taps: Vec::new(),
+        }
     }
 
     /// When to play each click: a few far apart, then a steady beat.
@@ -72,7 +75,10 @@ impl Calibration {
 
     /// Each tap so far, and how late it was for its click: for plotting.
     pub fn errors(&self) -> Vec<(Seconds, Seconds)> {
-        self.sparse().chain(self.steady(0)).map(|(tap, error)| (tap, Seconds(error))).collect()
+        self.sparse()
+            .chain(self.steady(0))
+            .map(|(tap, error)| (tap, Seconds(error)))
+            .collect()
     }
 
     /// How much later than its stated time the player hears a sound.
@@ -88,8 +94,10 @@ impl Calibration {
         if scatter > MAX_SCATTER {
             return Err(CalibrationError::Scattered);
         }
-        let kept: Vec<f64> =
-            errors.into_iter().filter(|error| (error - middle).abs() <= 3.0 * scatter + 0.001).collect();
+        let kept: Vec<f64> = errors
+            .into_iter()
+            .filter(|error| (error - middle).abs() <= 3.0 * scatter + 0.001)
+            .collect();
         let offset = Seconds(kept.iter().sum::<f64>() / kept.len() as f64);
         if offset.abs() > Self::MAX_OFFSET + Seconds(0.05) {
             return Err(CalibrationError::TooLarge);
@@ -105,7 +113,8 @@ impl Calibration {
         let rough = median(self.sparse().map(|(_, error)| error)) - REACTION;
         // The steady taps' own phase decides the cut between one click and the next, so that no tap falls on it.
         let turns = self.matched(self.steady_start(), STEADY_GAP, 0..STEADY_CLICKS, rough);
-        let turns = turns.map(|(_, error)| ((error - rough) / STEADY_GAP * std::f64::consts::TAU).sin_cos());
+        let turns = turns
+            .map(|(_, error)| ((error - rough) / STEADY_GAP * std::f64::consts::TAU).sin_cos());
         let (sin, cos) = turns.fold((0.0_f64, 0.0), |sum, turn| (sum.0 + turn.0, sum.1 + turn.1));
         let centre = rough + sin.atan2(cos) / std::f64::consts::TAU * STEADY_GAP;
         self.matched(self.steady_start(), STEADY_GAP, skip..STEADY_CLICKS, centre)
@@ -121,7 +130,8 @@ impl Calibration {
     ) -> impl Iterator<Item = (Seconds, f64)> {
         self.taps.iter().filter_map(move |&tap| {
             let click = (((tap - first).0 - expected) / gap).round();
-            (click >= 0.0 && clicks.contains(&(click as usize))).then(|| (tap, (tap - first).0 - click * gap))
+            (click >= 0.0 && clicks.contains(&(click as usize)))
+                .then(|| (tap, (tap - first).0 - click * gap))
         })
     }
 }

@@ -61,7 +61,8 @@ impl TempoDetector {
 
     /// Takes the next stereo frames, at [`SAMPLE_RATE`].
     pub fn feed(&mut self, frames: &[[f32; 2]]) {
-        let rates = [200.0, 1500.0, 4000.0].map(|hz: f32| 1.0 - (-TAU * hz / SAMPLE_RATE as f32).exp());
+        let rates =
+            [200.0, 1500.0, 4000.0].map(|hz: f32| 1.0 - (-TAU * hz / SAMPLE_RATE as f32).exp());
         for &[left, right] in frames {
             // The constant keeps the filters out of slow denormal numbers in silence.
             let sample = left + right + 1e-9;
@@ -70,8 +71,15 @@ impl TempoDetector {
                 filter[1] += rate * (filter[0] - filter[1]);
             }
             let [low, middle, high] = self.filters;
-            let bands = [low[1], middle[1] - 2.0 * low[0] + low[1], sample - 2.0 * high[0] + high[1]];
-            self.sums.iter_mut().zip(bands).for_each(|(sum, band)| *sum += band * band);
+            let bands = [
+                low[1],
+                middle[1] - 2.0 * low[0] + low[1],
+                sample - 2.0 * high[0] + high[1],
+            ];
+            self.sums
+                .iter_mut()
+                .zip(bands)
+                .for_each(|(sum, band)| *sum += band * band);
             self.summed += 1;
             if self.summed == FRAMES_PER_MS {
                 self.energy.push(std::mem::take(&mut self.sums));
@@ -95,12 +103,19 @@ impl TempoDetector {
         let place = self.beat_among(&folded, period);
         // A beat found just before the end of the period is the one at the very start, measured a little early.
         let offset = if place > period - 8.0 { 0.0 } else { place };
-        Ok(DetectedTempo { bpm, offset: Seconds::from_millis(offset), sure: is_steady(&onsets, &folded, period) })
+        Ok(DetectedTempo {
+            bpm,
+            offset: Seconds::from_millis(offset),
+            sure: is_steady(&onsets, &folded, period),
+        })
     }
 
     fn sum(&self, band: usize, range: std::ops::Range<usize>) -> f32 {
         let end = range.end.min(self.energy.len());
-        self.energy[range.start.min(end)..end].iter().map(|energy| energy[band]).sum()
+        self.energy[range.start.min(end)..end]
+            .iter()
+            .map(|energy| energy[band])
+            .sum()
     }
 
     fn onsets(&self) -> Vec<f32> {
@@ -109,7 +124,8 @@ impl TempoDetector {
         let floors = means.map(|mean| 0.01 * mean + 1e-5 * means.iter().sum::<f32>() + 1e-9);
         let rise = |band: usize, at: usize| {
             let after = self.sum(band, at..at + AFTER) / AFTER as f32 + floors[band];
-            let before = self.sum(band, at.saturating_sub(BEFORE)..at) / BEFORE as f32 + floors[band];
+            let before =
+                self.sum(band, at.saturating_sub(BEFORE)..at) / BEFORE as f32 + floors[band];
             (after / before).ln().max(0.0).powi(2)
         };
         (0..length).map(|at| rise(1, at) + rise(2, at)).collect()
@@ -118,26 +134,39 @@ impl TempoDetector {
     /// Of the places in the period where attacks gather, the one that adds most weight to the sound.
     fn beat_among(&self, folded: &[f32], period: f64) -> f64 {
         let bins = folded.len();
-        let (top, mean) = (folded[peak(folded)], folded.iter().sum::<f32>() / bins as f32);
+        let (top, mean) = (
+            folded[peak(folded)],
+            folded.iter().sum::<f32>() / bins as f32,
+        );
         let is_peak = |&bin: &usize| {
             folded[bin] - mean >= 0.08 * (top - mean)
                 && (0..41).all(|n| folded[(bin + bins + n - 20) % bins] <= folded[bin])
         };
         let weight = |bin: usize| {
-            let beats =
-                (0..).map(|n| (bin as f64 + f64::from(n) * period) as usize).take_while(|&at| at < self.energy.len());
-            let gain =
-                |band, at: usize| self.sum(band, at..at + 50).sqrt() - self.sum(band, at.saturating_sub(50)..at).sqrt();
-            beats.map(|at| 1.5 * gain(0, at) + gain(1, at) + 0.5 * gain(2, at)).sum::<f32>()
+            let beats = (0..)
+                .map(|n| (bin as f64 + f64::from(n) * period) as usize)
+                .take_while(|&at| at < self.energy.len());
+            let gain = |band, at: usize| {
+                self.sum(band, at..at + 50).sqrt()
+                    - self.sum(band, at.saturating_sub(50)..at).sqrt()
+            };
+            beats
+                .map(|at| 1.5 * gain(0, at) + gain(1, at) + 0.5 * gain(2, at))
+                .sum::<f32>()
         };
-        let best = (0..bins).filter(is_peak).map(|bin| (bin, weight(bin))).max_by(|a, b| a.1.total_cmp(&b.1));
+        let best = (0..bins)
+            .filter(is_peak)
+            .map(|bin| (bin, weight(bin)))
+            .max_by(|a, b| a.1.total_cmp(&b.1));
         // The rise is as steep for the last few milliseconds before an attack as at it.
         (best.map_or(0.0, |(bin, _)| bin as f64) + 1.0) % period
     }
 }
 
 fn peak(values: &[f32]) -> usize {
-    (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b])).unwrap_or(0)
+    (0..values.len())
+        .max_by(|&a, &b| values[a].total_cmp(&values[b]))
+        .unwrap_or(0)
 }
 
 fn strongest_tempo(onsets: &[f32]) -> f64 {
@@ -149,12 +178,18 @@ fn strongest_tempo(onsets: &[f32]) -> f64 {
     Radix4::new(size, FftDirection::Forward).process(&mut spectrum);
 
     let bpm_per_bin = 60_000.0 / size as f64;
-    let score =
-        |bpm: f64| HARMONICS.iter().map(|n| spectrum[(bpm * n / bpm_per_bin).round() as usize].norm()).sum::<f32>();
+    let score = |bpm: f64| {
+        HARMONICS
+            .iter()
+            .map(|n| spectrum[(bpm * n / bpm_per_bin).round() as usize].norm())
+            .sum::<f32>()
+    };
     let step = bpm_per_bin / 8.0;
     // The margin lets a song of exactly 90 or 200 peak inside the range.
     let tempo = |n: usize| SLOWEST - 0.5 + n as f64 * step;
-    let scores: Vec<f32> = (0..((FASTEST - SLOWEST + 1.0) / step) as usize).map(|n| score(tempo(n))).collect();
+    let scores: Vec<f32> = (0..((FASTEST - SLOWEST + 1.0) / step) as usize)
+        .map(|n| score(tempo(n)))
+        .collect();
     tempo(peak(&scores))
 }
 
@@ -165,7 +200,10 @@ fn sharpened(onsets: &[f32], bpm: f64) -> f64 {
     let sharpness = |n| {
         let folded = fold(onsets, 0, 60_000.0 / tempo(n));
         let mean = folded.iter().sum::<f32>() / folded.len() as f32;
-        folded.iter().map(|value| (value - mean).powi(2)).sum::<f32>()
+        folded
+            .iter()
+            .map(|value| (value - mean).powi(2))
+            .sum::<f32>()
     };
     tempo(peak(&(0..=80).map(sharpness).collect::<Vec<_>>()))
 }
@@ -179,7 +217,11 @@ fn fold(onsets: &[f32], start: usize, period: f64) -> Vec<f32> {
         let (bin, part) = (place as usize, place.fract() as f32);
         folded[bin] += onset * (1.0 - part);
         folded[if bin + 1 == bins { 0 } else { bin + 1 }] += onset * part;
-        place += if place + 1.0 >= period { 1.0 - period } else { 1.0 };
+        place += if place + 1.0 >= period {
+            1.0 - period
+        } else {
+            1.0
+        };
     }
     folded
 }
@@ -190,7 +232,9 @@ fn is_steady(onsets: &[f32], whole: &[f32], period: f64) -> bool {
     onsets.chunks(third).enumerate().all(|(index, part)| {
         let folded = fold(part, index * third, period);
         let mean = folded.iter().sum::<f32>() / bins as f32;
-        let there = (0..9).map(|n| folded[(place + bins + n - 4) % bins]).fold(0.0, f32::max);
+        let there = (0..9)
+            .map(|n| folded[(place + bins + n - 4) % bins])
+            .fold(0.0, f32::max);
         there > 4.0 * mean && there > 0.4 * folded[peak(&folded)]
     })
 }

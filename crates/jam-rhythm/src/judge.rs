@@ -45,14 +45,23 @@ impl Timing {
     /// Measures `time` against `beat`, which may be any note of a chart.
     pub fn new(map: &TempoMap, time: Seconds, beat: Beats) -> Self {
         let target = map.time_of(beat);
-        Self { beat, target, error: time - target, beat_length: map.beat_length(beat) }
+        Self {
+            beat,
+            target,
+            error: time - target,
+            beat_length: map.beat_length(beat),
+        }
     }
 
     /// Measures `time` against the whole beat nearest to it.
     pub fn nearest_beat(map: &TempoMap, time: Seconds) -> Self {
         let before = map.beat_at(time).0.floor();
         let [early, late] = [before, before + 1.0].map(|beat| Self::new(map, time, Beats(beat)));
-        if late.error.abs() < early.error.abs() { late } else { early }
+        if late.error.abs() < early.error.abs() {
+            late
+        } else {
+            early
+        }
     }
 }
 
@@ -76,7 +85,11 @@ impl Default for Windows {
 impl Windows {
     /// Windows of the given half-widths.
     pub fn new(perfect: Seconds, great: Seconds, okay: Seconds) -> Self {
-        Self { perfect, great, okay }
+        Self {
+            perfect,
+            great,
+            okay,
+        }
     }
 
     /// The grade that `timing` earns, whatever was pressed before.
@@ -113,7 +126,10 @@ pub struct Judge {
 impl Judge {
     /// A judge with windows of your own.
     pub fn new(windows: Windows) -> Self {
-        Self { windows, ..Self::default() }
+        Self {
+            windows,
+            ..Self::default()
+        }
     }
 
     /// The windows in use.
@@ -127,18 +143,30 @@ impl Judge {
         if self.pressed.contains(&timing.target) {
             return Grade::Miss;
         }
-        self.pressed.retain(|&target| target > timing.target - Seconds(60.0));
+        self.pressed
+            .retain(|&target| target > timing.target - Seconds(60.0));
         self.pressed.push(timing.target);
         self.windows.grade(timing)
     }
 
     /// The whole beats, from 0 on, whose windows have closed with no press since the last call. The first call
     /// starts the watch.
-    pub fn unplayed(&mut self, map: &TempoMap, now: Seconds) -> impl Iterator<Item = Beats> + use<> {
-        let since = self.closed.replace(self.closed.map_or(now, |closed| closed.max(now))).unwrap_or(now);
-        let beats =
-            (map.beat_at(since).0.floor().max(0.0) as i64..=map.beat_at(now).0.floor() as i64).map(|n| Beats(n as f64));
+    pub fn unplayed(
+        &mut self,
+        map: &TempoMap,
+        now: Seconds,
+    ) -> impl Iterator<Item = Beats> + use<> {
+        let since = self
+            .closed
+            .replace(self.closed.map_or(now, |closed| closed.max(now)))
+            .unwrap_or(now);
+        let beats = (map.beat_at(since).0.floor().max(0.0) as i64
+            ..=map.beat_at(now).0.floor() as i64)
+            .map(|n| Beats(n as f64));
         let closed = beats.filter(|&beat| (since..now).contains(&self.windows.closes(map, beat)));
-        closed.filter(|&beat| !self.pressed.contains(&map.time_of(beat))).collect::<Vec<_>>().into_iter()
+        closed
+            .filter(|&beat| !self.pressed.contains(&map.time_of(beat)))
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }

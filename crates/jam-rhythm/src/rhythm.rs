@@ -30,8 +30,19 @@ impl Rhythm {
     /// # Panics
     /// If `period` is less than a thousandth of a beat, or is not finite.
     pub fn every(period: Beats) -> Self {
-        assert!(period.0 >= 0.001 && period.0.is_finite(), "a rhythm cannot repeat every {} beats", period.0);
-        Self { step: period.0, hits: 1, steps: 1, phase: 0.0, lead: 0.0, count: u64::MAX }
+        assert!(
+            period.0 >= 0.001 && period.0.is_finite(),
+            "a rhythm cannot repeat every {} beats",
+            period.0
+        );
+        Self {
+            step: period.0,
+            hits: 1,
+            steps: 1,
+            phase: 0.0,
+            lead: 0.0,
+            count: u64::MAX,
+        }
     }
 
     /// The first beat of each bar.
@@ -41,12 +52,17 @@ impl Rhythm {
 
     /// The first beat of each loop, or beat 0 alone if the song does not loop.
     pub fn loops(map: &TempoMap) -> Self {
-        map.loop_length().map_or(Self::once(Beats(0.0)), Self::every)
+        map.loop_length()
+            .map_or(Self::once(Beats(0.0)), Self::every)
     }
 
     /// One beat.
     pub fn once(beat: Beats) -> Self {
-        Self { phase: beat.0, count: 1, ..Self::every(Beats(1.0)) }
+        Self {
+            phase: beat.0,
+            count: 1,
+            ..Self::every(Beats(1.0))
+        }
     }
 
     /// A repeating pattern such as `"x..x..x."`, with a `step` for each sign: `x` is a hit and `.` a rest. Spaces and
@@ -56,7 +72,10 @@ impl Rhythm {
     /// If the pattern has another sign, no step or more than 64, or if `step` would make [`every`](Self::every) panic.
     pub fn pattern(pattern: &str, step: Beats) -> Self {
         let (mut hits, mut steps) = (0, 0);
-        for sign in pattern.chars().filter(|&sign| !sign.is_whitespace() && sign != '|') {
+        for sign in pattern
+            .chars()
+            .filter(|&sign| !sign.is_whitespace() && sign != '|')
+        {
             assert!(
                 matches!(sign, 'x' | 'X' | '.'),
                 "pattern {pattern:?} has {sign:?}: use x for a hit and . for a rest"
@@ -66,19 +85,30 @@ impl Rhythm {
             steps += 1;
         }
         assert!(steps > 0, "a pattern needs at least one step");
-        Self { hits, steps, count: if hits == 0 { 0 } else { u64::MAX }, ..Self::every(step) }
+        Self {
+            hits,
+            steps,
+            count: if hits == 0 { 0 } else { u64::MAX },
+            ..Self::every(step)
+        }
     }
 
     /// Moves every beat later by `phase`.
     #[must_use]
     pub fn shifted(self, phase: Beats) -> Self {
-        Self { phase: self.phase + phase.0, ..self }
+        Self {
+            phase: self.phase + phase.0,
+            ..self
+        }
     }
 
     /// Delivers each beat `lead` ahead of its place, to schedule a sound or show a warning.
     #[must_use]
     pub fn early(self, lead: Beats) -> Self {
-        Self { lead: lead.0, ..self }
+        Self {
+            lead: lead.0,
+            ..self
+        }
     }
 
     /// Whether `beat` lies within a step that is a hit: for things that are on or off by a pattern.
@@ -91,15 +121,22 @@ impl Rhythm {
     ///
     /// Windows that share their ends yield each beat exactly once. Open the first at minus infinity.
     pub fn between(self, after: Beats, up_to: Beats) -> Steps {
-        Steps { rhythm: self, indices: self.due_by(after)..self.due_by(up_to) }
+        Steps {
+            rhythm: self,
+            indices: self.due_by(after)..self.due_by(up_to),
+        }
     }
 
     pub(crate) fn nth(&self, index: u64) -> Option<Step> {
         (index < self.count).then(|| {
             let per_cycle = u64::from(self.hits.count_ones());
             let rest = (0..index % per_cycle).fold(self.hits, |hits, _| hits & (hits - 1));
-            let step = (index / per_cycle) as f64 * f64::from(self.steps) + f64::from(rest.trailing_zeros());
-            Step { beat: Beats(self.phase + step * self.step), index }
+            let step = (index / per_cycle) as f64 * f64::from(self.steps)
+                + f64::from(rest.trailing_zeros());
+            Step {
+                beat: Beats(self.phase + step * self.step),
+                index,
+            }
         })
     }
 
@@ -110,9 +147,12 @@ impl Rhythm {
     /// How many beats have fallen due by `beat`.
     pub(crate) fn due_by(&self, beat: Beats) -> u64 {
         // Start a cycle short and step on, so that rounding cannot disagree with `nth`.
-        let cycles = ((beat.0 + self.lead - self.phase) / (self.step * f64::from(self.steps)) - 1.0).min(1e12) as u64;
+        let cycles = ((beat.0 + self.lead - self.phase) / (self.step * f64::from(self.steps)) - 1.0)
+            .min(1e12) as u64;
         let mut index = (cycles * u64::from(self.hits.count_ones())).min(self.count);
-        while cycles < 1_000_000_000_000 && self.nth(index).is_some_and(|step| self.due(step) <= beat) {
+        while cycles < 1_000_000_000_000
+            && self.nth(index).is_some_and(|step| self.due(step) <= beat)
+        {
             index += 1;
         }
         index

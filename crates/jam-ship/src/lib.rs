@@ -14,11 +14,22 @@ use std::process::ExitCode;
 use toolchain::Toolchain;
 
 /// The systems that `check` covers besides this one.
-const OTHER_TARGETS: [&str; 3] = [web::TARGET, "x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
+const OTHER_TARGETS: [&str; 3] = [
+    web::TARGET,
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
+];
 
 fn command() -> Command {
-    let game = Arg::new("game").value_name("GAME").help("The game's package, if there is more than one");
-    let switch = |name, help| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
+    let game = Arg::new("game")
+        .value_name("GAME")
+        .help("The game's package, if there is more than one");
+    let switch = |name, help| {
+        Arg::new(name)
+            .long(name)
+            .help(help)
+            .action(ArgAction::SetTrue)
+    };
     Command::new("cargo xtask").no_binary_name(true).subcommand_required(true).arg_required_else_help(true).subcommands(
         [
             Command::new("web")
@@ -42,16 +53,28 @@ fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<()> {
             let game = project.game(matches.get_one("game"))?;
             let folder = web::build(&project, &[game])?.remove(0);
             println!("Built {}", folder.display());
-            if matches.get_flag("serve") { web::serve(&folder) } else { Ok(()) }
+            if matches.get_flag("serve") {
+                web::serve(&folder)
+            } else {
+                Ok(())
+            }
         }
         Some(("dist", matches)) => {
             let games = project.games(matches.get_one("game"))?;
             archive::pack_web(&project, &games)?;
-            if matches.get_flag("web") { Ok(()) } else { archive::pack_native(&project, &games) }
+            if matches.get_flag("web") {
+                Ok(())
+            } else {
+                archive::pack_native(&project, &games)
+            }
         }
         check => {
             let is_web_only = check.is_some_and(|(_, matches)| matches.get_flag("web"));
-            let targets = if is_web_only { &[web::TARGET][..] } else { &OTHER_TARGETS };
+            let targets = if is_web_only {
+                &[web::TARGET][..]
+            } else {
+                &OTHER_TARGETS
+            };
             let (games, toolchain) = (project.games(None)?, Toolchain::with_targets(targets)?);
             targets.iter().try_for_each(|target| {
                 let mut cargo = toolchain.cargo("clippy", &project, &games);
@@ -62,7 +85,9 @@ fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<()> {
 }
 
 /// Carries out a command, such as `["dist", "--web"]`, on the workspace of the current folder.
-pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<(), Box<dyn std::error::Error>> {
+pub fn run(
+    arguments: impl IntoIterator<Item = impl Into<OsString>>,
+) -> Result<(), Box<dyn std::error::Error>> {
     Ok(carry_out(arguments.into_iter().map(Into::into))?)
 }
 

@@ -32,7 +32,11 @@ pub struct Details {
 
 /// Runs a cargo command that only reads, and returns what it printed.
 pub fn ask_cargo(arguments: &[&str]) -> Result<String> {
-    let output = Command::new("cargo").args(arguments).stderr(Stdio::inherit()).output().context("cannot run cargo")?;
+    let output = Command::new("cargo")
+        .args(arguments)
+        .stderr(Stdio::inherit())
+        .output()
+        .context("cannot run cargo")?;
     ensure!(output.status.success(), "cargo {} failed", arguments[0]);
     Ok(String::from_utf8(output.stdout)?)
 }
@@ -55,21 +59,39 @@ impl Package {
 impl Project {
     /// The workspace's own packages.
     pub fn read() -> Result<Self> {
-        Ok(serde_json::from_str(&ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?)?)
+        Ok(serde_json::from_str(&ask_cargo(&[
+            "metadata",
+            "--format-version=1",
+            "--no-deps",
+        ])?)?)
     }
 
     /// Those and all that they may depend on.
     pub fn read_with_dependencies(target: &str) -> Result<Self> {
-        Ok(serde_json::from_str(&ask_cargo(&["metadata", "--format-version=1", "--filter-platform", target])?)?)
+        Ok(serde_json::from_str(&ask_cargo(&[
+            "metadata",
+            "--format-version=1",
+            "--filter-platform",
+            target,
+        ])?)?)
     }
 
     /// The game of that name, or else every game.
     pub fn games(&self, name: Option<&String>) -> Result<Vec<&Package>> {
-        let games: Vec<&Package> = self.packages.iter().filter(|package| package.table().is_some()).collect();
+        let games: Vec<&Package> = self
+            .packages
+            .iter()
+            .filter(|package| package.table().is_some())
+            .collect();
         match name.map(|name| (name, games.iter().find(|game| game.name == *name))) {
             Some((_, Some(game))) => Ok(vec![game]),
-            Some((name, None)) => bail!("no game is named {name:?}. The games are: {}.", names(&games)),
-            None if games.is_empty() => bail!("there is no game here. A game's Cargo.toml has [package.metadata.jam]."),
+            Some((name, None)) => bail!(
+                "no game is named {name:?}. The games are: {}.",
+                names(&games)
+            ),
+            None if games.is_empty() => {
+                bail!("there is no game here. A game's Cargo.toml has [package.metadata.jam].")
+            }
             None => Ok(games),
         }
     }
@@ -84,5 +106,9 @@ impl Project {
 }
 
 fn names(games: &[&Package]) -> String {
-    games.iter().map(|game| game.name.as_str()).collect::<Vec<_>>().join(", ")
+    games
+        .iter()
+        .map(|game| game.name.as_str())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

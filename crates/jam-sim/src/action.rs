@@ -17,7 +17,11 @@ pub struct Binding<A> {
 impl<A> Binding<A> {
     /// A binding with the given fields. An action with no control is left out of the options.
     pub const fn new(action: A, name: &'static str, controls: &'static [Control]) -> Self {
-        Self { action, name, controls }
+        Self {
+            action,
+            name,
+            controls,
+        }
     }
 }
 
@@ -57,9 +61,21 @@ impl Action for Pad {
         use Control::*;
         &[
             Binding::new(Self::Up, "Up", &[ArrowUp, KeyW, PadUp, StickUp, SwipeUp]),
-            Binding::new(Self::Down, "Down", &[ArrowDown, KeyS, PadDown, StickDown, SwipeDown]),
-            Binding::new(Self::Left, "Left", &[ArrowLeft, KeyA, PadLeft, StickLeft, SwipeLeft]),
-            Binding::new(Self::Right, "Right", &[ArrowRight, KeyD, PadRight, StickRight, SwipeRight]),
+            Binding::new(
+                Self::Down,
+                "Down",
+                &[ArrowDown, KeyS, PadDown, StickDown, SwipeDown],
+            ),
+            Binding::new(
+                Self::Left,
+                "Left",
+                &[ArrowLeft, KeyA, PadLeft, StickLeft, SwipeLeft],
+            ),
+            Binding::new(
+                Self::Right,
+                "Right",
+                &[ArrowRight, KeyD, PadRight, StickRight, SwipeRight],
+            ),
             Binding::new(Self::A, "A", &[Space, KeyZ, MouseLeft, PadSouth, Tap]),
             Binding::new(Self::B, "B", &[KeyX, ShiftLeft, MouseRight, PadEast]),
         ]

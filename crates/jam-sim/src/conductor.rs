@@ -35,7 +35,13 @@ pub(crate) struct Conductor {
 
 impl Conductor {
     pub fn new(seed: u64) -> Self {
-        Self { map: TempoMap::default(), is_new: true, current: None, speed: 1.0, dice: Dice::seed_from_u64(!seed) }
+        Self {
+            map: TempoMap::default(),
+            is_new: true,
+            current: None,
+            speed: 1.0,
+            dice: Dice::seed_from_u64(!seed),
+        }
     }
 
     pub fn song(&self) -> Option<&str> {
@@ -43,7 +49,10 @@ impl Conductor {
     }
 
     pub fn layers(&self) -> impl Iterator<Item = &str> {
-        let layers = self.current.iter().flat_map(|current| current.plan.layers().iter().zip(&current.sounding));
+        let layers = self
+            .current
+            .iter()
+            .flat_map(|current| current.plan.layers().iter().zip(&current.sounding));
         layers.filter(|&(_, &on)| on).map(|(name, _)| name.as_str())
     }
 
@@ -52,12 +61,26 @@ impl Conductor {
         let span = self.map.speed_spans().iter().rfind(|span| span.time <= now);
         if let Some(span) = span.filter(|span| span.speed != self.speed) {
             self.speed = span.speed;
-            cues.push(Cue::Log(LogEvent::new(span.time, "speed").field("speed", span.speed)));
+            cues.push(Cue::Log(
+                LogEvent::new(span.time, "speed").field("speed", span.speed),
+            ));
         }
-        let Some(Current { plan, sounding, planned, .. }) = &mut self.current else { return };
+        let Some(Current {
+            plan,
+            sounding,
+            planned,
+            ..
+        }) = &mut self.current
+        else {
+            return;
+        };
         for (time, layer, on) in planned.extract_if(.., |&mut (time, ..)| time <= now) {
             if std::mem::replace(&mut sounding[layer], on) != on {
-                cues.push(Cue::Log(LogEvent::new(time, "layer").field("name", &plan.layers()[layer]).field("on", on)));
+                cues.push(Cue::Log(
+                    LogEvent::new(time, "layer")
+                        .field("name", &plan.layers()[layer])
+                        .field("on", on),
+                ));
             }
         }
     }
@@ -65,8 +88,14 @@ impl Conductor {
     /// Starts a song with `sounding` layers, or with those of its arrangement.
     fn start(&mut self, name: &str, plan: &SongPlan, mut playback: Playback, cues: &mut Vec<Cue>) {
         let arrangement = plan.arrangement().clone();
-        let wanted = playback.sounding.get_or_insert_with(|| arrangement.sounding().to_vec());
-        let planned = wanted.iter().enumerate().map(|(layer, &on)| (playback.map.start(), layer, on)).collect();
+        let wanted = playback
+            .sounding
+            .get_or_insert_with(|| arrangement.sounding().to_vec());
+        let planned = wanted
+            .iter()
+            .enumerate()
+            .map(|(layer, &on)| (playback.map.start(), layer, on))
+            .collect();
         let sounding = vec![false; wanted.len()];
         self.current = Some(Current {
             name: name.to_owned(),
@@ -77,22 +106,37 @@ impl Conductor {
             planned,
         });
         self.map = playback.map.clone();
-        cues.push(Cue::Audio(AudioCue::PlaySong(name.to_owned(), Box::new(playback))));
+        cues.push(Cue::Audio(AudioCue::PlaySong(
+            name.to_owned(),
+            Box::new(playback),
+        )));
     }
 
     /// Carries on with a song whose files have changed, if it is the one playing.
     pub fn refresh(&mut self, name: &str, plan: &SongPlan, cues: &mut Vec<Cue>) {
-        let Some(current) = self.current.as_ref().filter(|current| current.name == name) else { return };
+        let Some(current) = self.current.as_ref().filter(|current| current.name == name) else {
+            return;
+        };
         let spans = self.map.speed_spans();
-        let mut playback = Playback::new(plan.map().clone().starting_at(spans[0].time, spans[0].speed));
-        spans[1..]
-            .iter()
-            .for_each(|span| playback.map.set_speed(plan.map().beat_at_song_time(span.song_time), span.speed));
+        let mut playback = Playback::new(
+            plan.map()
+                .clone()
+                .starting_at(spans[0].time, spans[0].speed),
+        );
+        spans[1..].iter().for_each(|span| {
+            playback
+                .map
+                .set_speed(plan.map().beat_at_song_time(span.song_time), span.speed)
+        });
         playback.stretch = current.stretch;
         let mut sounding = current.sounding.clone();
-        current.planned.iter().for_each(|&(_, layer, on)| sounding[layer] = on);
+        current
+            .planned
+            .iter()
+            .for_each(|&(_, layer, on)| sounding[layer] = on);
         playback.sounding = (current.plan.layers() == plan.layers()).then_some(sounding);
-        let kept = (current.plan.arrangement() == plan.arrangement()).then(|| current.arrangement.clone());
+        let kept =
+            (current.plan.arrangement() == plan.arrangement()).then(|| current.arrangement.clone());
         self.start(name, plan, playback, cues);
         if let Some((current, arrangement)) = self.current.as_mut().zip(kept) {
             current.arrangement = arrangement;
@@ -116,24 +160,44 @@ pub struct Music<'a> {
 
 impl<'a> Music<'a> {
     pub(crate) fn new(context: &'a mut Context) -> Self {
-        let delay = if context.time() > Seconds(0.0) { SONG_LEAD } else { Seconds(0.0) };
-        Self { context, fade: None, grid: None, delay, speed: 1.0, stretch: Stretch::default() }
+        let delay = if context.time() > Seconds(0.0) {
+            SONG_LEAD
+        } else {
+            Seconds(0.0)
+        };
+        Self {
+            context,
+            fade: None,
+            grid: None,
+            delay,
+            speed: 1.0,
+            stretch: Stretch::default(),
+        }
     }
 
     /// Sets how long the fade takes. Songs cut by default, and layers take their manifest's `fade_beats`.
     pub fn fade(self, length: Seconds) -> Self {
-        Self { fade: Some(length), ..self }
+        Self {
+            fade: Some(length),
+            ..self
+        }
     }
 
     /// Makes layers change from the next multiple of `step` and not the next bar. `Beats(0.0)` is now.
     pub fn on_next(self, step: Beats) -> Self {
-        Self { grid: Some(step), ..self }
+        Self {
+            grid: Some(step),
+            ..self
+        }
     }
 
     /// Makes the song start after `delay`, not a tenth of a second from now. Until then its beats are negative, which
     /// makes a count-in.
     pub fn after(self, delay: Seconds) -> Self {
-        Self { delay: delay.max(self.delay), ..self }
+        Self {
+            delay: delay.max(self.delay),
+            ..self
+        }
     }
 
     /// Makes the song start at `speed`, from 0.5 to 2.
@@ -143,18 +207,32 @@ impl<'a> Music<'a> {
 
     /// Makes the song's pitch follow its speed, like a tape's.
     pub fn tape(self) -> Self {
-        Self { stretch: Stretch::Tape, ..self }
+        Self {
+            stretch: Stretch::Tape,
+            ..self
+        }
     }
 
     /// Starts a song, by its manifest's path. Beats count from it at once.
     pub fn play(self, name: &str) {
         let now = self.context.time();
-        let Context { conductor, songs, cues, .. } = self.context;
+        let Context {
+            conductor,
+            songs,
+            cues,
+            ..
+        } = self.context;
         let Some(song) = songs.get(name) else {
-            return cues
-                .push(Cue::Mistake(MixerError::unknown("song", name, songs.keys().map(String::as_str)).to_string()));
+            return cues.push(Cue::Mistake(
+                MixerError::unknown("song", name, songs.keys().map(String::as_str)).to_string(),
+            ));
         };
-        let mut playback = Playback::new(song.plan.map().clone().starting_at(now + self.delay, self.speed));
+        let mut playback = Playback::new(
+            song.plan
+                .map()
+                .clone()
+                .starting_at(now + self.delay, self.speed),
+        );
         (playback.cross_fade, playback.stretch) = (self.fade.unwrap_or_default(), self.stretch);
         conductor.start(name, &song.plan, playback, cues);
         conductor.is_new = true;
@@ -170,7 +248,14 @@ impl<'a> Music<'a> {
 
     /// Gives the song's arrangement its number. The layers that it calls for fade in or out from the next bar.
     pub fn progress(mut self, progress: u32) {
-        let Conductor { current: Some(current), dice, .. } = &mut self.context.conductor else { return };
+        let Conductor {
+            current: Some(current),
+            dice,
+            ..
+        } = &mut self.context.conductor
+        else {
+            return;
+        };
         for (layer, on) in current.arrangement.advance(progress, dice) {
             self.plan_fade(layer, on);
         }
@@ -178,11 +263,17 @@ impl<'a> Music<'a> {
 
     /// Fades a layer in or out from the next bar.
     pub fn layer(mut self, name: &str, on: bool) {
-        let Some(current) = &self.context.conductor.current else { return };
+        let Some(current) = &self.context.conductor.current else {
+            return;
+        };
         match current.plan.layers().iter().position(|layer| layer == name) {
             Some(layer) => self.plan_fade(layer, on),
             None => {
-                let error = MixerError::unknown("layer", name, current.plan.layers().iter().map(String::as_str));
+                let error = MixerError::unknown(
+                    "layer",
+                    name,
+                    current.plan.layers().iter().map(String::as_str),
+                );
                 self.context.cues.push(Cue::Mistake(error.to_string()));
             }
         }
@@ -191,12 +282,23 @@ impl<'a> Music<'a> {
     /// Changes the speed, from 0.5 to 2, on `beat`, or else on the first whole beat that is two seconds away.
     /// Returns the beat on which it will change.
     pub fn change_speed(self, speed: f64, beat: Beats) -> Beats {
-        let earliest = self.context.tempo().beat_at(self.context.time() + SPEED_LEAD);
-        let beat = if beat >= earliest { beat } else { earliest.next_multiple_of(Beats(1.0)) };
-        let Context { conductor, cues, .. } = self.context;
+        let earliest = self
+            .context
+            .tempo()
+            .beat_at(self.context.time() + SPEED_LEAD);
+        let beat = if beat >= earliest {
+            beat
+        } else {
+            earliest.next_multiple_of(Beats(1.0))
+        };
+        let Context {
+            conductor, cues, ..
+        } = self.context;
         conductor.map.set_speed(beat, speed);
         if conductor.current.is_some() {
-            cues.push(Cue::Audio(AudioCue::Retime(Box::new(conductor.map.clone()))));
+            cues.push(Cue::Audio(AudioCue::Retime(Box::new(
+                conductor.map.clone(),
+            ))));
         }
         beat
     }
@@ -205,9 +307,22 @@ impl<'a> Music<'a> {
         let (map, now) = (self.context.tempo(), self.context.time());
         let step = self.grid.unwrap_or(map.bar());
         // Strictly after this tick, whose own bar line has been played.
-        let beat =
-            if step > Beats(0.0) { (map.beat_at(now) + Beats(1e-6)).next_multiple_of(step) } else { map.beat_at(now) };
-        let Context { conductor: Conductor { current: Some(current), map, .. }, cues, .. } = self.context else {
+        let beat = if step > Beats(0.0) {
+            (map.beat_at(now) + Beats(1e-6)).next_multiple_of(step)
+        } else {
+            map.beat_at(now)
+        };
+        let Context {
+            conductor:
+                Conductor {
+                    current: Some(current),
+                    map,
+                    ..
+                },
+            cues,
+            ..
+        } = self.context
+        else {
             return;
         };
         let time = map.time_of(beat).max(map.start()).max(now);
@@ -216,13 +331,23 @@ impl<'a> Music<'a> {
             return;
         }
         // The mixer would still play a fade that is planned for later, so it is overridden there too.
-        let mut times: Vec<Seconds> =
-            current.planned.extract_if(.., |old| old.1 == layer && old.0 >= time).map(|old| old.0).collect();
+        let mut times: Vec<Seconds> = current
+            .planned
+            .extract_if(.., |old| old.1 == layer && old.0 >= time)
+            .map(|old| old.0)
+            .collect();
         times.retain(|&later| later > time);
         current.planned.push((time, layer, on));
-        let fade = self.fade.unwrap_or(map.time_of(beat + current.plan.fade()) - map.time_of(beat));
+        let fade = self
+            .fade
+            .unwrap_or(map.time_of(beat + current.plan.fade()) - map.time_of(beat));
         for time in [time].into_iter().chain(times) {
-            cues.push(Cue::Audio(AudioCue::FadeLayer(current.plan.layers()[layer].clone(), on.into(), time, fade)));
+            cues.push(Cue::Audio(AudioCue::FadeLayer(
+                current.plan.layers()[layer].clone(),
+                on.into(),
+                time,
+                fade,
+            )));
         }
     }
 }

@@ -50,13 +50,18 @@ pub struct LogEvent {
 impl LogEvent {
     /// An event with no field.
     pub fn new(time: Seconds, name: &'static str) -> Self {
-        Self { time, name, fields: Vec::new() }
+        Self {
+            time,
+            name,
+            fields: Vec::new(),
+        }
     }
 
     /// Adds a field. A value that JSON cannot hold becomes null.
     #[must_use]
     pub fn field(mut self, key: &'static str, value: impl serde::Serialize) -> Self {
-        self.fields.push((key, serde_json::to_value(value).unwrap_or_default()));
+        self.fields
+            .push((key, serde_json::to_value(value).unwrap_or_default()));
         self
     }
 
@@ -79,8 +84,14 @@ impl LogEvent {
 impl std::fmt::Display for LogEvent {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         let time = Value::from((self.time.0 * 1e6).round() / 1e6);
-        write!(formatter, r#"{{"t":{time},"event":{}"#, Value::from(self.name))?;
-        self.fields.iter().try_for_each(|(key, value)| write!(formatter, ",{}:{value}", Value::from(*key)))?;
+        write!(
+            formatter,
+            r#"{{"t":{time},"event":{}"#,
+            Value::from(self.name)
+        )?;
+        self.fields
+            .iter()
+            .try_for_each(|(key, value)| write!(formatter, ",{}:{value}", Value::from(*key)))?;
         formatter.write_str("}")
     }
 }
@@ -161,6 +172,9 @@ impl Playing<'_> {
 
 impl Drop for Playing<'_> {
     fn drop(&mut self) {
-        self.context.cues.push(Cue::Audio((self.cue)(std::mem::take(&mut self.name), self.play)));
+        self.context.cues.push(Cue::Audio((self.cue)(
+            std::mem::take(&mut self.name),
+            self.play,
+        )));
     }
 }

@@ -24,7 +24,11 @@ pub struct SongInfo {
 impl SongInfo {
     /// A song with the given fields.
     pub fn new(title: impl Into<String>, identity: impl Into<String>, plan: SongPlan) -> Self {
-        Self { title: title.into(), identity: identity.into(), plan }
+        Self {
+            title: title.into(),
+            identity: identity.into(),
+            plan,
+        }
     }
 }
 
@@ -50,7 +54,10 @@ pub struct Start {
 impl Start {
     /// A start with only a seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed, ..Self::default() }
+        Self {
+            seed,
+            ..Self::default()
+        }
     }
 }
 
@@ -109,5 +116,9 @@ impl Input {
 
 /// JSON has no other numbers.
 fn finite(vector: Vec2) -> Vec2 {
-    if vector.is_finite() { vector } else { Vec2::ZERO }
+    if vector.is_finite() {
+        vector
+    } else {
+        Vec2::ZERO
+    }
 }

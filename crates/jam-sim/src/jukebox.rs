@@ -33,7 +33,10 @@ pub struct Jukebox {
 impl Jukebox {
     /// A jukebox with no song.
     pub fn new(mixer: Mixer) -> Self {
-        Self { mixer, songs: BTreeMap::new() }
+        Self {
+            mixer,
+            songs: BTreeMap::new(),
+        }
     }
 
     /// The mixer, to add effects to.
@@ -61,7 +64,9 @@ impl Jukebox {
             },
             AudioCue::StopSong(time, fade) => mixer.stop_song(time, fade),
             AudioCue::Retime(map) => mixer.retime(*map),
-            AudioCue::FadeLayer(name, gain, time, fade) => mixer.fade_layer(&name, gain, time, fade)?,
+            AudioCue::FadeLayer(name, gain, time, fade) => {
+                mixer.fade_layer(&name, gain, time, fade)?
+            }
             AudioCue::SetVolume(volume, gain) => mixer.set_volume(volume, gain),
             AudioCue::SetTransport(transport) => mixer.set_transport(transport),
         }

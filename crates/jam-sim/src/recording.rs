@@ -22,7 +22,10 @@ pub struct Recording {
 impl Recording {
     pub(crate) fn new<A: Action>(start: Start) -> Self {
         Self {
-            actions: A::BINDINGS.iter().map(|binding| binding.name.to_owned()).collect(),
+            actions: A::BINDINGS
+                .iter()
+                .map(|binding| binding.name.to_owned())
+                .collect(),
             start,
             ticks: 0,
             inputs: Vec::new(),
@@ -42,7 +45,11 @@ impl Recording {
     /// Its inputs, with the actions numbered as `A` has them now. Actions that `A` has lost are left out.
     pub(crate) fn inputs_for<A: Action>(&self) -> impl Iterator<Item = Entry> {
         let renumber = |old: usize| {
-            A::BINDINGS.iter().position(|binding| self.actions.get(old).is_some_and(|name| name == binding.name))
+            A::BINDINGS.iter().position(|binding| {
+                self.actions
+                    .get(old)
+                    .is_some_and(|name| name == binding.name)
+            })
         };
         self.inputs.iter().filter_map(move |(tick, time, input)| {
             let change = match input.0 {

@@ -5,7 +5,8 @@ use crate::input::Change;
 use crate::recording::Entry;
 use crate::tuning::Parsed;
 use crate::{
-    Action, Cue, Dice, Hands, Input, Music, OWN_SONG, Press, Recorder, Recording, SongInfo, Start, StateHash, Tick,
+    Action, Cue, Dice, Hands, Input, Music, OWN_SONG, Press, Recorder, Recording, SongInfo, Start,
+    StateHash, Tick,
 };
 use crate::{Tuning, TuningError, TuningFile};
 use glam::Vec2;
@@ -88,8 +89,12 @@ impl Context {
     /// # Panics
     /// If the game has declared none of that name.
     pub fn option(&self, name: &str) -> f64 {
-        let unknown = || MixerError::unknown("option", name, self.options.keys().map(String::as_str));
-        *self.options.get(name).unwrap_or_else(|| panic!("{}", unknown()))
+        let unknown =
+            || MixerError::unknown("option", name, self.options.keys().map(String::as_str));
+        *self
+            .options
+            .get(name)
+            .unwrap_or_else(|| panic!("{}", unknown()))
     }
 
     /// The game's tuning.
@@ -97,14 +102,26 @@ impl Context {
     /// # Panics
     /// If the game has declared no tuning file of this type.
     pub fn tuning<T: Tuning>(&self) -> Arc<T> {
-        let tuning = self.tuning.as_ref().and_then(|(_, parsed)| parsed.clone().downcast().ok());
-        tuning.unwrap_or_else(|| panic!("no tuning file was declared for {}", std::any::type_name::<T>()))
+        let tuning = self
+            .tuning
+            .as_ref()
+            .and_then(|(_, parsed)| parsed.clone().downcast().ok());
+        tuning.unwrap_or_else(|| {
+            panic!(
+                "no tuning file was declared for {}",
+                std::any::type_name::<T>()
+            )
+        })
     }
 
     /// The next multiple of `step` that the mixer has not yet passed.
     pub(crate) fn reachable(&self, step: Beats) -> Beats {
         let earliest = self.tempo().beat_at(self.time() + MIXER_LEAD);
-        if step > Beats(0.0) { earliest.next_multiple_of(step) } else { earliest }
+        if step > Beats(0.0) {
+            earliest.next_multiple_of(step)
+        } else {
+            earliest
+        }
     }
 }
 
@@ -123,7 +140,14 @@ impl<A: Action> Runner<A> {
     /// A runner at time 0.
     pub fn new(start: Start) -> Self {
         let recorder = Recorder::new(Recording::new::<A>(start.clone()));
-        let Start { seed, skips_title, options, tuning, songs, first_song } = start;
+        let Start {
+            seed,
+            skips_title,
+            options,
+            tuning,
+            songs,
+            first_song,
+        } = start;
         let mut context = Context {
             ticks: 0,
             seed,
@@ -139,7 +163,13 @@ impl<A: Action> Runner<A> {
             tuning: None,
         };
         first_song.inspect(|name| Music::new(&mut context).play(name));
-        Self { context, queue: VecDeque::new(), edges: Vec::new(), recorder, tuning_text: tuning }
+        Self {
+            context,
+            queue: VecDeque::new(),
+            edges: Vec::new(),
+            recorder,
+            tuning_text: tuning,
+        }
     }
 
     /// Reads the start's tuning as `file` says.
@@ -156,11 +186,17 @@ impl<A: Action> Runner<A> {
 
     /// Queues an input for the tick that `time` falls in. If that has run, it enters the next and keeps its own time.
     pub fn send(&mut self, time: Seconds, input: Input) {
-        let time = if time.0.is_finite() { time } else { self.time() };
+        let time = if time.0.is_finite() {
+            time
+        } else {
+            self.time()
+        };
         let tick = ((time.0 * f64::from(TICKS_PER_SECOND)) as u64).max(self.context.ticks);
         let place = self.queue.partition_point(|entry| entry.0 <= tick);
         // Only the last place of a stick or a pointer in a tick can be seen.
-        if let Some((old_tick, _, old)) = place.checked_sub(1).and_then(|last| self.queue.get_mut(last))
+        if let Some((old_tick, _, old)) = place
+            .checked_sub(1)
+            .and_then(|last| self.queue.get_mut(last))
             && *old_tick == tick
             && matches!(
                 (&old.0, &input.0),
@@ -181,7 +217,10 @@ impl<A: Action> Runner<A> {
     /// Whether the next tick should run by `now`: if it is over, or has begun and holds a press, which the player
     /// should then see in this frame and not the next.
     pub fn is_due(&self, now: Seconds) -> bool {
-        let mut next = self.queue.iter().take_while(|entry| entry.0 <= self.context.ticks);
+        let mut next = self
+            .queue
+            .iter()
+            .take_while(|entry| entry.0 <= self.context.ticks);
         end_of(self.context.ticks + 1) <= now
             || (self.time() <= now && next.any(|entry| matches!(entry.2.0, Change::Press(_))))
     }
@@ -192,7 +231,10 @@ impl<A: Action> Runner<A> {
         self.edges.clear();
         self.context.ticks += 1;
         self.recorder.lock().ticks = self.context.ticks;
-        while let Some(entry) = self.queue.pop_front_if(|entry| entry.0 < self.context.ticks) {
+        while let Some(entry) = self
+            .queue
+            .pop_front_if(|entry| entry.0 < self.context.ticks)
+        {
             got_own_song |= matches!(&entry.2.0, Change::Song(song) if song.0 == OWN_SONG);
             self.take(entry.1, &entry.2.0);
             self.recorder.lock().inputs.push(entry);
@@ -203,8 +245,15 @@ impl<A: Action> Runner<A> {
         } else {
             context.tempo().beat_at(began)
         };
-        context.conductor.catch_up(end_of(context.ticks), &mut context.cues);
-        update(&mut Tick { beats: [after, context.beat()], context, edges: &self.edges, got_own_song });
+        context
+            .conductor
+            .catch_up(end_of(context.ticks), &mut context.cues);
+        update(&mut Tick {
+            beats: [after, context.beat()],
+            context,
+            edges: &self.edges,
+            got_own_song,
+        });
     }
 
     /// Takes what the rules have given out since the last call.
@@ -235,7 +284,8 @@ impl<A: Action> Runner<A> {
     /// A hash of the runner's own share of the rules' state, for the game to add to.
     pub fn state_hash(&self) -> StateHash {
         let mut hash = StateHash::default();
-        hash.add((self.context.ticks, self.context.dice.clone().next_u64())).add_floats([self.context.beat()]);
+        hash.add((self.context.ticks, self.context.dice.clone().next_u64()))
+            .add_floats([self.context.beat()]);
         self.context.layers().for_each(|layer| _ = hash.add(layer));
         hash
     }
@@ -244,18 +294,31 @@ impl<A: Action> Runner<A> {
         let context = &mut self.context;
         match change {
             &(Change::Press(index) | Change::Release(index)) => {
-                let (is_press, timing) =
-                    (matches!(change, Change::Press(_)), Timing::nearest_beat(context.tempo(), time));
-                let Some(binding) = A::BINDINGS.get(index) else { return };
+                let (is_press, timing) = (
+                    matches!(change, Change::Press(_)),
+                    Timing::nearest_beat(context.tempo(), time),
+                );
+                let Some(binding) = A::BINDINGS.get(index) else {
+                    return;
+                };
                 if std::mem::replace(&mut context.held[index], is_press) || is_press {
-                    self.edges.push((Press { action: binding.action, time, timing }, is_press));
+                    self.edges.push((
+                        Press {
+                            action: binding.action,
+                            time,
+                            timing,
+                        },
+                        is_press,
+                    ));
                 }
             }
             &Change::Stick(to) => context.stick = to.into(),
             &Change::Pointer(to) => context.pointer = to.into(),
             Change::Option(option) => _ = context.options.insert(option.0.clone(), option.1),
             Change::Tuning(text) => {
-                let Some((file, parsed)) = &mut context.tuning else { return };
+                let Some((file, parsed)) = &mut context.tuning else {
+                    return;
+                };
                 match file.parse(text) {
                     Ok(new) => *parsed = new,
                     Err(error) => context.cues.push(Cue::Mistake(error.to_string())),
@@ -264,7 +327,9 @@ impl<A: Action> Runner<A> {
             Change::Song(song) => {
                 let (name, song) = &**song;
                 if name != OWN_SONG {
-                    context.conductor.refresh(name, &song.plan, &mut context.cues);
+                    context
+                        .conductor
+                        .refresh(name, &song.plan, &mut context.cues);
                 }
                 context.songs.insert(name.clone(), song.clone());
             }

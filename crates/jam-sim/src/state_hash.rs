@@ -21,7 +21,9 @@ impl StateHash {
 
     /// Adds floating-point numbers, bit for bit.
     pub fn add_floats<T: Into<f64>>(&mut self, values: impl IntoIterator<Item = T>) -> &mut Self {
-        values.into_iter().fold(self, |hash, value| hash.add(value.into().to_bits()))
+        values
+            .into_iter()
+            .fold(self, |hash, value| hash.add(value.into().to_bits()))
     }
 }
 
@@ -31,7 +33,9 @@ impl Hasher for StateHash {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
     }
 
     fn write_usize(&mut self, value: usize) {

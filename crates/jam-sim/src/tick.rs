@@ -1,7 +1,8 @@
 //! What the rules can see and do in one step.
 
 use crate::{
-    Action, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, OWN_SONG, Pad, Playing, Request, SongInfo, Tuning,
+    Action, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, OWN_SONG, Pad, Playing,
+    Request, SongInfo, Tuning,
 };
 use glam::{Vec2, vec2};
 use jam_clock::{Beats, Seconds, TempoMap};
@@ -121,7 +122,9 @@ impl<A: Action> Tick<'_, A> {
 
     /// Whether `action` was pressed in this tick.
     pub fn pressed(&self, action: A) -> bool {
-        self.edges.iter().any(|&(press, is_press)| is_press && press.action == action)
+        self.edges
+            .iter()
+            .any(|&(press, is_press)| is_press && press.action == action)
     }
 
     /// Whether `action` is down at the end of this tick, or was tapped within it.
@@ -141,12 +144,22 @@ impl<A: Action> Tick<'_, A> {
 
     /// Plays an effect, by its file's name without the ending: now, unless told otherwise.
     pub fn play(&mut self, name: &str) -> Playing<'_> {
-        Playing { name: name.to_owned(), play: Play::after(self.time()), cue: AudioCue::Play, context: self.context }
+        Playing {
+            name: name.to_owned(),
+            play: Play::after(self.time()),
+            cue: AudioCue::Play,
+            context: self.context,
+        }
     }
 
     /// Glides an effect that is sounding, such as a loop, to another volume, pan and pitch.
     pub fn adjust(&mut self, name: &str) -> Playing<'_> {
-        Playing { name: name.to_owned(), play: Play::after(self.time()), cue: AudioCue::Adjust, context: self.context }
+        Playing {
+            name: name.to_owned(),
+            play: Play::after(self.time()),
+            cue: AudioCue::Adjust,
+            context: self.context,
+        }
     }
 
     /// Stops an effect.
@@ -181,7 +194,10 @@ impl<A: Action> Tick<'_, A> {
 
     /// Writes an event to the `--log` file: `tick.log("row").field("row", 3);`.
     pub fn log(&mut self, event: &'static str) -> Logging<'_> {
-        Logging { event: Some(LogEvent::new(self.time(), event)), context: self.context }
+        Logging {
+            event: Some(LogEvent::new(self.time(), event)),
+            context: self.context,
+        }
     }
 
     /// Asks the engine for one of its screens or services.
@@ -194,15 +210,28 @@ impl<A: Action> Tick<'_, A> {
     }
 
     fn select(&self, wanted: impl Fn(A, bool) -> bool) -> std::vec::IntoIter<Press<A>> {
-        let edges = self.edges.iter().filter(|(press, is_press)| wanted(press.action, *is_press));
-        edges.map(|&(press, _)| press).collect::<Vec<_>>().into_iter()
+        let edges = self
+            .edges
+            .iter()
+            .filter(|(press, is_press)| wanted(press.action, *is_press));
+        edges
+            .map(|&(press, _)| press)
+            .collect::<Vec<_>>()
+            .into_iter()
     }
 }
 
 impl Tick<'_, Pad> {
     /// The direction being held, within a radius of 1: the analogue stick if it is pushed, else the four directions.
     pub fn stick(&self) -> Vec2 {
-        let keys = vec2(self.axis(Pad::Left, Pad::Right), self.axis(Pad::Up, Pad::Down));
-        if self.context.stick == Vec2::ZERO { keys.normalize_or_zero() } else { self.context.stick }
+        let keys = vec2(
+            self.axis(Pad::Left, Pad::Right),
+            self.axis(Pad::Up, Pad::Down),
+        );
+        if self.context.stick == Vec2::ZERO {
+            keys.normalize_or_zero()
+        } else {
+            self.context.stick
+        }
     }
 }

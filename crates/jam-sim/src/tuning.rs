@@ -31,15 +31,21 @@ impl TuningFile {
     pub fn new<T: Tuning>(name: impl Into<String>) -> Self {
         let parse = |text: &str| {
             let located = |error: toml::de::Error| {
-                let line =
-                    text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+                let line = text
+                    .bytes()
+                    .take(error.span().map_or(0, |span| span.start))
+                    .filter(|&byte| byte == b'\n')
+                    .count();
                 format!("{}: {}", line + 1, error.message())
             };
             let tuning: T = toml::from_str(text).map_err(located)?;
             tuning.check().map_err(|message| format!(" {message}"))?;
             Ok(Arc::new(tuning) as Parsed)
         };
-        Self { name: name.into(), parse }
+        Self {
+            name: name.into(),
+            parse,
+        }
     }
 
     /// The file's name.

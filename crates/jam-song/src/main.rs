@@ -15,16 +15,23 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-fn number(name: &'static str, value: &'static str, help: &'static str, range: RangeInclusive<f64>) -> Arg {
-    Arg::new(name).long(name).value_name(value).help(help).allow_negative_numbers(true).value_parser(
-        move |text: &str| {
-            text.parse().ok().filter(|number| range.contains(number)).ok_or(format!(
-                "use {} to {}",
-                range.start(),
-                range.end()
-            ))
-        },
-    )
+fn number(
+    name: &'static str,
+    value: &'static str,
+    help: &'static str,
+    range: RangeInclusive<f64>,
+) -> Arg {
+    Arg::new(name)
+        .long(name)
+        .value_name(value)
+        .help(help)
+        .allow_negative_numbers(true)
+        .value_parser(move |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|number| range.contains(number))
+                .ok_or(format!("use {} to {}", range.start(), range.end()))
+        })
 }
 
 fn command() -> Command {
@@ -33,14 +40,35 @@ fn command() -> Command {
         .required(true)
         .value_parser(value_parser!(PathBuf))
         .help("A manifest or an audio file");
-    let switch = |name, help| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
+    let switch = |name, help| {
+        Arg::new(name)
+            .long(name)
+            .help(help)
+            .action(ArgAction::SetTrue)
+    };
     let whole = |name, value, default, range: RangeInclusive<i64>| {
-        Arg::new(name).long(name).value_name(value).default_value(default).value_parser(value_parser!(u32).range(range))
+        Arg::new(name)
+            .long(name)
+            .value_name(value)
+            .default_value(default)
+            .value_parser(value_parser!(u32).range(range))
     };
     let playing = [
         song.clone(),
-        number("speed", "X", "The speed at the start, with the pitch held", TempoMap::SPEEDS).default_value("1"),
-        number("speed-step", "X", "Added to the speed at each loop, stopping at 2", -1.5..=1.5).default_value("0"),
+        number(
+            "speed",
+            "X",
+            "The speed at the start, with the pitch held",
+            TempoMap::SPEEDS,
+        )
+        .default_value("1"),
+        number(
+            "speed-step",
+            "X",
+            "Added to the speed at each loop, stopping at 2",
+            -1.5..=1.5,
+        )
+        .default_value("0"),
         Arg::new("layers")
             .long("layers")
             .value_name("a,b")
@@ -61,8 +89,10 @@ fn command() -> Command {
                 .about("Play a song, and show bar and beat")
                 .args(playing.clone())
                 .arg(seconds("Stop after this long")),
-            Command::new("render").about("Write what the mixer would play, as 32-bit float stereo").args(playing).args(
-                [
+            Command::new("render")
+                .about("Write what the mixer would play, as 32-bit float stereo")
+                .args(playing)
+                .args([
                     Arg::new("output")
                         .short('o')
                         .long("output")
@@ -73,8 +103,7 @@ fn command() -> Command {
                     whole("rate", "HZ", "48000", 4000..=768_000).help("The sample rate"),
                     whole("block", "FRAMES", "512", 1..=1 << 20)
                         .help("How much is mixed at a time, which changes nothing"),
-                ],
-            ),
+                ]),
             Command::new("detect")
                 .about("Print a manifest for an audio file")
                 .arg(song.value_name("FILE").help("An audio file")),
@@ -83,7 +112,10 @@ fn command() -> Command {
 
 /// A flag that is required or has a default.
 fn given<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> T {
-    matches.get_one::<T>(name).expect("clap supplies it").clone()
+    matches
+        .get_one::<T>(name)
+        .expect("clap supplies it")
+        .clone()
 }
 
 fn run(name: &str, matches: &ArgMatches) -> Result<()> {
@@ -94,13 +126,19 @@ fn run(name: &str, matches: &ArgMatches) -> Result<()> {
     let (song, files) = load::song(&path)?;
     if name == "check" {
         let warnings = check::report(&song, &mut out)?;
-        ensure!(warnings == 0 || !matches.get_flag("strict"), "{} has warnings", path.display());
+        ensure!(
+            warnings == 0 || !matches.get_flag("strict"),
+            "{} has warnings",
+            path.display()
+        );
         return Ok(());
     }
     let settings = Settings {
         speed: given(matches, "speed"),
         speed_step: given(matches, "speed-step"),
-        layers: matches.get_many("layers").map(|names| names.cloned().collect()),
+        layers: matches
+            .get_many("layers")
+            .map(|names| names.cloned().collect()),
         click: matches.get_flag("click"),
         seconds: matches.get_one("seconds").copied().map(jam_clock::Seconds),
     };
@@ -108,11 +146,23 @@ fn run(name: &str, matches: &ArgMatches) -> Result<()> {
         return play::play(&song, &settings);
     }
     let output = given::<PathBuf>(matches, "output");
-    let is_input = output
-        .canonicalize()
-        .is_ok_and(|output| files.iter().any(|file| file.canonicalize().is_ok_and(|file| file == output)));
-    ensure!(!is_input, "{} is part of the song. Choose another name for -o.", output.display());
-    render::render(&song, &settings, given(matches, "rate"), given(matches, "block"), &output)
+    let is_input = output.canonicalize().is_ok_and(|output| {
+        files
+            .iter()
+            .any(|file| file.canonicalize().is_ok_and(|file| file == output))
+    });
+    ensure!(
+        !is_input,
+        "{} is part of the song. Choose another name for -o.",
+        output.display()
+    );
+    render::render(
+        &song,
+        &settings,
+        given(matches, "rate"),
+        given(matches, "block"),
+        &output,
+    )
 }
 
 fn main() -> ExitCode {

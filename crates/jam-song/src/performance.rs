@@ -41,16 +41,30 @@ fn click() -> Sound {
 /// Where the song's first pass ends: at its loop's end, or else at its longest layer's.
 pub fn end_of(song: &Song) -> Beats {
     let map = song.plan().map();
-    let ends = song.layers().iter().map(|layer| layer.sound().length() - layer.offset());
-    map.loop_length().unwrap_or(map.beat_at_song_time(ends.fold(Seconds(0.0), Seconds::max)))
+    let ends = song
+        .layers()
+        .iter()
+        .map(|layer| layer.sound().length() - layer.offset());
+    map.loop_length()
+        .unwrap_or(map.beat_at_song_time(ends.fold(Seconds(0.0), Seconds::max)))
 }
 
 impl Performance {
-    pub fn start(mut mixer: Mixer, song: &Song, settings: &Settings, time: Seconds) -> Result<Self> {
+    pub fn start(
+        mut mixer: Mixer,
+        song: &Song,
+        settings: &Settings,
+        time: Seconds,
+    ) -> Result<Self> {
         let names = song.plan().layers();
         let wanted = settings.layers.as_deref().unwrap_or(names);
-        if let Some(name) = wanted.iter().find(|name| !name.is_empty() && !names.contains(name)) {
-            return Err(MixerError::unknown("layer", name, names.iter().map(String::as_str)).into());
+        if let Some(name) = wanted
+            .iter()
+            .find(|name| !name.is_empty() && !names.contains(name))
+        {
+            return Err(
+                MixerError::unknown("layer", name, names.iter().map(String::as_str)).into(),
+            );
         }
         let sounding: Vec<bool> = names.iter().map(|name| wanted.contains(name)).collect();
         let map = song.plan().map().clone().starting_at(time, settings.speed);
@@ -59,14 +73,28 @@ impl Performance {
         mixer.play_song(song, playback);
         mixer.add_effect("click", Effect::new(click()));
         let next_loop = map.loop_length().unwrap_or(Beats(f64::INFINITY));
-        let &Settings { click, speed, speed_step, .. } = settings;
-        Ok(Self { mixer, map, sounding, click, speed, speed_step, next_beat: Beats(0.0), next_loop })
+        let &Settings {
+            click,
+            speed,
+            speed_step,
+            ..
+        } = settings;
+        Ok(Self {
+            mixer,
+            map,
+            sounding,
+            click,
+            speed,
+            speed_step,
+            next_beat: Beats(0.0),
+            next_loop,
+        })
     }
 
     pub fn change_speed(&mut self, step: f64, beat: Beats) {
         // Rounded, so that ten steps of 0.1 make 1.
-        let speed =
-            (((self.speed + step) * 1e9).round() / 1e9).clamp(*TempoMap::SPEEDS.start(), *TempoMap::SPEEDS.end());
+        let speed = (((self.speed + step) * 1e9).round() / 1e9)
+            .clamp(*TempoMap::SPEEDS.start(), *TempoMap::SPEEDS.end());
         if std::mem::replace(&mut self.speed, speed) != speed {
             self.map.set_speed(beat, speed);
             self.mixer.retime(self.map.clone());
@@ -80,13 +108,18 @@ impl Performance {
 
     /// Schedules all that is due by `time`.
     pub fn plan_to(&mut self, time: Seconds) -> Result<()> {
-        while let Some(length) = self.map.loop_length().filter(|_| self.map.time_of(self.next_loop) <= time + LEAD) {
+        while let Some(length) = self
+            .map
+            .loop_length()
+            .filter(|_| self.map.time_of(self.next_loop) <= time + LEAD)
+        {
             self.change_speed(self.speed_step, self.next_loop);
             self.next_loop += length;
         }
         while self.map.time_of(self.next_beat) <= time {
             if self.click {
-                self.mixer.play("click", Play::at(self.map.time_of(self.next_beat)))?;
+                self.mixer
+                    .play("click", Play::at(self.map.time_of(self.next_beat)))?;
             }
             self.next_beat += Beats(1.0);
         }

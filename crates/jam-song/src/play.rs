@@ -31,22 +31,36 @@ pub fn play(song: &Song, settings: &Settings) -> Result<()> {
     let mut performance = Performance::start(mixer, song, settings, start)?;
     let has_keys = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
     if has_keys {
-        let keys: Vec<String> =
-            LAYER_KEYS.chars().zip(song.plan().layers()).map(|(key, name)| format!("{key} {name}")).collect();
-        println!("Layers: {}\n+ and - speed, c click, q quit", keys.join(", "));
+        let keys: Vec<String> = LAYER_KEYS
+            .chars()
+            .zip(song.plan().layers())
+            .map(|(key, name)| format!("{key} {name}"))
+            .collect();
+        println!(
+            "Layers: {}\n+ and - speed, c click, q quit",
+            keys.join(", ")
+        );
         terminal::enable_raw_mode()?;
     }
     let (_keys, mut shown) = (has_keys.then(|| RawKeys), String::new());
     loop {
         let (now, map) = (speaker.now(), &performance.map);
-        let last = if map.loop_length().is_some() { Seconds(f64::INFINITY) } else { map.time_of(end_of(song)) };
+        let last = if map.loop_length().is_some() {
+            Seconds(f64::INFINITY)
+        } else {
+            map.time_of(end_of(song))
+        };
         if now > settings.seconds.map_or(last, |seconds| start + seconds) {
             return Ok(());
         }
         performance.plan_to(performance.mixer.soonest().max(now) + Seconds(0.1))?;
         let line = describe(&performance, now, speaker.status().problem);
         if line != shown {
-            let (before, after) = if has_keys { ("\r\x1b[K", "") } else { ("", "\n") };
+            let (before, after) = if has_keys {
+                ("\r\x1b[K", "")
+            } else {
+                ("", "\n")
+            };
             write!(std::io::stdout(), "{before}{line}{after}")?;
             std::io::stdout().flush()?;
             shown = line;
@@ -54,7 +68,12 @@ pub fn play(song: &Song, settings: &Settings) -> Result<()> {
         if !has_keys {
             std::thread::sleep(WAIT);
         } else if event::poll(WAIT)?
-            && let Event::Key(key @ KeyEvent { kind: KeyEventKind::Press, .. }) = event::read()?
+            && let Event::Key(
+                key @ KeyEvent {
+                    kind: KeyEventKind::Press,
+                    ..
+                },
+            ) = event::read()?
             && !press(&mut performance, song, key)?
         {
             return Ok(());
@@ -64,9 +83,13 @@ pub fn play(song: &Song, settings: &Settings) -> Result<()> {
 
 fn describe(performance: &Performance, now: Seconds, problem: Option<String>) -> String {
     let map = &performance.map;
-    let beat = map.beat_at(now).0.max(0.0).floor() % map.loop_length().map_or(f64::INFINITY, |length| length.0);
-    let layers: String =
-        LAYER_KEYS.chars().zip(&performance.sounding).map(|(key, &on)| if on { key } else { '.' }).collect();
+    let beat = map.beat_at(now).0.max(0.0).floor()
+        % map.loop_length().map_or(f64::INFINITY, |length| length.0);
+    let layers: String = LAYER_KEYS
+        .chars()
+        .zip(&performance.sounding)
+        .map(|(key, &on)| if on { key } else { '.' })
+        .collect();
     format!(
         "bar {} beat {}  speed {:.2}  layers {layers}{}{}",
         (beat / map.bar().0).floor() + 1.0,
@@ -87,10 +110,21 @@ fn press(performance: &mut Performance, song: &Song, key: KeyEvent) -> Result<bo
         KeyCode::Char('+' | '=') | KeyCode::Up => performance.change_speed(0.1, beat),
         KeyCode::Char('-') | KeyCode::Down => performance.change_speed(-0.1, beat),
         KeyCode::Char(key) => {
-            if let Some(layer) = LAYER_KEYS.find(key).filter(|&layer| layer < performance.sounding.len()) {
+            if let Some(layer) = LAYER_KEYS
+                .find(key)
+                .filter(|&layer| layer < performance.sounding.len())
+            {
                 performance.sounding[layer] ^= true;
-                let (gain, time) = (performance.sounding[layer].into(), performance.map.time_of(beat));
-                performance.mixer.fade_layer(&song.plan().layers()[layer], gain, time, Seconds(0.02))?;
+                let (gain, time) = (
+                    performance.sounding[layer].into(),
+                    performance.map.time_of(beat),
+                );
+                performance.mixer.fade_layer(
+                    &song.plan().layers()[layer],
+                    gain,
+                    time,
+                    Seconds(0.02),
+                )?;
             }
         }
         _ => {}

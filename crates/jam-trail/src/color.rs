@@ -37,19 +37,29 @@ impl Color {
     /// The same colour with its alpha multiplied by `alpha`.
     #[must_use]
     pub const fn alpha(self, alpha: f32) -> Self {
-        Self { a: self.a * alpha.clamp(0.0, 1.0), ..self }
+        Self {
+            a: self.a * alpha.clamp(0.0, 1.0),
+            ..self
+        }
     }
 
     /// The colour `part` of the way to `other`.
     #[must_use]
     pub fn mix(self, other: Self, part: f32) -> Self {
         let mix = |from: f32, to: f32| from + (to - from) * part.clamp(0.0, 1.0);
-        Self { r: mix(self.r, other.r), g: mix(self.g, other.g), b: mix(self.b, other.b), a: mix(self.a, other.a) }
+        Self {
+            r: mix(self.r, other.r),
+            g: mix(self.g, other.g),
+            b: mix(self.b, other.b),
+            a: mix(self.a, other.a),
+        }
     }
 
     /// The colour `part` of the way along evenly spaced `stops`; transparent if there are none.
     pub fn ramp(stops: &[Self], part: f32) -> Self {
-        let Some(last) = stops.len().checked_sub(1) else { return Self::TRANSPARENT };
+        let Some(last) = stops.len().checked_sub(1) else {
+            return Self::TRANSPARENT;
+        };
         let place = part.clamp(0.0, 1.0) * last as f32;
         stops[place as usize].mix(stops[(place as usize + 1).min(last)], place.fract())
     }
@@ -65,6 +75,11 @@ impl std::ops::Mul for Color {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self { r: self.r * other.r, g: self.g * other.g, b: self.b * other.b, a: self.a * other.a }
+        Self {
+            r: self.r * other.r,
+            g: self.g * other.g,
+            b: self.b * other.b,
+            a: self.a * other.a,
+        }
     }
 }

@@ -32,7 +32,12 @@ impl Default for Material {
 
 impl Material {
     pub(crate) fn new(shading: Shading, length: f32, halo: [f32; 2]) -> Self {
-        Self { shading, palette: [Color::WHITE; 4], length: length.max(1e-6), halo }
+        Self {
+            shading,
+            palette: [Color::WHITE; 4],
+            length: length.max(1e-6),
+            halo,
+        }
     }
 
     /// The style's colour all over.
@@ -72,6 +77,7 @@ impl Material {
 
     /// Whether it can look different where a trail crosses itself, unless each pixel is painted only once.
     pub(crate) fn is_translucent(&self) -> bool {
-        matches!(self.shading, Shading::Glow | Shading::Wgsl(_)) || self.palette.iter().any(|color| color.a < 1.0)
+        matches!(self.shading, Shading::Glow | Shading::Wgsl(_))
+            || self.palette.iter().any(|color| color.a < 1.0)
     }
 }

@@ -41,13 +41,21 @@ impl Outline {
     pub fn restart(&mut self, span: &Span, tolerance: f32, longest: f32) {
         self.points.clear();
         self.pyramid.iter_mut().for_each(Vec::clear);
-        (self.tolerance, self.longest, self.expired, self.taken, self.reach) =
-            (tolerance, longest, span.expired, 0, None);
+        (
+            self.tolerance,
+            self.longest,
+            self.expired,
+            self.taken,
+            self.reach,
+        ) = (tolerance, longest, span.expired, 0, None);
     }
 
     /// Takes in the points that the span has gained. Returns the first chunk that has changed, if any has.
     pub fn catch_up(&mut self, span: &Span) -> Option<usize> {
-        let new = span.points.get(self.taken..).filter(|new| !new.is_empty())?;
+        let new = span
+            .points
+            .get(self.taken..)
+            .filter(|new| !new.is_empty())?;
         // A chunk also holds the point after its end.
         let first = self.points.len().saturating_sub(3) / CHUNK;
         new.iter().for_each(|&point| self.take(point));
@@ -72,11 +80,20 @@ impl Outline {
         }
     }
 
-    fn descend(&self, level: usize, index: usize, view: Rect, oldest: f32, visit: &mut impl FnMut(usize)) {
+    fn descend(
+        &self,
+        level: usize,
+        index: usize,
+        view: Rect,
+        oldest: f32,
+        visit: &mut impl FnMut(usize),
+    ) {
         match self.pyramid[level].get(index) {
             Some(node) if node.newest < oldest || !node.bounds.overlaps(view) => {}
             Some(_) if level == 0 => visit(index),
-            Some(_) => (0..FAN).for_each(|child| self.descend(level - 1, index * FAN + child, view, oldest, visit)),
+            Some(_) => (0..FAN).for_each(|child| {
+                self.descend(level - 1, index * FAN + child, view, oldest, visit)
+            }),
             None => {}
         }
     }
@@ -85,13 +102,21 @@ impl Outline {
         if let (Some(reach), [.., anchor, tip]) = (self.reach, &mut self.points[..]) {
             let offset = point.at - anchor.at;
             let length = offset.length();
-            let in_cone = self.cone.is_none_or(|[from, to]| from.perp_dot(offset) >= 0.0 && offset.perp_dot(to) >= 0.0);
-            if in_cone && length >= reach - self.tolerance / 2.0 && length <= self.longest && length > 0.0 {
+            let in_cone = self.cone.is_none_or(|[from, to]| {
+                from.perp_dot(offset) >= 0.0 && offset.perp_dot(to) >= 0.0
+            });
+            if in_cone
+                && length >= reach - self.tolerance / 2.0
+                && length <= self.longest
+                && length > 0.0
+            {
                 *tip = point;
                 return self.narrow(offset, length, reach);
             }
         }
-        let Some(&anchor) = self.points.last() else { return self.points.push(point) };
+        let Some(&anchor) = self.points.last() else {
+            return self.points.push(point);
+        };
         let offset = point.at - anchor.at;
         let length = offset.length();
         if length > self.longest {
@@ -112,8 +137,16 @@ impl Outline {
             let [from, to] = [-sin, sin].map(|sin| Vec2::new(cos, sin).rotate(offset / length));
             self.cone = Some(self.cone.map_or([from, to], |[old_from, old_to]| {
                 [
-                    if old_from.perp_dot(from) > 0.0 { from } else { old_from },
-                    if to.perp_dot(old_to) > 0.0 { to } else { old_to },
+                    if old_from.perp_dot(from) > 0.0 {
+                        from
+                    } else {
+                        old_from
+                    },
+                    if to.perp_dot(old_to) > 0.0 {
+                        to
+                    } else {
+                        old_to
+                    },
                 ]
             }));
         }
@@ -122,7 +155,9 @@ impl Outline {
     /// Cuts a long segment into pieces that double in length from each end, so that even one to a very distant point
     /// is precise near its ends and takes few pieces.
     fn subdivide(&mut self, from: Point, to: Point, length: f32) {
-        let steps = (0..64).take_while(|&step| self.longest * (step as f32).exp2() < length).count();
+        let steps = (0..64)
+            .take_while(|&step| self.longest * (step as f32).exp2() < length)
+            .count();
         let part = |step: usize| self.longest / 2.0 * (step as f32).exp2() / length;
         let between = |from: Point, to: Point, part: f32| Point {
             at: from.at + (to.at - from.at) * part,
@@ -146,14 +181,25 @@ impl Outline {
             first = first.min(self.pyramid[level].len());
             self.pyramid[level].truncate(first);
             for index in first..count {
-                let mut node = Node { bounds: Rect::EMPTY, newest: f32::MIN };
-                let mut add =
-                    |at, time| node = Node { bounds: node.bounds.including(at), newest: node.newest.max(time) };
+                let mut node = Node {
+                    bounds: Rect::EMPTY,
+                    newest: f32::MIN,
+                };
+                let mut add = |at, time| {
+                    node = Node {
+                        bounds: node.bounds.including(at),
+                        newest: node.newest.max(time),
+                    }
+                };
                 if level == 0 {
-                    self.chunk(index).iter().for_each(|point| add(point.at, point.time));
+                    self.chunk(index)
+                        .iter()
+                        .for_each(|point| add(point.at, point.time));
                 } else {
                     for child in self.pyramid[level - 1].iter().skip(index * FAN).take(FAN) {
-                        [child.bounds.min, child.bounds.max].into_iter().for_each(|at| add(at, child.newest));
+                        [child.bounds.min, child.bounds.max]
+                            .into_iter()
+                            .for_each(|at| add(at, child.newest));
                     }
                 }
                 self.pyramid[level].push(node);
@@ -178,7 +224,10 @@ mod tests {
         outline.restart(&trail.spans[0], tolerance, tolerance * 160.0);
         for step in 0..5000 {
             let t = step as f32 * 0.02;
-            trail.push(vec2(3.0 * t + 9.0 * t.cos(), 7.0 * (t * 0.3).sin() * t.sin()), step);
+            trail.push(
+                vec2(3.0 * t + 9.0 * t.cos(), 7.0 * (t * 0.3).sin() * t.sin()),
+                step,
+            );
             if step % 7 == 0 || step == 4999 {
                 outline.catch_up(&trail.spans[0]);
             }
@@ -190,12 +239,22 @@ mod tests {
     fn an_outline_has_far_fewer_points_and_stays_within_its_tolerance() {
         for (tolerance, most) in [(0.02, 700), (0.5, 150), (20.0, 4)] {
             let (trail, outline) = outlined(tolerance);
-            assert!(outline.points.len() <= most, "{} points", outline.points.len());
+            assert!(
+                outline.points.len() <= most,
+                "{} points",
+                outline.points.len()
+            );
             assert_eq!(outline.points.last(), trail.spans[0].points.last());
             for point in &trail.spans[0].points {
-                let after = outline.points.partition_point(|kept| kept.time < point.time).max(1);
+                let after = outline
+                    .points
+                    .partition_point(|kept| kept.time < point.time)
+                    .max(1);
                 let (a, b) = (outline.points[after - 1].at, outline.points[after].at);
-                let nearest = a.lerp(b, ((point.at - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0));
+                let nearest = a.lerp(
+                    b,
+                    ((point.at - a).dot(b - a) / a.distance_squared(b)).clamp(0.0, 1.0),
+                );
                 assert!(nearest.distance(point.at) <= 1.15 * tolerance);
             }
         }
@@ -207,8 +266,13 @@ mod tests {
         let view = Rect::new(vec2(100.0, -2.0), vec2(130.0, 2.0));
         let mut found = Vec::new();
         outline.visible(view, f32::MIN, &mut |chunk| found.push(chunk));
-        let touches = |&chunk: &usize| Rect::around(outline.chunk(chunk).iter().map(|point| point.at)).overlaps(view);
-        assert_eq!(found, (0..outline.chunks()).filter(touches).collect::<Vec<_>>());
+        let touches = |&chunk: &usize| {
+            Rect::around(outline.chunk(chunk).iter().map(|point| point.at)).overlaps(view)
+        };
+        assert_eq!(
+            found,
+            (0..outline.chunks()).filter(touches).collect::<Vec<_>>()
+        );
         assert!(!found.is_empty() && outline.pyramid.len() > 2);
     }
 }

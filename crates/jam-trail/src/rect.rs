@@ -13,11 +13,17 @@ pub struct Rect {
 
 impl Rect {
     /// Holds nothing, so that [`including`](Self::including) can build on it.
-    pub const EMPTY: Self = Self { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+    pub const EMPTY: Self = Self {
+        min: Vec2::INFINITY,
+        max: Vec2::NEG_INFINITY,
+    };
 
     /// The rectangle between two opposite corners.
     pub fn new(corner: Vec2, opposite: Vec2) -> Self {
-        Self { min: corner.min(opposite), max: corner.max(opposite) }
+        Self {
+            min: corner.min(opposite),
+            max: corner.max(opposite),
+        }
     }
 
     /// A rectangle of `size` about `center`.
@@ -43,18 +49,27 @@ impl Rect {
     /// Grown to hold `point`.
     #[must_use]
     pub fn including(self, point: Vec2) -> Self {
-        Self { min: self.min.min(point), max: self.max.max(point) }
+        Self {
+            min: self.min.min(point),
+            max: self.max.max(point),
+        }
     }
 
     /// Grown by `margin` on every side.
     #[must_use]
     pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
+        Self {
+            min: self.min - margin,
+            max: self.max + margin,
+        }
     }
 
     /// Whether `point` lies inside it or on its edge.
     pub fn contains(self, point: Vec2) -> bool {
-        self.overlaps(Self { min: point, max: point })
+        self.overlaps(Self {
+            min: point,
+            max: point,
+        })
     }
 
     /// Whether the two touch.

@@ -36,7 +36,10 @@ impl Style {
 
     /// Sets the width: a number, or a [`Width`].
     pub fn width(self, width: impl Into<Width>) -> Self {
-        Self { width: width.into(), ..self }
+        Self {
+            width: width.into(),
+            ..self
+        }
     }
 
     /// Sets the material.
@@ -51,17 +54,26 @@ impl Style {
 
     /// Scales the trail's points about the origin, by positive factors. Its widths stay as they are.
     pub fn stretch(self, factors: Vec2) -> Self {
-        Self { stretch: factors.max(Vec2::splat(1e-6)), ..self }
+        Self {
+            stretch: factors.max(Vec2::splat(1e-6)),
+            ..self
+        }
     }
 
     /// Shows the trail as it is at `now`, in the unit of its points' times. Later points are hidden, so a finished
     /// trail can be played back as it grew. Fading, swelling and pulses need this.
     pub fn at_time(self, now: impl Into<f64>) -> Self {
-        Self { now: Some(now.into()), ..self }
+        Self {
+            now: Some(now.into()),
+            ..self
+        }
     }
 
     /// Fades each point out over `lifetime`.
     pub fn fade_over(self, lifetime: impl Into<f64>) -> Self {
-        Self { lifetime: Some((lifetime.into() as f32).max(1e-6)), ..self }
+        Self {
+            lifetime: Some((lifetime.into() as f32).max(1e-6)),
+            ..self
+        }
     }
 }

@@ -37,7 +37,13 @@ pub struct BranchParams {
 
 impl Default for BranchParams {
     fn default() -> Self {
-        Self { width: 1.0, color: Color::WHITE, weight: 1.0, wetness: 1.0, custom: Vec4::ZERO }
+        Self {
+            width: 1.0,
+            color: Color::WHITE,
+            weight: 1.0,
+            wetness: 1.0,
+            custom: Vec4::ZERO,
+        }
     }
 }
 
@@ -128,7 +134,10 @@ impl Trail {
 
     /// A trail whose points are forgotten `lifetime` after their time. Draw it [fading](crate::Style::fade_over) as long.
     pub fn ribbon(lifetime: impl Into<f64>) -> Self {
-        Self { lifetime: Some(lifetime.into()), ..Self::new() }
+        Self {
+            lifetime: Some(lifetime.into()),
+            ..Self::new()
+        }
     }
 
     /// Grows the main branch.
@@ -138,20 +147,34 @@ impl Trail {
 
     /// Adds a point to the end of `branch`.
     pub fn grow(&mut self, branch: Branch, at: Vec2, time: impl Into<f64>) {
-        let (time, span) = (time.into(), &mut self.spans[self.branches[branch.0 as usize].0]);
+        let (time, span) = (
+            time.into(),
+            &mut self.spans[self.branches[branch.0 as usize].0],
+        );
         let last = span.points.last();
-        if !(at.abs().cmplt(Vec2::splat(FAR)).all() && time.is_finite()) || last.is_some_and(|last| last.at == at) {
+        if !(at.abs().cmplt(Vec2::splat(FAR)).all() && time.is_finite())
+            || last.is_some_and(|last| last.at == at)
+        {
             return;
         }
-        let (distance, step) = last.map_or((0.0, 0.0), |last| (last.distance, last.at.distance(at)));
+        let (distance, step) =
+            last.map_or((0.0, 0.0), |last| (last.distance, last.at.distance(at)));
         let time = time - *self.epoch.get_or_insert(time);
-        span.points.push(Point { at, distance: distance + step, time: time as f32 });
+        span.points.push(Point {
+            at,
+            distance: distance + step,
+            time: time as f32,
+        });
         span.bounds = span.bounds.including(at);
         self.length += f64::from(step);
 
         // Dropping only when half have expired keeps the cost for each point constant.
         let half = span.points.len() / 2;
-        if half >= 16 && self.lifetime.is_some_and(|lifetime| f64::from(span.points[half].time) < time - lifetime) {
+        if half >= 16
+            && self
+                .lifetime
+                .is_some_and(|lifetime| f64::from(span.points[half].time) < time - lifetime)
+        {
             span.points.drain(..half);
             span.expired += half;
             span.bounds = Rect::around(span.points.iter().map(|point| point.at));
@@ -187,13 +210,21 @@ impl Trail {
         let span = self.branches[branch.0 as usize].0;
         if let Some(end) = self.spans[span].points.last() {
             self.pulses.truncate(PULSES - 1);
-            self.pulses.push_front(Pulse { span, distance: end.distance, time: time.into(), speed });
+            self.pulses.push_front(Pulse {
+                span,
+                distance: end.distance,
+                time: time.into(),
+                speed,
+            });
         }
     }
 
     /// Where `branch` ends, if it has a point.
     pub fn tip(&self, branch: Branch) -> Option<Vec2> {
-        self.spans[self.branches[branch.0 as usize].0].points.last().map(|point| point.at)
+        self.spans[self.branches[branch.0 as usize].0]
+            .points
+            .last()
+            .map(|point| point.at)
     }
 
     /// The length of all that has ever grown.
@@ -212,10 +243,18 @@ impl Trail {
     }
 
     fn add_span(&mut self, parent: Option<usize>, branch: Branch) -> usize {
-        let points: Vec<Point> =
-            parent.and_then(|parent| self.spans[parent].points.last().copied()).into_iter().collect();
+        let points: Vec<Point> = parent
+            .and_then(|parent| self.spans[parent].points.last().copied())
+            .into_iter()
+            .collect();
         let bounds = Rect::around(points.iter().map(|point| point.at));
-        self.spans.push(Span { parent, branch: branch.0 as usize, points, expired: 0, bounds });
+        self.spans.push(Span {
+            parent,
+            branch: branch.0 as usize,
+            points,
+            expired: 0,
+            bounds,
+        });
         self.spans.len() - 1
     }
 }
@@ -228,7 +267,14 @@ mod tests {
     #[test]
     fn repeated_and_senseless_points_are_ignored() {
         let mut trail = Trail::new();
-        for at in [Vec2::NAN, Vec2::ZERO, Vec2::ZERO, Vec2::INFINITY, Vec2::MAX, vec2(3.0, 4.0)] {
+        for at in [
+            Vec2::NAN,
+            Vec2::ZERO,
+            Vec2::ZERO,
+            Vec2::INFINITY,
+            Vec2::MAX,
+            vec2(3.0, 4.0),
+        ] {
             trail.push(at, 0.0);
         }
         trail.push(Vec2::ONE, f64::NAN);

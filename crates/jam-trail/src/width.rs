@@ -22,7 +22,11 @@ pub struct Width {
 
 impl Width {
     fn new(curve: Curve, width: f32, taper: f32, gain: f32) -> Self {
-        Self { curve, numbers: [width.max(0.0), taper.max(1e-6), gain, 0.0], wgsl: None }
+        Self {
+            curve,
+            numbers: [width.max(0.0), taper.max(1e-6), gain, 0.0],
+            wgsl: None,
+        }
     }
 
     /// The same all along.
@@ -43,7 +47,12 @@ impl Width {
     /// As roots and boughs grow. A tip is fine, and reaches `width` over about `taper` units of length. From there
     /// it thickens slowly with the distance from its farthest tip, and cross-sections add up at each fork.
     pub fn botanical(width: f32, taper: f32) -> Self {
-        Self::new(Curve::Botanical, width, taper, 0.013 * 5.0 / taper.max(1e-6))
+        Self::new(
+            Curve::Botanical,
+            width,
+            taper,
+            0.013 * 5.0 / taper.max(1e-6),
+        )
     }
 
     /// Makes each point start thin and swell to its width over about `time`.

@@ -22,12 +22,21 @@ pub enum Act {
 
 impl Act {
     /// The five things that a leader can do with a beat.
-    pub const MOVES: [Self; 5] = [Self::Up, Self::Flourish, Self::Left, Self::Right, Self::Down];
+    pub const MOVES: [Self; 5] = [
+        Self::Up,
+        Self::Flourish,
+        Self::Left,
+        Self::Right,
+        Self::Down,
+    ];
 
     /// The step of a move, in columns and rows.
     pub fn step(self) -> Option<IVec2> {
         let steps = [IVec2::Y, IVec2::ZERO, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y];
-        Self::MOVES.iter().position(|&other| other == self).map(|index| steps[index])
+        Self::MOVES
+            .iter()
+            .position(|&other| other == self)
+            .map(|index| steps[index])
     }
 }
 
@@ -35,10 +44,26 @@ impl Action for Act {
     const BINDINGS: &'static [Binding<Self>] = {
         use Control::*;
         &[
-            Binding::new(Self::Up, "Hop ahead", &[ArrowUp, KeyW, PadUp, StickUp, Tap, SwipeUp]),
-            Binding::new(Self::Down, "Hop back", &[ArrowDown, KeyS, PadDown, StickDown, SwipeDown]),
-            Binding::new(Self::Left, "Hop left", &[ArrowLeft, KeyA, PadLeft, StickLeft, SwipeLeft]),
-            Binding::new(Self::Right, "Hop right", &[ArrowRight, KeyD, PadRight, StickRight, SwipeRight]),
+            Binding::new(
+                Self::Up,
+                "Hop ahead",
+                &[ArrowUp, KeyW, PadUp, StickUp, Tap, SwipeUp],
+            ),
+            Binding::new(
+                Self::Down,
+                "Hop back",
+                &[ArrowDown, KeyS, PadDown, StickDown, SwipeDown],
+            ),
+            Binding::new(
+                Self::Left,
+                "Hop left",
+                &[ArrowLeft, KeyA, PadLeft, StickLeft, SwipeLeft],
+            ),
+            Binding::new(
+                Self::Right,
+                "Hop right",
+                &[ArrowRight, KeyD, PadRight, StickRight, SwipeRight],
+            ),
             Binding::new(Self::Flourish, "Flourish", &[Space, Enter, PadSouth]),
             Binding::new(Self::SameSeed, "Same seed", &[KeyR, PadWest]),
             Binding::new(Self::Title, "Title", &[KeyT, PadEast]),

@@ -23,8 +23,16 @@ impl Game for Lemmings {
             .assets(assets!("../../assets/lemmings"))
             .songs(&[rules::SONG])
             .tuning::<tuning::Numbers>("tuning.toml")
-            .flag(Flag::switch("practice", "Nothing ends the run, and the speed is held"))
-            .flag(Flag::number("speed", "The song's speed at the start", TempoMap::SPEEDS, 1.0))
+            .flag(Flag::switch(
+                "practice",
+                "Nothing ends the run, and the speed is held",
+            ))
+            .flag(Flag::number(
+                "speed",
+                "The song's speed at the start",
+                TempoMap::SPEEDS,
+                1.0,
+            ))
             .own_songs()
             .count_in()
             .pause_item("Start again", Act::Restart)

@@ -27,7 +27,8 @@ pub struct TimingNumbers {
 
 impl TimingNumbers {
     pub fn windows(&self) -> Windows {
-        let [perfect, great, okay] = [self.perfect_ms, self.great_ms, self.okay_ms].map(Seconds::from_millis);
+        let [perfect, great, okay] =
+            [self.perfect_ms, self.great_ms, self.okay_ms].map(Seconds::from_millis);
         Windows::new(perfect, great, okay)
     }
 }
@@ -104,31 +105,51 @@ impl BoardNumbers {
 
 impl Tuning for Numbers {
     fn check(&self) -> Result<(), String> {
-        let Self { timing, speed, parade, owl, board, .. } = self;
+        let Self {
+            timing,
+            speed,
+            parade,
+            owl,
+            board,
+            ..
+        } = self;
         let rules = [
             (
-                0.0 < timing.perfect_ms && timing.perfect_ms <= timing.great_ms && timing.great_ms <= timing.okay_ms,
+                0.0 < timing.perfect_ms
+                    && timing.perfect_ms <= timing.great_ms
+                    && timing.great_ms <= timing.okay_ms,
                 "timing: perfect_ms, great_ms and okay_ms must rise from above 0",
             ),
             (
                 (0.0..=1.0).contains(&speed.step) && TempoMap::SPEEDS.contains(&speed.top),
                 "speed: step must be from 0 to 1, and top from 0.5 to 2",
             ),
-            ((1..=8).contains(&parade.longest_tail), "parade: longest_tail must be from 1 to 8"),
             (
-                [owl.creep, owl.creep_out_of_step].iter().all(|creep| (0.0..=4.0).contains(creep)),
+                (1..=8).contains(&parade.longest_tail),
+                "parade: longest_tail must be from 1 to 8",
+            ),
+            (
+                [owl.creep, owl.creep_out_of_step]
+                    .iter()
+                    .all(|creep| (0.0..=4.0).contains(creep)),
                 "owl: creep and creep_out_of_step must be from 0 to 4",
             ),
             (
                 1 <= board.stray_gap[0] && board.stray_gap[0] <= board.stray_gap[1],
                 "board: stray_gap must be two rising numbers from 1",
             ),
-            ((0.0..=0.5).contains(&board.blocked), "board: blocked must be from 0 to 0.5"),
+            (
+                (0.0..=0.5).contains(&board.blocked),
+                "board: blocked must be from 0 to 0.5",
+            ),
             (
                 board.hardest_at > 0 && board.rows_per_country > 0,
                 "board: hardest_at and rows_per_country must be above 0",
             ),
         ];
-        rules.into_iter().find(|rule| !rule.0).map_or(Ok(()), |rule| Err(rule.1.to_owned()))
+        rules
+            .into_iter()
+            .find(|rule| !rule.0)
+            .map_or(Ok(()), |rule| Err(rule.1.to_owned()))
     }
 }

@@ -20,9 +20,21 @@ impl Action for Act {
     const BINDINGS: &'static [Binding<Self>] = {
         use Control::*;
         &[
-            Binding::new(Self::Left, "Turn left", &[ArrowLeft, KeyA, StickLeft, PadLeft, BumperLeft]),
-            Binding::new(Self::Right, "Turn right", &[ArrowRight, KeyD, StickRight, PadRight, BumperRight]),
-            Binding::new(Self::Boost, "Speed up", &[ArrowUp, KeyW, TriggerRight, PadUp]),
+            Binding::new(
+                Self::Left,
+                "Turn left",
+                &[ArrowLeft, KeyA, StickLeft, PadLeft, BumperLeft],
+            ),
+            Binding::new(
+                Self::Right,
+                "Turn right",
+                &[ArrowRight, KeyD, StickRight, PadRight, BumperRight],
+            ),
+            Binding::new(
+                Self::Boost,
+                "Speed up",
+                &[ArrowUp, KeyW, TriggerRight, PadUp],
+            ),
             Binding::new(Self::Continue, "Continue", &[Space, Enter, PadSouth]),
             Binding::new(Self::Poster, "Save poster", &[KeyP, PadNorth]),
             Binding::new(Self::SameSeed, "Same seed", &[KeyR, PadWest]),

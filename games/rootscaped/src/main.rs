@@ -23,7 +23,12 @@ impl Game for Rootscaped {
             .songs(&[rules::SURFACE_SONG, rules::ROOTS_SONG, rules::TREE_SONG])
             .tuning::<tuning::Numbers>("tuning.toml")
             .flag(Flag::switch("zen", "No thirst, withering or bugs"))
-            .flag(Flag::number("tips", "How many tips a Zen run starts with", 1.0..=256.0, 1.0))
+            .flag(Flag::number(
+                "tips",
+                "How many tips a Zen run starts with",
+                1.0..=256.0,
+                1.0,
+            ))
             .option("boost", "Speed up", &["Hold", "Toggle"])
             .pause_item("End the run", Act::Finish)
             .poster(view::POSTER)

@@ -25,12 +25,18 @@ impl Clip {
 
     /// The greatest magnitude of any sample.
     pub fn peak(&self) -> f64 {
-        self.0.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak))
+        self.0
+            .as_flattened()
+            .iter()
+            .fold(0.0, |peak, sample| sample.abs().max(peak))
     }
 
     /// Multiplies every sample by `gain`.
     pub fn amplify(&mut self, gain: f64) {
-        self.0.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain);
+        self.0
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|sample| *sample *= gain);
     }
 
     /// Amplifies until the greatest magnitude is `peak`. Silence stays silent.
@@ -60,7 +66,11 @@ impl Clip {
 
     /// Exactly `length` frames, from `start` on.
     pub fn cut(&self, start: usize, length: usize) -> Clip {
-        Clip((start..start + length).map(|index| self.0.get(index).copied().unwrap_or_default()).collect())
+        Clip(
+            (start..start + length)
+                .map(|index| self.0.get(index).copied().unwrap_or_default())
+                .collect(),
+        )
     }
 
     /// Like [`Clip::cut`], but the last `blend` frames fade into those before `start`, which are what leads into the
@@ -68,7 +78,11 @@ impl Clip {
     pub fn cut_loop(&self, start: usize, length: usize, blend: usize) -> Clip {
         let mut cut = self.cut(start, length);
         let lead_in = self.cut(start - blend, blend);
-        for (index, (frame, lead)) in cut.0[length - blend..].iter_mut().zip(lead_in.0).enumerate() {
+        for (index, (frame, lead)) in cut.0[length - blend..]
+            .iter_mut()
+            .zip(lead_in.0)
+            .enumerate()
+        {
             let share = (index + 1) as f64 / blend as f64;
             *frame = [0, 1].map(|ear| frame[ear] * (1.0 - share) + lead[ear] * share);
         }
@@ -103,7 +117,10 @@ mod tests {
     #[test]
     fn a_loop_ends_on_the_frame_that_led_into_its_start() {
         let ramp = mono((0..10).map(f64::from));
-        assert_eq!(ramp.cut_loop(4, 4, 2), mono([4.0, 5.0, (6.0 + 2.0) / 2.0, 3.0]));
+        assert_eq!(
+            ramp.cut_loop(4, 4, 2),
+            mono([4.0, 5.0, (6.0 + 2.0) / 2.0, 3.0])
+        );
     }
 
     #[test]

@@ -29,7 +29,11 @@ impl Curve {
     fn span(&self, time: f64) -> (f64, f64, f64) {
         let next = self.points.partition_point(|&(at, _)| at <= time).max(1);
         let (start, from) = self.points[next - 1];
-        self.points.get(next).map_or((from, from, 0.0), |&(end, to)| (from, to, (time - start) / (end - start)))
+        self.points
+            .get(next)
+            .map_or((from, from, 0.0), |&(end, to)| {
+                (from, to, (time - start) / (end - start))
+            })
     }
 }
 
@@ -39,7 +43,10 @@ impl TryFrom<String> for Curve {
     fn try_from(text: String) -> Result<Self, String> {
         let point = |word: &str| {
             let (time, value) = word.split_once(':').unwrap_or(("0", word));
-            Some((time.parse().ok()?, value.parse().ok().or_else(|| note_hz(value))?))
+            Some((
+                time.parse().ok()?,
+                value.parse().ok().or_else(|| note_hz(value))?,
+            ))
         };
         text.split_whitespace()
             .map(point)
@@ -74,7 +81,12 @@ mod tests {
 
     #[test]
     fn notes_are_equal_tempered_from_a_440() {
-        for (name, hz) in [("A4", 440.0), ("Bb4", 466.16), ("D5", 587.33), ("F#2", 92.5)] {
+        for (name, hz) in [
+            ("A4", 440.0),
+            ("Bb4", 466.16),
+            ("D5", 587.33),
+            ("F#2", 92.5),
+        ] {
             assert!((note_hz(name).unwrap() - hz).abs() < 0.01, "{name}");
         }
     }
@@ -82,7 +94,10 @@ mod tests {
     #[test]
     fn a_level_moves_by_equal_steps_and_a_pitch_by_equal_ratios() {
         let rising = curve("100 2:400").unwrap();
-        assert_eq!([rising.level(1.0), rising.hz(1.0), rising.hz(9.0)], [250.0, 200.0, 400.0]);
+        assert_eq!(
+            [rising.level(1.0), rising.hz(1.0), rising.hz(9.0)],
+            [250.0, 200.0, 400.0]
+        );
     }
 
     #[test]

@@ -47,7 +47,10 @@ impl Effect {
     /// Makes the sound. `play_score` is called only if a part needs it.
     pub fn render(&self, play_score: impl FnOnce() -> Result<Clip>) -> Result<Clip> {
         let length = frames(self.length);
-        ensure!(length >= SEAM, "it is shorter than 10 ms. Raise its `length`.");
+        ensure!(
+            length >= SEAM,
+            "it is shorter than 10 ms. Raise its `length`."
+        );
         let mut score = Clip::default();
         if self.part.iter().any(|part| part.wave == Wave::Score) {
             let take = play_score()?;
@@ -78,7 +81,10 @@ impl Effect {
         }
         if let Some(drive) = self.drive {
             mix.normalise(drive);
-            mix.0.as_flattened_mut().iter_mut().for_each(|sample| *sample = sample.tanh());
+            mix.0
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|sample| *sample = sample.tanh());
         }
         if let Some([wet, ring]) = self.room {
             reverberate(&mut mix, wet, ring);
@@ -91,7 +97,10 @@ impl Effect {
 /// The frame to start from, just before the attack.
 fn attack(clip: &Clip) -> usize {
     let threshold = clip.peak() * ONSET;
-    let onset = clip.0.iter().position(|frame| frame.iter().any(|sample| sample.abs() > threshold));
+    let onset = clip
+        .0
+        .iter()
+        .position(|frame| frame.iter().any(|sample| sample.abs() > threshold));
     onset.unwrap_or(0).saturating_sub(LEAD_IN)
 }
 
@@ -106,9 +115,18 @@ mod tests {
     #[test]
     fn a_late_score_starts_within_a_millisecond_and_ends_on_silence_at_the_peak_asked_for() {
         let mut score = Clip::silence(1000);
-        score.0.extend((0..9000).map(|index| [0.01 * (f64::from(index) * 0.2).sin(); 2]));
-        let clip = render("length = 0.1\npeak_db = -20\npart = [{ wave = 'score' }]", score).unwrap();
-        assert_eq!((clip.0.len(), clip.0[0], clip.0[4799]), (4800, [0.0; 2], [0.0; 2]));
+        score
+            .0
+            .extend((0..9000).map(|index| [0.01 * (f64::from(index) * 0.2).sin(); 2]));
+        let clip = render(
+            "length = 0.1\npeak_db = -20\npart = [{ wave = 'score' }]",
+            score,
+        )
+        .unwrap();
+        assert_eq!(
+            (clip.0.len(), clip.0[0], clip.0[4799]),
+            (4800, [0.0; 2], [0.0; 2])
+        );
         assert!(clip.cut(0, frames(0.001)).peak() > 0.05);
         assert!((clip.peak() - 0.1).abs() < 1e-9);
     }
@@ -117,12 +135,21 @@ mod tests {
     fn a_loop_steps_no_further_at_its_seam_than_within() {
         let recipe = "length = 0.1\nlooping = true\npart = [{ wave = 'sine', hz = '123' }]";
         let Clip(frames) = render(recipe, Clip::default()).unwrap();
-        let within = frames.windows(2).map(|pair| (pair[1][0] - pair[0][0]).abs()).fold(0.0, f64::max);
+        let within = frames
+            .windows(2)
+            .map(|pair| (pair[1][0] - pair[0][0]).abs())
+            .fold(0.0, f64::max);
         assert!((frames[0][0] - frames[4799][0]).abs() <= within);
     }
 
     #[test]
     fn a_glide_from_zero_hertz_is_an_error() {
-        assert!(render("length = 0.1\npart = [{ wave = 'sine', hz = '0 0.1:440' }]", Clip::default()).is_err());
+        assert!(
+            render(
+                "length = 0.1\npart = [{ wave = 'sine', hz = '0 0.1:440' }]",
+                Clip::default()
+            )
+            .is_err()
+        );
     }
 }

@@ -31,6 +31,10 @@ impl Filter {
         let low = g * band + self.low;
         self.band = band + g * high;
         self.low = low + g * band;
-        Bands { low, band: band * damping, high }
+        Bands {
+            low,
+            band: band * damping,
+            high,
+        }
     }
 }

@@ -51,7 +51,11 @@ fn render_music(folder: &Path, programs: &Programs) -> Result<()> {
             let clip = piece
                 .render(&score, layer, programs)
                 .with_context(|| format!("{}: layer \"{layer}\"", path.display()))?;
-            programs.encode(&clip, piece.quality, &folder.join(format!("music/{name}/{layer}.ogg")))?;
+            programs.encode(
+                &clip,
+                piece.quality,
+                &folder.join(format!("music/{name}/{layer}.ogg")),
+            )?;
         }
     }
     Ok(())
@@ -67,10 +71,18 @@ fn render_effects(folder: &Path, programs: &Programs) -> Result<()> {
     for (name, effect) in effects {
         let play_score = || {
             let voices = voices_named(&read(&score)?, &name);
-            voices.and_then(|voices| programs.play(&voices)).with_context(|| score.display().to_string())
+            voices
+                .and_then(|voices| programs.play(&voices))
+                .with_context(|| score.display().to_string())
         };
-        let clip = effect.render(play_score).with_context(|| format!("{}: effect \"{name}\"", path.display()))?;
-        programs.encode(&clip, effect::QUALITY, &folder.join(format!("sounds/{name}.ogg")))?;
+        let clip = effect
+            .render(play_score)
+            .with_context(|| format!("{}: effect \"{name}\"", path.display()))?;
+        programs.encode(
+            &clip,
+            effect::QUALITY,
+            &folder.join(format!("sounds/{name}.ogg")),
+        )?;
     }
     Ok(())
 }

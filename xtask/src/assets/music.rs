@@ -52,7 +52,10 @@ impl Piece {
 
     fn cut(&self, take: &Clip) -> Result<Clip> {
         let mut clip = if self.looping {
-            ensure!(self.frames >= SEAM, "a loop needs at least {SEAM} frames. Raise `frames` in music.toml.");
+            ensure!(
+                self.frames >= SEAM,
+                "a loop needs at least {SEAM} frames. Raise `frames` in music.toml."
+            );
             ensure!(
                 take.0.len() > self.frames * 3 / 2,
                 "the score is too short for two passes of the loop. Put each voice between `|:` and `:|`."
@@ -78,7 +81,10 @@ mod tests {
     fn a_loop_is_the_second_pass_less_the_lag() {
         let take = Clip((0..5000).map(|index| [f64::from(index); 2]).collect());
         let clip = looped().cut(&take).unwrap();
-        assert_eq!((clip.0.len(), clip.0[0], clip.0[1999]), (2000, [2144.0; 2], [2143.0; 2]));
+        assert_eq!(
+            (clip.0.len(), clip.0[0], clip.0[1999]),
+            (2000, [2144.0; 2], [2143.0; 2])
+        );
     }
 
     #[test]

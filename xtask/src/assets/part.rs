@@ -83,7 +83,10 @@ impl Part {
             let mut oscillator = Oscillator::new(self.wave, seed);
             for (time, frame) in timed(&mut clip) {
                 let bend = (semitones / 12.0 * (TAU * vibrato_hz * time).sin()).exp2();
-                let hz = self.hz.as_ref().map_or(440.0, |curve| curve.hz(time)) * ratio * multiple * bend;
+                let hz = self.hz.as_ref().map_or(440.0, |curve| curve.hz(time))
+                    * ratio
+                    * multiple
+                    * bend;
                 let sample = oscillator.step(hz) * level * decay(time, ring);
                 *frame = frame.map(|sum| sum + sample);
             }
@@ -127,7 +130,10 @@ fn decay(time: f64, ring: f64) -> f64 {
 
 /// Each frame, with its time in seconds.
 fn timed(clip: &mut Clip) -> impl Iterator<Item = (f64, &mut [f64; 2])> {
-    clip.0.iter_mut().enumerate().map(|(index, frame)| (index as f64 / f64::from(RATE), frame))
+    clip.0
+        .iter_mut()
+        .enumerate()
+        .map(|(index, frame)| (index as f64 / f64::from(RATE), frame))
 }
 
 #[cfg(test)]
@@ -135,14 +141,20 @@ mod tests {
     use super::*;
 
     fn one_second(recipe: &str, seed: u64) -> Clip {
-        toml::from_str::<Part>(recipe).unwrap().render(frames(1.0), &Clip::default(), seed)
+        toml::from_str::<Part>(recipe)
+            .unwrap()
+            .render(frames(1.0), &Clip::default(), seed)
     }
 
     #[test]
     fn a_hit_starts_on_its_frame_and_an_octave_up_doubles_its_cycles() {
         let clip = one_second("wave = 'sine'\nhz = 'A3'\nhits = [[0.5, 12, 1]]", 0);
         assert_eq!(clip.cut(0, frames(0.5)).peak(), 0.0);
-        let cycles = clip.0.windows(2).filter(|pair| pair[0][0] > 0.0 && pair[1][0] <= 0.0).count();
+        let cycles = clip
+            .0
+            .windows(2)
+            .filter(|pair| pair[0][0] > 0.0 && pair[1][0] <= 0.0)
+            .count();
         assert_eq!(cycles, 220);
     }
 

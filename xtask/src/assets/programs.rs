@@ -32,15 +32,24 @@ pub struct Programs {
 impl Programs {
     /// Fails if the SoundFont is missing, since FluidSynth would carry on without it.
     pub fn new() -> Result<Self> {
-        ensure!(Path::new(SOUNDFONT).exists(), "{SOUNDFONT} is missing. Install the package fluid-soundfont-gm.");
-        Ok(Self { scratch: TempDir::new().context("cannot make a temporary folder")? })
+        ensure!(
+            Path::new(SOUNDFONT).exists(),
+            "{SOUNDFONT} is missing. Install the package fluid-soundfont-gm."
+        );
+        Ok(Self {
+            scratch: TempDir::new().context("cannot make a temporary folder")?,
+        })
     }
 
     /// Plays a score in ABC notation through the SoundFont.
     pub fn play(&self, score: &str) -> Result<Clip> {
-        let [abc, midi, wav] = ["part.abc", "part.mid", "part.wav"].map(|name| self.scratch.path().join(name));
+        let [abc, midi, wav] =
+            ["part.abc", "part.mid", "part.wav"].map(|name| self.scratch.path().join(name));
         fs::write(&abc, score)?;
-        let report = run(Command::new("abc2midi").arg(&abc).arg("-o").arg(&midi), "abcmidi")?;
+        let report = run(
+            Command::new("abc2midi").arg(&abc).arg("-o").arg(&midi),
+            "abcmidi",
+        )?;
         // abc2midi succeeds whatever it finds, even a bar of the wrong length, which would shift all that follows.
         ensure!(
             !report.contains("Error") && !report.contains("Warning"),
@@ -50,21 +59,42 @@ impl Programs {
         let mut synth = Command::new("fluidsynth");
         synth.args(["-niq", "-r", &RATE.to_string()]);
         synth.args(SYNTH_SETTINGS.iter().flat_map(|setting| ["-o", setting]));
-        run(synth.arg("-F").arg(&wav).arg(SOUNDFONT).arg(&midi), "fluidsynth")?;
+        run(
+            synth.arg("-F").arg(&wav).arg(SOUNDFONT).arg(&midi),
+            "fluidsynth",
+        )?;
 
         let reader = hound::WavReader::open(&wav).context("cannot read what fluidsynth played")?;
-        let samples = reader.into_samples::<f32>().collect::<Result<Vec<_>, _>>()?;
-        Ok(Clip(samples.as_chunks().0.iter().map(|frame| frame.map(f64::from)).collect()))
+        let samples = reader
+            .into_samples::<f32>()
+            .collect::<Result<Vec<_>, _>>()?;
+        Ok(Clip(
+            samples
+                .as_chunks()
+                .0
+                .iter()
+                .map(|frame| frame.map(f64::from))
+                .collect(),
+        ))
     }
 
     /// Writes `clip` to `file` as Ogg Vorbis, at a `quality` from 0 to 10.
     pub fn encode(&self, clip: &Clip, quality: u8, file: &Path) -> Result<()> {
         let over_db = 20.0 * clip.peak().log10();
-        ensure!(over_db < 0.0, "{} would clip. Lower its gain by more than {over_db:.1} dB.", file.display());
+        ensure!(
+            over_db < 0.0,
+            "{} would clip. Lower its gain by more than {over_db:.1} dB.",
+            file.display()
+        );
 
         let [wav, ogg] = ["final.wav", "final.ogg"].map(|name| self.scratch.path().join(name));
         let format = hound::SampleFormat::Float;
-        let spec = hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 32, sample_format: format };
+        let spec = hound::WavSpec {
+            channels: 2,
+            sample_rate: RATE,
+            bits_per_sample: 32,
+            sample_format: format,
+        };
         let mut writer = hound::WavWriter::create(&wav, spec)?;
         for &sample in clip.0.as_flattened() {
             writer.write_sample(sample as f32)?;
@@ -72,10 +102,21 @@ impl Programs {
         writer.finalize()?;
 
         // The stream's serial number is otherwise random, and every render would change every file.
-        let flags = ["--quiet", "--serial", "1", "--quality", &quality.to_string(), "--output"];
-        run(Command::new("oggenc").args(flags).arg(&ogg).arg(&wav), "vorbis-tools")?;
+        let flags = [
+            "--quiet",
+            "--serial",
+            "1",
+            "--quality",
+            &quality.to_string(),
+            "--output",
+        ];
+        run(
+            Command::new("oggenc").args(flags).arg(&ogg).arg(&wav),
+            "vorbis-tools",
+        )?;
         if let Some(folder) = file.parent() {
-            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make {}", folder.display()))?;
         }
         fs::copy(&ogg, file).with_context(|| format!("cannot write {}", file.display()))?;
         Ok(())
@@ -85,8 +126,14 @@ impl Programs {
 /// Runs a program from the Debian package `package`, and returns all that it printed.
 fn run(command: &mut Command, package: &str) -> Result<String> {
     let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot run {program}. Install the package {package}."))?;
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {program}. Install the package {package}."))?;
     let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    ensure!(output.status.success(), "{program} failed ({}):\n{report}", output.status);
+    ensure!(
+        output.status.success(),
+        "{program} failed ({}):\n{report}",
+        output.status
+    );
     Ok(report)
 }

@@ -22,7 +22,10 @@ pub fn voices_named(score: &str, name: &str) -> Result<String> {
             keep = voice.contains(&label);
             if keep {
                 voices += 1;
-                let settings = voice.trim_start().split_once(' ').map_or("", |(_, settings)| settings);
+                let settings = voice
+                    .trim_start()
+                    .split_once(' ')
+                    .map_or("", |(_, settings)| settings);
                 part += &format!("V:{voices} {settings}\n");
             }
         } else if keep {
@@ -30,7 +33,10 @@ pub fn voices_named(score: &str, name: &str) -> Result<String> {
             part.push('\n');
         }
     }
-    ensure!(voices > 0, "no voice is named \"{name}\". Add a line such as `V:1 {label}` to the score.");
+    ensure!(
+        voices > 0,
+        "no voice is named \"{name}\". Add a line such as `V:1 {label}` to the score."
+    );
     Ok(part)
 }
 
@@ -43,11 +49,19 @@ mod tests {
     #[test]
     fn a_layer_keeps_the_header_and_its_own_voices_renumbered() {
         let part = voices_named(SCORE, "bass").unwrap();
-        assert_eq!(part, "K:C\nV:1 name=\"bass\"\nC,4|\nV:2 name=\"bass\" clef=bass\nG,4|\n");
+        assert_eq!(
+            part,
+            "K:C\nV:1 name=\"bass\"\nC,4|\nV:2 name=\"bass\" clef=bass\nG,4|\n"
+        );
     }
 
     #[test]
     fn a_layer_with_no_voice_is_an_error_that_names_it() {
-        assert!(voices_named(SCORE, "tuba").unwrap_err().to_string().contains("\"tuba\""));
+        assert!(
+            voices_named(SCORE, "tuba")
+                .unwrap_err()
+                .to_string()
+                .contains("\"tuba\"")
+        );
     }
 }

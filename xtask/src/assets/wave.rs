@@ -32,7 +32,11 @@ pub struct Oscillator {
 impl Oscillator {
     /// The same `seed` gives the same noise.
     pub fn new(wave: Wave, seed: u64) -> Self {
-        Self { wave, phase: 0.0, dice: seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15) }
+        Self {
+            wave,
+            phase: 0.0,
+            dice: seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+        }
     }
 
     /// The next sample, within ±1.

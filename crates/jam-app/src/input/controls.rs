@@ -59,7 +59,9 @@ impl Controls {
         ];
         let changes = directions.into_iter().filter_map(|(control, direction)| {
             match (self.is_down(control), stick.dot(direction)) {
-                (false, push) if push > STICK[0] && push >= stick.abs().max_element() - 0.05 => Some((control, true)),
+                (false, push) if push > STICK[0] && push >= stick.abs().max_element() - 0.05 => {
+                    Some((control, true))
+                }
                 (true, push) if push < STICK[1] => Some((control, false)),
                 _ => None,
             }
@@ -68,7 +70,11 @@ impl Controls {
     }
 
     pub fn button_at(&self, at: Vec2) -> Option<usize> {
-        self.buttons.borrow().iter().rfind(|(area, _)| area.contains(at)).map(|&(_, action)| action)
+        self.buttons
+            .borrow()
+            .iter()
+            .rfind(|(area, _)| area.contains(at))
+            .map(|&(_, action)| action)
     }
 
     /// Presses the actions that `control` is bound to.
@@ -77,9 +83,13 @@ impl Controls {
             self.used.retain(|&other| other != control);
             self.used.push(control);
         }
-        let actions: Vec<usize> =
-            (0..self.bound.len()).filter(|&action| self.bound[action].contains(&control)).collect();
-        actions.into_iter().map(|action| self.hold(holder, action)).collect()
+        let actions: Vec<usize> = (0..self.bound.len())
+            .filter(|&action| self.bound[action].contains(&control))
+            .collect();
+        actions
+            .into_iter()
+            .map(|action| self.hold(holder, action))
+            .collect()
     }
 
     pub fn hold(&mut self, holder: Holder, action: usize) -> Edge {
@@ -88,12 +98,18 @@ impl Controls {
     }
 
     pub fn held_by(&self, holder: Holder) -> Option<usize> {
-        self.holding.iter().find(|held| held.0 == holder).map(|held| held.1)
+        self.holding
+            .iter()
+            .find(|held| held.0 == holder)
+            .map(|held| held.1)
     }
 
     /// Releases the actions that only `holder` holds.
     pub fn release(&mut self, holder: Holder) -> Vec<Edge> {
-        let freed: Vec<_> = self.holding.extract_if(.., |held| held.0 == holder).collect();
+        let freed: Vec<_> = self
+            .holding
+            .extract_if(.., |held| held.0 == holder)
+            .collect();
         freed
             .into_iter()
             .filter(|freed| self.holding.iter().all(|held| held.1 != freed.1))
@@ -102,7 +118,10 @@ impl Controls {
     }
 
     pub fn release_all(&mut self) -> Vec<Edge> {
-        self.holding.drain(..).map(|(_, action)| (action, false)).collect()
+        self.holding
+            .drain(..)
+            .map(|(_, action)| (action, false))
+            .collect()
     }
 
     /// Forgets which of a device's controls are down, because their releases will not be reported.
@@ -112,7 +131,10 @@ impl Controls {
 
     /// The action's control on the device in use: the one used last, or else the first.
     pub fn prompt(&self, action: usize) -> Option<Control> {
-        let mut usable = self.bound[action].iter().copied().filter(|control| control.device() == self.device);
+        let mut usable = self.bound[action]
+            .iter()
+            .copied()
+            .filter(|control| control.device() == self.device);
         self.used
             .iter()
             .rev()
@@ -125,8 +147,14 @@ impl Controls {
     /// that it replaces.
     pub fn rebind(&mut self, action: usize, control: Control) {
         let same_device = |other: &Control| other.device() == control.device();
-        let replaced: Vec<Control> = self.bound[action].extract_if(.., |other| same_device(other)).collect();
-        for others in self.bound.iter_mut().filter(|others| others.contains(&control)) {
+        let replaced: Vec<Control> = self.bound[action]
+            .extract_if(.., |other| same_device(other))
+            .collect();
+        for others in self
+            .bound
+            .iter_mut()
+            .filter(|others| others.contains(&control))
+        {
             others.retain(|&other| other != control);
             if !others.iter().any(same_device) {
                 others.extend(replaced.iter().find(|&&old| old != control));

@@ -18,7 +18,13 @@ pub(crate) struct Gestures {
 
 impl Gestures {
     /// Returns the gesture and its time, as soon as it is known.
-    pub fn touch(&mut self, id: u64, finger: Finger, at: Vec2, time: Seconds) -> Option<(Control, Seconds)> {
+    pub fn touch(
+        &mut self,
+        id: u64,
+        finger: Finger,
+        at: Vec2,
+        time: Seconds,
+    ) -> Option<(Control, Seconds)> {
         if finger == Finger::Down {
             self.open.push((id, at, time));
             return None;
@@ -37,7 +43,10 @@ impl Gestures {
 
     /// A finger that has rested long enough to be a tap, and when it landed.
     pub fn rested(&mut self, now: Seconds) -> Option<(u64, Seconds)> {
-        let (id, _, time) = self.open.extract_if(.., |open| open.2 + PATIENCE <= now).next()?;
+        let (id, _, time) = self
+            .open
+            .extract_if(.., |open| open.2 + PATIENCE <= now)
+            .next()?;
         Some((id, time))
     }
 

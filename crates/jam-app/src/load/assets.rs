@@ -34,7 +34,10 @@ macro_rules! assets {
 #[derive(Clone, Debug)]
 enum Source {
     Folder(PathBuf),
-    Embedded { list: fn() -> Vec<String>, read: fn(&str) -> Option<Bytes> },
+    Embedded {
+        list: fn() -> Vec<String>,
+        read: fn(&str) -> Option<Bytes>,
+    },
 }
 
 /// A game's files. [`assets!`](crate::assets) makes one.
@@ -51,9 +54,12 @@ fn walk(folder: &Path, prefix: &str, stamps: &mut Stamps) -> std::io::Result<()>
         let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
         // An editor's temporary file can be gone by now.
         match std::fs::metadata(entry.path()) {
-            Ok(about) if !is_wanted(&path) || about.is_dir() && !is_wanted(&format!("{path}/")) => {}
+            Ok(about) if !is_wanted(&path) || about.is_dir() && !is_wanted(&format!("{path}/")) => {
+            }
             Ok(about) if about.is_dir() => walk(&entry.path(), &format!("{path}/"), stamps)?,
-            Ok(about) => _ = stamps.insert(path, about.modified().ok().map(|time| (time, about.len()))),
+            Ok(about) => {
+                _ = stamps.insert(path, about.modified().ok().map(|time| (time, about.len())))
+            }
             Err(_) => {}
         }
     }
@@ -61,7 +67,8 @@ fn walk(folder: &Path, prefix: &str, stamps: &mut Stamps) -> std::io::Result<()>
 }
 
 fn is_wanted(path: &str) -> bool {
-    !path.split('/').any(|part| part.starts_with('.')) && !path.rsplit('/').skip(1).any(|folder| folder == "source")
+    !path.split('/').any(|part| part.starts_with('.'))
+        && !path.rsplit('/').skip(1).any(|folder| folder == "source")
 }
 
 impl Assets {
@@ -72,8 +79,16 @@ impl Assets {
 
     #[doc(hidden)]
     pub fn embedded<E: rust_embed::RustEmbed>() -> Self {
-        let list = || E::iter().map(String::from).filter(|path| is_wanted(path)).collect();
-        Self(Source::Embedded { list, read: |path| E::get(path).map(|file| file.data) })
+        let list = || {
+            E::iter()
+                .map(String::from)
+                .filter(|path| is_wanted(path))
+                .collect()
+        };
+        Self(Source::Embedded {
+            list,
+            read: |path| E::get(path).map(|file| file.data),
+        })
     }
 
     pub(crate) fn can_change(&self) -> bool {
@@ -82,11 +97,14 @@ impl Assets {
 
     pub(crate) fn stamps(&self) -> Outcome<Stamps> {
         match &self.0 {
-            Source::Embedded { list, .. } => Ok(list().into_iter().map(|path| (path, None)).collect()),
+            Source::Embedded { list, .. } => {
+                Ok(list().into_iter().map(|path| (path, None)).collect())
+            }
             Source::Folder(folder) => {
                 let mut stamps = Stamps::new();
-                walk(folder, "", &mut stamps)
-                    .map_err(|error| format!("the assets in {} cannot be read: {error}", folder.display()))?;
+                walk(folder, "", &mut stamps).map_err(|error| {
+                    format!("the assets in {} cannot be read: {error}", folder.display())
+                })?;
                 Ok(stamps)
             }
         }
@@ -95,15 +113,18 @@ impl Assets {
     pub(crate) fn read(&self, path: &str) -> Outcome<Bytes> {
         let missing = || {
             let stamps = self.stamps().unwrap_or_default();
-            jam_mixer::MixerError::unknown("asset", path, stamps.keys().map(String::as_str)).to_string()
+            jam_mixer::MixerError::unknown("asset", path, stamps.keys().map(String::as_str))
+                .to_string()
         };
         match &self.0 {
             Source::Embedded { read, .. } => read(path).ok_or_else(missing),
             Source::Folder(folder) => {
-                std::fs::read(folder.join(path)).map(Cow::Owned).map_err(|error| match error.kind() {
-                    std::io::ErrorKind::NotFound => missing(),
-                    _ => format!("{path} cannot be read: {error}"),
-                })
+                std::fs::read(folder.join(path))
+                    .map(Cow::Owned)
+                    .map_err(|error| match error.kind() {
+                        std::io::ErrorKind::NotFound => missing(),
+                        _ => format!("{path} cannot be read: {error}"),
+                    })
             }
         }
     }

@@ -31,7 +31,10 @@ impl<T: Send + 'static> Task<T> {
     /// `work` does a few milliseconds' worth each time that it is called.
     pub fn start(mut work: impl FnMut() -> Outcome<Step<T>> + Send + 'static) -> Self {
         if cfg!(target_arch = "wasm32") {
-            return Self { way: Way::Slices(Box::new(work)), progress: 0.0 };
+            return Self {
+                way: Way::Slices(Box::new(work)),
+                progress: 0.0,
+            };
         }
         let (sender, steps) = std::sync::mpsc::channel();
         std::thread::spawn(move || {
@@ -43,7 +46,10 @@ impl<T: Send + 'static> Task<T> {
                 }
             }
         });
-        Self { way: Way::Thread(steps), progress: 0.0 }
+        Self {
+            way: Way::Thread(steps),
+            progress: 0.0,
+        }
     }
 
     /// The result, once there is one. Do not ask again after that.
@@ -56,7 +62,9 @@ impl<T: Send + 'static> Task<T> {
                 Way::Thread(steps) => match steps.try_recv() {
                     Ok(step) => step,
                     Err(TryRecvError::Empty) => return None,
-                    Err(TryRecvError::Disconnected) => Err("loading failed. The file may be damaged.".into()),
+                    Err(TryRecvError::Disconnected) => {
+                        Err("loading failed. The file may be damaged.".into())
+                    }
                 },
             };
             match step {

@@ -11,7 +11,14 @@ pub(crate) struct Disk(pub PathBuf);
 impl Shelf for Disk {
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
         match fs::read(self.0.join(name)) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Ok(None)
+            }
             read => read.map(Some),
         }
     }
@@ -19,8 +26,10 @@ impl Shelf for Disk {
     fn write(&self, name: &str, text: &str) -> io::Result<()> {
         // One name for each file, so that what a kill leaves behind is taken up by the next write.
         let temporary = self.0.join(format!(".{name}.new"));
-        let written = File::create(&temporary)
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.sync_all()));
+        let written = File::create(&temporary).and_then(|mut file| {
+            file.write_all(text.as_bytes())
+                .and_then(|()| file.sync_all())
+        });
         written
             .and_then(|()| fs::rename(&temporary, self.0.join(name)))
             .inspect_err(|_| drop(fs::remove_file(&temporary)))
@@ -40,7 +49,9 @@ impl Shelf for Disk {
                 Ok(()) | Err(TryLockError::Error(_)) => return Ok(Box::new(file)),
             }
         }
-        Err(io::Error::other("another copy of the game is keeping it locked"))
+        Err(io::Error::other(
+            "another copy of the game is keeping it locked",
+        ))
     }
 
     fn locate(&self, name: &str) -> String {

@@ -93,10 +93,18 @@ impl Loop<'_> {
 
     /// Waits for a message or for work to be due, and runs the rules. Returns whether to go on.
     fn step(&mut self, mailbox: &Receiver<Letter>) -> Outcome<bool> {
-        let rest =
-            if self.session.is_still() || self.is_hidden && self.session.shell.is_open() { IDLE_STEP } else { STEP };
-        let wait =
-            if self.wants_frame() { self.next_frame.saturating_duration_since(Instant::now()).min(rest) } else { rest };
+        let rest = if self.session.is_still() || self.is_hidden && self.session.shell.is_open() {
+            IDLE_STEP
+        } else {
+            STEP
+        };
+        let wait = if self.wants_frame() {
+            self.next_frame
+                .saturating_duration_since(Instant::now())
+                .min(rest)
+        } else {
+            rest
+        };
         let first = mailbox.recv_timeout(wait).ok();
         // Read before the mailbox is emptied, so that no press from before it can be left behind.
         let now = self.speaker.now();
@@ -113,7 +121,10 @@ impl Loop<'_> {
             }
         }
         self.session.step(now, events)?;
-        assert!(!self.faults.strikes("panic", self.session.time()), "an injected fault");
+        assert!(
+            !self.faults.strikes("panic", self.session.time()),
+            "an injected fault"
+        );
         let is_long_lost = self.lost_at.is_some_and(|at| at.elapsed() > RETRY);
         if is_long_lost {
             self.ask_for_surface();
@@ -121,7 +132,10 @@ impl Loop<'_> {
         if is_long_lost || self.is_hidden {
             self.session.interrupt(now);
         }
-        self.session.take_wishes().into_iter().for_each(|wish| (self.command)(Command::Wish(wish)));
+        self.session
+            .take_wishes()
+            .into_iter()
+            .for_each(|wish| (self.command)(Command::Wish(wish)));
         for (picture, image) in self.screen.iter_mut().flat_map(Screen::take_images) {
             outputs::keep_picture(self.session, picture, image);
         }
@@ -134,9 +148,14 @@ impl Loop<'_> {
     }
 
     /// Only the first screen must open. After that the game keeps trying.
-    fn open_screen(&mut self, surface: Outcome<Box<(wgpu::Instance, wgpu::Surface<'static>)>>) -> Outcome {
+    fn open_screen(
+        &mut self,
+        surface: Outcome<Box<(wgpu::Instance, wgpu::Surface<'static>)>>,
+    ) -> Outcome {
         if self.screen.is_none() {
-            match surface.and_then(|parts| pollster::block_on(Screen::open(&parts.0, parts.1, self.session.art()))) {
+            match surface.and_then(|parts| {
+                pollster::block_on(Screen::open(&parts.0, parts.1, self.session.art()))
+            }) {
                 Ok(screen) => {
                     if is_software(&screen) {
                         self.speaker.grow_buffer(BUSY_BUFFER);
@@ -152,7 +171,11 @@ impl Loop<'_> {
 
     fn draw(&mut self) -> Outcome {
         let (began, time, wants_frame) = (Instant::now(), self.session.time(), self.wants_frame());
-        let Some(screen) = self.screen.as_mut().filter(|_| wants_frame && began >= self.next_frame) else {
+        let Some(screen) = self
+            .screen
+            .as_mut()
+            .filter(|_| wants_frame && began >= self.next_frame)
+        else {
             self.last_frame.take_if(|_| !wants_frame);
             return Ok(());
         };
@@ -160,7 +183,10 @@ impl Loop<'_> {
         let fps = if self.session.progress().is_some() {
             20.0
         } else {
-            self.session.flags.fps.unwrap_or(if is_software(screen) { 60.0 } else { 1000.0 })
+            self.session
+                .flags
+                .fps
+                .unwrap_or(if is_software(screen) { 60.0 } else { 1000.0 })
         };
         self.next_frame = (self.next_frame + Duration::from_secs_f64(1.0 / fps)).max(began);
 
@@ -168,8 +194,14 @@ impl Loop<'_> {
         if faults.strikes("lost-device", time) {
             screen.gpu.device().destroy();
         }
-        let sizes = [("no-size", UVec2::ZERO), ("huge-size", UVec2::new(100_000, 900))];
-        let size = sizes.into_iter().find(|(name, _)| faults.strikes(name, time)).map_or(self.size, |(_, size)| size);
+        let sizes = [
+            ("no-size", UVec2::ZERO),
+            ("huge-size", UVec2::new(100_000, 900)),
+        ];
+        let size = sizes
+            .into_iter()
+            .find(|(name, _)| faults.strikes(name, time))
+            .map_or(self.size, |(_, size)| size);
         self.session.animate(size);
         let drawn = screen.draw(self.session, size, |acquired| match () {
             () if faults.strikes("lost-surface", time) => wgpu::CurrentSurfaceTexture::Lost,
@@ -177,11 +209,16 @@ impl Loop<'_> {
             () => acquired,
         });
         match drawn {
-            Drawn::Shown if self.session.progress().is_some() => _ = self.first_frame.get_or_insert_with(Instant::now),
+            Drawn::Shown if self.session.progress().is_some() => {
+                _ = self.first_frame.get_or_insert_with(Instant::now)
+            }
             Drawn::Shown => {
                 self.first_frame.get_or_insert_with(Instant::now);
                 outputs::save_frame(self.session, &mut screen.painter, size, self.frames.0)?;
-                let took = self.last_frame.replace(began).map_or(Duration::ZERO, |last| began - last);
+                let took = self
+                    .last_frame
+                    .replace(began)
+                    .map_or(Duration::ZERO, |last| began - last);
                 self.frames = (self.frames.0 + 1, self.frames.1 + took);
             }
             Drawn::Skipped => self.next_frame = began + 2 * STEP,
@@ -197,10 +234,16 @@ impl Loop<'_> {
     fn finish(&mut self, launched: Instant) -> Outcome {
         if let Some(screen) = &mut self.screen {
             self.session.animate(self.size);
-            outputs::save_last_pictures(self.session, &mut screen.painter, fitted(self.size, screen.gpu.max_side()))?;
+            outputs::save_last_pictures(
+                self.session,
+                &mut screen.painter,
+                fitted(self.size, screen.gpu.max_side()),
+            )?;
         }
         let fps = self.frames.0.saturating_sub(1) as f64 / self.frames.1.as_secs_f64().max(1e-9);
-        let first_frame_ms = self.first_frame.map(|at| (at - launched).as_secs_f64() * 1000.0);
+        let first_frame_ms = self
+            .first_frame
+            .map(|at| (at - launched).as_secs_f64() * 1000.0);
         self.session.log_end(Some((fps, first_frame_ms)))
     }
 }

@@ -40,8 +40,8 @@ enum Change {
 
 impl Pads {
     fn translate(&mut self, pad: usize, change: Change) -> Option<Event> {
-        let takes_over =
-            matches!(change, Change::Button(_, true)) || matches!(change, Change::Axis(_, push) if push.abs() > 0.3);
+        let takes_over = matches!(change, Change::Button(_, true))
+            || matches!(change, Change::Axis(_, push) if push.abs() > 0.3);
         if takes_over && self.in_use.replace(pad) != Some(pad) {
             self.stick = Vec2::ZERO;
         }
@@ -61,9 +61,14 @@ impl Pads {
 /// Sends events until `send` returns false. A system without gamepad support simply has none.
 pub(super) fn watch(send: impl Fn(Event) -> bool + Send + 'static) {
     std::thread::spawn(move || {
-        let (Ok(mut gilrs), mut pads) = (Gilrs::new(), Pads::default()) else { return };
+        let (Ok(mut gilrs), mut pads) = (Gilrs::new(), Pads::default()) else {
+            return;
+        };
         loop {
-            let Some(event) = gilrs.next_event_blocking(Some(std::time::Duration::from_secs(1))) else { continue };
+            let Some(event) = gilrs.next_event_blocking(Some(std::time::Duration::from_secs(1)))
+            else {
+                continue;
+            };
             let change = match event.event {
                 EventType::ButtonPressed(button, _) => Change::Button(button, true),
                 EventType::ButtonReleased(button, _) => Change::Button(button, false),
@@ -71,7 +76,10 @@ pub(super) fn watch(send: impl Fn(Event) -> bool + Send + 'static) {
                 EventType::Disconnected => Change::Gone,
                 _ => continue,
             };
-            if pads.translate(event.id.into(), change).is_some_and(|event| !send(event)) {
+            if pads
+                .translate(event.id.into(), change)
+                .is_some_and(|event| !send(event))
+            {
                 return;
             }
         }
@@ -89,9 +97,18 @@ mod tests {
             pads.translate(1, Change::Button(Button::DPadUp, true)),
             Some(Event::Down(Control::PadUp, _))
         ));
-        assert!(pads.translate(2, Change::Axis(Axis::LeftStickX, 0.1)).is_none());
+        assert!(
+            pads.translate(2, Change::Axis(Axis::LeftStickX, 0.1))
+                .is_none()
+        );
         assert!(pads.translate(2, Change::Gone).is_none());
-        assert!(matches!(pads.translate(3, Change::Axis(Axis::LeftStickY, 1.0)), Some(Event::Stick(Vec2::NEG_Y))));
-        assert!(matches!(pads.translate(3, Change::Gone), Some(Event::GamepadLost)));
+        assert!(matches!(
+            pads.translate(3, Change::Axis(Axis::LeftStickY, 1.0)),
+            Some(Event::Stick(Vec2::NEG_Y))
+        ));
+        assert!(matches!(
+            pads.translate(3, Change::Gone),
+            Some(Event::GamepadLost)
+        ));
     }
 }

@@ -43,14 +43,23 @@ impl Tape {
 
 pub(super) fn run(game: Launcher, flags: Flags) -> Outcome {
     let (sound, renderer) = Sound::offline();
-    outputs::guard(&mut outputs::open_session(game, flags, sound)?, |session| play(session, renderer))
+    outputs::guard(&mut outputs::open_session(game, flags, sound)?, |session| {
+        play(session, renderer)
+    })
 }
 
 fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     let flags = session.flags.clone();
-    let (size, fps) = (flags.size.unwrap_or(uvec2(1280, 720)), flags.fps.unwrap_or(60.0));
-    let wants_pictures = flags.screenshot.is_some() || flags.frames.is_some() || flags.poster.is_some();
-    let gpu = wants_pictures.then(Gpu::headless).transpose().map_err(|error| error.to_string())?;
+    let (size, fps) = (
+        flags.size.unwrap_or(uvec2(1280, 720)),
+        flags.fps.unwrap_or(60.0),
+    );
+    let wants_pictures =
+        flags.screenshot.is_some() || flags.frames.is_some() || flags.poster.is_some();
+    let gpu = wants_pictures
+        .then(Gpu::headless)
+        .transpose()
+        .map_err(|error| error.to_string())?;
     let mut painter = gpu.map(|gpu| Painter::offscreen(&gpu, session.art()));
     session.animate(size);
     while session.progress().is_some() {
@@ -65,10 +74,17 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
         sample_format: hound::SampleFormat::Float,
     };
     let wav = flags.wav.map(|path| match length <= MAX_WAV {
-        true => Ok((hound::WavWriter::create(&path, spec).map_err(|error| cannot_write("wav", &path, error))?, path)),
+        true => Ok((
+            hound::WavWriter::create(&path, spec)
+                .map_err(|error| cannot_write("wav", &path, error))?,
+            path,
+        )),
         false => Err("--wav: a WAV file holds three hours at most. Lower --seconds.".to_owned()),
     });
-    let mut tape = Tape { renderer, wav: wav.transpose()? };
+    let mut tape = Tape {
+        renderer,
+        wav: wav.transpose()?,
+    };
 
     // Frame n shows time n / fps, so that the frames and the sound line up as a film.
     for frame in 0_u64.. {
@@ -85,9 +101,13 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     }
     tape.run_to(length)?;
     if let Some((writer, path)) = tape.wav {
-        writer.finalize().map_err(|error| cannot_write("wav", &path, error))?;
+        writer
+            .finalize()
+            .map_err(|error| cannot_write("wav", &path, error))?;
     }
-    painter.iter_mut().try_for_each(|painter| outputs::save_last_pictures(session, painter, size))?;
+    painter
+        .iter_mut()
+        .try_for_each(|painter| outputs::save_last_pictures(session, painter, size))?;
     session.log_end(None)?;
     session.shell.mistake.take().map_or(Ok(()), Err)
 }

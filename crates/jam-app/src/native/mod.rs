@@ -28,7 +28,11 @@ pub(crate) fn say(message: &str) {
 }
 
 pub(crate) fn run(game: Launcher) -> ExitCode {
-    let (launched, has_terminal, title) = (std::time::Instant::now(), attach_terminal(), game.info.title.clone());
+    let (launched, has_terminal, title) = (
+        std::time::Instant::now(),
+        attach_terminal(),
+        game.info.title.clone(),
+    );
     let flags = match Flags::parse(&game.info, std::env::args_os()) {
         Ok(flags) => flags,
         Err(error) => {
@@ -37,12 +41,21 @@ pub(crate) fn run(game: Launcher) -> ExitCode {
         }
     };
     let is_unseen = !has_terminal && !flags.headless;
-    let outcome: Outcome =
-        if flags.headless { headless::run(game, flags) } else { window::run(game, &title, flags, launched) };
-    let Err(message) = outcome else { return ExitCode::SUCCESS };
+    let outcome: Outcome = if flags.headless {
+        headless::run(game, flags)
+    } else {
+        window::run(game, &title, flags, launched)
+    };
+    let Err(message) = outcome else {
+        return ExitCode::SUCCESS;
+    };
     say(&format!("error: {message}"));
     if is_unseen {
-        rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(&title).set_description(message).show();
+        rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title(&title)
+            .set_description(message)
+            .show();
     }
     ExitCode::FAILURE
 }

@@ -15,13 +15,25 @@ impl Sound {
     pub fn live() -> (Self, Rc<Speaker>) {
         let (mixer, renderer) = Mixer::new();
         let speaker = Rc::new(Speaker::open(renderer));
-        (Self { jukebox: Jukebox::new(mixer), speaker: Some(speaker.clone()) }, speaker)
+        (
+            Self {
+                jukebox: Jukebox::new(mixer),
+                speaker: Some(speaker.clone()),
+            },
+            speaker,
+        )
     }
 
     /// The caller renders, and stream time starts when the game does.
     pub fn offline() -> (Self, Renderer) {
         let (mixer, renderer) = Mixer::new();
-        (Self { jukebox: Jukebox::new(mixer), speaker: None }, renderer)
+        (
+            Self {
+                jukebox: Jukebox::new(mixer),
+                speaker: None,
+            },
+            renderer,
+        )
     }
 }
 
@@ -41,13 +53,18 @@ impl Audio for Sound {
 
     fn soonest(&mut self) -> Seconds {
         // A negative sound offset puts the clock ahead of the mixer.
-        self.speaker.as_ref().map_or(Seconds(0.0), |speaker| self.jukebox.mixer().soonest().max(speaker.now()))
+        self.speaker.as_ref().map_or(Seconds(0.0), |speaker| {
+            self.jukebox.mixer().soonest().max(speaker.now())
+        })
     }
 
     fn poll(&mut self) -> AudioStatus {
         self.jukebox.mixer().maintain();
         let Some(status) = self.speaker.as_ref().map(|speaker| speaker.status()) else {
-            return AudioStatus { ready: true, ..AudioStatus::default() };
+            return AudioStatus {
+                ready: true,
+                ..AudioStatus::default()
+            };
         };
         AudioStatus {
             ready: status.ready,
@@ -59,6 +76,8 @@ impl Audio for Sound {
     }
 
     fn set_sound_offset(&mut self, offset: Seconds) {
-        self.speaker.iter().for_each(|speaker| speaker.set_sound_offset(offset));
+        self.speaker
+            .iter()
+            .for_each(|speaker| speaker.set_sound_offset(offset));
     }
 }

@@ -50,12 +50,20 @@ pub(super) fn run(game: Launcher, title: &str, flags: Flags, launched: Instant) 
          libraries libxkbcommon-x11, libXcursor and libXi."
     })?;
     let (mail, mailbox) = std::sync::mpsc::channel();
-    let size = flags.size.map_or(LogicalSize::new(1280, 720).into(), |size| PhysicalSize::new(size.x, size.y).into());
+    let size = flags
+        .size
+        .map_or(LogicalSize::new(1280, 720).into(), |size| {
+            PhysicalSize::new(size.x, size.y).into()
+        });
     let (proxy, pads) = (event_loop.create_proxy(), mail.clone());
     std::thread::spawn(move || {
         let command = |command| drop(proxy.send_event(command));
-        let play = std::panic::AssertUnwindSafe(|| game_thread::run(game, flags, &mailbox, &command, launched));
-        command(Command::Exit(std::panic::catch_unwind(play).unwrap_or(Err("the game has crashed.".into()))));
+        let play = std::panic::AssertUnwindSafe(|| {
+            game_thread::run(game, flags, &mailbox, &command, launched)
+        });
+        command(Command::Exit(
+            std::panic::catch_unwind(play).unwrap_or(Err("the game has crashed.".into())),
+        ));
     });
     super::gamepads::watch(move |event| pads.send((Instant::now(), Message::Input(event))).is_ok());
     let mut forwarder = Forwarder {
@@ -70,14 +78,20 @@ pub(super) fn run(game: Launcher, title: &str, flags: Flags, launched: Instant) 
         scrolled: 0.0,
         outcome: Ok(()),
     };
-    event_loop.run_app(&mut forwarder).map_err(|error| format!("the window failed: {error}"))?;
+    event_loop
+        .run_app(&mut forwarder)
+        .map_err(|error| format!("the window failed: {error}"))?;
     forwarder.outcome
 }
 
 impl Forwarder {
     fn window(&self) -> Option<&Arc<Window>> {
         // X11 would let this pass, so it is checked here for every platform.
-        assert_eq!(std::thread::current().id(), self.thread, "the window may only be used on winit's thread");
+        assert_eq!(
+            std::thread::current().id(),
+            self.thread,
+            "the window may only be used on winit's thread"
+        );
         self.window.as_ref()
     }
 
@@ -87,18 +101,25 @@ impl Forwarder {
 
     fn send_surface(&self) {
         let Some(window) = self.window() else { return };
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let target = wgpu::SurfaceTarget::from(window.clone());
         #[cfg(target_os = "linux")]
         let target = super::x11::Reconnected::new(window).map_or(target, Into::into);
-        let surface = instance.create_surface(target).map_err(|_| jam_draw::GpuError::NoAdapter.to_string());
-        self.send(Message::Surface(surface.map(|surface| Box::new((instance, surface)))));
+        let surface = instance
+            .create_surface(target)
+            .map_err(|_| jam_draw::GpuError::NoAdapter.to_string());
+        self.send(Message::Surface(
+            surface.map(|surface| Box::new((instance, surface))),
+        ));
     }
 
     fn resized(&mut self, size: PhysicalSize<u32>) {
         self.pixels = uvec2(size.width, size.height);
         self.send(Message::Resized(self.pixels));
-        let is_full_screen = self.window().is_some_and(|window| window.fullscreen().is_some());
+        let is_full_screen = self
+            .window()
+            .is_some_and(|window| window.fullscreen().is_some());
         if std::mem::replace(&mut self.is_full_screen, is_full_screen) != is_full_screen {
             self.send(Message::Input(Event::FullScreen(is_full_screen)));
         }
@@ -111,8 +132,13 @@ impl Forwarder {
     fn choose_file(&self) {
         let dialog = rfd::AsyncFileDialog::new().set_title("Choose a song");
         let endings = ["ogg", "mp3", "wav", "flac", "m4a", "aiff", "aif", "toml"];
-        let (chosen, mail) =
-            (dialog.add_filter("Music", &endings).add_filter("All files", &["*"]).pick_file(), self.mail.clone());
+        let (chosen, mail) = (
+            dialog
+                .add_filter("Music", &endings)
+                .add_filter("All files", &["*"])
+                .pick_file(),
+            self.mail.clone(),
+        );
         std::thread::spawn(move || {
             let event = match pollster::block_on(chosen) {
                 Some(file) => Event::File(SongFile { path: file.path().to_owned(), bytes: None }),
@@ -126,14 +152,23 @@ impl Forwarder {
     }
 
     fn translate(&mut self, event: WindowEvent) -> Option<Event> {
-        let edge =
-            |control, is_down: bool, label| if is_down { Event::Down(control, label) } else { Event::Up(control) };
+        let edge = |control, is_down: bool, label| {
+            if is_down {
+                Event::Down(control, label)
+            } else {
+                Event::Up(control)
+            }
+        };
         Some(match event {
             // Synthetic presses are keys that were down when the focus came, such as the Tab of Alt+Tab.
-            WindowEvent::KeyboardInput { event, is_synthetic, .. }
-                if !(event.repeat || is_synthetic && event.state.is_pressed()) =>
-            {
-                let PhysicalKey::Code(code) = event.physical_key else { return None };
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic,
+                ..
+            } if !(event.repeat || is_synthetic && event.state.is_pressed()) => {
+                let PhysicalKey::Code(code) = event.physical_key else {
+                    return None;
+                };
                 edge(
                     Control::from_name(&format!("{code:?}"))?,
                     event.state.is_pressed(),
@@ -168,9 +203,9 @@ impl Forwarder {
                 Event::Touch(touch.id, finger, self.share(touch.location))
             }
             // macOS reports a lost focus as the window opens.
-            WindowEvent::Focused(has_focus) => {
-                (std::mem::replace(&mut self.had_focus, has_focus) && !has_focus).then_some(Event::FocusLost)?
-            }
+            WindowEvent::Focused(has_focus) => (std::mem::replace(&mut self.had_focus, has_focus)
+                && !has_focus)
+                .then_some(Event::FocusLost)?,
             WindowEvent::DroppedFile(path) => Event::File(SongFile { path, bytes: None }),
             _ => return None,
         })
@@ -188,22 +223,29 @@ impl ApplicationHandler<Command> for Forwarder {
         if self.window.is_some() {
             return;
         }
-        match event_loop.create_window(Window::default_attributes().with_title(&self.title).with_inner_size(self.size))
-        {
+        match event_loop.create_window(
+            Window::default_attributes()
+                .with_title(&self.title)
+                .with_inner_size(self.size),
+        ) {
             Ok(window) => {
                 let size = window.inner_size();
                 self.window = Some(Arc::new(window));
                 self.resized(size);
                 self.send_surface();
             }
-            Err(error) => self.send(Message::Surface(Err(format!("the window cannot be opened: {error}")))),
+            Err(error) => self.send(Message::Surface(Err(format!(
+                "the window cannot be opened: {error}"
+            )))),
         }
     }
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, command: Command) {
         match command {
             Command::Wish(Wish::FullScreen(on)) => {
-                self.window().inspect(|window| window.set_fullscreen(on.then_some(Fullscreen::Borderless(None))));
+                self.window().inspect(|window| {
+                    window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)))
+                });
             }
             Command::Wish(Wish::ChooseFile) => self.choose_file(),
             Command::NewSurface => self.send_surface(),
@@ -230,7 +272,11 @@ impl ApplicationHandler<Command> for Forwarder {
                     let _ = self.mail.send((now, Message::Input(event)));
                 }
                 // X11 has no event for minimising, but it takes the focus.
-                if let Some(is_hidden) = self.window().filter(|_| is_focus).and_then(|window| window.is_minimized()) {
+                if let Some(is_hidden) = self
+                    .window()
+                    .filter(|_| is_focus)
+                    .and_then(|window| window.is_minimized())
+                {
                     self.send(Message::Hidden(is_hidden && !self.had_focus));
                 }
             }

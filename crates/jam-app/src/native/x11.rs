@@ -7,8 +7,8 @@ use std::ffi::c_int;
 use std::ptr::NonNull;
 use std::sync::Arc;
 use wgpu::rwh::{
-    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawWindowHandle, WindowHandle, XcbDisplayHandle,
-    XcbWindowHandle,
+    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawWindowHandle, WindowHandle,
+    XcbDisplayHandle, XcbWindowHandle,
 };
 use winit::window::Window;
 use x11rb::xcb_ffi::XCBConnection;
@@ -24,17 +24,27 @@ pub(super) struct Reconnected {
 impl Reconnected {
     /// `None` on Wayland, whose events have a queue for each reader.
     pub fn new(window: &Arc<Window>) -> Option<Self> {
-        let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
+        let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
+            return None;
+        };
         let handle = XcbWindowHandle::new(u32::try_from(handle.window).ok()?.try_into().ok()?);
         let (connection, screen) = XCBConnection::connect(None).ok()?;
-        Some(Self { connection, screen: screen.try_into().ok()?, handle, _window: window.clone() })
+        Some(Self {
+            connection,
+            screen: screen.try_into().ok()?,
+            handle,
+            _window: window.clone(),
+        })
     }
 }
 
 #[allow(unsafe_code)]
 impl HasDisplayHandle for Reconnected {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        let handle = XcbDisplayHandle::new(NonNull::new(self.connection.get_raw_xcb_connection()), self.screen);
+        let handle = XcbDisplayHandle::new(
+            NonNull::new(self.connection.get_raw_xcb_connection()),
+            self.screen,
+        );
         // SAFETY: the connection is open for as long as `self` lives.
         Ok(unsafe { DisplayHandle::borrow_raw(handle.into()) })
     }

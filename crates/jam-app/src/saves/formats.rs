@@ -30,7 +30,10 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
     const IS_JSON: bool = false;
 
     fn encode(&self) -> Result<String, String> {
-        let versioned = Versioned { format: FORMAT, content: self };
+        let versioned = Versioned {
+            format: FORMAT,
+            content: self,
+        };
         match Self::IS_JSON {
             true => serde_json::to_string(&versioned).map_err(|error| error.to_string()),
             false => toml::to_string(&versioned).map_err(|error| error.to_string()),
@@ -40,8 +43,10 @@ pub(crate) trait Stored: Serialize + DeserializeOwned {
     fn decode(bytes: &[u8]) -> Result<Self, Unusable> {
         fn parse<T: DeserializeOwned>(bytes: &[u8], is_json: bool) -> Result<T, Unusable> {
             match is_json {
-                true => serde_json::from_slice(bytes).map_err(|error| Unusable::Damaged(error.to_string())),
-                false => toml::from_slice(bytes).map_err(|error| Unusable::Damaged(error.message().to_owned())),
+                true => serde_json::from_slice(bytes)
+                    .map_err(|error| Unusable::Damaged(error.to_string())),
+                false => toml::from_slice(bytes)
+                    .map_err(|error| Unusable::Damaged(error.message().to_owned())),
             }
         }
         if parse::<Version>(bytes, Self::IS_JSON)?.format > FORMAT {
@@ -107,7 +112,10 @@ impl Bests {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        other.bests.iter().for_each(|(name, &value)| _ = self.offer(name, value));
+        other
+            .bests
+            .iter()
+            .for_each(|(name, &value)| _ = self.offer(name, value));
     }
 }
 
@@ -132,11 +140,16 @@ impl Replay {
     pub fn open(file: &str, bytes: &[u8], game: &str) -> crate::Outcome<Self> {
         match Self::decode(bytes) {
             Ok(replay) if replay.game == game => Ok(replay),
-            Ok(replay) => Err(format!("{file} is a recording of {}, not of {game}. Play it there.", replay.game)),
-            Err(Unusable::FromLaterVersion) => {
-                Err(format!("{file} was recorded by a later version. Update the game to play it."))
-            }
-            Err(Unusable::Damaged(cause)) => Err(format!("{file} is damaged, or is not a recording ({cause}).")),
+            Ok(replay) => Err(format!(
+                "{file} is a recording of {}, not of {game}. Play it there.",
+                replay.game
+            )),
+            Err(Unusable::FromLaterVersion) => Err(format!(
+                "{file} was recorded by a later version. Update the game to play it."
+            )),
+            Err(Unusable::Damaged(cause)) => Err(format!(
+                "{file} is damaged, or is not a recording ({cause})."
+            )),
         }
     }
 }

@@ -26,45 +26,66 @@ pub(crate) struct Keeper {
 
 impl Keeper {
     pub fn new(shelf: Box<dyn Shelf>) -> Self {
-        Self { shelf, notices: Vec::new() }
+        Self {
+            shelf,
+            notices: Vec::new(),
+        }
     }
 
     /// Reads a file. A damaged one is set aside, and is then missing. An error means that it must be left alone.
     fn inspect<T: Stored>(&mut self, name: &str) -> crate::Outcome<Option<T>> {
         let place = self.shelf.locate(name);
-        let Some(bytes) = self.shelf.read(name).map_err(|error| format!("{place} cannot be read: {error}."))? else {
+        let Some(bytes) = self
+            .shelf
+            .read(name)
+            .map_err(|error| format!("{place} cannot be read: {error}."))?
+        else {
             return Ok(None);
         };
         match T::decode(&bytes) {
             Ok(content) => Ok(Some(content)),
-            Err(Unusable::FromLaterVersion) => {
-                Err(format!("{place} is from a later version of the game, and is left as it is."))
-            }
+            Err(Unusable::FromLaterVersion) => Err(format!(
+                "{place} is from a later version of the game, and is left as it is."
+            )),
             Err(Unusable::Damaged(cause)) => {
                 let mut names = (1..1000).map(|number| format!("{name}.damaged-{number}"));
                 let aside = names.find(|aside| matches!(self.shelf.read(aside), Ok(None)));
                 let aside = aside.filter(|aside| self.shelf.rename(name, aside).is_ok());
-                let aside = aside.ok_or(format!("{place} is damaged ({cause}), and is left as it is."))?;
-                self.notices.push(format!("{place} was damaged ({cause}), and has been set aside as {aside}."));
+                let aside = aside.ok_or(format!(
+                    "{place} is damaged ({cause}), and is left as it is."
+                ))?;
+                self.notices.push(format!(
+                    "{place} was damaged ({cause}), and has been set aside as {aside}."
+                ));
                 Ok(None)
             }
         }
     }
 
     pub fn load<T: Stored + Default>(&mut self, name: &str) -> T {
-        self.inspect(name).map_err(|notice| self.notices.push(notice)).ok().flatten().unwrap_or_default()
+        self.inspect(name)
+            .map_err(|notice| self.notices.push(notice))
+            .ok()
+            .flatten()
+            .unwrap_or_default()
     }
 
     pub fn replace<T: Stored>(&mut self, name: &str, content: &T) -> crate::Outcome {
         self.inspect::<T>(name)?;
         let place = self.shelf.locate(name);
-        self.shelf.write(name, &content.encode()?).map_err(|error| format!("{place} cannot be saved: {error}."))
+        self.shelf
+            .write(name, &content.encode()?)
+            .map_err(|error| format!("{place} cannot be saved: {error}."))
     }
 
     /// Does `work` with other copies of the game kept out, and turns its failure into a notice.
     pub fn locked(&mut self, work: impl FnOnce(&mut Self) -> crate::Outcome) {
-        let lock =
-            self.shelf.lock().map_err(|error| format!("Nothing can be saved in {}: {error}.", self.shelf.locate("")));
+        let lock = self.shelf.lock().map_err(|error| {
+            format!(
+                "Nothing can be saved in {}: {error}.",
+                self.shelf.locate("")
+            )
+        });
         if let Err(notice) = lock.and_then(|_held| work(self)) {
             self.notices.push(notice);
         }
@@ -86,10 +107,20 @@ impl Keeper {
 
     /// Stores a run as the last, and as the best for each of `improved` that is still the best.
     pub fn keep_run(&mut self, replay: &Replay, improved: &Bests) -> crate::Outcome {
-        let stored = if improved.bests.is_empty() { Bests::default() } else { self.raise_bests(improved)? };
-        let held = improved.bests.iter().filter(|&(name, value)| stored.bests.get(name) == Some(value));
-        let names =
-            held.map(|(name, _)| format!("best-{}.json", super::slug(name))).chain(["last-run.json".to_owned()]);
-        names.map(|name| self.replace(&name, replay)).fold(Ok(()), Result::and)
+        let stored = if improved.bests.is_empty() {
+            Bests::default()
+        } else {
+            self.raise_bests(improved)?
+        };
+        let held = improved
+            .bests
+            .iter()
+            .filter(|&(name, value)| stored.bests.get(name) == Some(value));
+        let names = held
+            .map(|(name, _)| format!("best-{}.json", super::slug(name)))
+            .chain(["last-run.json".to_owned()]);
+        names
+            .map(|name| self.replace(&name, replay))
+            .fold(Ok(()), Result::and)
     }
 }

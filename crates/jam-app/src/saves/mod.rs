@@ -18,14 +18,25 @@ type Job = Box<dyn FnOnce(&mut Keeper) -> crate::Outcome + Send>;
 /// `text` as a file's name.
 pub(crate) fn slug(text: &str) -> String {
     let lower = text.to_lowercase();
-    let words: Vec<&str> = lower.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "game".to_owned() } else { words.join("-") }
+    let words: Vec<&str> = lower
+        .split(|sign: char| !sign.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() {
+        "game".to_owned()
+    } else {
+        words.join("-")
+    }
 }
 
 enum Writer {
     Nowhere,
     Here(Keeper),
-    Thread(Sender<Job>, Receiver<Vec<String>>, std::thread::JoinHandle<()>),
+    Thread(
+        Sender<Job>,
+        Receiver<Vec<String>>,
+        std::thread::JoinHandle<()>,
+    ),
 }
 
 pub(crate) struct Saves {
@@ -43,9 +54,14 @@ impl Saves {
     /// With no shelf, nothing is read or kept.
     pub fn open(shelf: Option<Box<dyn Shelf>>) -> Self {
         let mut keeper = shelf.map(Keeper::new);
-        let (settings, bests): (Settings, Bests) =
-            keeper.as_mut().map(|keeper| (keeper.load(SETTINGS), keeper.load_bests())).unwrap_or_default();
-        let notices = keeper.as_mut().map(|keeper| std::mem::take(&mut keeper.notices)).unwrap_or_default();
+        let (settings, bests): (Settings, Bests) = keeper
+            .as_mut()
+            .map(|keeper| (keeper.load(SETTINGS), keeper.load_bests()))
+            .unwrap_or_default();
+        let notices = keeper
+            .as_mut()
+            .map(|keeper| std::mem::take(&mut keeper.notices))
+            .unwrap_or_default();
         let writer = match keeper {
             None => Writer::Nowhere,
             Some(keeper) if cfg!(target_arch = "wasm32") => Writer::Here(keeper),
@@ -60,7 +76,14 @@ impl Saves {
                 Writer::Thread(sender, reports, std::thread::spawn(work))
             }
         };
-        Self { stored: (settings.clone(), bests.clone()), settings, bests, improved: Bests::default(), writer, notices }
+        Self {
+            stored: (settings.clone(), bests.clone()),
+            settings,
+            bests,
+            improved: Bests::default(),
+            writer,
+            notices,
+        }
     }
 
     pub fn best(&self, name: &str) -> f64 {
@@ -110,7 +133,9 @@ impl Saves {
     pub fn close(&mut self) {
         self.stored.1 = Bests::default();
         self.store();
-        if let Writer::Thread(sender, reports, thread) = std::mem::replace(&mut self.writer, Writer::Nowhere) {
+        if let Writer::Thread(sender, reports, thread) =
+            std::mem::replace(&mut self.writer, Writer::Nowhere)
+        {
             drop(sender);
             let _ = thread.join();
             self.notices.extend(reports.try_iter().flatten());

@@ -10,13 +10,21 @@ fn open(folder: impl AsRef<Path>) -> Saves {
 }
 
 fn replay() -> Replay {
-    Replay::open("format-1.json", include_bytes!("format-1/last-run.json"), "lemmings").unwrap()
+    Replay::open(
+        "format-1.json",
+        include_bytes!("format-1/last-run.json"),
+        "lemmings",
+    )
+    .unwrap()
 }
 
 /// Sets a best and ends a run. Returns what the player is told.
 fn play(mut saves: Saves, best: f64) -> String {
     saves.offer_best("rows", best);
-    saves.keep_run(|| Replay { shown_from: best as u64, ..replay() });
+    saves.keep_run(|| Replay {
+        shown_from: best as u64,
+        ..replay()
+    });
     saves.close();
     saves.take_notices().join("\n")
 }
@@ -42,17 +50,33 @@ fn the_files_of_format_1_open_whole() {
         key_labels: [(Control::KeyW, "Z".into())].into(),
         options: [("boost".into(), "Toggle".into())].into(),
     };
-    assert_eq!((&saves.settings, saves.best("rows"), saves.best("height")), (&expected, 42.0, 18.5));
+    assert_eq!(
+        (&saves.settings, saves.best("rows"), saves.best("height")),
+        (&expected, 42.0, 18.5)
+    );
     assert_eq!(saves.take_notices(), [""; 0]);
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    assert_eq!(json(&replay().encode().unwrap()), json(include_str!("format-1/last-run.json")));
+    assert_eq!(
+        json(&replay().encode().unwrap()),
+        json(include_str!("format-1/last-run.json"))
+    );
 }
 
 #[test]
 fn settings_saved_by_another_editor_open_like_clean_ones() {
     let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join(SETTINGS), "\u{feff}# Mine\r\nformat = 1\r\n  music_volume=40 # quiet\r\n").unwrap();
-    assert_eq!(open(&folder).settings, Settings { music_volume: 40, ..Settings::default() });
+    fs::write(
+        folder.path().join(SETTINGS),
+        "\u{feff}# Mine\r\nformat = 1\r\n  music_volume=40 # quiet\r\n",
+    )
+    .unwrap();
+    assert_eq!(
+        open(&folder).settings,
+        Settings {
+            music_volume: 40,
+            ..Settings::default()
+        }
+    );
 }
 
 #[test]
@@ -61,8 +85,19 @@ fn two_copies_of_a_game_keep_the_higher_best_and_its_run() {
     let [mut first, second] = [open(&folder), open(&folder)];
     first.offer_best("points", 900.0);
     assert_eq!([play(second, 30.0), play(first, 20.0)], ["", ""]);
-    assert_eq!(["rows", "points"].map(|name| open(&folder).best(name)), [30.0, 900.0]);
-    let run = |name| Replay::open(name, &fs::read(folder.path().join(name)).unwrap(), "lemmings").unwrap().shown_from;
+    assert_eq!(
+        ["rows", "points"].map(|name| open(&folder).best(name)),
+        [30.0, 900.0]
+    );
+    let run = |name| {
+        Replay::open(
+            name,
+            &fs::read(folder.path().join(name)).unwrap(),
+            "lemmings",
+        )
+        .unwrap()
+        .shown_from
+    };
     assert_eq!(["best-rows.json", "last-run.json"].map(run), [30, 20]);
 
     std::thread::scope(|scope| {
@@ -78,12 +113,20 @@ fn two_copies_of_a_game_keep_the_higher_best_and_its_run() {
 
 #[test]
 fn a_damaged_file_is_set_aside_and_loses_no_best() {
-    for name in ["bests.toml", "bests-copy.toml", "settings.toml", "last-run.json"] {
+    for name in [
+        "bests.toml",
+        "bests-copy.toml",
+        "settings.toml",
+        "last-run.json",
+    ] {
         for damage in [&b""[..], b"\0\0\0\xff", b"format = 1\n[bests\n"] {
             let folder = with_best(42.0);
             fs::write(folder.path().join(name), damage).unwrap();
             assert!(play(open(&folder), 7.0).contains(&format!("set aside as {name}.damaged-1")));
-            assert_eq!(fs::read(folder.path().join(format!("{name}.damaged-1"))).unwrap(), damage);
+            assert_eq!(
+                fs::read(folder.path().join(format!("{name}.damaged-1"))).unwrap(),
+                damage
+            );
             assert_eq!(open(&folder).best("rows"), 42.0);
         }
     }
@@ -92,20 +135,35 @@ fn a_damaged_file_is_set_aside_and_loses_no_best() {
 #[test]
 fn a_file_from_a_later_version_is_left_as_it_is() {
     let folder = with_best(1.0);
-    let later = [("bests.toml", "format = 2"), ("settings.toml", "format = 2"), ("best-rows.json", r#"{"format":2}"#)];
-    later.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    let later = [
+        ("bests.toml", "format = 2"),
+        ("settings.toml", "format = 2"),
+        ("best-rows.json", r#"{"format":2}"#),
+    ];
+    later
+        .iter()
+        .for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let mut saves = open(&folder);
     saves.settings.reduced_motion = true;
     assert!(play(saves, 9.0).contains("from a later version"));
-    later.iter().for_each(|(name, text)| assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text));
+    later.iter().for_each(|(name, text)| {
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text)
+    });
 }
 
 #[test]
 fn what_a_kill_in_mid_write_leaves_does_no_harm() {
     let folder = with_best(42.0);
-    fs::write(folder.path().join(".bests.toml.new"), "format = 1\n[bests]\nro").unwrap();
+    fs::write(
+        folder.path().join(".bests.toml.new"),
+        "format = 1\n[bests]\nro",
+    )
+    .unwrap();
     assert_eq!(open(&folder).best("rows"), 42.0);
-    assert_eq!((play(open(&folder), 43.0), open(&folder).best("rows")), (String::new(), 43.0));
+    assert_eq!(
+        (play(open(&folder), 43.0), open(&folder).best("rows")),
+        (String::new(), 43.0)
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -118,8 +176,13 @@ fn a_full_disk_loses_no_earlier_best() {
     }
     saves.offer_best("rows", 50.0);
     saves.store();
-    jam_desk::wait_for("the notice", || saves.take_notices().concat().contains("No space left"));
-    assert_eq!((saves.best("rows"), open(&folder).best("rows")), (50.0, 42.0));
+    jam_desk::wait_for("the notice", || {
+        saves.take_notices().concat().contains("No space left")
+    });
+    assert_eq!(
+        (saves.best("rows"), open(&folder).best("rows")),
+        (50.0, 42.0)
+    );
     // There is room again by the time the game closes.
     saves.close();
     assert_eq!(open(&folder).best("rows"), 50.0);
@@ -156,5 +219,8 @@ fn a_folder_that_cannot_be_written_is_still_read_and_the_player_is_told() {
     let saves = Saves::open(Some(Box::new(ReadOnly(Disk(folder.path().to_owned())))));
     assert_eq!(saves.best("rows"), 42.0);
     assert!(play(saves, 50.0).contains("permission denied"));
-    assert!(play(open(folder.path().join("bests.toml/below-a-file")), 1.0).contains("Nothing can be saved in"));
+    assert!(
+        play(open(folder.path().join("bests.toml/below-a-file")), 1.0)
+            .contains("Nothing can be saved in")
+    );
 }

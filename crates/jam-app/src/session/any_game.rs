@@ -18,10 +18,17 @@ impl Launcher {
     pub fn new<G: Game>(game: G) -> Self {
         let make = |with_bot: bool| -> Box<dyn AnyGame> {
             let Setup { look, bot, .. } = G::setup();
-            let stage = Stage { game, runner: Runner::new(Start::default()), bot: bot.filter(|_| with_bot) };
+            let stage = Stage {
+                game,
+                runner: Runner::new(Start::default()),
+                bot: bot.filter(|_| with_bot),
+            };
             Box::new(Typed { stage, look })
         };
-        Self { info: G::setup().info, make: Box::new(make) }
+        Self {
+            info: G::setup().info,
+            make: Box::new(make),
+        }
     }
 
     /// The game's runner is a stand-in until it is [started](AnyGame::start).
@@ -79,7 +86,11 @@ impl<G: Game> AnyGame for Typed<G> {
 
     fn edge(&self, action: usize, is_press: bool) -> Input {
         let action = G::Action::BINDINGS[action].action;
-        if is_press { Input::press(action) } else { Input::release(action) }
+        if is_press {
+            Input::press(action)
+        } else {
+            Input::release(action)
+        }
     }
 
     fn send(&mut self, time: Seconds, input: Input) {
@@ -94,13 +105,29 @@ impl<G: Game> AnyGame for Typed<G> {
     fn observe(&mut self, shell: &Shell) {
         let (context, dt) = (self.stage.runner.context(), 1.0 / TICKS_PER_SECOND as f32);
         if let Some(look) = &mut self.look {
-            look.observe(&self.stage.game, &View { context, shell, time: context.time(), dt });
+            look.observe(
+                &self.stage.game,
+                &View {
+                    context,
+                    shell,
+                    time: context.time(),
+                    dt,
+                },
+            );
         }
     }
 
     fn animate(&mut self, shell: &Shell, time: Seconds, dt: f32) {
         if let Some(look) = &mut self.look {
-            look.update(&self.stage.game, &View { context: self.stage.runner.context(), shell, time, dt });
+            look.update(
+                &self.stage.game,
+                &View {
+                    context: self.stage.runner.context(),
+                    shell,
+                    time,
+                    dt,
+                },
+            );
         }
     }
 

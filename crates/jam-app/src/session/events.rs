@@ -25,7 +25,14 @@ impl Session {
             }
             Event::Stick(stick) => {
                 for (control, is_down) in self.shell.controls.stick_changes(stick) {
-                    self.take_event(at, if is_down { Event::Down(control, None) } else { Event::Up(control) });
+                    self.take_event(
+                        at,
+                        if is_down {
+                            Event::Down(control, None)
+                        } else {
+                            Event::Up(control)
+                        },
+                    );
                 }
                 let push = ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0);
                 if !self.shell.is_open() {
@@ -36,9 +43,15 @@ impl Session {
                 }
             }
             Event::Mouse(share) => {
-                self.shell.point(place(share), self.shell.controls.is_down(Control::MouseLeft));
+                self.shell.point(
+                    place(share),
+                    self.shell.controls.is_down(Control::MouseLeft),
+                );
                 if !self.shell.is_open() {
-                    self.send(self.transport.time_at(at), Input::pointer(place(share).round()));
+                    self.send(
+                        self.transport.time_at(at),
+                        Input::pointer(place(share).round()),
+                    );
                 }
             }
             Event::Wheel(rows) => self.shell.scroll(rows),
@@ -57,7 +70,11 @@ impl Session {
                 }
             }
             Event::FullScreen(on) => self.shell.saves.settings.full_screen = on,
-            Event::File(file) if self.shell.info.own_songs && self.flags.is_played() && self.loading.is_none() => {
+            Event::File(file)
+                if self.shell.info.own_songs
+                    && self.flags.is_played()
+                    && self.loading.is_none() =>
+            {
                 if self.shell.begin_song(file) {
                     self.open(at, Page::Song);
                 }
@@ -72,7 +89,9 @@ impl Session {
             return;
         }
         self.shell.learn_label(control, label);
-        let with_alt = [Control::AltLeft, Control::AltRight].into_iter().any(|alt| self.shell.controls.is_down(alt));
+        let with_alt = [Control::AltLeft, Control::AltRight]
+            .into_iter()
+            .any(|alt| self.shell.controls.is_down(alt));
         match control {
             Control::F3 => self.shell.toggle_inside(),
             Control::F12 => self.pictures.push(Picture::Screenshot),
@@ -81,8 +100,11 @@ impl Session {
             _ if self.shell.is_open() => self.shell.press(at, control),
             Control::Escape | Control::PadStart => self.open(at, Page::Pause),
             _ => {
-                let button =
-                    self.shell.controls.button_at(self.shell.pointer).filter(|_| control == Control::MouseLeft);
+                let button = self
+                    .shell
+                    .controls
+                    .button_at(self.shell.pointer)
+                    .filter(|_| control == Control::MouseLeft);
                 self.press(at, Holder::Control(control), button, control);
             }
         }
@@ -102,9 +124,16 @@ impl Session {
             return self.open(at, Page::Pause);
         }
         self.send(self.transport.time_at(at), Input::pointer(place.round()));
-        let (held, button) = (self.shell.controls.held_by(holder), self.shell.controls.button_at(place));
+        let (held, button) = (
+            self.shell.controls.held_by(holder),
+            self.shell.controls.button_at(place),
+        );
         // A finger that landed on a button can slide to another.
-        if finger != Finger::Up && button.is_some() && button != held && (finger == Finger::Down || held.is_some()) {
+        if finger != Finger::Up
+            && button.is_some()
+            && button != held
+            && (finger == Finger::Down || held.is_some())
+        {
             self.release(at, holder);
             return self.press(at, holder, button, Control::Tap);
         }
@@ -124,7 +153,9 @@ impl Session {
 
     /// Presses the action of an on-screen `button`, or else those that `control` is bound to.
     fn press(&mut self, at: Seconds, holder: Holder, button: Option<usize>, control: Control) {
-        let early = self.transport.runs_from().map_or(Seconds(0.0), |from| (from.to_seconds() - at).max(Seconds(0.0)));
+        let early = self.transport.runs_from().map_or(Seconds(0.0), |from| {
+            (from.to_seconds() - at).max(Seconds(0.0))
+        });
         if early > EAGER && self.shell.is_counting_in() {
             return;
         }

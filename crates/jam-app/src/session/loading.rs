@@ -21,23 +21,43 @@ pub(super) struct Loading {
 }
 
 impl Loading {
-    pub fn start(catalogue: &Catalogue, seed: u64, replay: Option<Replay>, song: Option<SongFile>) -> Outcome<Self> {
+    pub fn start(
+        catalogue: &Catalogue,
+        seed: u64,
+        replay: Option<Replay>,
+        song: Option<SongFile>,
+    ) -> Outcome<Self> {
         // A replay goes on in silence if its song has been moved.
         let recorded = replay
             .as_ref()
             .and_then(|replay| replay.song_path.as_ref())
-            .map(|path| SongFile { path: path.into(), bytes: None });
+            .map(|path| SongFile {
+                path: path.into(),
+                bytes: None,
+            });
         let own_song = match song.or(recorded.filter(|file| file.path.is_file())) {
             Some(file) => Some((file.clone(), Task::start(open_song(file)?))),
             None => None,
         };
         let assets = Some(Task::start(catalogue.decode(&Catalogue::default())));
-        Ok(Self { assets, own_song, start: Start::new(seed), replay, inputs: Vec::new() })
+        Ok(Self {
+            assets,
+            own_song,
+            start: Start::new(seed),
+            replay,
+            inputs: Vec::new(),
+        })
     }
 
     pub fn progress(&self) -> f32 {
-        let own_song = self.own_song.as_ref().map_or(1.0, |(_, task)| task.progress.min(0.99));
-        self.assets.as_ref().map_or(1.0, |task| task.progress.min(0.99)).min(own_song)
+        let own_song = self
+            .own_song
+            .as_ref()
+            .map_or(1.0, |(_, task)| task.progress.min(0.99));
+        self.assets
+            .as_ref()
+            .map_or(1.0, |task| task.progress.min(0.99))
+            .min(own_song)
     }
 }
 
@@ -50,7 +70,11 @@ pub(super) struct Watch {
 
 impl Watch {
     pub fn new(catalogue: &Catalogue) -> Self {
-        Self { looked_at: Seconds(0.0), stamps: catalogue.stamps.clone(), pending: None }
+        Self {
+            looked_at: Seconds(0.0),
+            stamps: catalogue.stamps.clone(),
+            pending: None,
+        }
     }
 
     #[cfg(test)]
@@ -66,11 +90,16 @@ impl Session {
     }
 
     pub(super) fn load(&mut self) -> Outcome {
-        let Some(loading) = &mut self.loading else { return Ok(()) };
+        let Some(loading) = &mut self.loading else {
+            return Ok(());
+        };
         if let Some(loaded) = loading.assets.as_mut().and_then(Task::poll).transpose()? {
             loading.assets = None;
             loading.start.songs.extend(
-                loaded.songs.iter().map(|(path, song)| (path.clone(), Catalogue::song_info(path, song.plan()))),
+                loaded
+                    .songs
+                    .iter()
+                    .map(|(path, song)| (path.clone(), Catalogue::song_info(path, song.plan()))),
             );
             self.shell.add_audio(loaded);
         }
@@ -95,31 +124,63 @@ impl Session {
             }
         }
         let is_ready = self.shell.status.ready;
-        match self.loading.take_if(|loading| is_ready && loading.assets.is_none() && loading.own_song.is_none()) {
+        match self
+            .loading
+            .take_if(|loading| is_ready && loading.assets.is_none() && loading.own_song.is_none())
+        {
             Some(loading) => self.begin(loading),
             None => Ok(()),
         }
     }
 
     fn begin(&mut self, loading: Loading) -> Outcome {
-        let (Loading { mut start, replay, inputs, .. }, info) = (loading, &self.shell.info);
+        let (
+            Loading {
+                mut start,
+                replay,
+                inputs,
+                ..
+            },
+            info,
+        ) = (loading, &self.shell.info);
         (start.tuning, start.first_song) = (self.catalogue.tuning.clone(), info.first_song.clone());
         start.skips_title = self.flags.play || self.flags.autoplay;
         start.options = self.flags.options.clone();
         // The bot plays alike for everyone.
-        let chosen = |choice| if self.flags.autoplay { 0.0 } else { self.shell.chosen(choice) as f64 };
-        start.options.extend(info.choices.iter().map(|choice| (choice.name.to_owned(), chosen(choice))));
+        let chosen = |choice| {
+            if self.flags.autoplay {
+                0.0
+            } else {
+                self.shell.chosen(choice) as f64
+            }
+        };
+        start.options.extend(
+            info.choices
+                .iter()
+                .map(|choice| (choice.name.to_owned(), chosen(choice))),
+        );
 
         let mut first_tick = 0;
         if let Some(replay) = &replay {
             self.start_replay(replay, start)?;
-            (self.last_tick, first_tick) = (replay.recording.ticks(), replay.shown_from.min(replay.recording.ticks()));
+            (self.last_tick, first_tick) = (
+                replay.recording.ticks(),
+                replay.shown_from.min(replay.recording.ticks()),
+            );
         } else {
             self.game.start(info, start, None)?;
-            inputs.into_iter().for_each(|input| self.game.send(Seconds(0.0), input));
+            inputs
+                .into_iter()
+                .for_each(|input| self.game.send(Seconds(0.0), input));
         }
-        if let Some(seconds) = self.flags.seconds.or((self.flags.headless && replay.is_none()).then_some(60.0)) {
-            self.last_tick = self.last_tick.min(first_tick + (seconds * f64::from(TICKS_PER_SECOND)).round() as u64);
+        if let Some(seconds) = self
+            .flags
+            .seconds
+            .or((self.flags.headless && replay.is_none()).then_some(60.0))
+        {
+            self.last_tick = self
+                .last_tick
+                .min(first_tick + (seconds * f64::from(TICKS_PER_SECOND)).round() as u64);
         }
         // Drawing never sees a game that has not had its first tick.
         while self.game.ticks() < first_tick.max(1) {
@@ -137,14 +198,24 @@ impl Session {
         let (mut start, info) = (replay.recording.start().clone(), &self.shell.info);
         start.options = today.options.into_iter().chain(start.options).collect();
         let lacks_song = replay.song_path.is_some() && !today.songs.contains_key(OWN_SONG);
-        start.songs = today.songs.into_iter().filter(|(name, _)| name != OWN_SONG).chain(start.songs).collect();
-        let tuning_fits = info.tuning.as_ref().is_none_or(|file| file.check(&start.tuning).is_ok());
+        start.songs = today
+            .songs
+            .into_iter()
+            .filter(|(name, _)| name != OWN_SONG)
+            .chain(start.songs)
+            .collect();
+        let tuning_fits = info
+            .tuning
+            .as_ref()
+            .is_none_or(|file| file.check(&start.tuning).is_ok());
         if !tuning_fits {
             start.tuning = today.tuning;
         }
         self.game.start(info, start, Some(&replay.recording))?;
         if replay.rules_version != info.rules_version || !tuning_fits {
-            self.shell.tell("The rules have changed since this was recorded, so the outcome may differ.".into());
+            self.shell.tell(
+                "The rules have changed since this was recorded, so the outcome may differ.".into(),
+            );
         }
         if lacks_song {
             self.shell
@@ -157,34 +228,67 @@ impl Session {
     pub(super) fn reload(&mut self) {
         if let Some((.., task)) = &mut self.watch.pending {
             let Some(loaded) = task.poll() else { return };
-            match self.watch.pending.take().zip(loaded.map_err(|message| self.shell.report(message)).ok()) {
+            match self
+                .watch
+                .pending
+                .take()
+                .zip(loaded.map_err(|message| self.shell.report(message)).ok())
+            {
                 Some(((catalogue, art, _), loaded)) => self.swap_in(catalogue, art, loaded),
                 None => return,
             }
         }
-        let is_watched =
-            self.loading.is_none() && !self.flags.headless && self.shell.now > self.watch.looked_at + WATCH_EVERY;
-        let Some(assets) = self.shell.info.assets.as_ref().filter(|assets| is_watched && assets.can_change()) else {
+        let is_watched = self.loading.is_none()
+            && !self.flags.headless
+            && self.shell.now > self.watch.looked_at + WATCH_EVERY;
+        let Some(assets) = self
+            .shell
+            .info
+            .assets
+            .as_ref()
+            .filter(|assets| is_watched && assets.can_change())
+        else {
             return;
         };
         self.watch.looked_at = self.shell.now;
-        let Some(stamps) = assets.stamps().ok().filter(|stamps| *stamps != self.watch.stamps) else { return };
+        let Some(stamps) = assets
+            .stamps()
+            .ok()
+            .filter(|stamps| *stamps != self.watch.stamps)
+        else {
+            return;
+        };
         self.watch.stamps = stamps;
         let read = Catalogue::read(&self.shell.info).and_then(|catalogue| {
-            let art_of =
-                |catalogue: &Catalogue| catalogue.stamps.clone().into_iter().filter(|(path, _)| Art::takes(path));
-            let art =
-                art_of(&catalogue).ne(art_of(&self.catalogue)).then(|| read_art(&self.shell.info, &catalogue.stamps));
-            let (art, task) = (art.transpose()?, Task::start(catalogue.decode(&self.catalogue)));
+            let art_of = |catalogue: &Catalogue| {
+                catalogue
+                    .stamps
+                    .clone()
+                    .into_iter()
+                    .filter(|(path, _)| Art::takes(path))
+            };
+            let art = art_of(&catalogue)
+                .ne(art_of(&self.catalogue))
+                .then(|| read_art(&self.shell.info, &catalogue.stamps));
+            let (art, task) = (
+                art.transpose()?,
+                Task::start(catalogue.decode(&self.catalogue)),
+            );
             Ok((catalogue, art, task))
         });
         self.watch.pending = read.map_err(|message| self.shell.report(message)).ok();
     }
 
     fn swap_in(&mut self, catalogue: Catalogue, art: Option<Art>, loaded: Loaded) {
-        let songs = loaded.songs.iter().map(|(path, song)| Input::song(path, Catalogue::song_info(path, song.plan())));
+        let songs = loaded
+            .songs
+            .iter()
+            .map(|(path, song)| Input::song(path, Catalogue::song_info(path, song.plan())));
         let inputs: Vec<Input> = songs
-            .chain((catalogue.tuning != self.catalogue.tuning).then(|| Input::tuning(&catalogue.tuning)))
+            .chain(
+                (catalogue.tuning != self.catalogue.tuning)
+                    .then(|| Input::tuning(&catalogue.tuning)),
+            )
             .collect();
         self.shell.add_audio(loaded);
         // Even a bot's game takes these. A replay has its own.

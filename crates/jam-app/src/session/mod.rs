@@ -75,16 +75,30 @@ pub(crate) struct Session {
 
 impl Session {
     pub fn new(game: Launcher, parts: Parts) -> Outcome<Self> {
-        let Parts { flags, audio, shelf, log, replay, song, entropy } = parts;
+        let Parts {
+            flags,
+            audio,
+            shelf,
+            log,
+            replay,
+            song,
+            entropy,
+        } = parts;
         let (info, game) = game.launch(flags.autoplay);
         let catalogue = Catalogue::read(&info)?;
-        let loading = loading::Loading::start(&catalogue, flags.seed.unwrap_or(entropy % 1_000_000), replay, song)?;
+        let loading = loading::Loading::start(
+            &catalogue,
+            flags.seed.unwrap_or(entropy % 1_000_000),
+            replay,
+            song,
+        )?;
         let art = crate::load::read_art(&info, &catalogue.stamps)?;
         let shell = Shell::new(info, Saves::open(shelf), audio);
         let mut session = Self {
             game,
             wishes: Vec::from_iter(
-                (shell.saves.settings.full_screen && flags.size.is_none()).then_some(Wish::FullScreen(true)),
+                (shell.saves.settings.full_screen && flags.size.is_none())
+                    .then_some(Wish::FullScreen(true)),
             ),
             song_path: None,
             shell,
@@ -110,7 +124,11 @@ impl Session {
     }
 
     /// Takes in the events, each with its own stream time, and runs the rules up to stream time `now`.
-    pub fn step(&mut self, now: Seconds, events: impl IntoIterator<Item = (Seconds, Event)>) -> Outcome {
+    pub fn step(
+        &mut self,
+        now: Seconds,
+        events: impl IntoIterator<Item = (Seconds, Event)>,
+    ) -> Outcome {
         self.pause_if_stalled(now);
         self.shell.begin_step(now);
         for (time, event) in events {
@@ -124,9 +142,13 @@ impl Session {
         self.take_rested_fingers(now);
 
         if self.loading.is_none() {
-            self.time = self.time.max(self.transport.time_at(now)).min(self.end_time());
-            let reached =
-                self.gestures.undecided_since().map_or(self.time, |since| self.transport.time_at(since).min(self.time));
+            self.time = self
+                .time
+                .max(self.transport.time_at(now))
+                .min(self.end_time());
+            let reached = self.gestures.undecided_since().map_or(self.time, |since| {
+                self.transport.time_at(since).min(self.time)
+            });
             while self.game.ticks() < self.last_tick && self.game.is_due(reached) {
                 self.tick(true)?;
             }
@@ -148,7 +170,9 @@ impl Session {
                 Cue::Audio(AudioCue::Play(..)) if !is_heard => {}
                 Cue::Audio(cue) => self.shell.audio.send(cue),
                 Cue::Log(event) => (self.log)(&event)?,
-                Cue::Best(name, value) if self.keeps_runs() => self.shell.saves.offer_best(&name, value),
+                Cue::Best(name, value) if self.keeps_runs() => {
+                    self.shell.saves.offer_best(&name, value)
+                }
                 Cue::Request(request) if self.flags.is_played() => self.grant(request),
                 Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
                 Cue::RunEnded => self.end_run(),
@@ -202,16 +226,26 @@ impl Session {
     /// Stores the recording of the run in progress, as far as it has come.
     pub fn keep_run(&mut self) {
         // A game that marks runs has none before its first.
-        if let Some(began) = self.run_began.filter(|_| self.keeps_runs() && self.game.ticks() > 1) {
+        if let Some(began) = self
+            .run_began
+            .filter(|_| self.keeps_runs() && self.game.ticks() > 1)
+        {
             let replay = self.replay_maker();
-            self.shell.saves.keep_run(|| Replay { shown_from: began, ..replay() });
+            self.shell.saves.keep_run(|| Replay {
+                shown_from: began,
+                ..replay()
+            });
         }
     }
 
     /// Makes the recording from launch. It works even while the session is in use, as it is in a panic.
     pub fn replay_maker(&self) -> impl Fn() -> Replay + Send + Sync + use<> {
         let (info, recorder): (_, Recorder) = (&self.shell.info, self.game.recorder().clone());
-        let (game, rules_version, song_path) = (info.name.clone(), info.rules_version, self.song_path.clone());
+        let (game, rules_version, song_path) = (
+            info.name.clone(),
+            info.rules_version,
+            self.song_path.clone(),
+        );
         move || Replay {
             game: game.clone(),
             rules_version,
@@ -248,8 +282,15 @@ impl Session {
 
     /// Writes the log's last line, with a window's frame rate and the ms until its first frame.
     pub fn log_end(&mut self, window: Option<(f64, Option<f64>)>) -> Outcome {
-        let (event, score) = (LogEvent::new(self.game.context().time(), "end"), self.game.score());
-        let event = if score.fract() == 0.0 { event.field("score", score as i64) } else { event.field("score", score) };
+        let (event, score) = (
+            LogEvent::new(self.game.context().time(), "end"),
+            self.game.score(),
+        );
+        let event = if score.fract() == 0.0 {
+            event.field("score", score as i64)
+        } else {
+            event.field("score", score)
+        };
         let mut event = event.field("state", self.game.state());
         if let Some((fps, first_frame_ms)) = window {
             event = event

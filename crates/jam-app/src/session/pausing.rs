@@ -28,7 +28,8 @@ impl Session {
             self.let_go();
             let _ = (self.log)(&LogEvent::new(self.time, "pause"));
         }
-        self.shell.open(page, self.run_began.is_some() && self.flags.is_played());
+        self.shell
+            .open(page, self.run_began.is_some() && self.flags.is_played());
     }
 
     /// Pauses a person's game, because they can no longer see or steer it.
@@ -40,7 +41,10 @@ impl Session {
 
     pub(super) fn pause_if_stalled(&mut self, now: Seconds) {
         let last = self.shell.now;
-        if now - last > STALL && self.run_began.is_some() && self.transport.time_at(now) > self.time + STALL {
+        if now - last > STALL
+            && self.run_began.is_some()
+            && self.transport.time_at(now) > self.time + STALL
+        {
             self.interrupt(last);
         }
     }

@@ -18,7 +18,14 @@ pub(crate) enum Picture {
 impl Picture {
     /// What to call its file.
     pub fn file_stem(self, game: &str) -> String {
-        format!("{game}-{}", if self == Self::Poster { "poster" } else { "screenshot" })
+        format!(
+            "{game}-{}",
+            if self == Self::Poster {
+                "poster"
+            } else {
+                "screenshot"
+            }
+        )
     }
 }
 
@@ -34,7 +41,9 @@ impl Session {
             self.shell.screen = Camera::SCREEN.visible(size.as_vec2());
         }
         let time = (self.time + self.shell.picture_offset()).max(Seconds(0.0));
-        let dt = (time - std::mem::replace(&mut self.shown, time)).to_f32().max(0.0);
+        let dt = (time - std::mem::replace(&mut self.shown, time))
+            .to_f32()
+            .max(0.0);
         if self.loading.is_none() {
             self.game.animate(&self.shell, time, dt);
         }
@@ -50,12 +59,23 @@ impl Session {
         if std::mem::take(&mut self.has_new_art) {
             painter.set_art(self.art.clone());
         }
-        let canvas = painter.begin(self.shell.info.poster.filter(|_| picture == Picture::Poster).unwrap_or(size));
+        let canvas = painter.begin(
+            self.shell
+                .info
+                .poster
+                .filter(|_| picture == Picture::Poster)
+                .unwrap_or(size),
+        );
         if let Some(progress) = self.progress() {
             return self.shell.draw_loading(canvas, progress);
         }
         let context = self.game.context();
-        let view = View { context, shell: &self.shell, time: self.shown, dt: 0.0 };
+        let view = View {
+            context,
+            shell: &self.shell,
+            time: self.shown,
+            dt: 0.0,
+        };
         canvas.set_time(view.time(), view.beat());
         canvas.set_reduced_motion(view.reduced_motion());
         if picture == Picture::Poster {

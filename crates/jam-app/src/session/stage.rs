@@ -13,7 +13,9 @@ pub(crate) struct Stage<G: Game> {
 impl<G: Game> Stage<G> {
     pub fn runner(info: &Info, start: Start) -> Outcome<Runner<G::Action>> {
         match &info.tuning {
-            Some(file) => Runner::new(start).with_tuning(file.clone()).map_err(|error| error.to_string()),
+            Some(file) => Runner::new(start)
+                .with_tuning(file.clone())
+                .map_err(|error| error.to_string()),
             None => Ok(Runner::new(start)),
         }
     }

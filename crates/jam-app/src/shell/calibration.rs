@@ -37,13 +37,21 @@ impl Shell {
             return self.tell("There is no sound device to calibrate.".into());
         }
         let round = Calibration::new(self.audio.soonest() + Seconds(1.5));
-        round.clicks().for_each(|click| self.sound(CLICK, Play::at(click)));
-        self.calibrating = Calibrating { round: Some(round), verdict: None };
+        round
+            .clicks()
+            .for_each(|click| self.sound(CLICK, Play::at(click)));
+        self.calibrating = Calibrating {
+            round: Some(round),
+            verdict: None,
+        };
     }
 
     pub(super) fn tap_along(&mut self, at: Seconds) {
         let at = self.unshifted(at);
-        self.calibrating.round.iter_mut().for_each(|round| round.tap(at));
+        self.calibrating
+            .round
+            .iter_mut()
+            .for_each(|round| round.tap(at));
     }
 
     fn shows_metronome(&self) -> bool {
@@ -54,12 +62,25 @@ impl Shell {
         if self.shows_metronome() {
             self.run_metronome(Seconds(0.0), METRONOME);
         }
-        let is_over = |round: &&Calibration| self.calibrating.is_tapping() && self.unshifted(self.now) > round.end();
-        let Some(offset) = self.calibrating.round.as_ref().filter(is_over).map(Calibration::offset) else { return };
+        let is_over = |round: &&Calibration| {
+            self.calibrating.is_tapping() && self.unshifted(self.now) > round.end()
+        };
+        let Some(offset) = self
+            .calibrating
+            .round
+            .as_ref()
+            .filter(is_over)
+            .map(Calibration::offset)
+        else {
+            return;
+        };
         self.calibrating.verdict = Some(match offset {
             Ok(offset) => {
                 self.set_sound_offset_ms(offset.to_millis().round() as i32);
-                format!("Done. The sound offset is now {:+} ms for this device.", self.sound_offset_ms())
+                format!(
+                    "Done. The sound offset is now {:+} ms for this device.",
+                    self.sound_offset_ms()
+                )
             }
             Err(error) => error.to_string(),
         });
@@ -68,7 +89,9 @@ impl Shell {
     pub(super) fn draw_calibration(&self, canvas: &mut Canvas, area: Rect) {
         let (theme, Calibrating { round, verdict }) = (self.info.theme, &self.calibrating);
         let advice = match (round, verdict) {
-            _ if self.shows_metronome() => "Nudge the picture offset until the ball lands just as you hear the click.",
+            _ if self.shows_metronome() => {
+                "Nudge the picture offset until the ball lands just as you hear the click."
+            }
             (_, Some(verdict)) => verdict,
             (Some(round), _) if self.unshifted(self.now) < round.steady_start() - Seconds(0.8) => {
                 "Tap any key or button as soon as you hear a click. The first four come far apart."
@@ -84,7 +107,10 @@ impl Shell {
             .wrap(area.size().x - 20.0)
             .color(theme.text);
         let plot = Rect::new(area.min + vec2(0.0, 74.0), area.max - vec2(0.0, 40.0));
-        canvas.rect(plot).rounded(14.0).color(theme.text.alpha(0.08));
+        canvas
+            .rect(plot)
+            .rounded(14.0)
+            .color(theme.text.alpha(0.08));
         let device = self.status.device.as_deref().unwrap_or("No sound device");
         canvas
             .text(Anchor::Bottom.of(area) - vec2(0.0, 22.0), device)
@@ -99,7 +125,9 @@ impl Shell {
                 .line(floor - vec2(90.0, 0.0), floor + vec2(90.0, 0.0))
                 .width(6.0)
                 .color(theme.text.mix(theme.accent, 1.0 - phase * 6.0));
-            canvas.circle(floor - vec2(0.0, 20.0 + 118.0 * ease::arc(phase)), 17.0).color(theme.accent);
+            canvas
+                .circle(floor - vec2(0.0, 20.0 + 118.0 * ease::arc(phase)), 17.0)
+                .color(theme.accent);
             return;
         }
         let x = |error: f32| plot.min.x + plot.size().x * ease::progress(error, PLOT[0], PLOT[1]);
@@ -114,21 +142,32 @@ impl Shell {
                 .size(14.0)
                 .color(theme.text.alpha(0.7));
         }
-        let Some((round, start)) = round.as_ref().and_then(|round| Some((round, round.clicks().next()?))) else {
+        let Some((round, start)) = round
+            .as_ref()
+            .and_then(|round| Some((round, round.clicks().next()?)))
+        else {
             return;
         };
         let y = |time: Seconds| {
             plot.min.y
                 + 12.0
-                + (plot.size().y - 46.0) * ease::progress((time - start).to_f32(), 0.0, (round.end() - start).to_f32())
+                + (plot.size().y - 46.0)
+                    * ease::progress((time - start).to_f32(), 0.0, (round.end() - start).to_f32())
         };
         let now = y(self.unshifted(self.now));
-        canvas.line(vec2(plot.min.x + 8.0, now), vec2(plot.max.x - 8.0, now)).width(1.5).color(theme.text.alpha(0.3));
+        canvas
+            .line(vec2(plot.min.x + 8.0, now), vec2(plot.max.x - 8.0, now))
+            .width(1.5)
+            .color(theme.text.alpha(0.3));
         for (tap, error) in round.errors() {
             let pop = 1.0 + (1.0 - 4.0 * (self.unshifted(self.now) - tap).to_f32()).clamp(0.0, 1.0);
             canvas
                 .circle(vec2(x(error.to_f32()), y(tap)), 5.0 * pop)
-                .color(theme.accent.alpha(if tap < round.steady_start() { 0.45 } else { 1.0 }));
+                .color(theme.accent.alpha(if tap < round.steady_start() {
+                    0.45
+                } else {
+                    1.0
+                }));
         }
     }
 }

@@ -35,7 +35,11 @@ pub(super) struct Item {
 
 impl Item {
     pub fn new(row: Row, label: &str, widget: Widget) -> Self {
-        Self { row, label: label.to_owned(), widget }
+        Self {
+            row,
+            label: label.to_owned(),
+            widget,
+        }
     }
 }
 
@@ -67,13 +71,19 @@ struct Layout {
 impl Layout {
     fn row(&self, index: usize) -> Rect {
         let top = self.body.max.y + (index - self.shown.start) as f32 * self.row_height;
-        Rect::new(vec2(self.body.min.x, top), vec2(self.body.max.x, top + self.row_height))
+        Rect::new(
+            vec2(self.body.min.x, top),
+            vec2(self.body.max.x, top + self.row_height),
+        )
     }
 
     /// Where a row's slider or choice lies.
     fn widget(&self, index: usize) -> Rect {
         let row = self.row(index);
-        Rect::new(vec2(row.center().x + 24.0, row.min.y), row.max - vec2(28.0, 0.0))
+        Rect::new(
+            vec2(row.center().x + 24.0, row.min.y),
+            row.max - vec2(28.0, 0.0),
+        )
     }
 }
 
@@ -92,7 +102,10 @@ impl Shell {
 
     #[cfg(test)]
     pub fn selected_label(&self) -> String {
-        self.menu.stack.last().map_or(String::new(), |top| self.items().swap_remove(top.1).label)
+        self.menu
+            .stack
+            .last()
+            .map_or(String::new(), |top| self.items().swap_remove(top.1).label)
     }
 
     /// Shows `page` in place of whatever was shown.
@@ -125,7 +138,12 @@ impl Shell {
 
     fn leave_page(&mut self) {
         self.audio.send(AudioCue::SilenceStream);
-        (self.menu.rebinding, self.song, self.count_in, self.calibrating) = (None, None, None, Default::default());
+        (
+            self.menu.rebinding,
+            self.song,
+            self.count_in,
+            self.calibrating,
+        ) = (None, None, None, Default::default());
         self.is_stale = true;
     }
 
@@ -135,8 +153,13 @@ impl Shell {
         if let Some(action) = self.menu.rebinding.take() {
             return self.rebind(action, control);
         }
-        let hovered = self.hovered().filter(|_| matches!(control, MouseLeft | Tap));
-        if self.calibrating.is_tapping() && !matches!(control, Escape | PadStart) && hovered.is_none() {
+        let hovered = self
+            .hovered()
+            .filter(|_| matches!(control, MouseLeft | Tap));
+        if self.calibrating.is_tapping()
+            && !matches!(control, Escape | PadStart)
+            && hovered.is_none()
+        {
             return self.tap_along(at);
         }
         match control {
@@ -146,16 +169,33 @@ impl Shell {
             ArrowRight | KeyD | PadRight | StickRight => self.touch_selected(Touch::Step(1)),
             Enter | NumpadEnter | Space | PadSouth => self.touch_selected(Touch::Confirm(at)),
             Escape | Backspace | PadEast | PadStart | MouseRight => self.back(),
-            _ => hovered.into_iter().for_each(|index| self.click(index, Touch::Confirm(at))),
+            _ => hovered
+                .into_iter()
+                .for_each(|index| self.click(index, Touch::Confirm(at))),
         }
     }
 
     /// Follows the mouse or a finger. While it is down, it drags the selected slider.
     pub fn point(&mut self, at: Vec2, is_down: bool) {
         self.pointer = at;
-        let Some(&(_, selected, _)) = self.menu.stack.last().filter(|_| self.menu.rebinding.is_none()) else { return };
+        let Some(&(_, selected, _)) = self
+            .menu
+            .stack
+            .last()
+            .filter(|_| self.menu.rebinding.is_none())
+        else {
+            return;
+        };
         match self.hovered() {
-            _ if is_down && matches!(self.items().get(selected), Some(Item { widget: Widget::Slider(_), .. })) => {
+            _ if is_down
+                && matches!(
+                    self.items().get(selected),
+                    Some(Item {
+                        widget: Widget::Slider(_),
+                        ..
+                    })
+                ) =>
+            {
                 self.click(selected, Touch::Step(0));
             }
             Some(index) if index != selected && !is_down => self.select(index),
@@ -164,8 +204,15 @@ impl Shell {
     }
 
     pub fn scroll(&mut self, rows: i32) {
-        if let Some(&(_, selected, _)) = self.menu.stack.last().filter(|_| self.menu.rebinding.is_none()) {
-            self.select((selected as i32 + rows).rem_euclid(self.items().len().max(1) as i32) as usize);
+        if let Some(&(_, selected, _)) = self
+            .menu
+            .stack
+            .last()
+            .filter(|_| self.menu.rebinding.is_none())
+        {
+            self.select(
+                (selected as i32 + rows).rem_euclid(self.items().len().max(1) as i32) as usize,
+            );
         }
     }
 
@@ -173,7 +220,9 @@ impl Shell {
         let count = self.layout(self.items().len()).shown.len();
         if let Some((_, selected, first)) = self.menu.stack.last_mut() {
             // A row of margin lets a finger, which has no wheel, reach the rows out of view.
-            *first = (*first).min(index.saturating_sub(1)).max((index + 2).saturating_sub(count));
+            *first = (*first)
+                .min(index.saturating_sub(1))
+                .max((index + 2).saturating_sub(count));
             *selected = index;
             self.sound(BLIP, Play::now().volume(0.6));
         }
@@ -181,7 +230,10 @@ impl Shell {
 
     fn hovered(&self) -> Option<usize> {
         let layout = self.layout(self.items().len());
-        layout.shown.clone().find(|&index| layout.row(index).contains(self.pointer))
+        layout
+            .shown
+            .clone()
+            .find(|&index| layout.row(index).contains(self.pointer))
     }
 
     fn click(&mut self, index: usize, otherwise: Touch) {
@@ -204,7 +256,12 @@ impl Shell {
     }
 
     fn layout(&self, rows: usize) -> Layout {
-        let (page, _, first) = self.menu.stack.last().copied().unwrap_or((Page::Pause, 0, 0));
+        let (page, _, first) = self
+            .menu
+            .stack
+            .last()
+            .copied()
+            .unwrap_or((Page::Pause, 0, 0));
         let frame = HEADING + page.body_height() + PADDING;
         let room = self.screen.size().y - 36.0 - frame;
         let row_height = (room / rows.max(1) as f32).clamp(ROW[1], ROW[0]);
@@ -212,17 +269,33 @@ impl Shell {
         let first = first.min(rows - count);
         let panel = Rect::centered(Vec2::ZERO, vec2(WIDTH, frame + count as f32 * row_height));
         let corner = panel.min + vec2(PADDING, HEADING);
-        let body = Rect::new(corner, corner + vec2(WIDTH - 2.0 * PADDING, page.body_height()));
-        Layout { panel, body, row_height, shown: first..first + count }
+        let body = Rect::new(
+            corner,
+            corner + vec2(WIDTH - 2.0 * PADDING, page.body_height()),
+        );
+        Layout {
+            panel,
+            body,
+            row_height,
+            shown: first..first + count,
+        }
     }
 
     pub(super) fn draw_menu(&self, canvas: &mut Canvas) {
-        let Some(&(page, selected, _)) = self.menu.stack.last() else { return };
+        let Some(&(page, selected, _)) = self.menu.stack.last() else {
+            return;
+        };
         let (theme, items) = (self.info.theme, self.items());
         let layout = self.layout(items.len());
         let panel = layout.panel;
         canvas.rect(canvas.visible()).color(theme.ink.alpha(0.62));
-        canvas.rect(Rect::centered(panel.center() + vec2(0.0, 7.0), panel.size() + 4.0)).rounded(28.0).color(theme.ink);
+        canvas
+            .rect(Rect::centered(
+                panel.center() + vec2(0.0, 7.0),
+                panel.size() + 4.0,
+            ))
+            .rounded(28.0)
+            .color(theme.ink);
         canvas
             .rect(panel)
             .rounded(26.0)
@@ -238,26 +311,53 @@ impl Shell {
         for index in layout.shown.clone() {
             let (row, area, item) = (layout.row(index), layout.widget(index), &items[index]);
             let (size, y) = ((layout.row_height * 0.56).min(29.0), row.center().y);
-            let color = if index == selected { theme.panel } else { theme.text };
+            let color = if index == selected {
+                theme.panel
+            } else {
+                theme.text
+            };
             if index == selected {
-                canvas.rect(row.grown(-2.0)).rounded(15.0).color(theme.accent);
+                canvas
+                    .rect(row.grown(-2.0))
+                    .rounded(15.0)
+                    .color(theme.accent);
             }
             let (at, align, room) = match item.widget {
                 Widget::Button => (row.center(), Anchor::Center, row.size().x - 40.0),
-                _ => (vec2(row.min.x + 22.0, y), Anchor::Left, row.size().x / 2.0 - 20.0),
+                _ => (
+                    vec2(row.min.x + 22.0, y),
+                    Anchor::Left,
+                    row.size().x / 2.0 - 20.0,
+                ),
             };
-            canvas.text(at, &item.label).align(align).size(size).fit(room).color(color);
+            canvas
+                .text(at, &item.label)
+                .align(align)
+                .size(size)
+                .fit(room)
+                .color(color);
             match &item.widget {
                 Widget::Button => {}
                 Widget::Slider(value) => {
                     let (from, to) = (vec2(area.min.x, y), vec2(area.max.x, y));
-                    let filled = if index == selected { color } else { theme.accent };
+                    let filled = if index == selected {
+                        color
+                    } else {
+                        theme.accent
+                    };
                     canvas.line(from, to).width(8.0).color(color.alpha(0.25));
-                    canvas.line(from, from.lerp(to, *value)).width(8.0).color(filled);
+                    canvas
+                        .line(from, from.lerp(to, *value))
+                        .width(8.0)
+                        .color(filled);
                     canvas.circle(from.lerp(to, *value), 11.0).color(filled);
                 }
                 Widget::Choice(value) => {
-                    canvas.text(area.center(), value).size(size).fit(area.size().x - 44.0).color(color);
+                    canvas
+                        .text(area.center(), value)
+                        .size(size)
+                        .fit(area.size().x - 44.0)
+                        .color(color);
                     arrow(canvas, vec2(area.min.x, y), -Vec2::X, color);
                     arrow(canvas, vec2(area.max.x, y), Vec2::X, color);
                 }
@@ -272,7 +372,12 @@ impl Shell {
             }
         }
         if layout.shown.start > 0 {
-            arrow(canvas, vec2(0.0, layout.body.max.y - 9.0), -Vec2::Y, theme.text);
+            arrow(
+                canvas,
+                vec2(0.0, layout.body.max.y - 9.0),
+                -Vec2::Y,
+                theme.text,
+            );
         }
         if layout.shown.end < items.len() {
             arrow(canvas, vec2(0.0, panel.max.y - 15.0), Vec2::Y, theme.text);
@@ -282,6 +387,9 @@ impl Shell {
 
 fn arrow(canvas: &mut Canvas, at: Vec2, direction: Vec2, color: Color) {
     canvas
-        .polygon([vec2(7.0, 0.0), vec2(-5.0, 9.0), vec2(-5.0, -9.0)].map(|corner| at + direction.rotate(corner)))
+        .polygon(
+            [vec2(7.0, 0.0), vec2(-5.0, 9.0), vec2(-5.0, -9.0)]
+                .map(|corner| at + direction.rotate(corner)),
+        )
         .color(color);
 }

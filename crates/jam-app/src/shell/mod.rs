@@ -107,23 +107,31 @@ impl Shell {
         let status = self.audio.poll();
         let old = std::mem::replace(&mut self.status, status);
         if self.status.device != old.device {
-            self.audio.set_sound_offset(Seconds::from_millis(self.sound_offset_ms().into()));
+            self.audio
+                .set_sound_offset(Seconds::from_millis(self.sound_offset_ms().into()));
         }
         match (&self.status.problem, old.problem) {
-            (Some(problem), None) => {
-                self.tell(format!("{NO_SOUND} ({problem}). The game plays on, and sound returns with a device."))
-            }
-            (None, Some(_)) => {
-                self.toasts.iter_mut().filter(|toast| toast.0.starts_with(NO_SOUND)).for_each(|toast| toast.1 = now)
-            }
+            (Some(problem), None) => self.tell(format!(
+                "{NO_SOUND} ({problem}). The game plays on, and sound returns with a device."
+            )),
+            (None, Some(_)) => self
+                .toasts
+                .iter_mut()
+                .filter(|toast| toast.0.starts_with(NO_SOUND))
+                .for_each(|toast| toast.1 = now),
             _ => {}
         }
     }
 
     pub fn update(&mut self) {
         self.take_notices();
-        self.is_stale |= self.toasts.extract_if(.., |toast| toast.1 < self.now).count() > 0;
-        self.count_in.take_if(|&mut (first, length)| self.now > first + length * 3.0);
+        self.is_stale |= self
+            .toasts
+            .extract_if(.., |toast| toast.1 < self.now)
+            .count()
+            > 0;
+        self.count_in
+            .take_if(|&mut (first, length)| self.now > first + length * 3.0);
         match self.page() {
             Some(Page::Calibration) => self.update_calibration(),
             Some(Page::Song) => self.update_song(),
@@ -163,8 +171,14 @@ impl Shell {
     }
 
     pub fn add_audio(&mut self, loaded: Loaded) {
-        loaded.effects.into_iter().for_each(|(name, effect)| self.audio.add_effect(&name, effect));
-        loaded.songs.into_iter().for_each(|(name, song)| self.audio.add_song(&name, song));
+        loaded
+            .effects
+            .into_iter()
+            .for_each(|(name, effect)| self.audio.add_effect(&name, effect));
+        loaded
+            .songs
+            .into_iter()
+            .for_each(|(name, song)| self.audio.add_song(&name, song));
     }
 
     pub fn is_still(&self) -> bool {
@@ -174,18 +188,29 @@ impl Shell {
     /// The index of the value that is chosen for one of the game's options.
     pub fn chosen(&self, choice: &Choice) -> usize {
         let stored = self.saves.settings.options.get(choice.name);
-        choice.values.iter().position(|value| stored.is_some_and(|stored| stored == value)).unwrap_or(0)
+        choice
+            .values
+            .iter()
+            .position(|value| stored.is_some_and(|stored| stored == value))
+            .unwrap_or(0)
     }
 
     pub fn label(&self, control: Control) -> &str {
-        self.saves.settings.key_labels.get(&control).map_or(control.label(), String::as_str)
+        self.saves
+            .settings
+            .key_labels
+            .get(&control)
+            .map_or(control.label(), String::as_str)
     }
 
     /// Remembers a letter key that is marked otherwise on the player's layout.
     pub fn learn_label(&mut self, control: Control, label: Option<String>) {
-        let is_letter = |text: &String| text.chars().count() == 1 && text.chars().all(char::is_alphabetic);
+        let is_letter =
+            |text: &String| text.chars().count() == 1 && text.chars().all(char::is_alphabetic);
         match label.map(|label| label.to_uppercase()).filter(is_letter) {
-            Some(label) if label == control.label() => _ = self.saves.settings.key_labels.remove(&control),
+            Some(label) if label == control.label() => {
+                _ = self.saves.settings.key_labels.remove(&control)
+            }
             Some(label) if label.chars().all(|letter| letter < '\u{250}') => {
                 _ = self.saves.settings.key_labels.insert(control, label)
             }
@@ -196,27 +221,39 @@ impl Shell {
 
     pub fn toggle_full_screen(&mut self) {
         self.saves.settings.full_screen ^= true;
-        self.orders.push(Order::FullScreen(self.saves.settings.full_screen));
+        self.orders
+            .push(Order::FullScreen(self.saves.settings.full_screen));
     }
 
     pub fn picture_offset(&self) -> Seconds {
         Seconds::from_millis(
-            self.saves.settings.picture_offset_ms.clamp(-MAX_PICTURE_OFFSET, MAX_PICTURE_OFFSET).into(),
+            self.saves
+                .settings
+                .picture_offset_ms
+                .clamp(-MAX_PICTURE_OFFSET, MAX_PICTURE_OFFSET)
+                .into(),
         )
     }
 
     fn sound_offset_ms(&self) -> i32 {
-        let stored = self.status.device.as_ref().and_then(|device| self.saves.settings.sound_offsets_ms.get(device));
-        stored.map_or(0, |&offset| offset.clamp(-MAX_SOUND_OFFSET, MAX_SOUND_OFFSET))
+        let stored = self
+            .status
+            .device
+            .as_ref()
+            .and_then(|device| self.saves.settings.sound_offsets_ms.get(device));
+        stored.map_or(0, |&offset| {
+            offset.clamp(-MAX_SOUND_OFFSET, MAX_SOUND_OFFSET)
+        })
     }
 
     fn set_sound_offset_ms(&mut self, offset: i32) {
         if let Some(device) = &self.status.device {
-            self.saves
-                .settings
-                .sound_offsets_ms
-                .insert(device.clone(), offset.clamp(-MAX_SOUND_OFFSET, MAX_SOUND_OFFSET));
-            self.audio.set_sound_offset(Seconds::from_millis(self.sound_offset_ms().into()));
+            self.saves.settings.sound_offsets_ms.insert(
+                device.clone(),
+                offset.clamp(-MAX_SOUND_OFFSET, MAX_SOUND_OFFSET),
+            );
+            self.audio
+                .set_sound_offset(Seconds::from_millis(self.sound_offset_ms().into()));
         }
     }
 
@@ -229,7 +266,10 @@ impl Shell {
         ];
         for (volume, percent, full) in volumes {
             // Squared, so that equal steps sound about equal.
-            self.audio.send(AudioCue::SetVolume(volume, full * (percent.min(100) as f32 / 100.0).powi(2)));
+            self.audio.send(AudioCue::SetVolume(
+                volume,
+                full * (percent.min(100) as f32 / 100.0).powi(2),
+            ));
         }
     }
 

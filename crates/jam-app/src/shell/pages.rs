@@ -7,8 +7,7 @@ use jam_draw::{Anchor, Canvas, Rect};
 use jam_mixer::Play;
 use jam_sim::{Control, Device};
 
-const ENGINE_CREDITS: &str =
-    "Made with jam-engine (MIT or Apache-2.0).\nNunito © The Nunito Project Authors (SIL Open Font License 1.1).";
+const ENGINE_CREDITS: &str = "Made with jam-engine (MIT or Apache-2.0).\nNunito © The Nunito Project Authors (SIL Open Font License 1.1).";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Page {
@@ -68,7 +67,11 @@ pub(super) fn button(row: Row, label: &str) -> Item {
 }
 
 fn switch(row: Row, label: &str, on: bool) -> Item {
-    Item::new(row, label, Widget::Choice(if on { "On" } else { "Off" }.to_owned()))
+    Item::new(
+        row,
+        label,
+        Widget::Choice(if on { "On" } else { "Off" }.to_owned()),
+    )
 }
 
 impl Shell {
@@ -97,16 +100,31 @@ impl Shell {
                     ("Effects", settings.effects_volume),
                 ];
                 let slider = |(index, (label, percent)): (_, (_, u32))| {
-                    Item::new(Row::Volume(index), label, Widget::Slider(percent.min(100) as f32 / 100.0))
+                    Item::new(
+                        Row::Volume(index),
+                        label,
+                        Widget::Slider(percent.min(100) as f32 / 100.0),
+                    )
                 };
                 items.extend(volumes.into_iter().enumerate().map(slider));
                 items.push(switch(Row::FullScreen, "Full screen", settings.full_screen));
-                items.push(switch(Row::ReducedMotion, "Reduced motion", settings.reduced_motion));
+                items.push(switch(
+                    Row::ReducedMotion,
+                    "Reduced motion",
+                    settings.reduced_motion,
+                ));
                 items.extend(self.info.choices.iter().enumerate().map(|(index, choice)| {
                     Item::new(
                         Row::GameOption(index),
                         choice.label,
-                        Widget::Choice(choice.values.get(self.chosen(choice)).copied().unwrap_or("").to_owned()),
+                        Widget::Choice(
+                            choice
+                                .values
+                                .get(self.chosen(choice))
+                                .copied()
+                                .unwrap_or("")
+                                .to_owned(),
+                        ),
                     )
                 }));
                 items.extend(
@@ -115,17 +133,34 @@ impl Shell {
                 );
             }
             Some(Page::Controls) => {
-                let actions = self.info.actions.iter().enumerate().filter(|(_, (_, default))| !default.is_empty());
+                let actions = self
+                    .info
+                    .actions
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, (_, default))| !default.is_empty());
                 items.extend(actions.map(|(index, (name, _))| {
-                    Item::new(Row::Rebind(index), name, Widget::Note(self.describe_binding(index)))
+                    Item::new(
+                        Row::Rebind(index),
+                        name,
+                        Widget::Note(self.describe_binding(index)),
+                    )
                 }));
                 items.push(button(Row::ResetControls, "Reset to defaults"));
             }
-            Some(Page::Calibration) if self.calibrating.is_tapping() => return vec![button(Row::Back, "Cancel")],
+            Some(Page::Calibration) if self.calibrating.is_tapping() => {
+                return vec![button(Row::Back, "Cancel")];
+            }
             Some(Page::Calibration) => {
-                let offset = |row, label, offset: i32| Item::new(row, label, Widget::Choice(format!("{offset:+} ms")));
+                let offset = |row, label, offset: i32| {
+                    Item::new(row, label, Widget::Choice(format!("{offset:+} ms")))
+                };
                 items.push(button(Row::TapAlong, "Tap along"));
-                items.push(offset(Row::SoundOffset, "Sound offset", self.sound_offset_ms()));
+                items.push(offset(
+                    Row::SoundOffset,
+                    "Sound offset",
+                    self.sound_offset_ms(),
+                ));
                 items.push(offset(
                     Row::PictureOffset,
                     "Picture offset",
@@ -143,13 +178,21 @@ impl Shell {
         if self.menu.rebinding == Some(action) {
             return "Press a key or button".to_owned();
         }
-        let device = if self.controls.device == Device::Gamepad { Device::Gamepad } else { Device::Keyboard };
+        let device = if self.controls.device == Device::Gamepad {
+            Device::Gamepad
+        } else {
+            Device::Keyboard
+        };
         let labels: Vec<&str> = self.controls.bound[action]
             .iter()
             .filter(|control| control.device() == device)
             .map(|&control| self.label(control))
             .collect();
-        if labels.is_empty() { "none".to_owned() } else { labels.join(", ") }
+        if labels.is_empty() {
+            "none".to_owned()
+        } else {
+            labels.join(", ")
+        }
     }
 
     pub(super) fn touch(&mut self, row: Row, touch: Touch) {
@@ -161,10 +204,17 @@ impl Shell {
         let settings = &mut self.saves.settings;
         match row {
             Row::Volume(index) => {
-                let percent = [&mut settings.master_volume, &mut settings.music_volume, &mut settings.effects_volume];
+                let percent = [
+                    &mut settings.master_volume,
+                    &mut settings.music_volume,
+                    &mut settings.effects_volume,
+                ];
                 let new = match touch {
                     Touch::Slide(share) => (share * 20.0).round() as u32 * 5,
-                    Touch::Step(step) => (*percent[index]).min(100).saturating_add_signed(10 * step).min(100),
+                    Touch::Step(step) => (*percent[index])
+                        .min(100)
+                        .saturating_add_signed(10 * step)
+                        .min(100),
                     Touch::Confirm(_) => return,
                 };
                 if std::mem::replace(percent[index], new) == new {
@@ -176,16 +226,22 @@ impl Shell {
             Row::ReducedMotion => settings.reduced_motion ^= true,
             Row::GameOption(index) => {
                 let choice = self.info.choices[index];
-                let chosen =
-                    (self.chosen(&choice) as i32 + step).rem_euclid(choice.values.len().max(1) as i32) as usize;
-                self.saves
-                    .settings
-                    .options
-                    .extend(choice.values.get(chosen).map(|&value| (choice.name.to_owned(), value.to_owned())));
-                self.orders.push(Order::SetOption(choice.name, chosen as f64));
+                let chosen = (self.chosen(&choice) as i32 + step)
+                    .rem_euclid(choice.values.len().max(1) as i32)
+                    as usize;
+                self.saves.settings.options.extend(
+                    choice
+                        .values
+                        .get(chosen)
+                        .map(|&value| (choice.name.to_owned(), value.to_owned())),
+                );
+                self.orders
+                    .push(Order::SetOption(choice.name, chosen as f64));
             }
             // The metronome is playing, so these make no sound of their own.
-            Row::SoundOffset if !is_confirm => return self.set_sound_offset_ms(self.sound_offset_ms() + 5 * step),
+            Row::SoundOffset if !is_confirm => {
+                return self.set_sound_offset_ms(self.sound_offset_ms() + 5 * step);
+            }
             Row::PictureOffset if !is_confirm => {
                 return settings.picture_offset_ms = settings
                     .picture_offset_ms
@@ -215,9 +271,15 @@ impl Shell {
             return;
         }
         self.controls.rebind(action, control);
-        let changed =
-            self.info.actions.iter().zip(&self.controls.bound).filter(|((_, default), bound)| default != bound);
-        self.saves.settings.controls = changed.map(|((name, _), bound)| ((*name).to_owned(), bound.clone())).collect();
+        let changed = self
+            .info
+            .actions
+            .iter()
+            .zip(&self.controls.bound)
+            .filter(|((_, default), bound)| default != bound);
+        self.saves.settings.controls = changed
+            .map(|((name, _), bound)| ((*name).to_owned(), bound.clone()))
+            .collect();
         self.sound(BLIP, Play::now().pitch(2.0));
     }
 
@@ -229,10 +291,19 @@ impl Shell {
                 let text = format!("{}\n\n{ENGINE_CREDITS}", self.info.credits.trim());
                 let width = area.size().x;
                 let fits = |size: &f32| {
-                    canvas.text(area.center(), text.trim()).size(*size).wrap(width).measure().size().y
+                    canvas
+                        .text(area.center(), text.trim())
+                        .size(*size)
+                        .wrap(width)
+                        .measure()
+                        .size()
+                        .y
                         < area.size().y - 80.0
                 };
-                let size = [22.0, 19.0, 16.0, 13.0].into_iter().find(fits).unwrap_or(10.0);
+                let size = [22.0, 19.0, 16.0, 13.0]
+                    .into_iter()
+                    .find(fits)
+                    .unwrap_or(10.0);
                 canvas
                     .text(Anchor::Top.of(area), &self.info.title)
                     .align(Anchor::Top)

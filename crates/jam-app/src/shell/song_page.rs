@@ -59,13 +59,22 @@ impl Tuning {
     /// Taps are too rough to give a tempo that holds for minutes. Where they agree with a simple multiple of the
     /// tempo found, or with one of its subdivisions for the beat's place, that is taken instead.
     fn tap(&mut self, at: f64) {
-        if self.taps.last().is_some_and(|&last| !(0.15..2.0).contains(&(at - last))) {
+        if self
+            .taps
+            .last()
+            .is_some_and(|&last| !(0.15..2.0).contains(&(at - last)))
+        {
             self.taps.clear();
         }
         self.taps.push(at);
         let count = self.taps.len() as f64;
         let (middle, mean) = ((count - 1.0) / 2.0, self.taps.iter().sum::<f64>() / count);
-        let slope: f64 = self.taps.iter().enumerate().map(|(index, tap)| (index as f64 - middle) * (tap - mean)).sum();
+        let slope: f64 = self
+            .taps
+            .iter()
+            .enumerate()
+            .map(|(index, tap)| (index as f64 - middle) * (tap - mean))
+            .sum();
         let tapped = 60.0 * (count.powi(3) - count) / 12.0 / slope;
         if count < 4.0 || !TEMPOS.contains(&tapped) {
             return;
@@ -77,7 +86,8 @@ impl Tuning {
         let (sixteenth, bpm) = (self.draft.beat_length().0 / 4.0, multiple.unwrap_or(tapped));
         let mut place = mean + middle * 60.0 / bpm;
         if multiple.is_some() && self.draft.sure {
-            place = self.draft.offset.0 + ((place - self.draft.offset.0) / sixteenth).round() * sixteenth;
+            place = self.draft.offset.0
+                + ((place - self.draft.offset.0) / sixteenth).round() * sixteenth;
         }
         (self.draft.bpm, self.draft.offset, self.shifted) = (bpm, Seconds(place), Seconds(0.0));
     }
@@ -86,10 +96,23 @@ impl Tuning {
 impl Shell {
     /// Starts to load a file. Returns false, having said why, if it cannot even be opened.
     pub fn begin_song(&mut self, file: SongFile) -> bool {
-        let (name, path) =
-            (file.path.file_name().unwrap_or_default().to_string_lossy().into_owned(), file.lasting_path());
+        let (name, path) = (
+            file.path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            file.lasting_path(),
+        );
         let job = open_song(file).map_err(|message| self.tell(message));
-        job.map(|job| self.song = Some(SongPage { name, path, state: State::Busy(Task::start(job)) })).is_ok()
+        job.map(|job| {
+            self.song = Some(SongPage {
+                name,
+                path,
+                state: State::Busy(Task::start(job)),
+            })
+        })
+        .is_ok()
     }
 
     pub(super) fn update_song(&mut self) {
@@ -97,16 +120,23 @@ impl Shell {
         match &mut page.state {
             State::Busy(task) => match task.poll() {
                 None => {}
-                Some(Ok(OwnSong::Ready(song, info))) => self.orders.push(Order::PlaySong(song, info, page.path.take())),
+                Some(Ok(OwnSong::Ready(song, info))) => {
+                    self.orders
+                        .push(Order::PlaySong(song, info, page.path.take()))
+                }
                 Some(Ok(OwnSong::Draft(draft))) => {
                     // A third of the way in, most songs have found their beat.
                     let length = draft.sound.length();
-                    let from = (length / 3.0).min(length - PREVIEW_LENGTH).max(Seconds(0.0));
+                    let from = (length / 3.0)
+                        .min(length - PREVIEW_LENGTH)
+                        .max(Seconds(0.0));
                     let excerpt = [from, length.min(from + PREVIEW_LENGTH)];
                     let [first, last] = excerpt.map(|time| time.to_frames().0 as usize);
                     self.audio.add_effect(
                         PREVIEW,
-                        Effect::new(Sound::from_frames(draft.sound.frames()[first..last].to_vec())),
+                        Effect::new(Sound::from_frames(
+                            draft.sound.frames()[first..last].to_vec(),
+                        )),
                     );
                     page.state = State::Tuning(Tuning {
                         draft,
@@ -127,7 +157,10 @@ impl Shell {
                 if restarts {
                     tuning.origin = soonest - tuning.excerpt[0];
                 }
-                let (first_beat, length) = (tuning.origin + tuning.draft.offset, tuning.draft.beat_length());
+                let (first_beat, length) = (
+                    tuning.origin + tuning.draft.offset,
+                    tuning.draft.beat_length(),
+                );
                 if restarts {
                     self.sound(PREVIEW, Play::at(soonest).volume(0.5));
                 }
@@ -137,7 +170,11 @@ impl Shell {
     }
 
     pub(super) fn song_items(&self) -> Vec<Item> {
-        let Some(SongPage { state: State::Tuning(tuning), .. }) = &self.song else {
+        let Some(SongPage {
+            state: State::Tuning(tuning),
+            ..
+        }) = &self.song
+        else {
             return vec![button(Row::Back, "Cancel")];
         };
         let item = |row, label, widget| Item::new(Row::Song(row), label, widget);
@@ -148,10 +185,26 @@ impl Shell {
         };
         vec![
             item(SongRow::Play, "Play to this song", Widget::Button),
-            item(SongRow::Octave, "Halve or double", Widget::Choice(format!("{:.0} bpm", tuning.draft.bpm))),
-            item(SongRow::Tempo, "Fine tempo", Widget::Choice(format!("{:.2} bpm", tuning.draft.bpm))),
-            item(SongRow::Shift, "Shift the beat", Widget::Choice(format!("{:+.0} ms", tuning.shifted.to_millis()))),
-            item(SongRow::HalfBeat, "Shift by half a beat", Widget::Note("if it clicks off the beat".to_owned())),
+            item(
+                SongRow::Octave,
+                "Halve or double",
+                Widget::Choice(format!("{:.0} bpm", tuning.draft.bpm)),
+            ),
+            item(
+                SongRow::Tempo,
+                "Fine tempo",
+                Widget::Choice(format!("{:.2} bpm", tuning.draft.bpm)),
+            ),
+            item(
+                SongRow::Shift,
+                "Shift the beat",
+                Widget::Choice(format!("{:+.0} ms", tuning.shifted.to_millis())),
+            ),
+            item(
+                SongRow::HalfBeat,
+                "Shift by half a beat",
+                Widget::Note("if it clicks off the beat".to_owned()),
+            ),
             item(SongRow::Tap, "Tap the beat", Widget::Note(taps)),
             button(Row::Back, "Cancel"),
         ]
@@ -159,7 +212,9 @@ impl Shell {
 
     pub(super) fn touch_song(&mut self, row: SongRow, touch: Touch) {
         let Some(page) = &mut self.song else { return };
-        let State::Tuning(tuning) = &mut page.state else { return };
+        let State::Tuning(tuning) = &mut page.state else {
+            return;
+        };
         let (bpm, heard) = (tuning.draft.bpm, self.now - tuning.origin);
         match (row, touch) {
             (SongRow::Octave, Touch::Step(step)) => tuning.set_bpm(bpm * 2_f64.powi(step), heard),
@@ -170,7 +225,9 @@ impl Shell {
                 tuning.shifted += Seconds(0.01) * step.into();
                 tuning.draft.offset += Seconds(0.01) * step.into();
             }
-            (SongRow::HalfBeat, Touch::Confirm(_)) => tuning.draft.offset += tuning.draft.beat_length() / 2.0,
+            (SongRow::HalfBeat, Touch::Confirm(_)) => {
+                tuning.draft.offset += tuning.draft.beat_length() / 2.0
+            }
             (SongRow::Tap, Touch::Confirm(at)) => tuning.tap((at - tuning.origin).0),
             (SongRow::Play, Touch::Confirm(_)) => match tuning.draft.finish() {
                 Ok(job) => {
@@ -184,29 +241,56 @@ impl Shell {
     }
 
     pub(super) fn draw_song(&self, canvas: &mut Canvas, area: Rect) {
-        let (theme, Some(page)) = (self.info.theme, &self.song) else { return };
+        let (theme, Some(page)) = (self.info.theme, &self.song) else {
+            return;
+        };
         let (top, width) = (Anchor::Top.of(area), area.size().x);
-        canvas.text(top + vec2(0.0, 12.0), &page.name).size(27.0).fit(width).color(theme.text);
+        canvas
+            .text(top + vec2(0.0, 12.0), &page.name)
+            .size(27.0)
+            .fit(width)
+            .color(theme.text);
         let advice = match &page.state {
             State::Busy(task) => {
-                super::overlay::progress_bar(canvas, top + vec2(0.0, 124.0), task.progress, theme.text, theme.accent);
+                super::overlay::progress_bar(
+                    canvas,
+                    top + vec2(0.0, 124.0),
+                    task.progress,
+                    theme.text,
+                    theme.accent,
+                );
                 "Listening for the beat…"
             }
             State::Tuning(tuning) => {
                 let heard = self.now + self.picture_offset() - tuning.origin - tuning.draft.offset;
                 let beat = Beats(heard.0 / tuning.draft.beat_length().0);
                 for lamp in 0..4 {
-                    let lit = if beat.0.rem_euclid(4.0) as i32 == lamp { 0.3 + 0.7 * beat.pulse() } else { 0.0 };
+                    let lit = if beat.0.rem_euclid(4.0) as i32 == lamp {
+                        0.3 + 0.7 * beat.pulse()
+                    } else {
+                        0.0
+                    };
                     canvas
-                        .circle(top + vec2((lamp as f32 - 1.5) * 60.0, 128.0), 12.0 + 9.0 * lit)
+                        .circle(
+                            top + vec2((lamp as f32 - 1.5) * 60.0, 128.0),
+                            12.0 + 9.0 * lit,
+                        )
                         .color(theme.text.alpha(0.2).mix(theme.accent, 2.0 * lit));
                 }
                 match tuning.draft.sure {
-                    true => "If the click sits on the beat, you are ready. If not, put it right below.",
-                    false => "The beat is faint or unsteady, so this is a guess. Check it against the click.",
+                    true => {
+                        "If the click sits on the beat, you are ready. If not, put it right below."
+                    }
+                    false => {
+                        "The beat is faint or unsteady, so this is a guess. Check it against the click."
+                    }
                 }
             }
         };
-        canvas.text(top + vec2(0.0, 68.0), advice).size(21.0).wrap(width - 60.0).color(theme.text.alpha(0.85));
+        canvas
+            .text(top + vec2(0.0, 68.0), advice)
+            .size(21.0)
+            .wrap(width - 60.0)
+            .color(theme.text.alpha(0.85));
     }
 }

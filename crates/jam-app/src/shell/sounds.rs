@@ -16,7 +16,9 @@ pub(super) fn add_to(audio: &mut dyn Audio) {
             let time = frame as f32 / SAMPLE_RATE as f32;
             let partials = [(1.0, 1.0), (2.76, 0.45), (5.4, 0.2)];
             let ring = |(ratio, level): (f32, f32)| {
-                level * (std::f32::consts::TAU * hz * ratio * time).sin() * (-decay * ratio * time).exp()
+                level
+                    * (std::f32::consts::TAU * hz * ratio * time).sin()
+                    * (-decay * ratio * time).exp()
             };
             [gain * partials.into_iter().map(ring).sum::<f32>(); 2]
         });
@@ -26,7 +28,8 @@ pub(super) fn add_to(audio: &mut dyn Audio) {
 
 impl Shell {
     pub(super) fn sound(&mut self, name: &str, play: Play) {
-        self.audio.send(AudioCue::Play(name.to_owned(), play.on_stream()));
+        self.audio
+            .send(AudioCue::Play(name.to_owned(), play.on_stream()));
     }
 
     /// Keeps clicks coming at `origin` and every `period` before and after.

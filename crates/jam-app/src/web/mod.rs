@@ -26,7 +26,9 @@ use wasm_bindgen::prelude::*;
 pub(crate) const CAN_QUIT: bool = false;
 
 /// The engine's flags that a page's address may give, besides the game's own.
-const ADDRESS_FLAGS: [&str; 7] = ["seed", "play", "autoplay", "seconds", "fps", "replay", "song"];
+const ADDRESS_FLAGS: [&str; 7] = [
+    "seed", "play", "autoplay", "seconds", "fps", "replay", "song",
+];
 /// How long to wait before another try at a lost picture, in ms.
 const RETRY: f64 = 500.0;
 
@@ -59,13 +61,21 @@ struct Loop {
 }
 
 pub(crate) fn run(game: Launcher) -> ExitCode {
-    std::panic::set_hook(Box::new(|panic| page::fail(&format!("The game has crashed: {panic}"), None)));
+    std::panic::set_hook(Box::new(|panic| {
+        page::fail(&format!("The game has crashed: {panic}"), None)
+    }));
     let query: Vec<(String, String)> = serde_json::from_str(&page::query()).unwrap_or_default();
     let is_logged = query.iter().any(|(name, _)| name == "log");
     match read_flags(&game.info, &query) {
         Ok(flags) => {
-            let start = move || start(game, flags, is_logged).unwrap_or_else(|message| page::fail(&message, None));
-            page::open(wasm_bindgen::module(), include_str!("worklet.js"), Closure::once_into_js(start));
+            let start = move || {
+                start(game, flags, is_logged).unwrap_or_else(|message| page::fail(&message, None))
+            };
+            page::open(
+                wasm_bindgen::module(),
+                include_str!("worklet.js"),
+                Closure::once_into_js(start),
+            );
         }
         Err(message) => page::fail(&message, None),
     }
@@ -74,21 +84,36 @@ pub(crate) fn run(game: Launcher) -> ExitCode {
 
 /// Hosts add parameters of their own to an address, so unknown ones are passed over.
 fn read_flags(info: &Info, query: &[(String, String)]) -> Outcome<Flags> {
-    let is_known = |name: &str| ADDRESS_FLAGS.contains(&name) || info.flags.iter().any(|flag| flag.name == name);
-    let arguments = query.iter().filter(|(name, _)| is_known(name)).map(|(name, value)| match value.as_str() {
-        "" => format!("--{name}"),
-        value => format!("--{name}={value}"),
-    });
-    Flags::parse(info, [String::new()].into_iter().chain(arguments).map(Into::into)).map_err(|error| {
+    let is_known = |name: &str| {
+        ADDRESS_FLAGS.contains(&name) || info.flags.iter().any(|flag| flag.name == name)
+    };
+    let arguments =
+        query
+            .iter()
+            .filter(|(name, _)| is_known(name))
+            .map(|(name, value)| match value.as_str() {
+                "" => format!("--{name}"),
+                value => format!("--{name}={value}"),
+            });
+    Flags::parse(
+        info,
+        [String::new()].into_iter().chain(arguments).map(Into::into),
+    )
+    .map_err(|error| {
         let text = error.to_string();
-        format!("The page's address has an {}.", text.lines().next().unwrap_or_default().replace("--", ""))
+        format!(
+            "The page's address has an {}.",
+            text.lines().next().unwrap_or_default().replace("--", "")
+        )
     })
 }
 
 fn start(game: Launcher, flags: Flags, is_logged: bool) -> Outcome {
     let name = game.info.name.clone();
     let replay = flags.replay.as_ref().zip(page::take_bytes("replay"));
-    let replay = replay.map(|(path, bytes)| Replay::open(&path.to_string_lossy(), &bytes, &name)).transpose()?;
+    let replay = replay
+        .map(|(path, bytes)| Replay::open(&path.to_string_lossy(), &bytes, &name))
+        .transpose()?;
     let output = Rc::new(RefCell::new(Output::new()));
     let log = move |event: &LogEvent| {
         if is_logged {
@@ -101,28 +126,44 @@ fn start(game: Launcher, flags: Flags, is_logged: bool) -> Outcome {
         shelf: Some(Box::new(storage::Storage(name))),
         log: Box::new(log),
         replay,
-        song: flags.song.clone().map(|path| SongFile { path, bytes: page::take_bytes("song") }),
+        song: flags.song.clone().map(|path| SongFile {
+            path,
+            bytes: page::take_bytes("song"),
+        }),
         entropy: (page::random() * 1e15) as u64,
         flags,
     };
     let session = Session::new(game, parts)?;
     let screen = Ok(open_screen(&session)?);
-    let mut game =
-        Loop { session, output, screen, is_hidden: false, next_frame: 0.0, first_frame: None, frames: (0, 0.0, 0.0) };
+    let mut game = Loop {
+        session,
+        output,
+        screen,
+        is_hidden: false,
+        next_frame: 0.0,
+        first_frame: None,
+        frames: (0, 0.0, 0.0),
+    };
     let step = move |news: String, is_frame: bool| {
-        let news = serde_json::from_str(&news).map_err(|error| format!("The page and the game disagree: {error}"));
-        news.and_then(|news| game.step(news, is_frame)).unwrap_or_else(|message| page::fail(&message, None));
+        let news = serde_json::from_str(&news)
+            .map_err(|error| format!("The page and the game disagree: {error}"));
+        news.and_then(|news| game.step(news, is_frame))
+            .unwrap_or_else(|message| page::fail(&message, None));
     };
     page::run(Closure::<dyn FnMut(String, bool)>::new(step).into_js_value());
     Ok(())
 }
 
 fn open_screen(session: &Session) -> Outcome<Screen> {
-    const NO_WEBGL: &str = "This game needs WebGL2, which this browser does not offer. Try another browser.";
+    const NO_WEBGL: &str =
+        "This game needs WebGL2, which this browser does not offer. Try another browser.";
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(page::new_canvas())).map_err(|_| NO_WEBGL)?;
+    let surface = instance
+        .create_surface(wgpu::SurfaceTarget::Canvas(page::new_canvas()))
+        .map_err(|_| NO_WEBGL)?;
     // WebGL2 answers at once.
-    match std::pin::pin!(Screen::open(&instance, surface, session.art())).poll(&mut Context::from_waker(Waker::noop()))
+    match std::pin::pin!(Screen::open(&instance, surface, session.art()))
+        .poll(&mut Context::from_waker(Waker::noop()))
     {
         Poll::Ready(screen) => screen,
         Poll::Pending => Err(NO_WEBGL.into()),
@@ -135,11 +176,22 @@ impl Loop {
         output.take_report(news.now, news.sound);
         let now = output.time_at(news.now);
         let mut events: Vec<_> = (news.events.into_iter())
-            .filter_map(|(at, event)| Some((output.time_at(at.min(news.now)), Event::deserialize(event).ok()?)))
+            .filter_map(|(at, event)| {
+                Some((
+                    output.time_at(at.min(news.now)),
+                    Event::deserialize(event).ok()?,
+                ))
+            })
             .collect();
         drop(output);
         if let Some(path) = page::take_file_name() {
-            events.push((now, Event::File(SongFile { path: path.into(), bytes: page::take_bytes("file") })));
+            events.push((
+                now,
+                Event::File(SongFile {
+                    path: path.into(),
+                    bytes: page::take_bytes("file"),
+                }),
+            ));
         }
 
         let was_loading = self.session.progress().is_some();
@@ -175,14 +227,21 @@ impl Loop {
         if is_frame {
             self.draw(news.now, news.size);
         }
-        if news.is_closing || self.session.is_over() { self.finish() } else { Ok(()) }
+        if news.is_closing || self.session.is_over() {
+            self.finish()
+        } else {
+            Ok(())
+        }
     }
 
     /// Makes a panic offer the recording that led to it.
     fn keep_crashes(&self) {
         let replay = self.session.replay_maker();
         std::panic::set_hook(Box::new(move |panic| {
-            page::fail(&format!("The game has crashed: {panic}"), replay().encode().ok());
+            page::fail(
+                &format!("The game has crashed: {panic}"),
+                replay().encode().ok(),
+            );
         }));
     }
 
@@ -192,7 +251,10 @@ impl Loop {
             let name = format!("{}.png", picture.file_stem(&self.session.shell.info.name));
             match image {
                 Ok(image) => page::download(&name, &image.to_png()),
-                Err(cause) => self.session.shell.tell(format!("The picture could not be saved ({cause}).")),
+                Err(cause) => self
+                    .session
+                    .shell
+                    .tell(format!("The picture could not be saved ({cause}).")),
             }
         }
         // The page shows the progress of loading.
@@ -200,10 +262,16 @@ impl Loop {
         if self.session.progress().is_some() || is_unchanged || now < self.next_frame {
             return;
         }
-        self.next_frame = self.session.flags.fps.map_or(0.0, |fps| (self.next_frame + 1000.0 / fps).max(now));
+        self.next_frame = self
+            .session
+            .flags
+            .fps
+            .map_or(0.0, |fps| (self.next_frame + 1000.0 / fps).max(now));
         self.session.animate(size);
         match screen.draw(&mut self.session, size, |acquired| acquired) {
-            Drawn::Shown => self.frames = (self.frames.0 + 1, *self.first_frame.get_or_insert(now), now),
+            Drawn::Shown => {
+                self.frames = (self.frames.0 + 1, *self.first_frame.get_or_insert(now), now)
+            }
             Drawn::Skipped => {}
             Drawn::Lost(cause) => {
                 say(&format!("Reopening the picture: {cause}"));

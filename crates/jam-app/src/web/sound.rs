@@ -55,7 +55,14 @@ fn post_samples(sound: &Samples) {
 impl Output {
     pub fn new() -> Self {
         let (epoch, status) = (Instant::now(), AudioStatus::default());
-        Self { epoch, clock: Clock::new(epoch), shift: Frames(0), stamps: None, soonest: Seconds(0.0), status }
+        Self {
+            epoch,
+            clock: Clock::new(epoch),
+            shift: Frames(0),
+            stamps: None,
+            soonest: Seconds(0.0),
+            status,
+        }
     }
 
     fn instant(&self, page_time: f64) -> Instant {
@@ -67,8 +74,13 @@ impl Output {
     }
 
     pub fn take_report(&mut self, now: f64, report: Report) {
-        let Some(allowed_at) = report.allowed_at else { return };
-        if let Some((at, heard)) = report.heard.filter(|&(at, _)| self.stamps.is_none_or(|stamps| at > stamps[1])) {
+        let Some(allowed_at) = report.allowed_at else {
+            return;
+        };
+        if let Some((at, heard)) = report
+            .heard
+            .filter(|&(at, _)| self.stamps.is_none_or(|stamps| at > stamps[1]))
+        {
             let first = self.stamps.map_or(at, |stamps| stamps[0]);
             self.stamps = Some([first, at]);
             if at > first + WARM_UP {
@@ -77,8 +89,12 @@ impl Output {
             }
         }
         let is_silent = now > self.stamps.map_or(allowed_at, |stamps| stamps[1]) + PATIENCE;
-        if let Some(problem) = report.problem.or(is_silent.then(|| "the browser is holding it back".to_owned())) {
-            (self.status.ready, self.status.device, self.status.problem) = (true, None, Some(problem));
+        if let Some(problem) = report
+            .problem
+            .or(is_silent.then(|| "the browser is holding it back".to_owned()))
+        {
+            (self.status.ready, self.status.device, self.status.problem) =
+                (true, None, Some(problem));
         }
         let mixed = report.mixed + self.shift.to_seconds() + report.block;
         self.soonest = mixed.max(self.time_at(now)) + POST;
@@ -91,10 +107,20 @@ impl Output {
             self.shift = behind.to_frames();
             post(&Message::Shift(self.shift));
         }
-        self.clock.report(DeviceReport::new(at, heard.to_frames() + self.shift, Seconds(0.0)));
+        self.clock.report(DeviceReport::new(
+            at,
+            heard.to_frames() + self.shift,
+            Seconds(0.0),
+        ));
         // A page is not told which device it plays through.
-        self.status.device.get_or_insert_with(|| "This browser".to_owned());
-        (self.status.ready, self.status.problem, self.status.underruns) = (true, None, self.clock.underruns());
+        self.status
+            .device
+            .get_or_insert_with(|| "This browser".to_owned());
+        (
+            self.status.ready,
+            self.status.problem,
+            self.status.underruns,
+        ) = (true, None, self.clock.underruns());
     }
 }
 
@@ -111,8 +137,13 @@ impl Audio for Sound {
     }
 
     fn add_song(&mut self, name: &str, song: Song) {
-        song.layers().iter().for_each(|layer| post_samples(&layer.sound()));
-        post(&Message::Song(name.to_owned(), Box::new(SongLayout::of(&song))));
+        song.layers()
+            .iter()
+            .for_each(|layer| post_samples(&layer.sound()));
+        post(&Message::Song(
+            name.to_owned(),
+            Box::new(SongLayout::of(&song)),
+        ));
     }
 
     fn soonest(&mut self) -> Seconds {

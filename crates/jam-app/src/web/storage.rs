@@ -21,7 +21,9 @@ impl Storage {
 impl Shelf for Storage {
     /// Where storage is denied there is nothing to read. The player is told when something cannot be saved.
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        Ok(page::read_item(&self.key(name)).unwrap_or_default().map(String::into_bytes))
+        Ok(page::read_item(&self.key(name))
+            .unwrap_or_default()
+            .map(String::into_bytes))
     }
 
     fn write(&self, name: &str, text: &str) -> io::Result<()> {
@@ -42,6 +44,10 @@ impl Shelf for Storage {
     }
 
     fn locate(&self, name: &str) -> String {
-        if name.is_empty() { "this browser".to_owned() } else { format!("{name} in this browser") }
+        if name.is_empty() {
+            "this browser".to_owned()
+        } else {
+            format!("{name} in this browser")
+        }
     }
 }

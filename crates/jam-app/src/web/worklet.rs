@@ -40,7 +40,9 @@ thread_local! {
 /// The address at which to write a sound of `frames`.
 #[wasm_bindgen]
 pub fn jam_room_for_sound(frames: usize) -> usize {
-    WORKLET.with_borrow_mut(|worklet| worklet.sounds.push_mut(vec![[0.0; 2]; frames]).as_mut_ptr() as usize)
+    WORKLET.with_borrow_mut(|worklet| {
+        worklet.sounds.push_mut(vec![[0.0; 2]; frames]).as_mut_ptr() as usize
+    })
 }
 
 /// The address at which to write a message of `bytes`.
@@ -55,35 +57,56 @@ pub fn jam_room_for_message(bytes: usize) -> usize {
 /// Acts on the message that has been written.
 #[wasm_bindgen]
 pub fn jam_take_message() {
-    WORKLET.with_borrow_mut(|Worklet { jukebox, shift, message, sounds, .. }| {
-        let mut sounds = sounds.drain(..).map(Sound::from_frames);
-        match serde_json::from_slice(message) {
-            Ok(Message::Cue(cue)) => drop(jukebox.apply(cue)),
-            Ok(Message::Effect(name, settings)) => {
-                let mut effect = Effect::new(sounds.next().unwrap_or_else(|| Sound::from_frames(Vec::new())));
-                effect.settings = settings;
-                jukebox.mixer().add_effect(name, effect);
+    WORKLET.with_borrow_mut(
+        |Worklet {
+             jukebox,
+             shift,
+             message,
+             sounds,
+             ..
+         }| {
+            let mut sounds = sounds.drain(..).map(Sound::from_frames);
+            match serde_json::from_slice(message) {
+                Ok(Message::Cue(cue)) => drop(jukebox.apply(cue)),
+                Ok(Message::Effect(name, settings)) => {
+                    let mut effect = Effect::new(
+                        sounds
+                            .next()
+                            .unwrap_or_else(|| Sound::from_frames(Vec::new())),
+                    );
+                    effect.settings = settings;
+                    jukebox.mixer().add_effect(name, effect);
+                }
+                Ok(Message::Song(name, layout)) => {
+                    jukebox.add_song(name, layout.with_sounds(sounds))
+                }
+                Ok(Message::Shift(frames)) => *shift = frames,
+                // JSON cannot hold a time that is not finite, and such a cue would never sound.
+                Err(_) => {}
             }
-            Ok(Message::Song(name, layout)) => jukebox.add_song(name, layout.with_sounds(sounds)),
-            Ok(Message::Shift(frames)) => *shift = frames,
-            // JSON cannot hold a time that is not finite, and such a cue would never sound.
-            Err(_) => {}
-        }
-        jukebox.mixer().maintain();
-    });
+            jukebox.mixer().maintain();
+        },
+    );
 }
 
 /// Mixes `frames` from the context's frame `first`, and returns their address.
 #[wasm_bindgen]
 pub fn jam_render(first: f64, frames: usize) -> usize {
-    WORKLET.with_borrow_mut(|Worklet { renderer, shift, block, .. }| {
-        let due = Frames(first as i64) + *shift;
-        // Chromium now and then gives the frame of a block or two before.
-        if !(0..=1024).contains(&(renderer.position() - due).0) {
-            renderer.seek(due);
-        }
-        block.resize(frames, [0.0; 2]);
-        renderer.render(block);
-        block.as_ptr() as usize
-    })
+    WORKLET.with_borrow_mut(
+        |Worklet {
+             renderer,
+             shift,
+             block,
+             ..
+         }| {
+            let due = Frames(first as i64) + *shift;
+            // Chromium now and then gives the frame of a block or two before.
+            if !(0..=1024).contains(&(renderer.position() - due).0) {
+                renderer.seek(due);
+            }
+            block.resize(frames, [0.0; 2]);
+            renderer.render(block);
+            block.as_ptr() as usize
+        },
+    )
 }

@@ -20,8 +20,13 @@ fn children_cpu() -> f64 {
 }
 
 fn measure(project: &Path) -> [String; 3] {
-    let run =
-        |arguments| succeed(cargo(arguments).current_dir(project).env("CARGO_TARGET_DIR", project.join("target")));
+    let run = |arguments| {
+        succeed(
+            cargo(arguments)
+                .current_dir(project)
+                .env("CARGO_TARGET_DIR", project.join("target")),
+        )
+    };
     let cold = |arguments| {
         let before = children_cpu();
         let ((), seconds) = timed(|| run(arguments));
@@ -50,7 +55,11 @@ pub fn run() {
         loop { macroquad::shapes::draw_circle(200.0, 9., 9., macroquad::color::RED); macroquad::window::next_frame().await }
     }";
     fs::write(peer.join("src/main.rs"), main).unwrap();
-    let names = ["A cold debug build", "A one-line change", "A cold release build"];
+    let names = [
+        "A cold debug build",
+        "A one-line change",
+        "A cold release build",
+    ];
     for (name, (ours, peer)) in names.iter().zip(measure(&ours).iter().zip(measure(&peer))) {
         row(name, ours, format!("macroquad with kira {peer}"));
     }

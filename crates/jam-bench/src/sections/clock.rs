@@ -15,8 +15,11 @@ pub fn run() {
 
 /// The speaker is unplugged in mid-song, and one of another rate is plugged in.
 fn replugging(desk: &Desk) {
-    let mut player =
-        desk.command(std::env::current_exe().unwrap().to_str().unwrap()).env(ROLE, "pips").spawn().unwrap();
+    let mut player = desk
+        .command(std::env::current_exe().unwrap().to_str().unwrap())
+        .env(ROLE, "pips")
+        .spawn()
+        .unwrap();
     // When the first pip is heard, and the last of 2.5 s.
     let pips = || {
         let ear = desk.listen();
@@ -34,19 +37,34 @@ fn replugging(desk: &Desk) {
         desk.plug_in(&format!("rate={rate}"));
         let [first, last] = pips();
         waits.push((first - plugged).as_secs_f64());
-        slips.push((((last - std::mem::replace(&mut before, last)).as_secs_f64() + 0.05) % 0.1 - 0.05).abs() * 1e3);
+        slips.push(
+            (((last - std::mem::replace(&mut before, last)).as_secs_f64() + 0.05) % 0.1 - 0.05)
+                .abs()
+                * 1e3,
+        );
     }
     player.kill().unwrap();
     player.wait().unwrap();
-    let worst = format!("{:.1} s, {:.1} ms", quantile(waits, 1.0), quantile(slips, 1.0));
-    row("A new speaker in mid-song, worst of four: wait for sound, error of place", worst, "");
+    let worst = format!(
+        "{:.1} s, {:.1} ms",
+        quantile(waits, 1.0),
+        quantile(slips, 1.0)
+    );
+    row(
+        "A new speaker in mid-song, worst of four: wait for sound, error of place",
+        worst,
+        "",
+    );
 }
 
 /// Plays ten pips a second, for a minute at most.
 pub fn play_pips() {
     let (mut frames, (mut mixer, renderer)) = (vec![[0.0; 2]; 60 * RATE as usize], Mixer::new());
     add_pips(&mut frames, RATE, 0.1, 0.8);
-    mixer.play_song(&song(Default::default(), frames), Playback::new(Default::default()));
+    mixer.play_song(
+        &song(Default::default(), frames),
+        Playback::new(Default::default()),
+    );
     let _speaker = Speaker::open(renderer);
     sleep(60.0);
 }
@@ -62,13 +80,23 @@ fn read(mut clock: impl FnMut() -> f64) {
     };
     let readings: Vec<(f64, f64)> = (0..5000).map(reading).collect();
     let jitter = |stretch: &[(f64, f64)]| {
-        let rate = quantile(stretch.iter().zip(&stretch[500..]).map(|(a, b)| (b.0 - a.0) / (b.1 - a.1)), 0.5);
+        let rate = quantile(
+            stretch
+                .iter()
+                .zip(&stretch[500..])
+                .map(|(a, b)| (b.0 - a.0) / (b.1 - a.1)),
+            0.5,
+        );
         let offsets = || stretch.iter().map(|(time, wall)| time - rate * wall);
         let usual = quantile(offsets(), 0.5);
         quantile(offsets().map(|offset| (offset - usual).abs()), 0.99) * 1e3
     };
-    let [median, worst] = [0.5, 1.0].map(|share| quantile(readings.chunks(1000).map(jitter), share));
-    let backwards = readings.windows(2).filter(|pair| pair[1].0 < pair[0].0).count();
+    let [median, worst] =
+        [0.5, 1.0].map(|share| quantile(readings.chunks(1000).map(jitter), share));
+    let backwards = readings
+        .windows(2)
+        .filter(|pair| pair[1].0 < pair[0].0)
+        .count();
     println!("{median:.2} ms (worst {worst:.2}), {backwards} steps back");
 }
 
@@ -82,9 +110,15 @@ pub fn read_ours() {
 pub fn read_kiras() {
     let mut settings = kira::AudioManagerSettings::<kira::DefaultBackend>::default();
     let buffer_size = cpal::BufferSize::Fixed(512);
-    settings.backend_settings.config = Some(cpal::StreamConfig { channels: 2, sample_rate: 48_000, buffer_size });
+    settings.backend_settings.config = Some(cpal::StreamConfig {
+        channels: 2,
+        sample_rate: 48_000,
+        buffer_size,
+    });
     let mut kira = kira::AudioManager::new(settings).unwrap();
-    let mut clock = kira.add_clock(kira::clock::ClockSpeed::TicksPerSecond(1.0)).unwrap();
+    let mut clock = kira
+        .add_clock(kira::clock::ClockSpeed::TicksPerSecond(1.0))
+        .unwrap();
     clock.start();
     read(|| {
         let time = clock.time();

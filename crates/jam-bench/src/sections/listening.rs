@@ -29,38 +29,70 @@ fn press(desk: &Desk, period: f64) -> Vec<Instant> {
 
 /// The bias and the scatter, and how many of the pips during the presses were late or missing.
 fn verdict(presses: &[Instant], heard: &Heard, logged: &[Value], period: f64) -> String {
-    assert_eq!(logged.len(), presses.len(), "the game did not log each press");
+    assert_eq!(
+        logged.len(),
+        presses.len(),
+        "the game did not log each press"
+    );
     let since = |at: Instant| (at - presses[0]).as_secs_f64() - (presses[0] - at).as_secs_f64();
     let samples = find_pips(&heard.samples);
-    let pips: Vec<f64> = samples.iter().map(|&sample| since(heard.instant_of(sample))).collect();
+    let pips: Vec<f64> = samples
+        .iter()
+        .map(|&sample| since(heard.instant_of(sample)))
+        .collect();
     let residual = |(&press, event): (&Instant, &Value)| {
-        let truth = pips.iter().map(|pip| since(press) - pip).min_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap();
+        let truth = pips
+            .iter()
+            .map(|pip| since(press) - pip)
+            .min_by(|a, b| a.abs().total_cmp(&b.abs()))
+            .unwrap();
         let residual = event["error_ms"].as_f64().unwrap() / 1e3 - truth;
         ((residual + period / 2.0).rem_euclid(period) - period / 2.0) * 1e3
     };
     let residuals: Vec<f64> = presses.iter().zip(logged).map(residual).collect();
     let bias = quantile(residuals.clone(), 0.5);
-    let scatter = quantile(residuals.iter().map(|residual| (residual - bias).abs()), 0.8);
+    let scatter = quantile(
+        residuals.iter().map(|residual| (residual - bias).abs()),
+        0.8,
+    );
     let during = &samples[pips.partition_point(|&pip| pip < 0.0)..];
-    let gaps = during.windows(2).filter(|pair| ((pair[1] - pair[0]) as f64 - period * f64::from(RATE)).abs() > 48.0);
-    format!("bias {bias:+.1} ms, scatter {scatter:.2} ms, {} gaps", gaps.count())
+    let gaps = during
+        .windows(2)
+        .filter(|pair| ((pair[1] - pair[0]) as f64 - period * f64::from(RATE)).abs() > 48.0);
+    format!(
+        "bias {bias:+.1} ms, scatter {scatter:.2} ms, {} gaps",
+        gaps.count()
+    )
 }
 
 pub fn natively() {
     let (program, folder) = (game("lemmings"), TempDir::new().unwrap());
     write_pips(&folder.path().join("pips.wav"));
     let manifest = folder.path().join("pips.toml");
-    std::fs::write(&manifest, "bpm = 120\n[[layer]]\nname = 'pips'\nfile = 'pips.wav'").unwrap();
+    std::fs::write(
+        &manifest,
+        "bpm = 120\n[[layer]]\nname = 'pips'\nfile = 'pips.wav'",
+    )
+    .unwrap();
     for rate in [48_000, 44_100] {
         let desk = Desk::new(rate);
         for (speed, fps) in [(1.0, ""), (1.0, "--fps 15"), (1.5, ""), (1.5, "--fps 15")] {
-            let (ear, flags) = (desk.listen(), format!("--play --practice --speed {speed} {fps}"));
-            let game = desk.launch(&program, &flags).path("--song", &manifest).start();
+            let (ear, flags) = (
+                desk.listen(),
+                format!("--play --practice --speed {speed} {fps}"),
+            );
+            let game = desk
+                .launch(&program, &flags)
+                .path("--song", &manifest)
+                .start();
             sleep(7.0);
             let presses = press(&desk, 0.5 / speed);
             let verdict = verdict(&presses, &ear.heard(), &game.events("press"), 0.5 / speed);
             row(
-                format!("{rate} Hz, speed {speed:.1}, {}", if fps.is_empty() { "uncapped" } else { "15 fps" }),
+                format!(
+                    "{rate} Hz, speed {speed:.1}, {}",
+                    if fps.is_empty() { "uncapped" } else { "15 fps" }
+                ),
                 verdict,
                 "",
             );
@@ -69,13 +101,22 @@ pub fn natively() {
 }
 
 pub fn in_a_browser() {
-    succeed(&mut cargo("run --quiet --package jam-ship -- dist lemmings --web"));
-    let (desk, site) = (Desk::new(48_000), Site::of(std::env::current_exe().unwrap().with_file_name("lemmings")));
+    succeed(&mut cargo(
+        "run --quiet --package jam-ship -- dist lemmings --web",
+    ));
+    let (desk, site) = (
+        Desk::new(48_000),
+        Site::of(std::env::current_exe().unwrap().with_file_name("lemmings")),
+    );
     write_pips(&site.path("pips.wav"));
     let slow = "requestAnimationFrame(function stall() {
         for (const end = performance.now() + 50; performance.now() < end; );
         requestAnimationFrame(stall) })";
-    for (what, speed, script) in [("", 1.0, ""), ("", 1.5, ""), (", frames of 50 ms", 1.0, slow)] {
+    for (what, speed, script) in [
+        ("", 1.0, ""),
+        ("", 1.5, ""),
+        (", frames of 50 ms", 1.0, slow),
+    ] {
         let (ear, mut browser) = (desk.listen(), Browser::new(&desk, &site, ""));
         browser.emulate([640, 360], 1.0, false);
         browser.play(&format!("play&practice&song=pips.wav&speed={speed}"));
@@ -84,7 +125,12 @@ pub fn in_a_browser() {
         let presses = press(&desk, 0.5 / speed);
         row(
             format!("Chromium, speed {speed:.1}{what}"),
-            verdict(&presses, &ear.heard(), &browser.events("press"), 0.5 / speed),
+            verdict(
+                &presses,
+                &ear.heard(),
+                &browser.events("press"),
+                0.5 / speed,
+            ),
             "",
         );
     }

@@ -50,11 +50,18 @@ pub fn main() -> ExitCode {
 fn run_sections(wanted: &[String]) -> ExitCode {
     let names = SECTIONS.map(|(name, ..)| name);
     if let Some(name) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        eprintln!("error: no section is named {name:?}. Name any of {}, or none for all but builds.", names.join(", "));
+        eprintln!(
+            "error: no section is named {name:?}. Name any of {}, or none for all but builds.",
+            names.join(", ")
+        );
         return ExitCode::FAILURE;
     }
     for (name, is_usual, run) in SECTIONS {
-        if if wanted.is_empty() { is_usual } else { wanted.iter().any(|wanted| wanted == name) } {
+        if if wanted.is_empty() {
+            is_usual
+        } else {
+            wanted.iter().any(|wanted| wanted == name)
+        } {
             println!("\n## {name}\n\n| | jam-engine | Peers |\n|---|---|---|");
             run();
         }
@@ -80,13 +87,19 @@ fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> f64 {
 }
 
 fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
 }
 
 /// A cargo command in the workspace. `arguments` are split at spaces.
 fn cargo(arguments: &str) -> Command {
     let mut cargo = Command::new("cargo");
-    cargo.args(arguments.split(' ')).current_dir(root()).stdout(std::io::stderr());
+    cargo
+        .args(arguments.split(' '))
+        .current_dir(root())
+        .stdout(std::io::stderr());
     cargo
 }
 
@@ -96,13 +109,19 @@ fn succeed(command: &mut Command) {
 
 /// The release build of a game. Building this package too keeps the features of their dependencies the same.
 fn game(name: &str) -> PathBuf {
-    succeed(&mut cargo(&format!("build --quiet --release --package jam-bench --package {name}")));
+    succeed(&mut cargo(&format!(
+        "build --quiet --release --package jam-bench --package {name}"
+    )));
     std::env::current_exe().unwrap().with_file_name(name)
 }
 
 /// What a copy of this program prints when it plays `role` on `desk`.
 fn output_of(desk: &jam_desk::Desk, role: &str) -> String {
-    let output = desk.command(std::env::current_exe().unwrap().to_str().unwrap()).env(ROLE, role).output().unwrap();
+    let output = desk
+        .command(std::env::current_exe().unwrap().to_str().unwrap())
+        .env(ROLE, role)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{role} failed");
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }

@@ -22,7 +22,11 @@ fn simulated(ppm: f64, delay: f64, reports_delay: bool) -> Vec<Callback> {
     let callbacks = (0..6000_i64).map(|block| {
         let late = (block as f64 * 0.618_034).fract().powi(6) * 0.003;
         let due = block as f64 * 0.01 / (1.0 + ppm / 1e6);
-        (due + late, block * 480, if reports_delay { delay - late } else { 0.0 })
+        (
+            due + late,
+            block * 480,
+            if reports_delay { delay - late } else { 0.0 },
+        )
     });
     callbacks.collect()
 }
@@ -33,9 +37,16 @@ fn replay(callbacks: &[Callback]) -> (Clock, Vec<Read>) {
     let instant = |wall| start + Duration::from_secs_f64(wall);
     let (mut clock, mut pending) = (Clock::new(start), callbacks.iter().peekable());
     let (mut reads, mut last) = (Vec::new(), Seconds(0.0));
-    for wall in (0..).map(|frame| f64::from(frame) / 240.0).take_while(|&wall| wall < callbacks.last().unwrap().0) {
+    for wall in (0..)
+        .map(|frame| f64::from(frame) / 240.0)
+        .take_while(|&wall| wall < callbacks.last().unwrap().0)
+    {
         while let Some(&(at, written, delay)) = pending.next_if(|callback| callback.0 <= wall) {
-            clock.report(DeviceReport::new(instant(at), Frames(written), Seconds(delay)));
+            clock.report(DeviceReport::new(
+                instant(at),
+                Frames(written),
+                Seconds(delay),
+            ));
         }
         let time = clock.time_at(instant(wall));
         assert!(time >= last, "went back at {wall} s");
@@ -47,11 +58,18 @@ fn replay(callbacks: &[Callback]) -> (Clock, Vec<Read>) {
 
 /// The 99th percentile, in ms, of the reads' distance from their own straight line.
 fn jitter(reads: &[Read], from: f64, to: f64) -> f64 {
-    let reads: Vec<Read> = reads.iter().copied().filter(|read| (from..to).contains(&read.0)).collect();
+    let reads: Vec<Read> = reads
+        .iter()
+        .copied()
+        .filter(|read| (from..to).contains(&read.0))
+        .collect();
     let mean = |of: &dyn Fn(&Read) -> f64| reads.iter().map(of).sum::<f64>() / reads.len() as f64;
     let (x, y) = (mean(&|read| read.0), mean(&|read| read.1));
     let slope = mean(&|read| (read.0 - x) * (read.1 - y)) / mean(&|read| (read.0 - x).powi(2));
-    let mut errors: Vec<f64> = reads.iter().map(|read| (read.1 - y - slope * (read.0 - x)).abs() * 1e3).collect();
+    let mut errors: Vec<f64> = reads
+        .iter()
+        .map(|read| (read.1 - y - slope * (read.0 - x)).abs() * 1e3)
+        .collect();
     errors.sort_by(f64::total_cmp);
     errors[errors.len() * 99 / 100]
 }
@@ -66,8 +84,16 @@ fn recorded_devices_read_within_a_quarter_millisecond_of_a_line() {
     for csv in traces {
         let callbacks = trace(csv);
         let (clock, reads) = replay(&callbacks);
-        assert!(jitter(&reads, 4.0, 19.0) < 0.25, "{} ms", jitter(&reads, 4.0, 19.0));
-        assert!(jitter(&reads, 15.0, 30.0) < 0.25, "{} ms", jitter(&reads, 15.0, 30.0));
+        assert!(
+            jitter(&reads, 4.0, 19.0) < 0.25,
+            "{} ms",
+            jitter(&reads, 4.0, 19.0)
+        );
+        assert!(
+            jitter(&reads, 15.0, 30.0) < 0.25,
+            "{} ms",
+            jitter(&reads, 15.0, 30.0)
+        );
         let &(at, written, delay) = callbacks.last().unwrap();
         assert!((reads.last().unwrap().1 - (written as f64 / 48e3 - delay - at)).abs() < 0.001);
         assert_eq!(clock.underruns(), 0);
@@ -87,7 +113,10 @@ fn drift_and_any_reported_delay_are_followed() {
     for ppm in [-200.0, 0.0, 200.0] {
         for (delay, reported) in [(0.0, false), (0.02, true), (0.65, true)] {
             let (_, reads) = replay(&simulated(ppm, delay, reported));
-            let errors = reads.iter().filter(|read| read.0 > 4.0).map(|read| read.1 - (read.0 * ppm / 1e6 - delay));
+            let errors = reads
+                .iter()
+                .filter(|read| read.0 > 4.0)
+                .map(|read| read.1 - (read.0 * ppm / 1e6 - delay));
             let worst = errors.fold(0.0_f64, |worst, error| worst.max(error.abs()));
             assert!(worst < 0.000_1, "{ppm} ppm, {delay} s: off by {worst} s");
         }
@@ -101,7 +130,11 @@ fn a_press_is_dated_as_the_clock_read_then() {
     let mut clock = Clock::new(start);
     let then = clock.time_at(at(1000));
     for block in 100..300 {
-        clock.report(DeviceReport::new(at(block * 10), Frames(block as i64 * 480), Seconds(0.2)));
+        clock.report(DeviceReport::new(
+            at(block * 10),
+            Frames(block as i64 * 480),
+            Seconds(0.2),
+        ));
     }
     assert!((clock.time_at(at(3000)).0 - 2.8).abs() < 1e-6);
     assert_eq!(clock.time_at(at(1000)), then);
@@ -111,10 +144,18 @@ fn a_press_is_dated_as_the_clock_read_then() {
 fn a_new_sound_offset_makes_time_hold_or_skip_forward() {
     let start = Instant::now();
     let mut clock = Clock::new(start);
-    let read = |clock: &mut Clock, millis| clock.time_at(start + Duration::from_millis(millis)).to_millis().round();
+    let read = |clock: &mut Clock, millis| {
+        clock
+            .time_at(start + Duration::from_millis(millis))
+            .to_millis()
+            .round()
+    };
     assert_eq!(read(&mut clock, 1000), 1000.0);
     clock.set_sound_offset(Seconds(0.3));
-    assert_eq!([1100, 1300, 1400].map(|millis| read(&mut clock, millis)), [1000.0, 1000.0, 1100.0]);
+    assert_eq!(
+        [1100, 1300, 1400].map(|millis| read(&mut clock, millis)),
+        [1000.0, 1000.0, 1100.0]
+    );
     clock.set_sound_offset(Seconds(-0.1));
     assert_eq!(read(&mut clock, 1401), 1501.0);
 }

@@ -3,7 +3,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn parade() -> TempoMap {
-    TempoMap::new(113.0).unwrap().with_loop(Beats(64.0)).unwrap()
+    TempoMap::new(113.0)
+        .unwrap()
+        .with_loop(Beats(64.0))
+        .unwrap()
 }
 
 #[test]
@@ -15,15 +18,26 @@ fn loop_1000_starts_on_the_frame_nearest_its_exact_time() {
 
 #[test]
 fn a_tempo_change_repeats_in_each_loop() {
-    let map = TempoMap::new(60.0).unwrap().with_tempo_change(Beats(4.0), 120.0).unwrap().with_loop(Beats(8.0)).unwrap();
+    let map = TempoMap::new(60.0)
+        .unwrap()
+        .with_tempo_change(Beats(4.0), 120.0)
+        .unwrap()
+        .with_loop(Beats(8.0))
+        .unwrap();
     let times = [4.0, 8.0, 12.0, 14.0].map(|beat| map.time_of(Beats(beat)).0);
     assert_eq!(times, [4.0, 6.0, 10.0, 11.0]);
-    assert_eq!([map.bpm_at(Beats(9.0)), map.bpm_at(Beats(13.0))], [60.0, 120.0]);
+    assert_eq!(
+        [map.bpm_at(Beats(9.0)), map.bpm_at(Beats(13.0))],
+        [60.0, 120.0]
+    );
 }
 
 #[test]
 fn a_speed_change_moves_only_later_beats_and_replaces_later_plans() {
-    let mut map = TempoMap::default().with_offset(Seconds(1.0)).unwrap().starting_at(Seconds(10.0), 1.0);
+    let mut map = TempoMap::default()
+        .with_offset(Seconds(1.0))
+        .unwrap()
+        .starting_at(Seconds(10.0), 1.0);
     map.set_speed(Beats(8.0), 0.5);
     map.set_speed(Beats(4.0), 9.0);
     let times = [-2.0, 0.0, 4.0, 12.0].map(|beat| map.time_of(Beats(beat)).0);
@@ -35,15 +49,27 @@ fn a_speed_change_moves_only_later_beats_and_replaces_later_plans() {
 fn senseless_values_are_refused() {
     assert_eq!(TempoMap::new(0.0), Err(TempoError::Bpm(0.0)));
     assert!(TempoMap::new(f64::NAN).is_err());
-    assert_eq!(parade().with_beats_per_bar(0), Err(TempoError::BeatsPerBar(0)));
-    assert_eq!(parade().with_tempo_change(Beats(0.0), 90.0), Err(TempoError::ChangeOrder(0.0)));
-    assert_eq!(parade().with_tempo_change(Beats(64.0), 90.0), Err(TempoError::ChangePastLoop(64.0)));
+    assert_eq!(
+        parade().with_beats_per_bar(0),
+        Err(TempoError::BeatsPerBar(0))
+    );
+    assert_eq!(
+        parade().with_tempo_change(Beats(0.0), 90.0),
+        Err(TempoError::ChangeOrder(0.0))
+    );
+    assert_eq!(
+        parade().with_tempo_change(Beats(64.0), 90.0),
+        Err(TempoError::ChangePastLoop(64.0))
+    );
 }
 
 #[test]
 fn a_resumed_transport_holds_until_its_frame_is_heard() {
     let transport = Transport::paused(Seconds(3.0)).resumed(Seconds(10.0));
-    assert_eq!([9.0, 10.0, 10.5].map(|stream| transport.time_at(Seconds(stream)).0), [3.0, 3.0, 3.5]);
+    assert_eq!(
+        [9.0, 10.0, 10.5].map(|stream| transport.time_at(Seconds(stream)).0),
+        [3.0, 3.0, 3.5]
+    );
     assert_eq!(transport.frame_at(Frames(479_999)), None);
     assert_eq!(transport.frame_at(Frames(480_001)), Some(Frames(144_001)));
 }

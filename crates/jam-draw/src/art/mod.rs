@@ -26,7 +26,10 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
-    pub const WHOLE: Self = Self { place: UVec2::ZERO, grid: UVec2::ONE };
+    pub const WHOLE: Self = Self {
+        place: UVec2::ZERO,
+        grid: UVec2::ONE,
+    };
 }
 
 #[derive(Clone)]
@@ -42,7 +45,11 @@ impl Picture {
             Self::Vector(vector) => vector.bounds,
             Self::Bitmap(bitmap) => Rect::centered(Vec2::ZERO, bitmap.size.as_vec2()),
         };
-        if cell == Cell::WHOLE { whole } else { Rect::centered(Vec2::ZERO, whole.size() / cell.grid.as_vec2()) }
+        if cell == Cell::WHOLE {
+            whole
+        } else {
+            Rect::centered(Vec2::ZERO, whole.size() / cell.grid.as_vec2())
+        }
     }
 }
 
@@ -75,14 +82,22 @@ impl Art {
             ("bold", include_bytes!("../../fonts/Nunito-Bold.ttf")),
             ("black", include_bytes!("../../fonts/Nunito-Black.ttf")),
         ];
-        let fonts =
-            built_in.into_iter().filter_map(|(name, bytes)| Some((name.to_owned(), Font::new(bytes)?))).collect();
-        Self { names: HashMap::new(), pictures: Vec::new(), fonts }
+        let fonts = built_in
+            .into_iter()
+            .filter_map(|(name, bytes)| Some((name.to_owned(), Font::new(bytes)?)))
+            .collect();
+        Self {
+            names: HashMap::new(),
+            pictures: Vec::new(),
+            fonts,
+        }
     }
 
     /// Whether [`add`](Self::add) takes a file of this name.
     pub fn takes(file: &str) -> bool {
-        [".svg", ".png", ".ttf", ".otf"].iter().any(|ending| file.to_ascii_lowercase().ends_with(ending))
+        [".svg", ".png", ".ttf", ".otf"]
+            .iter()
+            .any(|ending| file.to_ascii_lowercase().ends_with(ending))
     }
 
     /// Adds a file, of a kind that its name tells.
@@ -102,10 +117,14 @@ impl Art {
         } else if lower.ends_with(".svg") {
             vec![(name, Picture::Vector(Vector::whole(bytes).map_err(fail)?))]
         } else if lower.ends_with(".png") {
-            vec![(name, Picture::Bitmap(Arc::new(Bitmap::decode(bytes).map_err(fail)?)))]
+            vec![(
+                name,
+                Picture::Bitmap(Arc::new(Bitmap::decode(bytes).map_err(fail)?)),
+            )]
         } else if Self::takes(file) {
-            let font =
-                Font::new(bytes).ok_or_else(|| fail("is not a TrueType or OpenType font. Export it again.".into()))?;
+            let font = Font::new(bytes).ok_or_else(|| {
+                fail("is not a TrueType or OpenType font. Export it again.".into())
+            })?;
             self.fonts.retain(|(other, _)| *other != name);
             self.fonts.push((name, font));
             return Ok(());
@@ -133,13 +152,24 @@ impl Art {
 
 impl std::fmt::Debug for Art {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "Art({} sprites, {} fonts)", self.pictures.len(), self.fonts.len())
+        write!(
+            formatter,
+            "Art({} sprites, {} fonts)",
+            self.pictures.len(),
+            self.fonts.len()
+        )
     }
 }
 
 /// The error for a `kind` of art that has no `name`.
-pub(crate) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> ArtError {
+pub(crate) fn unknown<'a>(
+    kind: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> ArtError {
     let nearest = known.min_by_key(|&known| (strsim::damerau_levenshtein(known, name), known));
-    let advice = nearest.map_or("There are none.".to_owned(), |nearest| format!("Did you mean {nearest:?}?"));
+    let advice = nearest.map_or("There are none.".to_owned(), |nearest| {
+        format!("Did you mean {nearest:?}?")
+    });
     ArtError(format!("no {kind} is named {name:?}. {advice}"))
 }

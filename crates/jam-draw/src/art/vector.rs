@@ -17,7 +17,8 @@ pub(crate) struct Vector {
 
 fn parse(bytes: &[u8]) -> Result<Arc<Tree>, String> {
     let tree = Tree::from_data(bytes, &Default::default(), &Default::default());
-    tree.map(Arc::new).map_err(|error| format!("is not a readable SVG ({error})."))
+    tree.map(Arc::new)
+        .map_err(|error| format!("is not a readable SVG ({error})."))
 }
 
 fn named_groups<'a>(parent: &'a Group, found: &mut Vec<&'a Group>) {
@@ -47,8 +48,18 @@ impl Vector {
         }
         let sprites = groups.into_iter().filter_map(|group| {
             let (id, area) = (group.id().to_owned(), group.layer_bounding_box()?);
-            let bounds = Rect::new(vec2(area.left(), area.top()), vec2(area.right(), area.bottom()));
-            Some((id.clone(), Self { tree: tree.clone(), group: Some(id), bounds }))
+            let bounds = Rect::new(
+                vec2(area.left(), area.top()),
+                vec2(area.right(), area.bottom()),
+            );
+            Some((
+                id.clone(),
+                Self {
+                    tree: tree.clone(),
+                    group: Some(id),
+                    bounds,
+                },
+            ))
         });
         Ok(sprites.collect())
     }
@@ -58,7 +69,8 @@ impl Vector {
         let mut pixmap = Pixmap::new(size.x, size.y)?;
         let area = self.bounds.size() / cell.grid.as_vec2();
         let (scale, skipped) = (size.as_vec2() / area, area * cell.place.as_vec2());
-        let from_corner = Transform::from_scale(scale.x, scale.y).pre_translate(-skipped.x, -skipped.y);
+        let from_corner =
+            Transform::from_scale(scale.x, scale.y).pre_translate(-skipped.x, -skipped.y);
         match self.group.as_ref().and_then(|id| self.tree.node_by_id(id)) {
             Some(node @ Node::Group(group)) => {
                 // resvg applies the group's own transform and moves its box in the sheet to the corner. Undo both.
@@ -66,10 +78,17 @@ impl Vector {
                 let local = from_corner
                     .pre_translate(-self.bounds.min.x, -self.bounds.min.y)
                     .pre_concat(group.transform().invert()?);
-                resvg::render_node(node, local.pre_translate(in_sheet.x(), in_sheet.y()), &mut pixmap.as_mut())?;
+                resvg::render_node(
+                    node,
+                    local.pre_translate(in_sheet.x(), in_sheet.y()),
+                    &mut pixmap.as_mut(),
+                )?;
             }
             _ => resvg::render(&self.tree, from_corner, &mut pixmap.as_mut()),
         }
-        Some(Bitmap { size, pixels: pixmap.data().as_chunks().0.to_vec() })
+        Some(Bitmap {
+            size,
+            pixels: pixmap.data().as_chunks().0.to_vec(),
+        })
     }
 }

@@ -41,7 +41,13 @@ impl Glyphs {
 
     /// Lays `text` out, breaking lines that are wider than `limit`. Returns the widest line's width.
     pub fn lay_out(&mut self, font: &Font, limit: f32) -> f32 {
-        let Self { text, laid_out, line_widths, shaper, .. } = self;
+        let Self {
+            text,
+            laid_out,
+            line_widths,
+            shaper,
+            ..
+        } = self;
         laid_out.clear();
         line_widths.clear();
         for paragraph in text.lines() {
@@ -61,13 +67,16 @@ impl Glyphs {
             });
             loop {
                 let rest = &mut laid_out[start..];
-                let ends = rest.iter().scan(0.0, |pen, glyph| Some(*pen + glyph.advance).inspect(|end| *pen = *end));
+                let ends = rest.iter().scan(0.0, |pen, glyph| {
+                    Some(*pen + glyph.advance).inspect(|end| *pen = *end)
+                });
                 let fitting = ends.take_while(|&end| end <= limit).count();
                 // Break after the last space that fits; a word that is too long for any line is cut.
                 let count = match rest.get(..=fitting) {
-                    Some(line) => {
-                        line.iter().rposition(|glyph| glyph.is_space).map_or(fitting.max(1), |space| space + 1)
-                    }
+                    Some(line) => line
+                        .iter()
+                        .rposition(|glyph| glyph.is_space)
+                        .map_or(fitting.max(1), |space| space + 1),
                     None => rest.len(),
                 };
                 let (mut pen, mut width) = (0.0, 0.0);
@@ -93,14 +102,19 @@ impl Glyphs {
             if outline > 0 {
                 render.style(*Stroke::new(outline as f32).join(Join::Round));
             }
-            let image = render.render(&mut self.scaler.builder(font.face()).size(size as f32).build(), id)?;
+            let image = render.render(
+                &mut self.scaler.builder(font.face()).size(size as f32).build(),
+                id,
+            )?;
             let size = uvec2(image.placement.width, image.placement.height);
             if size.min_element() == 0 || size.max_element() > MAX_SIDE {
                 return None;
             }
             let corner = vec2(image.placement.left as f32, -image.placement.top as f32);
-            let placed =
-                atlas.insert(&Bitmap { size, pixels: image.data.iter().map(|&alpha| [alpha; 4]).collect() })?;
+            let placed = atlas.insert(&Bitmap {
+                size,
+                pixels: image.data.iter().map(|&alpha| [alpha; 4]).collect(),
+            })?;
             Some((placed, Rect::new(corner, corner + size.as_vec2())))
         })
     }

@@ -35,8 +35,13 @@ pub(crate) struct Mesh {
 
 /// A colour as the shader takes it.
 pub(super) fn premultiplied(color: Color, additive: bool) -> [u8; 4] {
-    Color { r: color.r * color.a, g: color.g * color.a, b: color.b * color.a, a: if additive { 0.0 } else { color.a } }
-        .to_bytes()
+    Color {
+        r: color.r * color.a,
+        g: color.g * color.a,
+        b: color.b * color.a,
+        a: if additive { 0.0 } else { color.a },
+    }
+    .to_bytes()
 }
 
 impl Mesh {
@@ -60,7 +65,11 @@ impl Mesh {
     }
 
     pub(super) fn vertex(&mut self, pixel: Vec2, uv: Vec2, color: [u8; 4]) {
-        self.vertices.push(Vertex { position: (pixel * self.to_clip + vec2(-1.0, 1.0)).into(), uv: uv.into(), color });
+        self.vertices.push(Vertex {
+            position: (pixel * self.to_clip + vec2(-1.0, 1.0)).into(),
+            uv: uv.into(),
+            color,
+        });
     }
 
     pub(super) fn triangles(&mut self, fill: Fill, indices: impl IntoIterator<Item = u32>) {
@@ -74,7 +83,14 @@ impl Mesh {
     }
 
     /// A picture from `corner` along two edges.
-    pub(super) fn quad(&mut self, fill: Fill, corner: Vec2, [across, down]: [Vec2; 2], uv: Rect, color: [u8; 4]) {
+    pub(super) fn quad(
+        &mut self,
+        fill: Fill,
+        corner: Vec2,
+        [across, down]: [Vec2; 2],
+        uv: Rect,
+        color: [u8; 4],
+    ) {
         let first = self.next();
         self.vertex(corner, uv.min, color);
         self.vertex(corner + across, vec2(uv.max.x, uv.min.y), color);
@@ -85,10 +101,13 @@ impl Mesh {
 
     /// Joins `ribs` sets of `width` vertices each, from `first` on, side by side. A closed one joins the last to the first.
     pub(super) fn ladder(&mut self, fill: Fill, first: u32, ribs: u32, width: u32, closed: bool) {
-        let quads =
-            (0..ribs.saturating_sub(u32::from(!closed))).flat_map(|rib| (0..width - 1).map(move |lane| (rib, lane)));
+        let quads = (0..ribs.saturating_sub(u32::from(!closed)))
+            .flat_map(|rib| (0..width - 1).map(move |lane| (rib, lane)));
         let indices = quads.flat_map(|(rib, lane)| {
-            let (this, next) = (first + rib * width + lane, first + (rib + 1) % ribs * width + lane);
+            let (this, next) = (
+                first + rib * width + lane,
+                first + (rib + 1) % ribs * width + lane,
+            );
             [this, next, this + 1, this + 1, next, next + 1]
         });
         self.triangles(fill, indices);

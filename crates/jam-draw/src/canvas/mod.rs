@@ -30,7 +30,11 @@ struct Lens {
 
 impl Lens {
     fn new(camera: &Camera, pixels: Vec2) -> Self {
-        Self { center: camera.center, scale: camera.scale(pixels), pixels }
+        Self {
+            center: camera.center,
+            scale: camera.scale(pixels),
+            pixels,
+        }
     }
 
     fn pixel(self, point: Vec2) -> Vec2 {
@@ -39,7 +43,11 @@ impl Lens {
 
     /// Whether any of `area`, in pixels, is on screen. False if it is not finite.
     fn shows(self, area: Rect) -> bool {
-        area.size().is_finite() && area.overlaps(Rect { min: Vec2::ZERO, max: self.pixels })
+        area.size().is_finite()
+            && area.overlaps(Rect {
+                min: Vec2::ZERO,
+                max: self.pixels,
+            })
     }
 }
 
@@ -156,6 +164,9 @@ impl Canvas {
 
 impl std::fmt::Debug for Canvas {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Canvas").field("lens", &self.lens).finish_non_exhaustive()
+        formatter
+            .debug_struct("Canvas")
+            .field("lens", &self.lens)
+            .finish_non_exhaustive()
     }
 }

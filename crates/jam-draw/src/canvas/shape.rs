@@ -12,8 +12,16 @@ const LARGE: f32 = 12_000.0;
 /// In pixels. The last three have their points in the canvas's path.
 #[derive(Clone, Copy, Debug)]
 enum Outline {
-    Ellipse { center: Vec2, radii: Vec2 },
-    Arc { center: Vec2, radius: f32, from: f32, sweep: f32 },
+    Ellipse {
+        center: Vec2,
+        radii: Vec2,
+    },
+    Arc {
+        center: Vec2,
+        radius: f32,
+        from: f32,
+        sweep: f32,
+    },
     Rect(Rect),
     Line(Vec2, Vec2),
     Polygon,
@@ -47,7 +55,10 @@ impl Canvas {
     /// A filled ellipse.
     pub fn ellipse(&mut self, center: Vec2, radii: Vec2) -> Shape<'_> {
         self.shape(
-            Outline::Ellipse { center: self.lens.pixel(center), radii: radii.max(Vec2::ZERO) * self.lens.scale },
+            Outline::Ellipse {
+                center: self.lens.pixel(center),
+                radii: radii.max(Vec2::ZERO) * self.lens.scale,
+            },
             [],
         )
     }
@@ -60,17 +71,34 @@ impl Canvas {
     /// Part of a ring, from angle `from` through `sweep`.
     pub fn arc(&mut self, center: Vec2, radius: f32, from: f32, sweep: f32) -> Shape<'_> {
         let (center, radius) = (self.lens.pixel(center), radius.max(0.0) * self.lens.scale);
-        self.shape(Outline::Arc { center, radius, from, sweep: sweep.clamp(-TAU, TAU) }, [])
+        self.shape(
+            Outline::Arc {
+                center,
+                radius,
+                from,
+                sweep: sweep.clamp(-TAU, TAU),
+            },
+            [],
+        )
     }
 
     /// A filled rectangle. Unless it is rounded or turned, it snaps to pixels, so that neighbours show no seam.
     pub fn rect(&mut self, rect: Rect) -> Shape<'_> {
-        self.shape(Outline::Rect(Rect::new(self.lens.pixel(rect.min), self.lens.pixel(rect.max))), [])
+        self.shape(
+            Outline::Rect(Rect::new(
+                self.lens.pixel(rect.min),
+                self.lens.pixel(rect.max),
+            )),
+            [],
+        )
     }
 
     /// A straight line with round ends.
     pub fn line(&mut self, from: Vec2, to: Vec2) -> Shape<'_> {
-        self.shape(Outline::Line(self.lens.pixel(from), self.lens.pixel(to)), [])
+        self.shape(
+            Outline::Line(self.lens.pixel(from), self.lens.pixel(to)),
+            [],
+        )
     }
 
     /// A line through `points`. For a long, sharply bent or growing one, use a [trail](Self::trail).
@@ -91,7 +119,9 @@ impl Canvas {
 
     fn shape(&mut self, outline: Outline, points: impl IntoIterator<Item = Vec2>) -> Shape<'_> {
         self.path.points.clear();
-        self.path.points.extend(points.into_iter().map(|point| self.lens.pixel(point)));
+        self.path
+            .points
+            .extend(points.into_iter().map(|point| self.lens.pixel(point)));
         let (colors, width) = ([Color::WHITE; 2], 4.0 * self.lens.scale);
         Shape {
             canvas: self,
@@ -176,10 +206,20 @@ impl Shape<'_> {
     fn bounds(&self) -> Rect {
         match self.outline {
             Outline::Ellipse { center, radii } => Rect::centered(center, 2.0 * radii),
-            Outline::Arc { center, radius, .. } => Rect::centered(center, Vec2::splat(2.0 * radius + self.width)),
+            Outline::Arc { center, radius, .. } => {
+                Rect::centered(center, Vec2::splat(2.0 * radius + self.width))
+            }
             Outline::Rect(rect) => rect,
             Outline::Line(from, to) => Rect::new(from, to).grown(self.width / 2.0),
-            _ if self.canvas.path.points.iter().any(|point| !point.is_finite()) => Rect::EMPTY,
+            _ if self
+                .canvas
+                .path
+                .points
+                .iter()
+                .any(|point| !point.is_finite()) =>
+            {
+                Rect::EMPTY
+            }
             _ => Rect::around(self.canvas.path.points.iter().copied()).grown(if self.is_line() {
                 self.width
             } else {
@@ -194,33 +234,68 @@ impl Shape<'_> {
             _ if self.grainy => Fill::Grainy,
             _ if size.element_product() > LARGE && !self.is_line() => Fill::Solid,
             Some(fill @ (Fill::Solid | Fill::Textured { .. })) => fill,
-            _ => Fill::Textured { page: 0, pixelated: false },
+            _ => Fill::Textured {
+                page: 0,
+                pixelated: false,
+            },
         };
         // Specks keep their place in the world, and halve or double as the camera zooms so as to stay about a pixel.
-        let specks = (lens.pixel(Vec2::ZERO), (lens.scale.log2() - 0.3).floor().exp2() / lens.scale);
-        let along = if self.sideways { vec2(size.x, 0.0) } else { vec2(0.0, size.y) };
+        let specks = (
+            lens.pixel(Vec2::ZERO),
+            (lens.scale.log2() - 0.3).floor().exp2() / lens.scale,
+        );
+        let along = if self.sideways {
+            vec2(size.x, 0.0)
+        } else {
+            vec2(0.0, size.y)
+        };
         let colors = self.colors.map(|color| color.alpha(self.canvas.opacity));
-        Brush { fill, colors, from: bounds.min, along, additive: self.additive, specks }
+        Brush {
+            fill,
+            colors,
+            from: bounds.min,
+            along,
+            additive: self.additive,
+            specks,
+        }
     }
 
     /// Puts the outline's points in the canvas's path. Returns whether it is closed.
     fn trace(&mut self) -> bool {
         let path = &mut self.canvas.path;
         match self.outline {
-            Outline::Ellipse { center, radii } => path.arc(center, radii.max(Vec2::splat(0.6)), 0.0, TAU),
-            Outline::Arc { center, radius, from, sweep } => {
+            Outline::Ellipse { center, radii } => {
+                path.arc(center, radii.max(Vec2::splat(0.6)), 0.0, TAU)
+            }
+            Outline::Arc {
+                center,
+                radius,
+                from,
+                sweep,
+            } => {
                 path.arc(center, Vec2::splat(radius), from, sweep);
                 return sweep.abs() == TAU;
             }
             Outline::Rect(rect) => {
                 let radius = self.corner.min(rect.size().min_element() / 2.0);
                 let Rect { min, max } = rect.grown(-radius);
-                for (quarter, center) in [max, vec2(min.x, max.y), min, vec2(max.x, min.y)].into_iter().enumerate() {
-                    path.arc(center, Vec2::splat(radius), quarter as f32 * FRAC_PI_2, FRAC_PI_2);
+                for (quarter, center) in [max, vec2(min.x, max.y), min, vec2(max.x, min.y)]
+                    .into_iter()
+                    .enumerate()
+                {
+                    path.arc(
+                        center,
+                        Vec2::splat(radius),
+                        quarter as f32 * FRAC_PI_2,
+                        FRAC_PI_2,
+                    );
                 }
             }
             Outline::Line(from, to) => {
-                let (side, radii) = ((to - from).perp().to_angle(), Vec2::splat(self.width.max(1.0) / 2.0));
+                let (side, radii) = (
+                    (to - from).perp().to_angle(),
+                    Vec2::splat(self.width.max(1.0) / 2.0),
+                );
                 path.arc(from, radii, side, PI);
                 path.arc(to, radii, side + PI, PI);
             }
@@ -244,7 +319,11 @@ impl Drop for Shape<'_> {
     fn drop(&mut self) {
         let bounds = self.bounds();
         let reach = self.border.map_or(1.0, |(width, _)| width + 1.0)
-            + if self.angle == 0.0 { 0.0 } else { bounds.size().max_element() / 2.0 };
+            + if self.angle == 0.0 {
+                0.0
+            } else {
+                bounds.size().max_element() / 2.0
+            };
         if self.canvas.opacity == 0.0 || !self.canvas.lens.shows(bounds.grown(reach)) {
             return;
         }
@@ -252,10 +331,17 @@ impl Drop for Shape<'_> {
         brush.colors = brush.colors.map(|color| color.alpha(self.faintness()));
         let closed = self.trace();
         let is_line = self.is_line();
-        let Canvas { mesh, path, opacity, .. } = &mut *self.canvas;
+        let Canvas {
+            mesh,
+            path,
+            opacity,
+            ..
+        } = &mut *self.canvas;
         if self.angle != 0.0 {
             let (turn, center) = (Vec2::from_angle(self.angle), bounds.center());
-            path.points.iter_mut().for_each(|point| *point = center + turn.rotate(*point - center));
+            path.points
+                .iter_mut()
+                .for_each(|point| *point = center + turn.rotate(*point - center));
         }
         let first = mesh.next();
         if let Outline::Band = self.outline {
@@ -280,7 +366,15 @@ impl Drop for Shape<'_> {
             outline => path.fill(mesh, &brush, !matches!(outline, Outline::Polygon)),
         }
         if let Some((width, color)) = self.border.filter(|_| !is_line) {
-            path.stroke(mesh, &Brush { colors: [color.alpha(*opacity); 2], ..brush }, width, true);
+            path.stroke(
+                mesh,
+                &Brush {
+                    colors: [color.alpha(*opacity); 2],
+                    ..brush
+                },
+                width,
+                true,
+            );
         }
     }
 }

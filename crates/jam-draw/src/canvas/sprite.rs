@@ -35,11 +35,23 @@ impl Canvas {
     pub fn sprite(&mut self, name: &str, at: Vec2) -> Sprite<'_> {
         let picture = self.art.names.get(name).copied();
         if picture.is_none() {
-            self.mistake.get_or_insert_with(|| unknown("sprite", name, self.art.sprite_names()));
-            self.rect(Rect::centered(at, Vec2::splat(24.0 / self.lens.scale))).color(Color::hex(0xff00ff));
+            self.mistake
+                .get_or_insert_with(|| unknown("sprite", name, self.art.sprite_names()));
+            self.rect(Rect::centered(at, Vec2::splat(24.0 / self.lens.scale)))
+                .color(Color::hex(0xff00ff));
         }
         let (scale, cell, color) = (Vec2::ONE, Cell::WHOLE, Color::WHITE);
-        Sprite { canvas: self, picture, at, scale, angle: 0.0, cell, color, additive: false, pixelated: false }
+        Sprite {
+            canvas: self,
+            picture,
+            at,
+            scale,
+            angle: 0.0,
+            cell,
+            color,
+            additive: false,
+            pixelated: false,
+        }
     }
 
     /// The atlas's copy of a cell that is drawn at `zoom` pixels for each of its units.
@@ -48,13 +60,22 @@ impl Canvas {
         let size = picture.bounds(cell).size();
         let zoom = zoom.max(6.0 / size.max_element());
         let step = match picture {
-            Picture::Vector(_) => (2.0 * zoom.min(MAX_SIDE as f32 / size.max_element()).log2() - 0.1).ceil() as i32,
+            Picture::Vector(_) => {
+                (2.0 * zoom.min(MAX_SIDE as f32 / size.max_element()).log2() - 0.1).ceil() as i32
+            }
             // Halved for as long as it stays at least as fine as the screen, and until it fits a page.
             Picture::Bitmap(_) => {
-                2 * zoom.log2().ceil().min((MAX_SIDE as f32 / size.max_element()).log2().floor()).min(0.0) as i32
+                2 * zoom
+                    .log2()
+                    .ceil()
+                    .min((MAX_SIDE as f32 / size.max_element()).log2().floor())
+                    .min(0.0) as i32
             }
         };
-        if let Some(raster) = self.rasters[index].iter().find(|raster| raster.step == step && raster.cell == cell) {
+        if let Some(raster) = self.rasters[index]
+            .iter()
+            .find(|raster| raster.step == step && raster.cell == cell)
+        {
             return Some(raster.placed);
         }
         let bitmap = match picture {
@@ -113,7 +134,10 @@ impl Sprite<'_> {
     /// Takes the picture for a grid of frames, and shows number `index`, counted row by row and wrapping round.
     pub fn frame(mut self, index: u32, columns: u32, rows: u32) -> Self {
         let grid = uvec2(columns, rows).max(UVec2::ONE);
-        self.cell = Cell { place: uvec2(index, index / grid.x) % grid, grid };
+        self.cell = Cell {
+            place: uvec2(index, index / grid.x) % grid,
+            grid,
+        };
         self
     }
 
@@ -126,24 +150,57 @@ impl Sprite<'_> {
 
 impl Drop for Sprite<'_> {
     fn drop(&mut self) {
-        let (canvas, Some(index)) = (&mut *self.canvas, self.picture) else { return };
-        let (color, bounds) = (self.color.alpha(canvas.opacity), canvas.art.pictures[index].1.bounds(self.cell));
+        let (canvas, Some(index)) = (&mut *self.canvas, self.picture) else {
+            return;
+        };
+        let (color, bounds) = (
+            self.color.alpha(canvas.opacity),
+            canvas.art.pictures[index].1.bounds(self.cell),
+        );
         let (pivot, zoom) = (canvas.lens.pixel(self.at), self.scale * canvas.lens.scale);
-        let turn = if self.angle == 0.0 { Vec2::X } else { Vec2::from(<[f32; 2]>::from(self.angle.sin_cos())).yx() };
+        let turn = if self.angle == 0.0 {
+            Vec2::X
+        } else {
+            Vec2::from(<[f32; 2]>::from(self.angle.sin_cos())).yx()
+        };
         let mut corner = pivot + turn.rotate(bounds.min * zoom);
-        let mut edges = [turn * bounds.size().x * zoom.x, turn.perp() * bounds.size().y * zoom.y];
-        let area = Rect::centered(corner + (edges[0] + edges[1]) / 2.0, edges[0].abs() + edges[1].abs());
+        let mut edges = [
+            turn * bounds.size().x * zoom.x,
+            turn.perp() * bounds.size().y * zoom.y,
+        ];
+        let area = Rect::centered(
+            corner + (edges[0] + edges[1]) / 2.0,
+            edges[0].abs() + edges[1].abs(),
+        );
         if color.a <= 0.0 || zoom.x * zoom.y == 0.0 || !canvas.lens.shows(area) {
             return;
         }
-        let Some(Placed { page, uv }) = canvas.raster(index, self.cell, zoom.abs().max_element()) else { return };
+        let Some(Placed { page, uv }) = canvas.raster(index, self.cell, zoom.abs().max_element())
+        else {
+            return;
+        };
         // A smooth sprite takes in half of its transparent border, which anti-aliases its edges.
         let margin = if self.pixelated { -0.01 } else { 0.5 } * TEXEL;
         if !self.pixelated {
-            let [across, down] = [edges[0] * margin / uv.size().x, edges[1] * margin / uv.size().y];
-            (corner, edges) = (corner - across - down, [edges[0] + 2.0 * across, edges[1] + 2.0 * down]);
+            let [across, down] = [
+                edges[0] * margin / uv.size().x,
+                edges[1] * margin / uv.size().y,
+            ];
+            (corner, edges) = (
+                corner - across - down,
+                [edges[0] + 2.0 * across, edges[1] + 2.0 * down],
+            );
         }
-        let fill = Fill::Textured { page, pixelated: self.pixelated };
-        canvas.mesh.quad(fill, corner, edges, uv.grown(margin), premultiplied(color, self.additive));
+        let fill = Fill::Textured {
+            page,
+            pixelated: self.pixelated,
+        };
+        canvas.mesh.quad(
+            fill,
+            corner,
+            edges,
+            uv.grown(margin),
+            premultiplied(color, self.additive),
+        );
     }
 }

@@ -40,7 +40,12 @@ pub struct Stroke<'a> {
 impl Canvas {
     /// Draws a trail, flat white and 8 wide unless told otherwise.
     pub fn trail<'a>(&'a mut self, trail: &'a Trail) -> Stroke<'a> {
-        Stroke { canvas: self, trail, style: Style::new(), color: Color::WHITE }
+        Stroke {
+            canvas: self,
+            trail,
+            style: Style::new(),
+            color: Color::WHITE,
+        }
     }
 }
 
@@ -86,11 +91,21 @@ impl Stroke<'_> {
 
 impl Drop for Stroke<'_> {
     fn drop(&mut self) {
-        let Canvas { trails, mesh, lens, opacity, .. } = &mut *self.canvas;
+        let Canvas {
+            trails,
+            mesh,
+            lens,
+            opacity,
+            ..
+        } = &mut *self.canvas;
         let color = self.color.alpha(*opacity);
         if color.a > 0.0 {
             let style = std::mem::take(&mut self.style).color(color);
-            mesh.trails(trails.add(self.trail, &style, TrailView::new(lens.center, lens.scale, lens.pixels)));
+            mesh.trails(trails.add(
+                self.trail,
+                &style,
+                TrailView::new(lens.center, lens.scale, lens.pixels),
+            ));
         }
     }
 }

@@ -21,11 +21,19 @@ pub(super) struct Brush {
 impl Brush {
     pub fn put(&self, mesh: &mut Mesh, pixel: Vec2, alpha: f32) {
         let part = (pixel - self.from).dot(self.along) / self.along.length_squared().max(1e-9);
-        self.put_color(mesh, pixel, self.colors[0].mix(self.colors[1], part).alpha(alpha));
+        self.put_color(
+            mesh,
+            pixel,
+            self.colors[0].mix(self.colors[1], part).alpha(alpha),
+        );
     }
 
     pub fn put_color(&self, mesh: &mut Mesh, pixel: Vec2, color: Color) {
-        let uv = if self.fill == Fill::Grainy { (pixel - self.specks.0) * self.specks.1 } else { WHITE };
+        let uv = if self.fill == Fill::Grainy {
+            (pixel - self.specks.0) * self.specks.1
+        } else {
+            WHITE
+        };
         mesh.vertex(pixel, uv, premultiplied(color, self.additive));
     }
 }
@@ -40,7 +48,9 @@ pub(super) struct Path {
 impl Path {
     /// Adds an arc of an ellipse, in as many steps as keep it within a tenth of a pixel.
     pub fn arc(&mut self, center: Vec2, radii: Vec2, from: f32, sweep: f32) {
-        let steps = (sweep.abs() * radii.max_element().sqrt() * 1.1).ceil().clamp(1.0, 256.0);
+        let steps = (sweep.abs() * radii.max_element().sqrt() * 1.1)
+            .ceil()
+            .clamp(1.0, 256.0);
         let (turn, mut heading) = (Vec2::from_angle(sweep / steps), Vec2::from_angle(from));
         for _ in 0..=steps as u32 {
             self.points.push(center + heading * radii);
@@ -51,11 +61,20 @@ impl Path {
     /// Removes points that repeat, and makes a closed path run clockwise.
     pub fn tidy(&mut self, closed: bool) {
         self.points.dedup_by(|a, b| a.distance_squared(*b) < 1e-3);
-        let Some(&first) = self.points.first().filter(|_| closed) else { return };
+        let Some(&first) = self.points.first().filter(|_| closed) else {
+            return;
+        };
         if self.points.len() > 1 {
-            self.points.pop_if(|last| last.distance_squared(first) < 1e-3);
+            self.points
+                .pop_if(|last| last.distance_squared(first) < 1e-3);
         }
-        if self.points.windows(2).map(|pair| (pair[0] - first).perp_dot(pair[1] - first)).sum::<f32>() < 0.0 {
+        if self
+            .points
+            .windows(2)
+            .map(|pair| (pair[0] - first).perp_dot(pair[1] - first))
+            .sum::<f32>()
+            < 0.0
+        {
             self.points.reverse();
         }
     }
@@ -64,8 +83,14 @@ impl Path {
     fn mitres(&self, closed: bool) -> impl Iterator<Item = (Vec2, Vec2)> {
         let count = self.points.len();
         let normal = move |edge: usize| {
-            let edge = if closed { edge % count } else { edge.clamp(count, 2 * count - 2) - count };
-            -(self.points[(edge + 1) % count] - self.points[edge]).perp().normalize_or_zero()
+            let edge = if closed {
+                edge % count
+            } else {
+                edge.clamp(count, 2 * count - 2) - count
+            };
+            -(self.points[(edge + 1) % count] - self.points[edge])
+                .perp()
+                .normalize_or_zero()
         };
         self.points.iter().enumerate().map(move |(index, &point)| {
             let mean = (normal(count + index - 1) + normal(count + index)) / 2.0;
@@ -84,11 +109,28 @@ impl Path {
         }
         if convex {
             // A zigzag from side to side makes fatter triangles than a fan, and those rasterise faster.
-            let zigzag = |step: u32| first + 2 * if step.is_multiple_of(2) { step / 2 } else { count - 1 - step / 2 };
-            mesh.triangles(brush.fill, (0..count - 2).flat_map(|step| [step, step + 1, step + 2].map(zigzag)));
+            let zigzag = |step: u32| {
+                first
+                    + 2 * if step.is_multiple_of(2) {
+                        step / 2
+                    } else {
+                        count - 1 - step / 2
+                    }
+            };
+            mesh.triangles(
+                brush.fill,
+                (0..count - 2).flat_map(|step| [step, step + 1, step + 2].map(zigzag)),
+            );
         } else {
-            self.ears.earcut(self.points.iter().map(Vec2::to_array), &[], &mut self.triangles);
-            mesh.triangles(brush.fill, self.triangles.iter().map(|index| first + 2 * index));
+            self.ears.earcut(
+                self.points.iter().map(Vec2::to_array),
+                &[],
+                &mut self.triangles,
+            );
+            mesh.triangles(
+                brush.fill,
+                self.triangles.iter().map(|index| first + 2 * index),
+            );
         }
         mesh.ladder(brush.fill, first, count, 2, true);
     }
@@ -102,7 +144,13 @@ impl Path {
                 brush.put(mesh, center.lerp(point, part), alpha);
             }
         }
-        mesh.ladder(brush.fill, first, self.points.len().div_ceil(step) as u32, 4, true);
+        mesh.ladder(
+            brush.fill,
+            first,
+            self.points.len().div_ceil(step) as u32,
+            4,
+            true,
+        );
     }
 
     pub fn stroke(&self, mesh: &mut Mesh, brush: &Brush, width: f32, closed: bool) {
@@ -112,7 +160,12 @@ impl Path {
         // A line thinner than a pixel is drawn a pixel wide and fainter.
         let (first, half, alpha) = (mesh.next(), width.max(1.0) / 2.0, width.min(1.0));
         for (point, out) in self.mitres(closed) {
-            for (offset, alpha) in [(-half - 0.5, 0.0), (0.5 - half, alpha), (half - 0.5, alpha), (half + 0.5, 0.0)] {
+            for (offset, alpha) in [
+                (-half - 0.5, 0.0),
+                (0.5 - half, alpha),
+                (half - 0.5, alpha),
+                (half + 0.5, 0.0),
+            ] {
                 brush.put(mesh, point + out * offset, alpha);
             }
         }

@@ -40,7 +40,11 @@ impl Canvas {
             Place::Point(at) => (self.lens, at, Anchor::Center),
             Place::Screen(anchor) => {
                 let pixels = self.lens.pixels;
-                (Lens::new(&Camera::SCREEN, pixels), anchor.of(Camera::SCREEN.visible(pixels).grown(-MARGIN)), anchor)
+                (
+                    Lens::new(&Camera::SCREEN, pixels),
+                    anchor.of(Camera::SCREEN.visible(pixels).grown(-MARGIN)),
+                    anchor,
+                )
             }
         };
         let (wrap, fit, color) = (f32::INFINITY, f32::INFINITY, Color::WHITE);
@@ -80,9 +84,13 @@ impl Text<'_> {
         let Canvas { art, mistake, .. } = &mut *self.canvas;
         match art.fonts.iter().position(|(other, _)| other == name) {
             Some(index) => self.font = index,
-            None => drop(
-                mistake.get_or_insert_with(|| unknown("font", name, art.fonts.iter().map(|(name, _)| name.as_str()))),
-            ),
+            None => drop(mistake.get_or_insert_with(|| {
+                unknown(
+                    "font",
+                    name,
+                    art.fonts.iter().map(|(name, _)| name.as_str()),
+                )
+            })),
         }
         self
     }
@@ -152,42 +160,79 @@ impl Text<'_> {
     fn paint(&mut self) -> Rect {
         let (area, lens) = (self.lay_out(), self.lens);
         let (canvas, pixels) = (&mut *self.canvas, self.size * lens.scale);
-        let reach = pixels + if self.angle == 0.0 { 0.0 } else { area.size().length() * lens.scale };
-        let is_shown = lens.shows(Rect::new(lens.pixel(area.min), lens.pixel(area.max)).grown(reach));
+        let reach = pixels
+            + if self.angle == 0.0 {
+                0.0
+            } else {
+                area.size().length() * lens.scale
+            };
+        let is_shown =
+            lens.shows(Rect::new(lens.pixel(area.min), lens.pixel(area.max)).grown(reach));
         if !is_shown || pixels < 1.0 || canvas.opacity == 0.0 {
             return area;
         }
         if let Some(color) = self.backdrop {
             let outer = std::mem::replace(&mut canvas.lens, lens);
             canvas
-                .rect(Rect::centered(area.center(), area.size() + vec2(1.2, 0.9) * self.size))
+                .rect(Rect::centered(
+                    area.center(),
+                    area.size() + vec2(1.2, 0.9) * self.size,
+                ))
                 .rounded(0.45 * self.size)
                 .color(color);
             canvas.lens = outer;
         }
 
         // Small text is rasterised at its nearest whole size, and large text at sizes a quarter octave apart.
-        let raster =
-            if pixels < 40.0 { pixels.round() } else { ((pixels.min(400.0).log2() * 4.0).ceil() / 4.0).exp2().round() };
-        let (font, turn, zoom) = (&canvas.art.fonts[self.font].1, Vec2::from_angle(self.angle), pixels / raster);
-        let border = self
-            .outline
-            .map(|(width, color)| ((2.0 * width / self.size * raster).clamp(1.0, raster).round() as u32, color));
+        let raster = if pixels < 40.0 {
+            pixels.round()
+        } else {
+            ((pixels.min(400.0).log2() * 4.0).ceil() / 4.0)
+                .exp2()
+                .round()
+        };
+        let (font, turn, zoom) = (
+            &canvas.art.fonts[self.font].1,
+            Vec2::from_angle(self.angle),
+            pixels / raster,
+        );
+        let border = self.outline.map(|(width, color)| {
+            (
+                (2.0 * width / self.size * raster)
+                    .clamp(1.0, raster)
+                    .round() as u32,
+                color,
+            )
+        });
         for (outline, color) in border.into_iter().chain([(0, self.color)]) {
             let color = premultiplied(color.alpha(canvas.opacity), false);
             for index in 0..canvas.glyphs.laid_out.len() {
                 let glyph = canvas.glyphs.laid_out[index];
-                let indent = (area.size().x / self.size - canvas.glyphs.line_widths[glyph.line]) * self.align.share().x;
-                let in_text = (vec2(indent, font.cap_height + LEADING * glyph.line as f32) + glyph.offset) * self.size;
+                let indent = (area.size().x / self.size - canvas.glyphs.line_widths[glyph.line])
+                    * self.align.share().x;
+                let in_text = (vec2(indent, font.cap_height + LEADING * glyph.line as f32)
+                    + glyph.offset)
+                    * self.size;
                 let mut origin = lens.pixel(self.at + turn.rotate(area.min - self.at + in_text));
                 if self.angle == 0.0 && pixels < 40.0 {
                     origin.y = origin.y.round();
                 }
-                if let Some((placed, bounds)) =
-                    canvas.glyphs.place(&mut canvas.atlas, font, (self.font, glyph.id, raster as u32, outline))
-                {
-                    let (fill, bounds) = (Fill::Textured { page: placed.page, pixelated: false }, bounds.grown(0.5));
-                    let edges = [turn * bounds.size().x * zoom, turn.perp() * bounds.size().y * zoom];
+                if let Some((placed, bounds)) = canvas.glyphs.place(
+                    &mut canvas.atlas,
+                    font,
+                    (self.font, glyph.id, raster as u32, outline),
+                ) {
+                    let (fill, bounds) = (
+                        Fill::Textured {
+                            page: placed.page,
+                            pixelated: false,
+                        },
+                        bounds.grown(0.5),
+                    );
+                    let edges = [
+                        turn * bounds.size().x * zoom,
+                        turn.perp() * bounds.size().y * zoom,
+                    ];
                     canvas.mesh.quad(
                         fill,
                         origin + turn.rotate(bounds.min * zoom),

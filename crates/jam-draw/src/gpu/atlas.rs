@@ -51,10 +51,26 @@ impl Atlas {
             ty,
             count: None,
         };
-        let entries = &[entry(0, texture), entry(1, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering))];
-        let layout =
-            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("atlas"), entries });
-        let mut atlas = Self { gpu: gpu.clone(), layout, pages: Vec::new(), tolerated: 1, is_fresh: true };
+        let entries = &[
+            entry(0, texture),
+            entry(
+                1,
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            ),
+        ];
+        let layout = gpu
+            .device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some("atlas"),
+                entries,
+            });
+        let mut atlas = Self {
+            gpu: gpu.clone(),
+            layout,
+            pages: Vec::new(),
+            tolerated: 1,
+            is_fresh: true,
+        };
         atlas.add_page();
         atlas
     }
@@ -80,29 +96,58 @@ impl Atlas {
     /// `bitmap` must be no larger than `MAX_SIDE`.
     pub fn insert(&mut self, bitmap: &Bitmap) -> Option<Placed> {
         let wanted = size2(bitmap.size.x as i32 + 2, bitmap.size.y as i32 + 2);
-        let fits = |(index, page): (usize, &mut Page)| Some((index, page.space.allocate(wanted)?.rectangle.min));
-        let (page, corner) = self.pages.iter_mut().enumerate().find_map(fits).or_else(|| {
-            self.add_page();
-            self.pages.iter_mut().enumerate().next_back().and_then(fits)
-        })?;
+        let fits = |(index, page): (usize, &mut Page)| {
+            Some((index, page.space.allocate(wanted)?.rectangle.min))
+        };
+        let (page, corner) = self
+            .pages
+            .iter_mut()
+            .enumerate()
+            .find_map(fits)
+            .or_else(|| {
+                self.add_page();
+                self.pages.iter_mut().enumerate().next_back().and_then(fits)
+            })?;
         let corner = uvec2(corner.x as u32, corner.y as u32) + 1;
         self.write(page, corner, bitmap.size, &bitmap.pixels);
-        Some(Placed { page, uv: Rect::new(corner.as_vec2() * TEXEL, (corner + bitmap.size).as_vec2() * TEXEL) })
+        Some(Placed {
+            page,
+            uv: Rect::new(
+                corner.as_vec2() * TEXEL,
+                (corner + bitmap.size).as_vec2() * TEXEL,
+            ),
+        })
     }
 
     fn write(&self, page: usize, corner: UVec2, size: UVec2, pixels: &[[u8; 4]]) {
-        let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
+        let origin = wgpu::Origin3d {
+            x: corner.x,
+            y: corner.y,
+            z: 0,
+        };
         self.gpu.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..self.pages[page].texture.as_image_copy() },
+            wgpu::TexelCopyTextureInfo {
+                origin,
+                ..self.pages[page].texture.as_image_copy()
+            },
             pixels.as_flattened(),
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() },
-            wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            wgpu::TexelCopyBufferLayout {
+                bytes_per_row: Some(size.x * 4),
+                ..Default::default()
+            },
+            wgpu::Extent3d {
+                width: size.x,
+                height: size.y,
+                depth_or_array_layers: 1,
+            },
         );
     }
 
     fn add_page(&mut self) {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let texture = self.gpu.texture(UVec2::splat(PAGE), wgpu::TextureFormat::Rgba8Unorm, usage);
+        let texture = self
+            .gpu
+            .texture(UVec2::splat(PAGE), wgpu::TextureFormat::Rgba8Unorm, usage);
         let view = texture.create_view(&Default::default());
         let groups = [wgpu::FilterMode::Linear, wgpu::FilterMode::Nearest].map(|filter| {
             let sampler = self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -111,18 +156,35 @@ impl Atlas {
                 ..Default::default()
             });
             let entries = &[
-                wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) },
-                wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
+                wgpu::BindGroupEntry {
+                    binding: 0,
+                    resource: wgpu::BindingResource::TextureView(&view),
+                },
+                wgpu::BindGroupEntry {
+                    binding: 1,
+                    resource: wgpu::BindingResource::Sampler(&sampler),
+                },
             ];
-            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("atlas"),
-                layout: &self.layout,
-                entries,
-            })
+            self.gpu
+                .device
+                .create_bind_group(&wgpu::BindGroupDescriptor {
+                    label: Some("atlas"),
+                    layout: &self.layout,
+                    entries,
+                })
         });
         let mut space = AtlasAllocator::new(size2(PAGE as i32, PAGE as i32));
         space.allocate(size2(4, 4));
-        self.pages.push(Page { space, texture, groups });
-        self.write(self.pages.len() - 1, UVec2::ZERO, UVec2::splat(4), &[[255; 4]; 16]);
+        self.pages.push(Page {
+            space,
+            texture,
+            groups,
+        });
+        self.write(
+            self.pages.len() - 1,
+            UVec2::ZERO,
+            UVec2::splat(4),
+            &[[255; 4]; 16],
+        );
     }
 }

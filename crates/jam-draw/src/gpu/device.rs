@@ -28,29 +28,49 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens a device, one that can draw on `surface` if that is given.
-    pub async fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, GpuError> {
-        let options = wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
-        let adapter = instance.request_adapter(&options).await.map_err(|_| GpuError::NoAdapter)?;
+    pub async fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, GpuError> {
+        let options = wgpu::RequestAdapterOptions {
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = instance
+            .request_adapter(&options)
+            .await
+            .map_err(|_| GpuError::NoAdapter)?;
         let descriptor = wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+            required_limits: wgpu::Limits::downlevel_webgl2_defaults()
+                .using_resolution(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) =
-            adapter.request_device(&descriptor).await.map_err(|error| GpuError::Failed(error.to_string()))?;
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
+            .map_err(|error| GpuError::Failed(error.to_string()))?;
         let failure = Arc::<OnceLock<String>>::default();
         let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            drop(on_error.set(error.to_string()))
+        }));
         device.set_device_lost_callback(move |reason, message| {
             drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
         });
-        Ok(Self { adapter, device, queue, failure })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            failure,
+        })
     }
 
     /// Opens a device for pictures with no window.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn headless() -> Result<Self, GpuError> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         pollster::block_on(Self::open(&instance, None))
     }
 
@@ -76,7 +96,9 @@ impl Gpu {
 
     /// Fails if the device was lost or has reported an error. Open another to go on.
     pub fn check(&self) -> Result<(), GpuError> {
-        self.failure.get().map_or(Ok(()), |failure| Err(GpuError::Failed(failure.clone())))
+        self.failure
+            .get()
+            .map_or(Ok(()), |failure| Err(GpuError::Failed(failure.clone())))
     }
 
     pub(crate) fn texture(
@@ -87,7 +109,11 @@ impl Gpu {
     ) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("canvas"),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: size.x,
+                height: size.y,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,

@@ -27,7 +27,11 @@ impl Image {
     /// # Panics
     /// If it lies outside the picture.
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {
-        assert!(x < self.size.x && y < self.size.y, "({x}, {y}) lies outside a picture of {}", self.size);
+        assert!(
+            x < self.size.x && y < self.size.y,
+            "({x}, {y}) lies outside a picture of {}",
+            self.size
+        );
         self.pixels[(y * self.size.x + x) as usize]
     }
 
@@ -37,8 +41,14 @@ impl Image {
         let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgb);
         encoder.set_compression(png::Compression::Fast);
-        let rgb: Vec<u8> = self.pixels.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&rgb));
+        let rgb: Vec<u8> = self
+            .pixels
+            .iter()
+            .flat_map(|&[r, g, b, _]| [r, g, b])
+            .collect();
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&rgb));
         written.expect("an image has as many pixels as its size says");
         bytes
     }
@@ -74,17 +84,31 @@ impl Capture {
             mapped_at_creation: false,
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride(size)), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride(size)),
+            ..Default::default()
+        };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
             texture.size(),
         );
         gpu.queue.submit([encoder.finish()]);
         let mapped = Arc::<OnceLock<_>>::default();
         let report = mapped.clone();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(report.set(result)));
-        Self { gpu: gpu.clone(), buffer, size, is_bgra: texture.format() == wgpu::TextureFormat::Bgra8Unorm, mapped }
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| {
+            drop(report.set(result))
+        });
+        Self {
+            gpu: gpu.clone(),
+            buffer,
+            size,
+            is_bgra: texture.format() == wgpu::TextureFormat::Bgra8Unorm,
+            mapped,
+        }
     }
 
     /// The picture, if it has arrived. In a browser, ask once a frame.
@@ -105,10 +129,23 @@ impl Capture {
 
     fn read(&self) -> Result<Image, GpuError> {
         self.gpu.check()?;
-        let bytes = self.buffer.get_mapped_range(..).map_err(|error| GpuError::Failed(error.to_string()))?;
-        let rows =
-            bytes.chunks(stride(self.size) as usize).flat_map(|row| &row.as_chunks::<4>().0[..self.size.x as usize]);
-        let pixels = rows.map(|&[r, g, b, _]| if self.is_bgra { [b, g, r, 255] } else { [r, g, b, 255] });
-        Ok(Image { size: self.size, pixels: pixels.collect() })
+        let bytes = self
+            .buffer
+            .get_mapped_range(..)
+            .map_err(|error| GpuError::Failed(error.to_string()))?;
+        let rows = bytes
+            .chunks(stride(self.size) as usize)
+            .flat_map(|row| &row.as_chunks::<4>().0[..self.size.x as usize]);
+        let pixels = rows.map(|&[r, g, b, _]| {
+            if self.is_bgra {
+                [b, g, r, 255]
+            } else {
+                [r, g, b, 255]
+            }
+        });
+        Ok(Image {
+            size: self.size,
+            pixels: pixels.collect(),
+        })
     }
 }

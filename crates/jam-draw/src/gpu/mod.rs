@@ -41,8 +41,14 @@ impl Painter {
     /// A painter for textures of `format`. That should not be an sRGB format: colours are sRGB already, and blend as
     /// they do in SVG.
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, art: Art) -> Self {
-        let (device, canvas) =
-            (&gpu.device, Canvas::new(art, atlas::Atlas::new(gpu), TrailRenderer::new(&gpu.device, format)));
+        let (device, canvas) = (
+            &gpu.device,
+            Canvas::new(
+                art,
+                atlas::Atlas::new(gpu),
+                TrailRenderer::new(&gpu.device, format),
+            ),
+        );
         let module = &device.create_shader_module(wgpu::include_wgsl!("canvas.wgsl"));
         let (label, bind_group_layouts) = (Some("canvas"), &[Some(&canvas.atlas.layout)]);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -108,7 +114,8 @@ impl Painter {
 
     /// Starts a frame of `size` pixels, kept between 1 and [`Gpu::max_side`]. End it with `finish` or `capture`.
     pub fn begin(&mut self, size: UVec2) -> &mut Canvas {
-        self.canvas.begin(size.clamp(UVec2::ONE, UVec2::splat(self.gpu.max_side())));
+        self.canvas
+            .begin(size.clamp(UVec2::ONE, UVec2::splat(self.gpu.max_side())));
         &mut self.canvas
     }
 
@@ -118,19 +125,38 @@ impl Painter {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         canvas.trails.upload(&gpu.queue, &mut encoder);
         let [vertices, indices] = &mut self.buffers;
-        let vertices = write(gpu, vertices, wgpu::BufferUsages::VERTEX, bytemuck::cast_slice(&canvas.mesh.vertices));
-        let indices = write(gpu, indices, wgpu::BufferUsages::INDEX, bytemuck::cast_slice(&canvas.mesh.indices));
+        let vertices = write(
+            gpu,
+            vertices,
+            wgpu::BufferUsages::VERTEX,
+            bytemuck::cast_slice(&canvas.mesh.vertices),
+        );
+        let indices = write(
+            gpu,
+            indices,
+            wgpu::BufferUsages::INDEX,
+            bytemuck::cast_slice(&canvas.mesh.indices),
+        );
         let size = canvas.pixels();
         self.depth.take_if(|(old, _)| *old != size);
         let (_, depth) = self.depth.get_or_insert_with(|| {
             (
                 size,
-                gpu.texture(size, TrailRenderer::DEPTH_FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT)
-                    .create_view(&Default::default()),
+                gpu.texture(
+                    size,
+                    TrailRenderer::DEPTH_FORMAT,
+                    wgpu::TextureUsages::RENDER_ATTACHMENT,
+                )
+                .create_view(&Default::default()),
             )
         });
 
-        let [r, g, b] = [canvas.background.r, canvas.background.g, canvas.background.b].map(f64::from);
+        let [r, g, b] = [
+            canvas.background.r,
+            canvas.background.g,
+            canvas.background.b,
+        ]
+        .map(f64::from);
         let ops = wgpu::Operations {
             load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a: 1.0 }),
             store: wgpu::StoreOp::Store,
@@ -144,8 +170,14 @@ impl Painter {
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0), store: wgpu::StoreOp::Discard }),
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0.0),
+                    store: wgpu::StoreOp::Discard,
+                }),
+                stencil_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0),
+                    store: wgpu::StoreOp::Discard,
+                }),
             }),
             ..Default::default()
         });
@@ -200,7 +232,10 @@ impl Painter {
 
 impl std::fmt::Debug for Painter {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Painter").field("stats", &self.stats).finish_non_exhaustive()
+        formatter
+            .debug_struct("Painter")
+            .field("stats", &self.stats)
+            .finish_non_exhaustive()
     }
 }
 
@@ -212,7 +247,10 @@ fn write<'a>(
 ) -> &'a wgpu::Buffer {
     slot.take_if(|buffer| buffer.size() < bytes.len() as u64);
     let buffer = slot.get_or_insert_with(|| {
-        let (size, usage) = (bytes.len().max(1 << 16).next_power_of_two() as u64, usage | wgpu::BufferUsages::COPY_DST);
+        let (size, usage) = (
+            bytes.len().max(1 << 16).next_power_of_two() as u64,
+            usage | wgpu::BufferUsages::COPY_DST,
+        );
         gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("canvas"),
             size,

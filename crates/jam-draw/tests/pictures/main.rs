@@ -17,7 +17,10 @@ const SIDE: u32 = 128;
 fn begin(painter: &mut Painter) -> &mut Canvas {
     let canvas = painter.begin(uvec2(SIDE, SIDE));
     canvas.set_background(Color::BLACK);
-    canvas.set_camera(&Camera::showing(Rect::new(Vec2::ZERO, Vec2::splat(SIDE as f32))));
+    canvas.set_camera(&Camera::showing(Rect::new(
+        Vec2::ZERO,
+        Vec2::splat(SIDE as f32),
+    )));
     canvas
 }
 
@@ -32,8 +35,12 @@ fn painter() -> Painter {
 
 /// Each pixel's middle, and its red from 0 to 1.
 fn reds(image: &Image) -> impl Iterator<Item = (Vec2, f32)> {
-    (0..SIDE * SIDE)
-        .map(|n| (uvec2(n % SIDE, n / SIDE).as_vec2() + 0.5, f32::from(image.pixel(n % SIDE, n / SIDE)[0]) / 255.0))
+    (0..SIDE * SIDE).map(|n| {
+        (
+            uvec2(n % SIDE, n / SIDE).as_vec2() + 0.5,
+            f32::from(image.pixel(n % SIDE, n / SIDE)[0]) / 255.0,
+        )
+    })
 }
 
 /// How many pixels' worth of red there is.

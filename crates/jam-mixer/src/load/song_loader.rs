@@ -39,7 +39,9 @@ impl SongLoader {
         let path = manifest.as_ref();
 
         let folder = path.parent().unwrap_or(Path::new(""));
-        Self::new(Manifest::load(path)?, |file| SoundLoader::open(folder.join(file)))
+        Self::new(Manifest::load(path)?, |file| {
+            SoundLoader::open(folder.join(file))
+        })
     }
 
     /// Starts on a manifest whose files `open` fetches, by their paths relative to it.
@@ -63,14 +65,24 @@ impl SongLoader {
     }
 
     /// Starts on audio that is decoded already: one sound for each of the plan's layers.
-    pub fn from_sounds(plan: SongPlan, sounds: impl IntoIterator<Item = Sound>) -> Result<Self, LoadError> {
+    pub fn from_sounds(
+        plan: SongPlan,
+        sounds: impl IntoIterator<Item = Sound>,
+    ) -> Result<Self, LoadError> {
         let layers: Vec<Layer> = sounds
             .into_iter()
-            .map(|sound| Layer { audio: Audio::Whole(sound), volume: 1.0, shift: 0, format: None })
+            .map(|sound| Layer {
+                audio: Audio::Whole(sound),
+                volume: 1.0,
+                shift: 0,
+                format: None,
+            })
             .collect();
         let (names, sounds, limit) = (plan.layers.len(), layers.len(), Song::MAX_LAYERS);
         if names != sounds || sounds > limit {
-            return Err(LoadError(format!("{names} layers have {sounds} sounds. Give one each, and {limit} at most.")));
+            return Err(LoadError(format!(
+                "{names} layers have {sounds} sounds. Give one each, and {limit} at most."
+            )));
         }
         Ok(Self {
             origin: Origin::Plan(plan),
@@ -86,12 +98,16 @@ impl SongLoader {
     /// below a layer's peak, and so far below that of the file.
     #[must_use]
     pub fn compact(self) -> Self {
-        Self { is_compact: true, ..self }
+        Self {
+            is_compact: true,
+            ..self
+        }
     }
 
     /// How much is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        let decoded = self.layers.len() as f32 + self.files.front().map_or(0.0, SoundLoader::progress);
+        let decoded =
+            self.layers.len() as f32 + self.files.front().map_or(0.0, SoundLoader::progress);
         (DECODING * decoded + (1.0 - DECODING) * self.searched.0 as f32)
             / (self.layers.len() + self.files.len()).max(1) as f32
     }
@@ -106,16 +122,31 @@ impl SongLoader {
         if let (Origin::Manifest(manifest), Some(file)) = (&self.origin, self.files.front_mut()) {
             let index = self.layers.len();
             let done = file.step().map_err(|error| blame(manifest, index, error))?;
-            let frames = file.frames().len() + self.layers.iter().map(|layer| layer.audio.len()).sum::<usize>();
+            let frames = file.frames().len()
+                + self
+                    .layers
+                    .iter()
+                    .map(|layer| layer.audio.len())
+                    .sum::<usize>();
             if Frames(frames as i64) > MAX_TOTAL.to_frames() {
-                let message =
-                    format!("the layers add up to more than the limit of {} minutes. Merge some.", MAX_TOTAL.0 / 60.0);
+                let message = format!(
+                    "the layers add up to more than the limit of {} minutes. Merge some.",
+                    MAX_TOTAL.0 / 60.0
+                );
                 return Err(blame(manifest, index, LoadError(message)));
             }
             if let Some(file) = self.files.pop_front_if(|_| done) {
                 let (format, entry) = (Some(file.format().clone()), &manifest.layers[index]);
-                let audio = Audio::Whole(file.finish().map_err(|error| blame(manifest, index, error))?);
-                self.layers.push(Layer { audio, volume: entry.volume, shift: entry.offset.to_frames().0, format });
+                let audio = Audio::Whole(
+                    file.finish()
+                        .map_err(|error| blame(manifest, index, error))?,
+                );
+                self.layers.push(Layer {
+                    audio,
+                    volume: entry.volume,
+                    shift: entry.offset.to_frames().0,
+                    format,
+                });
             }
             return Ok(false);
         }
@@ -127,12 +158,23 @@ impl SongLoader {
         let layer = &mut self.layers[index];
         let sound = layer.sound();
         let to = sound.0.len().min(from + SEARCH_STEP);
-        self.attacks.extend(attacks::find(&sound.0, from..to).into_iter().map(|attack| Attack {
-            frame: attack.frame - layer.shift,
-            strength: attack.strength * layer.volume.powi(2),
-        }));
-        self.searched = if to == sound.0.len() { (index + 1, 0) } else { (index, to) };
-        let is_lossy = layer.format.as_ref().is_some_and(|format| ["vorbis", "mp3", "aac"].contains(&format.codec));
+        self.attacks.extend(
+            attacks::find(&sound.0, from..to)
+                .into_iter()
+                .map(|attack| Attack {
+                    frame: attack.frame - layer.shift,
+                    strength: attack.strength * layer.volume.powi(2),
+                }),
+        );
+        self.searched = if to == sound.0.len() {
+            (index + 1, 0)
+        } else {
+            (index, to)
+        };
+        let is_lossy = layer
+            .format
+            .as_ref()
+            .is_some_and(|format| ["vorbis", "mp3", "aac"].contains(&format.codec));
         if self.is_compact && is_lossy && to == sound.0.len() {
             layer.audio = Audio::packed(&sound.0);
         }
@@ -141,7 +183,12 @@ impl SongLoader {
     /// Does what is left.
     pub fn finish(mut self) -> Result<Song, LoadError> {
         while !self.step()? {}
-        let end = self.layers.iter().map(|layer| layer.audio.len() as i64 - layer.shift).max().unwrap_or(0);
+        let end = self
+            .layers
+            .iter()
+            .map(|layer| layer.audio.len() as i64 - layer.shift)
+            .max()
+            .unwrap_or(0);
         let plan = match self.origin {
             Origin::Manifest(manifest) => manifest.plan_for(Frames(end).to_seconds())?,
             Origin::Plan(plan) => plan,
@@ -161,6 +208,9 @@ fn blame(manifest: &Manifest, layer: usize, error: LoadError) -> LoadError {
 
 impl std::fmt::Debug for SongLoader {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("SongLoader").field("progress", &self.progress()).finish_non_exhaustive()
+        formatter
+            .debug_struct("SongLoader")
+            .field("progress", &self.progress())
+            .finish_non_exhaustive()
     }
 }

@@ -54,14 +54,21 @@ impl SoundLoader {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
         if path.is_dir() {
-            return Err(LoadError(format!("{} is a folder. Name an audio file.", path.display())));
+            return Err(LoadError(format!(
+                "{} is a folder. Name an audio file.",
+                path.display()
+            )));
         }
-        let file = std::fs::File::open(path).map_err(|error| LoadError::unreadable(path, &error))?;
+        let file =
+            std::fs::File::open(path).map_err(|error| LoadError::unreadable(path, &error))?;
         Self::new(path.display().to_string(), Box::new(file))
     }
 
     /// Starts on a file in memory. `name` stands for it in errors.
-    pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, LoadError> {
+    pub fn from_bytes(
+        name: &str,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+    ) -> Result<Self, LoadError> {
         Self::new(name.to_owned(), Box::new(Cursor::new(bytes)))
     }
 
@@ -73,9 +80,14 @@ impl SoundLoader {
         let stream = MediaSourceStream::new(source, Default::default());
         let reader = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|_| fail(&format!("is damaged, or is not WAV, FLAC, Ogg Vorbis, MP3, M4A or AIFF. {REMEDY}")))?;
+            .map_err(|_| {
+                fail(&format!(
+                    "is damaged, or is not WAV, FLAC, Ogg Vorbis, MP3, M4A or AIFF. {REMEDY}"
+                ))
+            })?;
         let track = reader.default_track(TrackType::Audio);
-        let Some((track, parameters)) = track.and_then(|track| Some((track, track.codec_params.as_ref()?.audio()?)))
+        let Some((track, parameters)) =
+            track.and_then(|track| Some((track, track.codec_params.as_ref()?.audio()?)))
         else {
             return Err(fail(&format!("has no audio that can be decoded. {REMEDY}")));
         };
@@ -87,7 +99,9 @@ impl SoundLoader {
             .map_err(|error| fail(&format!("cannot be decoded ({error}). {REMEDY}")))?;
         let rate = decoder.codec_params().sample_rate.unwrap_or(0);
         if !RATES.contains(&rate) {
-            return Err(fail(&format!("has a sample rate of {rate} Hz. Save it at 44.1 or 48 kHz.")));
+            return Err(fail(&format!(
+                "has a sample rate of {rate} Hz. Save it at 44.1 or 48 kHz."
+            )));
         }
 
         let hidden_frames = match parameters.codec {
@@ -98,13 +112,21 @@ impl SoundLoader {
         let format = FileFormat {
             codec: decoder.codec_info().short_name,
             rate,
-            channels: decoder.codec_params().channels.as_ref().map_or(0, |channels| channels.count()),
+            channels: decoder
+                .codec_params()
+                .channels
+                .as_ref()
+                .map_or(0, |channels| channels.count()),
             hidden_delay: hidden_frames.map(|frames| Seconds(frames / f64::from(rate))),
         };
         // A WAV written to a pipe claims about the largest length that its header can hold.
         let bits = u64::from(parameters.bits_per_sample.unwrap_or(0)) * format.channels as u64;
-        let is_piped = |frames: u64| format.codec.starts_with("pcm") && frames.saturating_mul(bits) / 8 >= 0x7e00_0000;
-        let stated = track.num_frames.filter(|&frames| frames > 0 && !is_piped(frames));
+        let is_piped = |frames: u64| {
+            format.codec.starts_with("pcm") && frames.saturating_mul(bits) / 8 >= 0x7e00_0000
+        };
+        let stated = track
+            .num_frames
+            .filter(|&frames| frames > 0 && !is_piped(frames));
         let mut loader = Self {
             track: track.id,
             stated: stated.map(|frames| (frames, format.hidden_delay.is_none())),
@@ -122,7 +144,12 @@ impl SoundLoader {
         if let Some((frames, exact)) = loader.stated {
             // An MP3 with no header has its length guessed from the bit rate of its first frames.
             loader.check_length(if exact { frames } else { frames / 4 })?;
-            loader.frames.reserve(loader.converted(frames).min(Sound::MAX_LENGTH.to_frames().0 as usize) + 8192);
+            loader.frames.reserve(
+                loader
+                    .converted(frames)
+                    .min(Sound::MAX_LENGTH.to_frames().0 as usize)
+                    + 8192,
+            );
         }
         Ok(loader)
     }
@@ -134,7 +161,9 @@ impl SoundLoader {
 
     /// How much is done, from 0 to 1. It stays at 0 for a file that does not state its length.
     pub fn progress(&self) -> f32 {
-        self.stated.map_or(0.0, |(frames, _)| (self.decoded as f32 / frames as f32).min(1.0))
+        self.stated.map_or(0.0, |(frames, _)| {
+            (self.decoded as f32 / frames as f32).min(1.0)
+        })
     }
 
     /// What has been decoded so far.
@@ -157,13 +186,19 @@ impl SoundLoader {
     pub fn finish(mut self) -> Result<Sound, LoadError> {
         while !self.step()? {}
         if self.decoded == 0 {
-            return Err(LoadError(format!("{} holds no audio. Export it again.", self.name)));
+            return Err(LoadError(format!(
+                "{} holds no audio. Export it again.",
+                self.name
+            )));
         }
         if let Some((stated, true)) = self.stated
             && stated > self.decoded + u64::from(self.format.rate / 20)
         {
-            let [found, stated] = [self.decoded, stated].map(|frames| frames as f64 / f64::from(self.format.rate));
-            return Err(self.damaged(format_args!("only {found:.2} s of its {stated:.2} s can be decoded")));
+            let [found, stated] =
+                [self.decoded, stated].map(|frames| frames as f64 / f64::from(self.format.rate));
+            return Err(self.damaged(format_args!(
+                "only {found:.2} s of its {stated:.2} s can be decoded"
+            )));
         }
         let length = self.converted(self.decoded);
         while self.frames.len() < length {
@@ -181,27 +216,41 @@ impl SoundLoader {
             Ok(Some(packet)) if packet.track_id == self.track => packet,
             Ok(Some(_)) => return Ok(true),
             Ok(None) => return Ok(false),
-            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => return Ok(false),
+            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+                return Ok(false);
+            }
             Err(error) => return Err(self.damaged(error)),
         };
         let audio = match self.decoder.decode(&packet) {
             Ok(audio) if audio.spec().rate() == self.format.rate => audio,
             Ok(_) => return Err(self.damaged("its sample rate changes on the way")),
             // An MP3 cut from a longer one opens with frames that refer to the part that is gone.
-            Err(Error::DecodeError(_)) if self.format.codec == "mp3" && self.decoded < 5000 => return Ok(true),
+            Err(Error::DecodeError(_)) if self.format.codec == "mp3" && self.decoded < 5000 => {
+                return Ok(true);
+            }
             Err(error) => return Err(self.damaged(error)),
         };
         self.samples.resize(audio.samples_interleaved(), 0.0);
         audio.copy_to_slice_interleaved(&mut self.samples);
         self.decoded += audio.frames() as u64;
         self.format.channels = audio.spec().channels().count();
-        let frames = if self.resampler.is_some() { &mut self.waiting } else { &mut self.frames };
-        stereo::fold(&self.samples, &stereo::weights(audio.spec().channels()), frames);
+        let frames = if self.resampler.is_some() {
+            &mut self.waiting
+        } else {
+            &mut self.frames
+        };
+        stereo::fold(
+            &self.samples,
+            &stereo::weights(audio.spec().channels()),
+            frames,
+        );
         Ok(true)
     }
 
     fn resample(&mut self) {
-        let Some(resampler) = &mut self.resampler else { return };
+        let Some(resampler) = &mut self.resampler else {
+            return;
+        };
         let whole = self.waiting.len() - self.waiting.len() % resampler.chunk();
         for chunk in self.waiting[..whole].chunks(resampler.chunk()) {
             let made = resampler.convert(chunk);
@@ -211,25 +260,36 @@ impl SoundLoader {
     }
 
     fn converted(&self, frames: u64) -> usize {
-        Seconds(frames as f64 / f64::from(self.format.rate)).to_frames().0 as usize
+        Seconds(frames as f64 / f64::from(self.format.rate))
+            .to_frames()
+            .0 as usize
     }
 
     fn check_length(&self, frames: u64) -> Result<(), LoadError> {
         // The second of grace is for an encoder's padding.
         if frames as f64 / f64::from(self.format.rate) > Sound::MAX_LENGTH.0 + 1.0 {
             let limit = Sound::MAX_LENGTH.0 / 60.0;
-            return Err(LoadError(format!("{} is longer than the limit of {limit} minutes. Trim it.", self.name)));
+            return Err(LoadError(format!(
+                "{} is longer than the limit of {limit} minutes. Trim it.",
+                self.name
+            )));
         }
         Ok(())
     }
 
     fn damaged(&self, cause: impl std::fmt::Display) -> LoadError {
-        LoadError(format!("{} is damaged ({cause}). Export it again.", self.name))
+        LoadError(format!(
+            "{} is damaged ({cause}). Export it again.",
+            self.name
+        ))
     }
 }
 
 impl std::fmt::Debug for SoundLoader {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("SoundLoader").field("name", &self.name).finish_non_exhaustive()
+        formatter
+            .debug_struct("SoundLoader")
+            .field("name", &self.name)
+            .finish_non_exhaustive()
     }
 }

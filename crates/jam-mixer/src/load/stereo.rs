@@ -12,8 +12,14 @@ pub(super) fn weights(channels: &Channels) -> Vec<Frame> {
         (_, Channels::Positioned(positions)) => Some(*positions),
         (count, _) => Position::from_wave_channel_count(count as u32),
     };
-    let left = Position::REAR_LEFT | Position::SIDE_LEFT | Position::FRONT_LEFT_CENTER | Position::TOP_FRONT_LEFT;
-    let right = Position::REAR_RIGHT | Position::SIDE_RIGHT | Position::FRONT_RIGHT_CENTER | Position::TOP_FRONT_RIGHT;
+    let left = Position::REAR_LEFT
+        | Position::SIDE_LEFT
+        | Position::FRONT_LEFT_CENTER
+        | Position::TOP_FRONT_LEFT;
+    let right = Position::REAR_RIGHT
+        | Position::SIDE_RIGHT
+        | Position::FRONT_RIGHT_CENTER
+        | Position::TOP_FRONT_RIGHT;
     let weight = |position| match position {
         Position::FRONT_LEFT => [1.0, 0.0],
         Position::FRONT_RIGHT => [0.0, 1.0],
@@ -32,9 +38,21 @@ pub(super) fn weights(channels: &Channels) -> Vec<Frame> {
 pub(super) fn fold(samples: &[f32], weights: &[Frame], frames: &mut Vec<Frame>) {
     let finite = |sample: f32| if sample.is_finite() { sample } else { 0.0 };
     match weights.len() {
-        2 => frames.extend(samples.as_chunks().0.iter().map(|frame: &Frame| frame.map(finite))),
+        2 => frames.extend(
+            samples
+                .as_chunks()
+                .0
+                .iter()
+                .map(|frame: &Frame| frame.map(finite)),
+        ),
         channels => frames.extend(samples.chunks_exact(channels).map(|frame| {
-            [0, 1].map(|ear| frame.iter().zip(weights).map(|(&sample, weight)| finite(sample) * weight[ear]).sum())
+            [0, 1].map(|ear| {
+                frame
+                    .iter()
+                    .zip(weights)
+                    .map(|(&sample, weight)| finite(sample) * weight[ear])
+                    .sum()
+            })
         })),
     }
 }

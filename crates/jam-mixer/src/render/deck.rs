@@ -58,16 +58,21 @@ impl Deck {
 
     /// Gives the song to an idle player, or to the one with the oldest song.
     pub fn start_song(&mut self, start: SongStart) {
-        if let Some(player) =
-            self.players.iter_mut().min_by_key(|player| player.track.as_ref().map(|track| track.serial))
+        if let Some(player) = self
+            .players
+            .iter_mut()
+            .min_by_key(|player| player.track.as_ref().map(|track| track.serial))
         {
             player.start(self.position, start);
         }
     }
 
     pub fn retime(&mut self, map: Arc<TempoMap>) {
-        if let Some(track) =
-            self.players.iter_mut().filter_map(|player| player.track.as_mut()).max_by_key(|track| track.serial)
+        if let Some(track) = self
+            .players
+            .iter_mut()
+            .filter_map(|player| player.track.as_mut())
+            .max_by_key(|track| track.serial)
         {
             track.map = map;
         }
@@ -79,13 +84,17 @@ impl Deck {
         while done < music.len() {
             self.run_cues();
             let left = (music.len() - done) as i64;
-            let count = self.schedule.next_due().map_or(left, |due| left.min(due - self.position)) as usize;
+            let count = self
+                .schedule
+                .next_due()
+                .map_or(left, |due| left.min(due - self.position)) as usize;
             let piece = done..done + count;
-            self.voices.mix(&mut effects[piece.clone()], self.position, interpolator);
+            self.voices
+                .mix(&mut effects[piece.clone()], self.position, interpolator);
             if !self.players.is_empty() {
-                self.players
-                    .iter_mut()
-                    .for_each(|player| player.mix(&mut music[piece.clone()], self.position, interpolator));
+                self.players.iter_mut().for_each(|player| {
+                    player.mix(&mut music[piece.clone()], self.position, interpolator)
+                });
                 self.duck.apply(&mut music[piece], self.position);
             }
             self.position += count as i64;
@@ -111,10 +120,22 @@ impl Deck {
                         None => self.dropped += 1,
                     }
                 }
-                Cue::Adjust { effect, gain, pitch } => self.voices.adjust(now, effect, gain, pitch),
+                Cue::Adjust {
+                    effect,
+                    gain,
+                    pitch,
+                } => self.voices.adjust(now, effect, gain, pitch),
                 Cue::Stop { effect } => self.voices.stop(now, effect),
-                Cue::Layer { song, layer, gain, length } => {
-                    if let Some(track) = self.player_of(song).and_then(|player| player.track.as_mut()) {
+                Cue::Layer {
+                    song,
+                    layer,
+                    gain,
+                    length,
+                } => {
+                    if let Some(track) = self
+                        .player_of(song)
+                        .and_then(|player| player.track.as_mut())
+                    {
                         track.gains[layer].ramp(now, at, length, gain);
                     }
                 }
@@ -129,13 +150,22 @@ impl Deck {
 
     fn duck_until(&mut self, end: i64, gain: f32) {
         let now = self.position;
-        let gain = if now < self.ducked_until { gain.min(self.duck.at(self.ducked_until)) } else { gain };
+        let gain = if now < self.ducked_until {
+            gain.min(self.duck.at(self.ducked_until))
+        } else {
+            gain
+        };
         self.ducked_until = self.ducked_until.max(end).max(now + DUCK[0]);
         self.duck.ramp(now, now, DUCK[0], gain);
         self.duck.ramp(now, self.ducked_until, DUCK[1], 1.0);
     }
 
     fn player_of(&mut self, serial: u64) -> Option<&mut Player> {
-        self.players.iter_mut().find(|player| player.track.as_ref().is_some_and(|track| track.serial == serial))
+        self.players.iter_mut().find(|player| {
+            player
+                .track
+                .as_ref()
+                .is_some_and(|track| track.serial == serial)
+        })
     }
 }

@@ -13,7 +13,12 @@ pub(super) struct Ramp {
 
 impl Ramp {
     pub fn level(gain: f32) -> Self {
-        Self { start: i64::MIN, end: i64::MIN, from: gain, to: gain }
+        Self {
+            start: i64::MIN,
+            end: i64::MIN,
+            from: gain,
+            to: gain,
+        }
     }
 
     pub fn at(&self, frame: i64) -> f32 {
@@ -22,7 +27,9 @@ impl Ramp {
         } else if frame <= self.start {
             self.from
         } else {
-            self.from + (self.to - self.from) * ((frame - self.start) as f32 / (self.end - self.start) as f32)
+            self.from
+                + (self.to - self.from)
+                    * ((frame - self.start) as f32 / (self.end - self.start) as f32)
         }
     }
 }
@@ -39,8 +46,17 @@ impl Envelope {
     /// Ramps to `gain` over `start..start + length`, replacing any later ramp. If `now` is past the start, it
     /// catches up from there without a jump.
     pub fn ramp(&mut self, now: i64, start: i64, length: i64, gain: f32) {
-        let (start, end) = if start < now { (now, (start + length).max(now + RAMP)) } else { (start, start + length) };
-        let ramp = Ramp { start, end, from: self.at(start), to: gain };
+        let (start, end) = if start < now {
+            (now, (start + length).max(now + RAMP))
+        } else {
+            (start, start + length)
+        };
+        let ramp = Ramp {
+            start,
+            end,
+            from: self.at(start),
+            to: gain,
+        };
         let earlier = self.0.iter().filter(|other| other.start < start).count();
         if earlier == self.0.len() {
             self.0.rotate_left(1);
@@ -50,7 +66,10 @@ impl Envelope {
     }
 
     fn current(&self, frame: i64) -> &Ramp {
-        self.0.iter().rfind(|ramp| ramp.start <= frame).unwrap_or(&self.0[0])
+        self.0
+            .iter()
+            .rfind(|ramp| ramp.start <= frame)
+            .unwrap_or(&self.0[0])
     }
 
     pub fn at(&self, frame: i64) -> f32 {
@@ -67,8 +86,13 @@ impl Envelope {
     pub fn apply(&self, audio: &mut [Frame], first: i64) {
         match self.steady(first, first + audio.len() as i64) {
             Some(1.0) => {}
-            Some(gain) => audio.as_flattened_mut().iter_mut().for_each(|sample| *sample *= gain),
-            None => (first..).zip(audio).for_each(|(at, frame)| *frame = frame.map(|sample| sample * self.at(at))),
+            Some(gain) => audio
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|sample| *sample *= gain),
+            None => (first..)
+                .zip(audio)
+                .for_each(|(at, frame)| *frame = frame.map(|sample| sample * self.at(at))),
         }
     }
 }

@@ -22,12 +22,24 @@ pub(super) struct Limiter {
 impl Limiter {
     pub fn new() -> Self {
         let sum = UNITY * LOOK_AHEAD as u32;
-        Self { delayed: [[0.0; 2]; LOOK_AHEAD], gains: [UNITY; LOOK_AHEAD], sum, cursor: 0, gain: 1.0, hold: 0 }
+        Self {
+            delayed: [[0.0; 2]; LOOK_AHEAD],
+            gains: [UNITY; LOOK_AHEAD],
+            sum,
+            cursor: 0,
+            gain: 1.0,
+            hold: 0,
+        }
     }
 
     pub fn process(&mut self, audio: &mut [Frame]) {
         let is_idle = self.sum == UNITY * LOOK_AHEAD as u32;
-        if is_idle && audio.as_flattened().iter().fold(true, |quiet, sample| quiet & (sample.abs() <= CEILING)) {
+        if is_idle
+            && audio
+                .as_flattened()
+                .iter()
+                .fold(true, |quiet, sample| quiet & (sample.abs() <= CEILING))
+        {
             return self.delay(audio);
         }
         for frame in audio {
@@ -43,7 +55,8 @@ impl Limiter {
             }
             let gain = (self.gain * UNITY as f32) as u32;
             self.sum = self.sum - std::mem::replace(&mut self.gains[self.cursor], gain) + gain;
-            *frame = std::mem::replace(&mut self.delayed[self.cursor], *frame).map(|sample| sample * applied);
+            *frame = std::mem::replace(&mut self.delayed[self.cursor], *frame)
+                .map(|sample| sample * applied);
             self.cursor = (self.cursor + 1) % LOOK_AHEAD;
         }
     }

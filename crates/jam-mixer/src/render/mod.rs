@@ -91,7 +91,8 @@ impl Renderer {
     /// there is no device, so that commands do not pile up.
     pub fn seek(&mut self, frame: Frames) {
         self.stream.seek(frame.0);
-        (self.limiter, self.primed, self.in_step, self.closing_until) = (Limiter::new(), false, false, 0);
+        (self.limiter, self.primed, self.in_step, self.closing_until) =
+            (Limiter::new(), false, false, 0);
         self.receive();
         self.stream.run_cues();
         if let Some(frame) = self.transport.frame_at(frame) {
@@ -103,9 +104,10 @@ impl Renderer {
 
     fn publish(&mut self) {
         self.feedback.mixed.store(self.stream.position(), Relaxed);
-        self.feedback
-            .dropped
-            .fetch_add(std::mem::take(&mut self.game.dropped) + std::mem::take(&mut self.stream.dropped), Relaxed);
+        self.feedback.dropped.fetch_add(
+            std::mem::take(&mut self.game.dropped) + std::mem::take(&mut self.stream.dropped),
+            Relaxed,
+        );
     }
 
     fn receive(&mut self) {
@@ -113,7 +115,9 @@ impl Renderer {
         // Only what is there now: a sender that never stops must not hold up the block.
         for _ in 0..self.commands.slots() {
             let has_room = !self.game.schedule.is_full() && !self.stream.schedule.is_full();
-            let Some(Ok(command)) = has_room.then(|| self.commands.pop()) else { return };
+            let Some(Ok(command)) = has_room.then(|| self.commands.pop()) else {
+                return;
+            };
             match command {
                 Command::Transport(transport) => {
                     self.transport = transport;
@@ -122,12 +126,20 @@ impl Renderer {
                         self.closing_until = now + RAMP;
                     }
                 }
-                Command::Volume(volume, gain) if !self.primed => self.volumes[volume as usize] = Envelope::level(gain),
-                Command::Volume(volume, gain) => self.volumes[volume as usize].ramp(now, now, VOLUME_GLIDE, gain),
+                Command::Volume(volume, gain) if !self.primed => {
+                    self.volumes[volume as usize] = Envelope::level(gain)
+                }
+                Command::Volume(volume, gain) => {
+                    self.volumes[volume as usize].ramp(now, now, VOLUME_GLIDE, gain)
+                }
                 Command::StartSong(start) => self.game.start_song(start),
                 Command::Retime(map) => self.game.retime(map),
                 Command::Timed { at, on_stream, cue } => {
-                    let deck = if on_stream { &mut self.stream } else { &mut self.game };
+                    let deck = if on_stream {
+                        &mut self.stream
+                    } else {
+                        &mut self.game
+                    };
                     deck.dropped += u64::from(!deck.schedule.insert(at, cue));
                 }
                 Command::CancelScheduled => self.game.schedule.cancel_voices(),
@@ -154,7 +166,10 @@ impl Renderer {
     fn mix_game(&mut self, music: &mut [Frame], first: i64) {
         let last = first + music.len() as i64;
         let closed = self.closing_until.clamp(first, last);
-        let opens = self.transport.runs_from().map_or(last, |frame| frame.0.clamp(closed, last));
+        let opens = self
+            .transport
+            .runs_from()
+            .map_or(last, |frame| frame.0.clamp(closed, last));
         for (from, to, follows_transport) in [(first, closed, false), (opens, last, true)] {
             if from == to {
                 continue;
@@ -177,6 +192,9 @@ impl Renderer {
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("Renderer").field("position", &self.position()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Renderer")
+            .field("position", &self.position())
+            .finish_non_exhaustive()
     }
 }

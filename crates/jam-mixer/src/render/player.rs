@@ -37,7 +37,11 @@ impl Player {
 
     pub fn start(&mut self, now: i64, start: SongStart) {
         let at = start.map.start().to_frames().0;
-        self.fade = Envelope::level(if start.fade_in > 0 || at < now { 0.0 } else { 1.0 });
+        self.fade = Envelope::level(if start.fade_in > 0 || at < now {
+            0.0
+        } else {
+            1.0
+        });
         self.fade.ramp(now, at, start.fade_in.max(RAMP), 1.0);
         self.stretch = start.stretch;
         self.stretcher.reset();
@@ -47,7 +51,13 @@ impl Player {
     /// Adds the song to `out`, which starts at game frame `first`.
     pub fn mix(&mut self, out: &mut [Frame], first: i64, interpolator: &Interpolator) {
         let last = first + out.len() as i64;
-        let Some(track) = self.track.as_ref().filter(|_| self.fade.steady(first, last) != Some(0.0)) else { return };
+        let Some(track) = self
+            .track
+            .as_ref()
+            .filter(|_| self.fade.steady(first, last) != Some(0.0))
+        else {
+            return;
+        };
         let spans = track.map.speed_spans();
         let start_of = |span: &SpeedSpan| span.time.to_frames().0;
         let output = &mut self.output[..out.len()];
@@ -60,7 +70,11 @@ impl Player {
             let change = next.map_or(i64::MAX, start_of);
             let holds = self.stretch == Stretch::HoldPitch;
             let incoming = next.filter(|next| holds && (span.speed == 1.0 || next.speed == 1.0));
-            let fade_from = if incoming.is_some() { change - HAND_OVER } else { change };
+            let fade_from = if incoming.is_some() {
+                change - HAND_OVER
+            } else {
+                change
+            };
             let to = last.min(if from < fade_from { fade_from } else { change });
             let piece = &mut output[(from - first) as usize..(to - first) as usize];
 
@@ -106,11 +120,14 @@ fn tape(
     scratch: &mut [Frame],
     interpolator: &Interpolator,
 ) {
-    let [time, song_time] = [span.time, span.song_time].map(|seconds| seconds.0 * f64::from(SAMPLE_RATE));
+    let [time, song_time] =
+        [span.time, span.song_time].map(|seconds| seconds.0 * f64::from(SAMPLE_RATE));
     let position = |frame: i64| song_time + (frame as f64 - time) * span.speed;
     let start = position(first).floor() as i64 - TAPS as i64 / 2;
     let source = &mut scratch[..(out.len() as f64 * span.speed) as usize + TAPS + 2];
-    track.read(source, start, |frame| (time + (frame as f64 - song_time) / span.speed) as i64);
+    track.read(source, start, |frame| {
+        (time + (frame as f64 - song_time) / span.speed) as i64
+    });
     for (at, frame) in (first..).zip(out) {
         let (position, index) = (position(at), position(at).floor());
         *frame = interpolator.read_at(source, index as i64 - start, position - index, false);

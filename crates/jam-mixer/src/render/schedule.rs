@@ -43,7 +43,10 @@ pub(super) struct Schedule {
 
 impl Schedule {
     pub fn new() -> Self {
-        Self { entries: BinaryHeap::with_capacity(EFFECTS + RESERVE), received: 0 }
+        Self {
+            entries: BinaryHeap::with_capacity(EFFECTS + RESERVE),
+            received: 0,
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -56,9 +59,17 @@ impl Schedule {
             return false;
         }
         // The stretcher asks for the layers' gains ahead of the output.
-        let due = if matches!(cue, Cue::Layer { .. }) { at - WINDOW as i64 } else { at };
+        let due = if matches!(cue, Cue::Layer { .. }) {
+            at - WINDOW as i64
+        } else {
+            at
+        };
         self.received += 1;
-        self.entries.push(Entry { key: Reverse((due, self.received)), at, cue });
+        self.entries.push(Entry {
+            key: Reverse((due, self.received)),
+            at,
+            cue,
+        });
         true
     }
 
@@ -73,6 +84,7 @@ impl Schedule {
     }
 
     pub fn cancel_voices(&mut self) {
-        self.entries.retain(|entry| !matches!(&entry.cue, Cue::Voice(start) if !start.whole));
+        self.entries
+            .retain(|entry| !matches!(&entry.cue, Cue::Voice(start) if !start.whole));
     }
 }

@@ -20,7 +20,11 @@ pub(super) struct Sum<'a> {
 
 impl<'a> Sum<'a> {
     pub fn new(out: &'a mut [Frame]) -> Self {
-        Self { out, group: [(&[], [0.0; 2]); GROUP], count: 0 }
+        Self {
+            out,
+            group: [(&[], [0.0; 2]); GROUP],
+            count: 0,
+        }
     }
 
     /// Adds `source` times `gain`, starting `offset` frames into the output.
@@ -29,7 +33,10 @@ impl<'a> Sum<'a> {
             return;
         }
         if source.len() < self.out.len() {
-            return add_group(&mut self.flush()[offset..][..source.len()], [(source, gain)]);
+            return add_group(
+                &mut self.flush()[offset..][..source.len()],
+                [(source, gain)],
+            );
         }
         self.group[self.count] = (source, gain);
         self.count += 1;
@@ -41,7 +48,10 @@ impl<'a> Sum<'a> {
     /// The same for a source in 16 bits.
     pub fn add_packed(&mut self, offset: usize, source: &[[i16; 2]], step: f32, gain: f32) {
         if gain != 0.0 {
-            let pairs = self.flush()[offset..].as_flattened_mut().iter_mut().zip(source.as_flattened());
+            let pairs = self.flush()[offset..]
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(source.as_flattened());
             pairs.for_each(|(sum, &sample)| *sum += f32::from(sample) * step * gain);
         }
     }
@@ -53,7 +63,8 @@ impl<'a> Sum<'a> {
         let (halves, rest) = rest.as_chunks::<{ GROUP / 2 }>();
         whole.iter().for_each(|&group| add_group(self.out, group));
         halves.iter().for_each(|&group| add_group(self.out, group));
-        rest.iter().for_each(|&source| add_group(self.out, [source]));
+        rest.iter()
+            .for_each(|&source| add_group(self.out, [source]));
         self.out
     }
 }
@@ -70,7 +81,10 @@ fn add_group<const N: usize>(out: &mut [Frame], group: [Source; N]) {
         let mut sum = *step;
         for (source, gain) in sources.iter().zip(&gains) {
             let terms = source[index].as_flattened().iter().zip(gain.as_flattened());
-            sum.as_flattened_mut().iter_mut().zip(terms).for_each(|(sum, (sample, gain))| *sum += sample * gain);
+            sum.as_flattened_mut()
+                .iter_mut()
+                .zip(terms)
+                .for_each(|(sum, (sample, gain))| *sum += sample * gain);
         }
         *step = sum;
     }

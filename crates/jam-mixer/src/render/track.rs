@@ -22,8 +22,14 @@ pub(super) struct Track {
 
 impl Track {
     pub fn new(start: SongStart) -> Self {
-        let gains = std::array::from_fn(|layer| Envelope::level((start.sounding >> layer & 1) as f32));
-        Self { serial: start.serial, song: start.song, map: start.map, gains }
+        let gains =
+            std::array::from_fn(|layer| Envelope::level((start.sounding >> layer & 1) as f32));
+        Self {
+            serial: start.serial,
+            song: start.song,
+            map: start.map,
+            gains,
+        }
     }
 
     /// Fills `out` with the layers' sum from song frame `first` on. `when` gives the game frame whose gains apply to
@@ -42,11 +48,20 @@ impl Track {
                 let end = start + audio.len() as i64;
                 let (from, to) = (first.max(start), last.min(end));
                 let steady = envelope.steady(when(first), when(last));
-                let mut unread = from..if (end..=end + SEAM).contains(&pass.end) { last } else { to };
+                let mut unread = from..if (end..=end + SEAM).contains(&pass.end) {
+                    last
+                } else {
+                    to
+                };
                 if let Some(gain) = steady.filter(|_| from < to) {
-                    let (offset, range) = ((from - first) as usize, (from - start) as usize..(to - start) as usize);
+                    let (offset, range) = (
+                        (from - first) as usize,
+                        (from - start) as usize..(to - start) as usize,
+                    );
                     match audio {
-                        Audio::Whole(sound) => sum.add(offset, &sound.0[range], [gain * layer.volume; 2]),
+                        Audio::Whole(sound) => {
+                            sum.add(offset, &sound.0[range], [gain * layer.volume; 2])
+                        }
                         Audio::Packed(frames, step) => {
                             sum.add_packed(offset, &frames[range], *step, gain * layer.volume)
                         }
@@ -57,7 +72,10 @@ impl Track {
                     let out = sum.flush();
                     for at in unread {
                         let sample = audio.frame((at.min(end - 1) - start) as usize);
-                        let (gain, frame) = (envelope.at(when(at)) * layer.volume, &mut out[(at - first) as usize]);
+                        let (gain, frame) = (
+                            envelope.at(when(at)) * layer.volume,
+                            &mut out[(at - first) as usize],
+                        );
                         *frame = [0, 1].map(|ear| frame[ear] + sample[ear] * gain);
                     }
                 }

@@ -47,26 +47,41 @@ struct Callback {
 }
 
 impl Callback {
-    fn fill<T: SizedSample + FromSample<f32>>(&mut self, out: &mut [T], info: &cpal::OutputCallbackInfo) {
+    fn fill<T: SizedSample + FromSample<f32>>(
+        &mut self,
+        out: &mut [T],
+        info: &cpal::OutputCallbackInfo,
+    ) {
         let now = Instant::now();
         out.fill(T::EQUILIBRIUM);
         self.calls = self.calls.saturating_add(1);
-        let is_warm = self.calls > WARM_UP.0 && (now - *self.first_call.get_or_insert(now)).as_secs_f64() > WARM_UP.1;
+        let is_warm = self.calls > WARM_UP.0
+            && (now - *self.first_call.get_or_insert(now)).as_secs_f64() > WARM_UP.1;
         if !is_warm || self.flags.retired.load(Relaxed) {
             return;
         }
-        let Ok(mut renderer) = self.renderer.try_lock() else { return };
+        let Ok(mut renderer) = self.renderer.try_lock() else {
+            return;
+        };
         let stamp = info.timestamp();
-        let delay = Seconds(stamp.playback.saturating_duration_since(stamp.callback).as_secs_f64());
+        let delay = Seconds(
+            stamp
+                .playback
+                .saturating_duration_since(stamp.callback)
+                .as_secs_f64(),
+        );
         let block = Seconds((out.len() / self.channels) as f64 / f64::from(self.rate));
         let due = self.line.1 + Seconds((now - self.line.0).as_secs_f64()) + delay;
-        if !std::mem::replace(&mut self.joined, true) || (due - self.converter.position()).0 > MAX_SLIP + 2.0 * block.0
+        if !std::mem::replace(&mut self.joined, true)
+            || (due - self.converter.position()).0 > MAX_SLIP + 2.0 * block.0
         {
             self.converter.seek(&mut renderer, due.to_frames());
         }
         let position = self.converter.position();
         self.line = (now, position - delay);
-        let _ = self.reports.push((DeviceReport::new(now, position.to_frames(), delay), block));
+        let _ = self
+            .reports
+            .push((DeviceReport::new(now, position.to_frames(), delay), block));
 
         for piece in out.chunks_mut(self.frames.len() * self.channels) {
             let frames = &mut self.frames[..piece.len() / self.channels];
@@ -76,7 +91,9 @@ impl Callback {
                 let [left, right] = frame.map(|sample| sample.clamp(-1.0, 0.999_97));
                 match slots {
                     [mono] => *mono = T::from_sample(0.5 * (left + right)),
-                    [first, second, ..] => (*first, *second) = (T::from_sample(left), T::from_sample(right)),
+                    [first, second, ..] => {
+                        (*first, *second) = (T::from_sample(left), T::from_sample(right))
+                    }
                     [] => {}
                 }
             }
@@ -92,20 +109,36 @@ impl Stream {
         renderer: &SharedRenderer,
         line: (Instant, Seconds),
     ) -> Result<Self, String> {
-        let supported = device.default_output_config().map_err(|error| error.to_string())?;
+        let supported = device
+            .default_output_config()
+            .map_err(|error| error.to_string())?;
         let frames = (buffer.0 * f64::from(supported.sample_rate())) as u32;
         let size = match *supported.buffer_size() {
             SupportedBufferSize::Range { min, max } => frames.min(max).max(min),
             SupportedBufferSize::Unknown => frames,
         };
         let open = |buffer_size| {
-            let config = cpal::StreamConfig { buffer_size, ..supported.config() };
-            Self::build(device, config, supported.sample_format(), renderer.clone(), line)
+            let config = cpal::StreamConfig {
+                buffer_size,
+                ..supported.config()
+            };
+            Self::build(
+                device,
+                config,
+                supported.sample_format(),
+                renderer.clone(),
+                line,
+            )
         };
         // Some hosts take no requests for a size. No other failure may lead here: PulseAudio's own size is two seconds.
         let is_refusal = |error: &cpal::Error| error.kind() == ErrorKind::UnsupportedConfig;
-        let stream = open(BufferSize::Fixed(size))
-            .or_else(|error| if is_refusal(&error) { open(BufferSize::Default) } else { Err(error) });
+        let stream = open(BufferSize::Fixed(size)).or_else(|error| {
+            if is_refusal(&error) {
+                open(BufferSize::Default)
+            } else {
+                Err(error)
+            }
+        });
         stream.map_err(|error| error.to_string())
     }
 
@@ -116,13 +149,18 @@ impl Stream {
         renderer: SharedRenderer,
         line: (Instant, Seconds),
     ) -> Result<Self, cpal::Error> {
-        let unsupported =
-            |what| cpal::Error::with_message(ErrorKind::UnsupportedConfig, format!("its {what} is not supported"));
+        let unsupported = |what| {
+            cpal::Error::with_message(
+                ErrorKind::UnsupportedConfig,
+                format!("its {what} is not supported"),
+            )
+        };
         let (rate, flags) = (config.sample_rate, Arc::<Flags>::default());
         let (sender, reports) = rtrb::RingBuffer::new(1024);
         let mut callback = Callback {
             renderer,
-            converter: RateConverter::new(rate).ok_or(unsupported(format!("sample rate of {rate} Hz")))?,
+            converter: RateConverter::new(rate)
+                .ok_or(unsupported(format!("sample rate of {rate} Hz")))?,
             reports: sender,
             flags: flags.clone(),
             rate,
@@ -138,7 +176,9 @@ impl Stream {
         let on_error = move |error: cpal::Error| {
             if matches!(
                 error.kind(),
-                ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated | ErrorKind::HostUnavailable
+                ErrorKind::DeviceNotAvailable
+                    | ErrorKind::StreamInvalidated
+                    | ErrorKind::HostUnavailable
             ) {
                 watched.failed.store(true, Relaxed);
             }
@@ -158,7 +198,12 @@ impl Stream {
             F32 f32, F64 f64, I8 i8, I16 i16, I24 cpal::I24, I32 i32, I64 i64, U8 u8, U16 u16, U24 cpal::U24, U32 u32, U64 u64
         );
         let stream = stream.and_then(|stream| stream.play().map(|()| stream))?;
-        Ok(Self { stream: Some(stream), flags, reports, rate })
+        Ok(Self {
+            stream: Some(stream),
+            flags,
+            reports,
+            rate,
+        })
     }
 
     pub fn has_failed(&self) -> bool {

@@ -26,7 +26,11 @@ struct Watcher<'a> {
 }
 
 pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
-    let mut watcher = Watcher { shared, renderer: Arc::new(Mutex::new(renderer)), last_underrun: None };
+    let mut watcher = Watcher {
+        shared,
+        renderer: Arc::new(Mutex::new(renderer)),
+        last_underrun: None,
+    };
     while !lock(shared).closing {
         // ALSA prints a screenful for each device that it fails to open. This catches it instead.
         #[cfg(target_os = "linux")]
@@ -42,9 +46,13 @@ pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
 impl Watcher<'_> {
     /// Plays through the default device. Returns `Ok` when the stream should be opened afresh.
     fn play(&mut self, host: &cpal::Host) -> Result<(), String> {
-        let device = host.default_output_device().ok_or("there is no output device")?;
-        let name =
-            device.description().map_or_else(|_| device.to_string(), |description| description.name().to_owned());
+        let device = host
+            .default_output_device()
+            .ok_or("there is no output device")?;
+        let name = device.description().map_or_else(
+            |_| device.to_string(),
+            |description| description.name().to_owned(),
+        );
         let (id, opened) = (device.id().ok(), Instant::now());
         let line = (opened, lock(self.shared).clock.device_time_at(opened));
         let asked = lock(self.shared).buffer;
@@ -78,7 +86,11 @@ impl Watcher<'_> {
             }
             if now > polled + POLL {
                 polled = now;
-                if host.default_output_device().and_then(|device| device.id().ok()) != id {
+                if host
+                    .default_output_device()
+                    .and_then(|device| device.id().ok())
+                    != id
+                {
                     return Ok(());
                 }
             }
@@ -87,7 +99,10 @@ impl Watcher<'_> {
 
     /// Notes an underrun, and returns whether it is the second of a pair.
     fn is_in_trouble(&mut self, now: Instant) -> bool {
-        let is_second = self.last_underrun.take().is_some_and(|last| now < last + TROUBLE);
+        let is_second = self
+            .last_underrun
+            .take()
+            .is_some_and(|last| now < last + TROUBLE);
         self.last_underrun = (!is_second).then_some(now);
         is_second
     }

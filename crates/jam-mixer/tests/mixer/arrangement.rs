@@ -14,7 +14,12 @@ fn arrangement() -> Arrangement {
             { name = "e", file = "x" },
         ]
         swaps = { from = 18, every = 5, among = ["c", "d", "e"], max_layers = 4 }"#;
-    Manifest::parse("song.toml", text).unwrap().plan().unwrap().arrangement().clone()
+    Manifest::parse("song.toml", text)
+        .unwrap()
+        .plan()
+        .unwrap()
+        .arrangement()
+        .clone()
 }
 
 #[test]
@@ -35,7 +40,10 @@ fn the_mix_changes_once_at_each_multiple_and_a_jump_equals_its_steps() {
             let changes = stepped.advance(progress, &mut rng);
             let count = |on| changes.iter().filter(|change| change.1 == on).count();
             let due = progress >= 18 && progress % 5 == 0;
-            assert_eq!([count(true), count(false)], [due, due && progress > 20].map(usize::from));
+            assert_eq!(
+                [count(true), count(false)],
+                [due, due && progress > 20].map(usize::from)
+            );
             assert_eq!(stepped.advance(progress, &mut rng), []);
         }
         let mut jumped = arrangement();

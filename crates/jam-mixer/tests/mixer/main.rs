@@ -25,7 +25,10 @@ fn tone(hz: f64, frame: usize) -> f32 {
 fn song(map: &TempoMap, layers: impl IntoIterator<Item = Sound>) -> Song {
     let layers: Vec<Sound> = layers.into_iter().collect();
     let plan = SongPlan::new(map.clone(), ('a'..).take(layers.len()));
-    SongLoader::from_sounds(plan, layers).unwrap().finish().unwrap()
+    SongLoader::from_sounds(plan, layers)
+        .unwrap()
+        .finish()
+        .unwrap()
 }
 
 /// The left ear of the next `frames`.
@@ -36,24 +39,33 @@ fn render(renderer: &mut Renderer, frames: usize) -> Vec<f32> {
 }
 
 fn peak(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
+    samples
+        .iter()
+        .fold(0.0, |peak, sample| peak.max(sample.abs()))
 }
 
 fn largest_step(samples: &[f32]) -> f32 {
-    samples.windows(2).fold(0.0, |step, pair| step.max((pair[1] - pair[0]).abs()))
+    samples
+        .windows(2)
+        .fold(0.0, |step, pair| step.max((pair[1] - pair[0]).abs()))
 }
 
 /// In dB, how far a tone of `cycles` a sample stands above everything else in `samples`.
 fn purity(samples: &[f32], cycles: f64) -> f64 {
     let turns = || {
-        samples
-            .iter()
-            .enumerate()
-            .map(|(n, &sample)| (f64::from(sample), (std::f64::consts::TAU * cycles * n as f64).sin_cos()))
+        samples.iter().enumerate().map(|(n, &sample)| {
+            (
+                f64::from(sample),
+                (std::f64::consts::TAU * cycles * n as f64).sin_cos(),
+            )
+        })
     };
     let half = samples.len() as f64 / 2.0;
-    let (a, b) =
-        turns().fold((0.0, 0.0), |(a, b), (sample, (sin, cos))| (a + sample * sin / half, b + sample * cos / half));
-    let noise: f64 = turns().map(|(sample, (sin, cos))| (sample - a * sin - b * cos).powi(2)).sum();
+    let (a, b) = turns().fold((0.0, 0.0), |(a, b), (sample, (sin, cos))| {
+        (a + sample * sin / half, b + sample * cos / half)
+    });
+    let noise: f64 = turns()
+        .map(|(sample, (sin, cos))| (sample - a * sin - b * cos).powi(2))
+        .sum();
     10.0 * ((a * a + b * b) * half / noise).log10()
 }

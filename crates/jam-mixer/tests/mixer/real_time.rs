@@ -12,18 +12,34 @@ fn the_audio_thread_never_allocates_or_frees() {
     for round in 0..60 {
         // Songs, maps and sounds are all dropped on this side while the renderer still plays them.
         let now = mixer.transport().time_at(converter.position());
-        let mut map =
-            TempoMap::default().with_loop(Beats(1.0)).unwrap().starting_at(now, 1.0 + f64::from(round % 3) / 2.0);
+        let mut map = TempoMap::default()
+            .with_loop(Beats(1.0))
+            .unwrap()
+            .starting_at(now, 1.0 + f64::from(round % 3) / 2.0);
         let mut playback = Playback::new(map.clone());
         playback.cross_fade = Seconds(0.1);
-        playback.stretch = if round % 2 == 0 { Stretch::Tape } else { Stretch::HoldPitch };
-        mixer.play_song(&song(&map, [mono(24_000, |frame| tone(300.0, frame))]), playback);
+        playback.stretch = if round % 2 == 0 {
+            Stretch::Tape
+        } else {
+            Stretch::HoldPitch
+        };
+        mixer.play_song(
+            &song(&map, [mono(24_000, |frame| tone(300.0, frame))]),
+            playback,
+        );
         map.set_speed(Beats(0.1), 0.7);
         mixer.retime(map);
         mixer.fade_layer("a", 0.5, now, Seconds(0.01)).unwrap();
         mixer.add_effect("ping", Effect::new(mono(3000, |frame| tone(900.0, frame))));
         for voice in 0..if round == 30 { 9000 } else { 20 } {
-            mixer.play("ping", Play::at(now + Seconds(f64::from(voice) / 500.0)).pitch(1.2).duck(0.5)).unwrap();
+            mixer
+                .play(
+                    "ping",
+                    Play::at(now + Seconds(f64::from(voice) / 500.0))
+                        .pitch(1.2)
+                        .duck(0.5),
+                )
+                .unwrap();
         }
         mixer.set_volume(Volume::Music, 0.9);
         match round % 10 {

@@ -17,7 +17,10 @@ fn numbered(frame: usize) -> f32 {
 #[test]
 fn every_loop_starts_on_its_nearest_frame_with_no_gap_and_speed_1_is_untouched() {
     let (mut mixer, mut renderer) = Mixer::new();
-    mixer.play_song(&song(&short_loop(), [mono(101_946, numbered)]), Playback::new(short_loop()));
+    mixer.play_song(
+        &song(&short_loop(), [mono(101_946, numbered)]),
+        Playback::new(short_loop()),
+    );
     let out = render(&mut renderer, 102_000);
     assert!((0..101_946).all(|frame| out[frame] == numbered(frame)));
     assert_eq!(out[101_946..101_948], [numbered(101_945), numbered(0)]);
@@ -28,11 +31,21 @@ fn every_loop_starts_on_its_nearest_frame_with_no_gap_and_speed_1_is_untouched()
 
 #[test]
 fn layers_of_different_lengths_loop_together_after_an_intro_that_plays_once() {
-    let map = TempoMap::default().with_offset(Seconds(0.25)).unwrap().with_loop(Beats(2.0)).unwrap();
+    let map = TempoMap::default()
+        .with_offset(Seconds(0.25))
+        .unwrap()
+        .with_loop(Beats(2.0))
+        .unwrap();
     let (mut mixer, mut renderer) = Mixer::new();
-    mixer.play_song(&song(&map, [mono(200_000, numbered), mono(20_000, |_| 0.25)]), Playback::new(map));
+    mixer.play_song(
+        &song(&map, [mono(200_000, numbered), mono(20_000, |_| 0.25)]),
+        Playback::new(map),
+    );
     let out = render(&mut renderer, 120_000);
-    assert_eq!([out[59_999], out[60_000], out[68_000]], [numbered(59_999), numbered(12_000) + 0.25, numbered(20_000)]);
+    assert_eq!(
+        [out[59_999], out[60_000], out[68_000]],
+        [numbered(59_999), numbered(12_000) + 0.25, numbered(20_000)]
+    );
     assert_eq!(out[108_000], out[60_000]);
 }
 
@@ -43,25 +56,39 @@ fn a_layer_fades_from_its_exact_frame_and_a_late_fade_catches_up() {
     let mut playback = Playback::new(map.clone());
     playback.sounding = Some(vec![false]);
     mixer.play_song(&song(&map, [mono(200_000, |_| 0.5)]), playback);
-    mixer.fade_layer("a", 1.0, Seconds(1.0), Seconds(0.5)).unwrap();
+    mixer
+        .fade_layer("a", 1.0, Seconds(1.0), Seconds(0.5))
+        .unwrap();
     let mut out = render(&mut renderer, 100_000);
     assert_eq!([out[48_000], out[60_000], out[72_000]], [0.0, 0.25, 0.5]);
-    mixer.fade_layer("a", 0.0, Seconds(2.0), Seconds(0.5)).unwrap();
+    mixer
+        .fade_layer("a", 0.0, Seconds(2.0), Seconds(0.5))
+        .unwrap();
     out.extend(render(&mut renderer, 30_000));
     assert!(out[119_990] > 0.0 && out[120_000] == 0.0 && largest_step(&out) < 0.001);
-    assert!(mixer.fade_layer("b", 0.0, Seconds(0.0), Seconds(0.0)).is_err());
+    assert!(
+        mixer
+            .fade_layer("b", 0.0, Seconds(0.0), Seconds(0.0))
+            .is_err()
+    );
 }
 
 #[test]
 fn songs_cross_fade() {
     let map = TempoMap::default();
     let (mut mixer, mut renderer) = Mixer::new();
-    mixer.play_song(&song(&map, [mono(200_000, |_| 0.5)]), Playback::new(map.clone()));
+    mixer.play_song(
+        &song(&map, [mono(200_000, |_| 0.5)]),
+        Playback::new(map.clone()),
+    );
     let mut playback = Playback::new(map.clone().starting_at(Seconds(1.0), 1.0));
     playback.cross_fade = Seconds(1.0);
     mixer.play_song(&song(&map, [mono(200_000, |_| -0.25)]), playback);
     let out = render(&mut renderer, 100_000);
-    assert_eq!([out[48_000], out[72_000], out[96_000]], [0.5, 0.75 * 0.25, -0.25]);
+    assert_eq!(
+        [out[48_000], out[72_000], out[96_000]],
+        [0.5, 0.75 * 0.25, -0.25]
+    );
 }
 
 #[test]
@@ -78,7 +105,10 @@ fn a_thousand_pauses_move_the_music_against_the_clock_by_nothing() {
         assert_eq!(out.last(), Some(&0.0));
         mixer.resume();
         out.extend(render(&mut renderer, 3500 + pause % 13));
-        let game_frame = mixer.transport().frame_at(Frames(out.len() as i64 - 1)).unwrap();
+        let game_frame = mixer
+            .transport()
+            .frame_at(Frames(out.len() as i64 - 1))
+            .unwrap();
         assert_eq!(out.last(), Some(&numbered(game_frame.0 as usize % 96_000)));
     }
 }
@@ -91,7 +121,12 @@ fn a_sound_that_was_mixed_but_not_yet_heard_at_a_pause_plays_after_it() {
     render(&mut renderer, 30_000);
     mixer.pause(Seconds(0.4));
     mixer.set_transport(mixer.transport().resumed(Seconds(1.0)));
-    assert_eq!(render(&mut renderer, 30_000).iter().position(|&sample| sample != 0.0), Some(52_800 - 30_000));
+    assert_eq!(
+        render(&mut renderer, 30_000)
+            .iter()
+            .position(|&sample| sample != 0.0),
+        Some(52_800 - 30_000)
+    );
 }
 
 proptest! {

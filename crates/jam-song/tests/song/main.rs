@@ -21,25 +21,48 @@ impl Studio {
     /// Writes a mono file at 48 kHz, given its sample at each second.
     fn record(&self, name: &str, seconds: f64, sample: impl Fn(f64) -> f64) -> &Self {
         let sample_format = hound::SampleFormat::Float;
-        let spec = hound::WavSpec { channels: 1, sample_rate: 48_000, bits_per_sample: 32, sample_format };
+        let spec = hound::WavSpec {
+            channels: 1,
+            sample_rate: 48_000,
+            bits_per_sample: 32,
+            sample_format,
+        };
         let mut writer = hound::WavWriter::create(self.0.path().join(name), spec).unwrap();
-        (0..(seconds * 48e3).round() as u32)
-            .for_each(|n| writer.write_sample(sample(f64::from(n) / 48e3) as f32).unwrap());
+        (0..(seconds * 48e3).round() as u32).for_each(|n| {
+            writer
+                .write_sample(sample(f64::from(n) / 48e3) as f32)
+                .unwrap()
+        });
         self
     }
 
     /// Writes `song.toml` with the keys in `head`, and a layer for each name's WAV file.
     fn manifest(&self, head: &str, layers: &[&str]) -> &Self {
-        let layers = layers.iter().map(|name| format!("\n[[layer]]\nname = '{name}'\nfile = '{name}.wav'"));
-        std::fs::write(self.0.path().join("song.toml"), head.to_owned() + &String::from_iter(layers)).unwrap();
+        let layers = layers
+            .iter()
+            .map(|name| format!("\n[[layer]]\nname = '{name}'\nfile = '{name}.wav'"));
+        std::fs::write(
+            self.0.path().join("song.toml"),
+            head.to_owned() + &String::from_iter(layers),
+        )
+        .unwrap();
         self
     }
 
     /// What it prints if it succeeds, or else its complaint. `arguments` are split at spaces.
     fn run(&self, arguments: &str) -> Result<String, String> {
-        let output = Command::new(PROGRAM).args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        let [said, complaint] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        if output.status.success() { Ok(said) } else { Err(complaint) }
+        let output = Command::new(PROGRAM)
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
+        let [said, complaint] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        if output.status.success() {
+            Ok(said)
+        } else {
+            Err(complaint)
+        }
     }
 }
 

@@ -2,9 +2,18 @@ use crate::{Studio, drum};
 
 /// The rate and the left ear of what `render` writes.
 fn render(studio: &Studio, flags: &str) -> (u32, Vec<f32>) {
-    studio.run(format!("render song.toml -o out.wav {flags}").trim()).unwrap();
+    studio
+        .run(format!("render song.toml -o out.wav {flags}").trim())
+        .unwrap();
     let reader = hound::WavReader::open(studio.0.path().join("out.wav")).unwrap();
-    (reader.spec().sample_rate, reader.into_samples().step_by(2).map(Result::unwrap).collect())
+    (
+        reader.spec().sample_rate,
+        reader
+            .into_samples()
+            .step_by(2)
+            .map(Result::unwrap)
+            .collect(),
+    )
 }
 
 fn studio() -> Studio {
@@ -22,9 +31,17 @@ fn one_loop_is_the_sum_of_the_chosen_layers_at_any_block_size() {
     let studio = studio();
     let sum = (0..96_000).map(|frame| drum(120.0, 0.0)(f64::from(frame) / 48e3) as f32 + 0.125);
     assert_eq!(render(&studio, ""), (48_000, sum.collect()));
-    assert_eq!(render(&studio, "--layers hum --seconds 0.5").1, [0.125; 24_000]);
+    assert_eq!(
+        render(&studio, "--layers hum --seconds 0.5").1,
+        [0.125; 24_000]
+    );
     let busy = |block| {
-        render(&studio, &format!("--speed 1.3 --speed-step 0.4 --click --seconds 5 --rate 44100 --block {block}"))
+        render(
+            &studio,
+            &format!(
+                "--speed 1.3 --speed-step 0.4 --click --seconds 5 --rate 44100 --block {block}"
+            ),
+        )
     };
     assert_eq!((busy(1).0, busy(1).1.len()), (44_100, 220_500));
     assert!(busy(1) == busy(8192));
@@ -32,10 +49,16 @@ fn one_loop_is_the_sum_of_the_chosen_layers_at_any_block_size() {
 
 #[test]
 fn the_click_follows_the_speed_which_steps_at_each_loop_and_stops_at_2() {
-    let (_, out) = render(&studio(), "--layers hush --click --speed-step 0.6 --seconds 5");
+    let (_, out) = render(
+        &studio(),
+        "--layers hush --click --speed-step 0.6 --seconds 5",
+    );
     let starts: Vec<usize> = (0..out.len()).filter(|&frame| out[frame] == 0.4).collect();
     let gaps: Vec<usize> = starts.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    assert_eq!((starts[0], gaps), (0, [&[24_000; 4][..], &[15_000; 4], &[12_000; 6]].concat()));
+    assert_eq!(
+        (starts[0], gaps),
+        (0, [&[24_000; 4][..], &[15_000; 4], &[12_000; 6]].concat())
+    );
 }
 
 #[test]
@@ -48,8 +71,15 @@ fn a_wrong_call_is_named_and_no_source_is_overwritten() {
         ("-o ./hum.wav", "is part of the song"),
         ("-o nowhere/out.wav", "nowhere/out.wav cannot be written"),
     ] {
-        let said = studio.run(&format!("render song.toml {flags}")).unwrap_err();
+        let said = studio
+            .run(&format!("render song.toml {flags}"))
+            .unwrap_err();
         assert!(said.contains(complaint), "{said}");
     }
-    assert!(studio.run("render gone.toml -o out.wav").unwrap_err().contains("gone.toml"));
+    assert!(
+        studio
+            .run("render gone.toml -o out.wav")
+            .unwrap_err()
+            .contains("gone.toml")
+    );
 }

@@ -22,16 +22,31 @@ pub(super) fn work_out(trail: &Trail, now: Option<f64>, flows: &mut Vec<Flow>) {
     flows.clear();
     flows.resize(
         trail.spans.len(),
-        Flow { load: 0.0, far: 0.0, wetness: -1.0, heir: None, pulses: [(NOWHERE, f32::MAX); 2] },
+        Flow {
+            load: 0.0,
+            far: 0.0,
+            wetness: -1.0,
+            heir: None,
+            pulses: [(NOWHERE, f32::MAX); 2],
+        },
     );
     for &(span, params) in &trail.branches {
-        let far = trail.spans[span].points.last().map_or(0.0, |tip| tip.distance);
-        flows[span] = Flow { load: params.weight.max(0.0), far, wetness: params.wetness, ..flows[span] };
+        let far = trail.spans[span]
+            .points
+            .last()
+            .map_or(0.0, |tip| tip.distance);
+        flows[span] = Flow {
+            load: params.weight.max(0.0),
+            far,
+            wetness: params.wetness,
+            ..flows[span]
+        };
     }
     for (index, span) in trail.spans.iter().enumerate().rev() {
         let Some(parent) = span.parent else { continue };
         let (own, old) = (flows[index], flows[parent]);
-        let leads = span.points.len() > 1 && old.heir.is_none_or(|heir| own.load >= flows[heir].load);
+        let leads =
+            span.points.len() > 1 && old.heir.is_none_or(|heir| own.load >= flows[heir].load);
         flows[parent] = Flow {
             load: old.load + own.load,
             far: old.far.max(own.far),
@@ -45,10 +60,14 @@ pub(super) fn work_out(trail: &Trail, now: Option<f64>, flows: &mut Vec<Flow>) {
         let place = pulse.distance - (now - pulse.time) as f32 * pulse.speed;
         // One that has run as far past the start as it came is long out of sight.
         for index in
-            std::iter::successors((place > -pulse.distance).then_some(pulse.span), |&index| trail.spans[index].parent)
+            std::iter::successors((place > -pulse.distance).then_some(pulse.span), |&index| {
+                trail.spans[index].parent
+            })
         {
-            let (Some(first), Some(last)) = (trail.spans[index].points.first(), trail.spans[index].points.last())
-            else {
+            let (Some(first), Some(last)) = (
+                trail.spans[index].points.first(),
+                trail.spans[index].points.last(),
+            ) else {
                 break;
             };
             let gap = (first.distance - place).max(place - last.distance);

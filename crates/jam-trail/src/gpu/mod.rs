@@ -40,7 +40,11 @@ pub struct TrailView {
 impl TrailView {
     /// A view with the given fields.
     pub fn new(center: Vec2, scale: f32, size: Vec2) -> Self {
-        Self { center, scale, size }
+        Self {
+            center,
+            scale,
+            size,
+        }
     }
 
     /// Where a point of a trail in `style` can lie and still paint within `margin` of the view.
@@ -71,7 +75,8 @@ impl Batch {
 
     /// How many draw calls it takes.
     pub fn draw_calls(&self) -> usize {
-        self.parts.iter().filter(|part| !part.1.is_empty()).count() * (1 + usize::from(self.translucent))
+        self.parts.iter().filter(|part| !part.1.is_empty()).count()
+            * (1 + usize::from(self.translucent))
     }
 }
 
@@ -115,8 +120,9 @@ impl TrailRenderer {
     /// A renderer for targets of `format`, without multisampling.
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let store = store::Store::new(device);
-        let indices: Vec<u16> =
-            (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)).collect();
+        let indices: Vec<u16> = (0..CHUNK as u16)
+            .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner))
+            .collect();
         let (label, contents) = (Some("trail"), bytemuck::cast_slice(&indices));
         let bind_group_layouts = &[Some(&store.layout)];
         Self {
@@ -155,29 +161,51 @@ impl TrailRenderer {
 
     /// Adds a trail to the frame.
     pub fn add(&mut self, trail: &Trail, style: &Style, view: TrailView) -> Batch {
-        let is_faint = style.color.a < 1.0 || trail.branches.iter().any(|(_, params)| params.color.a < 1.0);
-        let translucent =
-            (is_faint || style.lifetime.is_some() || style.material.is_translucent()) && self.layers < LAYERS;
+        let is_faint = style.color.a < 1.0
+            || trail
+                .branches
+                .iter()
+                .any(|(_, params)| params.color.a < 1.0);
+        let translucent = (is_faint || style.lifetime.is_some() || style.material.is_translucent())
+            && self.layers < LAYERS;
         self.layers += u32::from(translucent);
         let recipe = Recipe::new(style, translucent);
         let pipelines = [recipe.has_details(), false].map(|fine| {
-            *self.recipes.entry((recipe.clone(), fine)).or_insert_with(|| {
-                self.pipelines.push(recipe.compile(&self.device, &self.layout, self.format, fine));
-                self.pipelines.len() - 1
-            })
+            *self
+                .recipes
+                .entry((recipe.clone(), fine))
+                .or_insert_with(|| {
+                    self.pipelines.push(recipe.compile(
+                        &self.device,
+                        &self.layout,
+                        self.format,
+                        fine,
+                    ));
+                    self.pipelines.len() - 1
+                })
         });
 
         let first = self.state.instances.len() as u32;
         if view.scale > 0.0 && view.scale.is_finite() {
-            let is_free = |key: &(u64, u32)| self.caches.get(key).is_none_or(|cache| cache.frame != self.frame);
-            let key = (0..u32::MAX).map(|repeat| (trail.identity.0, repeat)).find(is_free).unwrap_or_default();
+            let is_free = |key: &(u64, u32)| {
+                self.caches
+                    .get(key)
+                    .is_none_or(|cache| cache.frame != self.frame)
+            };
+            let key = (0..u32::MAX)
+                .map(|repeat| (trail.identity.0, repeat))
+                .find(is_free)
+                .unwrap_or_default();
             let cache = self.caches.entry(key).or_default();
             (cache.frame, cache.has_details) = (self.frame, recipe.has_details());
             cache.add(&mut self.state, trail, style, view, self.layers);
         }
         let middle = first.max(std::mem::take(&mut self.state.fine_end) as u32);
         Batch {
-            parts: [(pipelines[0], first..middle), (pipelines[1], middle..self.state.instances.len() as u32)],
+            parts: [
+                (pipelines[0], first..middle),
+                (pipelines[1], middle..self.state.instances.len() as u32),
+            ],
             translucent,
         }
     }
@@ -186,23 +214,33 @@ impl TrailRenderer {
     pub fn upload(&mut self, queue: &wgpu::Queue, encoder: &mut wgpu::CommandEncoder) {
         let (new, old) = (&self.state.instances, &self.uploaded);
         let differs = |index: &usize| old.get(*index) != Some(&new[*index]);
-        let changed = (0..new.len()).find(differs).zip((0..new.len()).rfind(differs));
+        let changed = (0..new.len())
+            .find(differs)
+            .zip((0..new.len()).rfind(differs));
         let changed = changed.map_or(0..0, |(first, last)| first * 4..last * 4 + 4);
-        let (_, list) = self.instances.write(&self.device, queue, bytemuck::cast_slice(new), changed);
+        let (_, list) =
+            self.instances
+                .write(&self.device, queue, bytemuck::cast_slice(new), changed);
         let data = self.state.store.upload(&self.device, queue, encoder);
-        self.stats = TrailStats { segments: std::mem::take(&mut self.state.segments), uploaded: list + data };
+        self.stats = TrailStats {
+            segments: std::mem::take(&mut self.state.segments),
+            uploaded: list + data,
+        };
 
         std::mem::swap(&mut self.uploaded, &mut self.state.instances);
         self.state.instances.clear();
         self.state.store.sweep();
         (self.frame, self.layers, self.state.budget) = (self.frame + 1, 0, REBUILD_BUDGET);
-        self.caches.retain(|_, cache| cache.frame + MEMORY > self.frame);
+        self.caches
+            .retain(|_, cache| cache.frame + MEMORY > self.frame);
     }
 
     /// Draws a batch of the frame that was last uploaded. It sets the pass's pipeline, first bind group, first vertex
     /// buffer, index buffer and stencil reference.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, batch: &Batch) {
-        let Some(buffer) = self.instances.0.as_ref().filter(|_| batch.draw_calls() > 0) else { return };
+        let Some(buffer) = self.instances.0.as_ref().filter(|_| batch.draw_calls() > 0) else {
+            return;
+        };
         pass.set_bind_group(0, self.state.store.bind_group(), &[]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.set_stencil_reference(1);
@@ -223,6 +261,9 @@ impl TrailRenderer {
 
 impl std::fmt::Debug for TrailRenderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.debug_struct("TrailRenderer").field("stats", &self.stats).finish_non_exhaustive()
+        formatter
+            .debug_struct("TrailRenderer")
+            .field("stats", &self.stats)
+            .finish_non_exhaustive()
     }
 }

@@ -18,8 +18,16 @@ impl Width {
     /// It is evaluated at points at most 40 pixels apart. Checking takes milliseconds, so make it once.
     #[doc = concat!("```wgsl\n", include_str!("../shaders/point.wgsl"), "```")]
     pub fn wgsl(widest: f32, source: &str) -> Result<Self, WgslError> {
-        let width = Self { wgsl: Some(source.into()), ..Self::constant(widest) };
-        check(&Recipe { width: width.wgsl.clone(), shading: Shading::Flat, translucent: false }).map(|()| width)
+        let width = Self {
+            wgsl: Some(source.into()),
+            ..Self::constant(widest)
+        };
+        check(&Recipe {
+            width: width.wgsl.clone(),
+            shading: Shading::Flat,
+            translucent: false,
+        })
+        .map(|()| width)
     }
 }
 
@@ -30,7 +38,12 @@ impl Material {
     /// It may paint up to `halo` radii beyond the edge. Checking takes milliseconds, so make it once.
     pub fn wgsl(halo: f32, source: &str) -> Result<Self, WgslError> {
         let material = Self::new(Shading::Wgsl(source.into()), 1.0, [halo.max(0.0), 0.0]);
-        check(&Recipe { width: None, shading: material.shading.clone(), translucent: false }).map(|()| material)
+        check(&Recipe {
+            width: None,
+            shading: material.shading.clone(),
+            translucent: false,
+        })
+        .map(|()| material)
     }
 }
 
@@ -47,7 +60,11 @@ pub(super) const FINE: f32 = 3.0;
 
 impl Recipe {
     pub fn new(style: &Style, translucent: bool) -> Self {
-        Self { width: style.width.wgsl.clone(), shading: style.material.shading.clone(), translucent }
+        Self {
+            width: style.width.wgsl.clone(),
+            shading: style.material.shading.clone(),
+            translucent,
+        }
     }
 
     /// Whether it has a second pipeline, for fine spans.
@@ -74,8 +91,15 @@ impl Recipe {
             Some(source) => [source, material, call],
             None => [material, include_str!("../shaders/widths.wgsl"), ""],
         };
-        [first, second, third, &constants, include_str!("../shaders/point.wgsl"), include_str!("../shaders/trail.wgsl")]
-            .join("\n")
+        [
+            first,
+            second,
+            third,
+            &constants,
+            include_str!("../shaders/point.wgsl"),
+            include_str!("../shaders/trail.wgsl"),
+        ]
+        .join("\n")
     }
 
     /// The pipelines to draw with, in turn.
@@ -86,26 +110,55 @@ impl Recipe {
         format: wgpu::TextureFormat,
         fine: bool,
     ) -> Vec<wgpu::RenderPipeline> {
-        let srgb = matches!(format, wgpu::TextureFormat::Rgba8UnormSrgb | wgpu::TextureFormat::Bgra8UnormSrgb);
+        let srgb = matches!(
+            format,
+            wgpu::TextureFormat::Rgba8UnormSrgb | wgpu::TextureFormat::Bgra8UnormSrgb
+        );
         let source = wgpu::ShaderSource::Wgsl(self.source(srgb, fine).into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("trail"), source });
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("trail"),
+            source,
+        });
         let passes: &[_] = if self.translucent {
             &[
-                ("rank", CompareFunction::GreaterEqual, CompareFunction::Always, StencilOperation::Replace),
-                ("translucent", CompareFunction::GreaterEqual, CompareFunction::Equal, StencilOperation::Zero),
+                (
+                    "rank",
+                    CompareFunction::GreaterEqual,
+                    CompareFunction::Always,
+                    StencilOperation::Replace,
+                ),
+                (
+                    "translucent",
+                    CompareFunction::GreaterEqual,
+                    CompareFunction::Equal,
+                    StencilOperation::Zero,
+                ),
             ]
         } else {
-            &[("opaque", CompareFunction::Always, CompareFunction::Always, StencilOperation::Keep)]
+            &[(
+                "opaque",
+                CompareFunction::Always,
+                CompareFunction::Always,
+                StencilOperation::Keep,
+            )]
         };
         let pipeline = |&(entry_point, depth, compare, pass_op): &(&str, _, _, _)| {
-            let face = wgpu::StencilFaceState { compare, pass_op, ..wgpu::StencilFaceState::IGNORE };
+            let face = wgpu::StencilFaceState {
+                compare,
+                pass_op,
+                ..wgpu::StencilFaceState::IGNORE
+            };
             let mask = if self.translucent { 1 } else { 0 };
             let chunks = wgpu::VertexBufferLayout {
                 array_stride: 4,
                 step_mode: wgpu::VertexStepMode::Instance,
                 attributes: &wgpu::vertex_attr_array![0 => Uint32],
             };
-            let write_mask = if entry_point == "rank" { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
+            let write_mask = if entry_point == "rank" {
+                wgpu::ColorWrites::empty()
+            } else {
+                wgpu::ColorWrites::ALL
+            };
             let target = wgpu::ColorTargetState {
                 format,
                 blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
@@ -131,7 +184,12 @@ impl Recipe {
                     format: TrailRenderer::DEPTH_FORMAT,
                     depth_write_enabled: Some(entry_point == "rank"),
                     depth_compare: Some(depth),
-                    stencil: wgpu::StencilState { front: face, back: face, read_mask: mask, write_mask: mask },
+                    stencil: wgpu::StencilState {
+                        front: face,
+                        back: face,
+                        read_mask: mask,
+                        write_mask: mask,
+                    },
                     bias: Default::default(),
                 }),
                 multisample: Default::default(),
@@ -145,14 +203,25 @@ impl Recipe {
 
 fn check(recipe: &Recipe) -> Result<(), WgslError> {
     let source = recipe.source(false, false);
-    let module = naga::front::wgsl::parse_str(&source).map_err(|error| WgslError(error.emit_to_string(&source)))?;
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
-    validator.validate(&module).map_err(|error| WgslError(error.emit_to_string(&source)))?;
-    match module.global_variables.iter().filter(|(_, variable)| variable.binding.is_some()).count() {
+    let module = naga::front::wgsl::parse_str(&source)
+        .map_err(|error| WgslError(error.emit_to_string(&source)))?;
+    let mut validator = naga::valid::Validator::new(
+        naga::valid::ValidationFlags::all(),
+        naga::valid::Capabilities::empty(),
+    );
+    validator
+        .validate(&module)
+        .map_err(|error| WgslError(error.emit_to_string(&source)))?;
+    match module
+        .global_variables
+        .iter()
+        .filter(|(_, variable)| variable.binding.is_some())
+        .count()
+    {
         1 => Ok(()),
-        _ => {
-            Err(WgslError("a trail's WGSL cannot have bindings of its own. Use `point.custom` and the palette.".into()))
-        }
+        _ => Err(WgslError(
+            "a trail's WGSL cannot have bindings of its own. Use `point.custom` and the palette."
+                .into(),
+        )),
     }
 }

@@ -22,8 +22,12 @@ pub struct Skill {
 }
 
 impl Skill {
-    pub const FLAWLESS: Self =
-        Self { scatter: Seconds(0.0), reaction: Seconds(0.0), look_ahead: plan::DEEPEST, slips: 0.0 };
+    pub const FLAWLESS: Self = Self {
+        scatter: Seconds(0.0),
+        reaction: Seconds(0.0),
+        look_ahead: plan::DEEPEST,
+        slips: 0.0,
+    };
 }
 
 pub struct Marcher {
@@ -39,7 +43,14 @@ pub struct Marcher {
 
 impl Marcher {
     pub fn new(skill: Skill, seed: u64) -> Self {
-        Self { skill, dice: Dice::seed_from_u64(seed), run: Seconds(-1.0), decided: -1, press: None, planned: None }
+        Self {
+            skill,
+            dice: Dice::seed_from_u64(seed),
+            run: Seconds(-1.0),
+            decided: -1,
+            press: None,
+            planned: None,
+        }
     }
 }
 
@@ -67,12 +78,22 @@ impl Bot<Lemmings> for Marcher {
 
         let numbers = hands.context().tuning::<Numbers>();
         let beat = self.decided + 1;
-        let cell = if run.has_acted() { run.motion.landing.cell } else { run.parade.leader() };
+        let cell = if run.has_acted() {
+            run.motion.landing.cell
+        } else {
+            run.parade.leader()
+        };
         let [fresh, next] = plan::best_moves(run, &numbers, cell, beat, self.skill.look_ahead);
         let has_seen = press >= run.motion.times[0] + self.skill.reaction;
-        let mut act = self.planned.replace(next).filter(|_| !has_seen).or(Some(fresh));
+        let mut act = self
+            .planned
+            .replace(next)
+            .filter(|_| !has_seen)
+            .or(Some(fresh));
         if self.dice.random::<f64>() < self.skill.slips * map.speed_at(now) {
-            act = Act::MOVES[..4].get(self.dice.random_range(0..5_u32) as usize).copied();
+            act = Act::MOVES[..4]
+                .get(self.dice.random_range(0..5_u32) as usize)
+                .copied();
         }
         act.into_iter().for_each(|act| hands.tap_at(act, press));
         (self.decided, self.press) = (beat, None);

@@ -24,11 +24,20 @@ pub struct Board {
 impl Board {
     pub fn new(seed: u64) -> Self {
         let lanes = (-2..=1).map(|_| Lane::Meadow { blocked: 0 }).collect();
-        Self { lanes, first: -2, dice: Dice::seed_from_u64(seed), next_stray: 2, firsts: Vec::new() }
+        Self {
+            lanes,
+            first: -2,
+            dice: Dice::seed_from_u64(seed),
+            next_stray: 2,
+            firsts: Vec::new(),
+        }
     }
 
     pub fn lane(&self, row: i32) -> &Lane {
-        usize::try_from(row - self.first).ok().and_then(|index| self.lanes.get(index)).unwrap_or(&THICKET)
+        usize::try_from(row - self.first)
+            .ok()
+            .and_then(|index| self.lanes.get(index))
+            .unwrap_or(&THICKET)
     }
 
     pub fn lane_mut(&mut self, row: i32) -> Option<&mut Lane> {
@@ -62,16 +71,27 @@ impl Board {
             .find(|&(kind, row)| is_new(kind) && start + 2 >= row)
             .map(|(kind, _)| kind);
         let known = Kind::HAZARDS.map(|kind| !is_new(kind));
-        let mut maker = Maker { dice: &mut self.dice, numbers, hardness: 0.0, blocked: 0.0 };
+        let mut maker = Maker {
+            dice: &mut self.dice,
+            numbers,
+            hardness: 0.0,
+            blocked: 0.0,
+        };
         let mut attempt = 0;
         let stretch = loop {
             // Each failed roll is a little kinder, down to an open meadow, which anyone can cross.
             let patience = (1.0 - attempt as f32 / 60.0).max(0.0);
-            maker.hardness =
-                if debut.is_some() { 0.0 } else { (start as f32 / f32::from(numbers.hardest_at)).min(1.0) * patience };
+            maker.hardness = if debut.is_some() {
+                0.0
+            } else {
+                (start as f32 / f32::from(numbers.hardest_at)).min(1.0) * patience
+            };
             maker.blocked = numbers.blocked * patience;
-            let stretch =
-                if attempt < 100 { maker.stretch(start, debut, known) } else { vec![Lane::Meadow { blocked: 0 }] };
+            let stretch = if attempt < 100 {
+                maker.stretch(start, debut, known)
+            } else {
+                vec![Lane::Meadow { blocked: 0 }]
+            };
             let lanes: Vec<&Lane> = self.lanes.back().into_iter().chain(&stretch).collect();
             if is_crossable(&lanes, 2 * lanes.len() + 7) {
                 break stretch;
@@ -93,7 +113,11 @@ impl Board {
                     self.dice.random_range(2..COLUMNS - 2)
                 };
                 strays.extend(nearest_free(blocked, aim).map(|column| ivec2(column, row)));
-                self.next_stray = row + i32::from(self.dice.random_range(numbers.stray_gap[0]..=numbers.stray_gap[1]));
+                self.next_stray = row
+                    + i32::from(
+                        self.dice
+                            .random_range(numbers.stray_gap[0]..=numbers.stray_gap[1]),
+                    );
             }
             self.lanes.push_back(lane);
         }
@@ -102,7 +126,9 @@ impl Board {
 }
 
 pub fn nearest_free(blocked: Cells, aim: i32) -> Option<i32> {
-    (0..COLUMNS).filter(|&column| !has(blocked, column)).min_by_key(|column| (column - aim).abs())
+    (0..COLUMNS)
+        .filter(|&column| !has(blocked, column))
+        .min_by_key(|column| (column - aim).abs())
 }
 
 struct Maker<'a> {
@@ -119,17 +145,25 @@ impl Maker<'_> {
     }
 
     fn stretch(&mut self, start: i32, debut: Option<Kind>, known: [bool; 5]) -> Vec<Lane> {
-        let meadows =
-            if debut.is_some() { 2 } else { u32::from(self.chance(0.75, 0.3)) + u32::from(self.chance(0.25, 0.05)) };
+        let meadows = if debut.is_some() {
+            2
+        } else {
+            u32::from(self.chance(0.75, 0.3)) + u32::from(self.chance(0.25, 0.05))
+        };
         let mut lanes: Vec<Lane> = (0..meadows).map(|_| self.meadow(start)).collect();
         let weights = self.numbers.country[self.numbers.country_at(start)].each();
-        let weights: [i32; 5] = std::array::from_fn(|index| weights[index] * i32::from(known[index]));
-        let mut roll = self.dice.random_range(0..weights.iter().sum::<i32>().max(1));
+        let weights: [i32; 5] =
+            std::array::from_fn(|index| weights[index] * i32::from(known[index]));
+        let mut roll = self
+            .dice
+            .random_range(0..weights.iter().sum::<i32>().max(1));
         let chosen = Kind::HAZARDS.into_iter().zip(weights).find(|&(_, weight)| {
             roll -= weight;
             roll < 0
         });
-        let kind = debut.or(chosen.map(|(kind, _)| kind)).unwrap_or(Kind::Meadow);
+        let kind = debut
+            .or(chosen.map(|(kind, _)| kind))
+            .unwrap_or(Kind::Meadow);
         let width = match kind {
             _ if debut.is_some() => 1,
             Kind::Road => {
@@ -139,7 +173,10 @@ impl Maker<'_> {
                     .count()
             }
             Kind::Logs | Kind::Pads => {
-                1 + [(0.45, 0.9), (0.0, 0.5)].into_iter().filter(|&(easy, hard)| self.chance(easy, hard)).count()
+                1 + [(0.45, 0.9), (0.0, 0.5)]
+                    .into_iter()
+                    .filter(|&(easy, hard)| self.chance(easy, hard))
+                    .count()
             }
             Kind::Cliff => 1 + usize::from(self.chance(0.1, 0.7)),
             Kind::Railway | Kind::Meadow => 1,
@@ -150,11 +187,17 @@ impl Maker<'_> {
             lanes.push(match kind {
                 Kind::Road => self.road(direction, debut.is_some()),
                 Kind::Logs | Kind::Pads if (kind == Kind::Logs) != mixes => self.logs(direction),
-                Kind::Logs | Kind::Pads => Lane::Pads(self.footholds(0.6, &[0b1111, 0b0111, 0b0111])),
+                Kind::Logs | Kind::Pads => {
+                    Lane::Pads(self.footholds(0.6, &[0b1111, 0b0111, 0b0111]))
+                }
                 Kind::Cliff => Lane::Cliff(self.footholds(0.45, &[0b0011, 0b0111, 0b0011])),
                 Kind::Railway => {
                     let period = if self.chance(0.5, 1.0) { 16 } else { 24 };
-                    Lane::Railway { direction, period, phase: 4 * self.dice.random_range(0..period / 4) }
+                    Lane::Railway {
+                        direction,
+                        period,
+                        phase: 4 * self.dice.random_range(0..period / 4),
+                    }
                 }
                 Kind::Meadow => self.meadow(start),
             });
@@ -180,11 +223,20 @@ impl Maker<'_> {
     fn road(&mut self, direction: i32, is_debut: bool) -> Lane {
         let room = (3.0 * (1.0 - self.hardness)).round() as i32;
         if !is_debut && self.chance(0.3, 0.3) {
-            Lane::Road(Vehicle::Lorry, self.stream(direction, 1, 2, 24, [3, 3], [3, 5 + room]))
+            Lane::Road(
+                Vehicle::Lorry,
+                self.stream(direction, 1, 2, 24, [3, 3], [3, 5 + room]),
+            )
         } else if self.chance(0.0, 0.45) {
-            Lane::Road(Vehicle::Scooter, self.stream(direction, 2, 1, 24, [1, 1], [5, 8 + room]))
+            Lane::Road(
+                Vehicle::Scooter,
+                self.stream(direction, 2, 1, 24, [1, 1], [5, 8 + room]),
+            )
         } else {
-            Lane::Road(Vehicle::Car, self.stream(direction, 1, 1, 24, [1, 1], [2 + room / 2, 4 + room]))
+            Lane::Road(
+                Vehicle::Car,
+                self.stream(direction, 1, 1, 24, [1, 1], [2 + room / 2, 4 + room]),
+            )
         }
     }
 
@@ -211,19 +263,31 @@ impl Maker<'_> {
         let first = self.dice.random_range(0..gaps[1]);
         let (mut items, mut behind) = (Vec::new(), first);
         while behind + lengths[0] + gaps[0] <= ring + first {
-            let length = self.dice.random_range(lengths[0]..=lengths[1]).min(ring + first - behind - gaps[0]);
+            let length = self
+                .dice
+                .random_range(lengths[0]..=lengths[1])
+                .min(ring + first - behind - gaps[0]);
             items.push((behind - first, length));
             behind += length + self.dice.random_range(gaps[0]..=gaps[1]);
         }
         let phase = period * i64::from(self.dice.random_range(0..ring));
-        Stream { direction, stride, period, phase, items, ring, brakes: Vec::new() }
+        Stream {
+            direction,
+            stride,
+            period,
+            phase,
+            items,
+            ring,
+            brakes: Vec::new(),
+        }
     }
 
     /// Neighbours share a pattern, turned by one of two amounts, so that a lane has a rhythm that can be learnt.
     fn footholds(&mut self, density: f32, patterns: &[u8; 3]) -> Footholds {
         let turn = self.dice.random_range(0..2_u8);
         std::array::from_fn(|_| {
-            let pattern = patterns[usize::from(self.chance(0.7, 0.9)) + usize::from(self.chance(0.0, 0.5))];
+            let pattern =
+                patterns[usize::from(self.chance(0.7, 0.9)) + usize::from(self.chance(0.0, 0.5))];
             let turn = turn + 2 * self.dice.random_range(0..2_u8);
             if self.chance(density + 0.1, density - 0.08) {
                 (pattern << turn | pattern >> (4 - turn)) & 0b1111

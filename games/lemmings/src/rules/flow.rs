@@ -42,12 +42,19 @@ impl Flow {
             return None;
         }
         self.is_out_of_step = since.is_some_and(|since| since <= numbers.miss_memory.into());
-        Some(if self.is_out_of_step { Change::FellOutOfStep } else { Change::Warned })
+        Some(if self.is_out_of_step {
+            Change::FellOutOfStep
+        } else {
+            Change::Warned
+        })
     }
 
     /// Whether one more miss on `beat` would put the parade out of step.
     pub fn is_warned(&self, beat: i64, numbers: &TimingNumbers) -> bool {
-        !self.is_out_of_step && self.last_miss.is_some_and(|last| beat - last <= numbers.miss_memory.into())
+        !self.is_out_of_step
+            && self
+                .last_miss
+                .is_some_and(|last| beat - last <= numbers.miss_memory.into())
     }
 
     pub fn note(&mut self, error: Seconds) {
@@ -61,7 +68,12 @@ impl Flow {
     pub fn steady_error_ms(&self) -> Option<i32> {
         let mut errors = self.recent.clone();
         errors.sort_unstable();
-        let quartile = |quarter: usize| errors.get(errors.len() * quarter / 4).copied().filter(|_| errors.len() >= 12);
+        let quartile = |quarter: usize| {
+            errors
+                .get(errors.len() * quarter / 4)
+                .copied()
+                .filter(|_| errors.len() >= 12)
+        };
         let (low, median, high) = (quartile(1)?, quartile(2)?, quartile(3)?);
         (median.abs() >= 35 && low.signum() == high.signum() && high - low <= 90).then_some(median)
     }

@@ -28,7 +28,13 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub const HAZARDS: [Self; 5] = [Self::Road, Self::Logs, Self::Railway, Self::Pads, Self::Cliff];
+    pub const HAZARDS: [Self; 5] = [
+        Self::Road,
+        Self::Logs,
+        Self::Railway,
+        Self::Pads,
+        Self::Cliff,
+    ];
 
     pub fn is_water(self) -> bool {
         matches!(self, Self::Logs | Self::Pads)
@@ -76,13 +82,22 @@ impl Stream {
 
     /// Turns a column into a place, or a place into a column.
     pub fn mirror(&self, column: i32) -> i32 {
-        if self.direction > 0 { column } else { COLUMNS - 1 - column }
+        if self.direction > 0 {
+            column
+        } else {
+            COLUMNS - 1 - column
+        }
     }
 
     fn front(&self, number: i64, beat: i64) -> i32 {
         let count = self.items.len() as i64;
-        let skipped = self.brakes.iter().filter(|&&(first, on)| first <= number && on <= beat).count() as i64;
-        let travelled = i64::from(self.stride) * ((beat - self.phase).div_euclid(self.period) - skipped);
+        let skipped = self
+            .brakes
+            .iter()
+            .filter(|&&(first, on)| first <= number && on <= beat)
+            .count() as i64;
+        let travelled =
+            i64::from(self.stride) * ((beat - self.phase).div_euclid(self.period) - skipped);
         (travelled - number.div_euclid(count) * i64::from(self.ring)) as i32
             - self.items[number.rem_euclid(count) as usize].0
     }
@@ -90,14 +105,22 @@ impl Stream {
     /// The items within `margin` cells of the board, frontmost first.
     pub fn items(&self, beat: i64, margin: i32) -> impl Iterator<Item = Item> {
         let count = self.items.len() as i64;
-        let travelled =
-            i64::from(self.stride) * ((beat - self.phase).div_euclid(self.period) - self.brakes.len() as i64);
-        let first = (travelled - i64::from(COLUMNS + margin + 4)).div_euclid(self.ring.into()) * count;
+        let travelled = i64::from(self.stride)
+            * ((beat - self.phase).div_euclid(self.period) - self.brakes.len() as i64);
+        let first =
+            (travelled - i64::from(COLUMNS + margin + 4)).div_euclid(self.ring.into()) * count;
         let items = (first..).map(move |number| {
             let length = self.items[number.rem_euclid(count) as usize].1;
-            Item { number, length, from: self.front(number, beat - 1), to: self.front(number, beat) }
+            Item {
+                number,
+                length,
+                from: self.front(number, beat - 1),
+                to: self.front(number, beat),
+            }
         });
-        items.take_while(move |item| item.to >= -margin).filter(move |item| item.from - item.length < COLUMNS + margin)
+        items
+            .take_while(move |item| item.to >= -margin)
+            .filter(move |item| item.from - item.length < COLUMNS + margin)
     }
 
     /// The cells that an item stands on after the beat.
@@ -112,11 +135,13 @@ impl Stream {
 
     /// The frontmost item that drives into any of `cells` on `beat`.
     pub fn first_to_reach(&self, beat: i64, cells: Cells) -> Option<Item> {
-        self.items(beat, 0).find(|&item| self.cells(item.from + 1, item.to) & cells != 0)
+        self.items(beat, 0)
+            .find(|&item| self.cells(item.from + 1, item.to) & cells != 0)
     }
 
     fn cells(&self, first: i32, last: i32) -> Cells {
-        (first.max(0)..=last.min(COLUMNS - 1)).fold(0, |cells, place| cells | 1 << self.mirror(place))
+        (first.max(0)..=last.min(COLUMNS - 1))
+            .fold(0, |cells, place| cells | 1 << self.mirror(place))
     }
 }
 
@@ -166,43 +191,76 @@ impl Lane {
     }
 
     pub fn ground(&self, beat: i64) -> Ground {
-        let deadly = |cells: Cells| Ground { deadly: cells & ALL, deadly_after: cells & ALL, ..Ground::default() };
-        let moving = |stream: &Stream| if stream.steps_on(beat) { stream.direction } else { 0 };
-        match self {
-            &Self::Meadow { blocked } => Ground { blocked, ..Ground::default() },
-            Self::Road(_, stream) => {
-                stream.items(beat, 0).fold(Ground { traffic: moving(stream), ..Ground::default() }, |ground, item| {
-                    Ground {
-                        deadly: ground.deadly | stream.swept(item),
-                        deadly_after: ground.deadly_after | stream.covered(item),
-                        ..ground
-                    }
-                })
+        let deadly = |cells: Cells| Ground {
+            deadly: cells & ALL,
+            deadly_after: cells & ALL,
+            ..Ground::default()
+        };
+        let moving = |stream: &Stream| {
+            if stream.steps_on(beat) {
+                stream.direction
+            } else {
+                0
             }
+        };
+        match self {
+            &Self::Meadow { blocked } => Ground {
+                blocked,
+                ..Ground::default()
+            },
+            Self::Road(_, stream) => stream.items(beat, 0).fold(
+                Ground {
+                    traffic: moving(stream),
+                    ..Ground::default()
+                },
+                |ground, item| Ground {
+                    deadly: ground.deadly | stream.swept(item),
+                    deadly_after: ground.deadly_after | stream.covered(item),
+                    ..ground
+                },
+            ),
             Self::Logs(stream) => Ground {
                 drift: moving(stream),
-                ..deadly(!stream.items(beat, 0).fold(0, |cells, item| cells | stream.covered(item)))
+                ..deadly(
+                    !stream
+                        .items(beat, 0)
+                        .fold(0, |cells, item| cells | stream.covered(item)),
+                )
             },
             Self::Railway { period, phase, .. } => {
-                deadly(if (beat - phase).rem_euclid(*period) < TRAIN_BEATS { ALL } else { 0 })
+                deadly(if (beat - phase).rem_euclid(*period) < TRAIN_BEATS {
+                    ALL
+                } else {
+                    0
+                })
             }
             Self::Pads(holds) | Self::Cliff(holds) => {
-                deadly(holds.iter().rev().fold(0, |cells, &hold| cells << 1 | Cells::from(!bears(hold, beat))))
+                deadly(holds.iter().rev().fold(0, |cells, &hold| {
+                    cells << 1 | Cells::from(!bears(hold, beat))
+                }))
             }
         }
     }
 
     /// The beats on which something in it moves, if anything does.
     pub fn rhythm(&self) -> Option<Rhythm> {
-        let every = |period: i64, phase: i64| Rhythm::every(Beats(period as f64)).shifted(Beats(phase as f64));
+        let every = |period: i64, phase: i64| {
+            Rhythm::every(Beats(period as f64)).shifted(Beats(phase as f64))
+        };
         match self {
             Self::Meadow { .. } => None,
             Self::Road(_, stream) | Self::Logs(stream) => Some(every(stream.period, stream.phase)),
             Self::Railway { .. } => Some(every(1, 0)),
             Self::Pads(holds) | Self::Cliff(holds) => {
-                let gives_way = |beat| holds.iter().any(|&hold| bears(hold, beat - 1) && !bears(hold, beat));
+                let gives_way = |beat| {
+                    holds
+                        .iter()
+                        .any(|&hold| bears(hold, beat - 1) && !bears(hold, beat))
+                };
                 Some(Rhythm::pattern(
-                    &(0..4).map(|beat| if gives_way(beat) { 'x' } else { '.' }).collect::<String>(),
+                    &(0..4)
+                        .map(|beat| if gives_way(beat) { 'x' } else { '.' })
+                        .collect::<String>(),
                     Beats(1.0),
                 ))
             }
@@ -229,9 +287,17 @@ pub struct Landing {
 pub fn land(from: IVec2, step: IVec2, ground: impl Fn(i32) -> Ground) -> Landing {
     let here = ground(from.y);
     let carried = from + ivec2(here.drift, 0);
-    let aim = if step.y == 0 { carried + step } else { from + step };
+    let aim = if step.y == 0 {
+        carried + step
+    } else {
+        from + step
+    };
     let is_blocked = step != IVec2::ZERO && !has(ALL & !ground(aim.y).blocked, aim.x);
     let cell = if is_blocked { carried } else { aim };
     let swaps = !is_blocked && step.x != 0 && step.x == -here.traffic && has(here.deadly, from.x);
-    Landing { cell, is_blocked, is_fatal: swaps || !has(ALL & !ground(cell.y).deadly, cell.x) }
+    Landing {
+        cell,
+        is_blocked,
+        is_fatal: swaps || !has(ALL & !ground(cell.y).deadly, cell.x),
+    }
 }

@@ -46,7 +46,9 @@ impl Cause {
 
     /// As the log has it.
     pub fn name(self) -> &'static str {
-        ["traffic", "train", "water", "adrift", "ravine", "owl", "quit"][self as usize]
+        [
+            "traffic", "train", "water", "adrift", "ravine", "owl", "quit",
+        ][self as usize]
     }
 }
 
@@ -123,16 +125,24 @@ pub struct Lemmings {
 }
 
 pub fn best_name(what: &str, song: &str) -> String {
-    if song == SONG { what.to_owned() } else { format!("{what} {song}") }
+    if song == SONG {
+        what.to_owned()
+    } else {
+        format!("{what} {song}")
+    }
 }
 
 impl Lemmings {
     pub fn step(&mut self, tick: &mut Tick<Act>) {
         let numbers = tick.tuning::<Numbers>();
         if tick.is_first() {
-            (self.speed, self.practises_own_song) = (tick.option("speed"), tick.song(OWN_SONG).is_some());
-            self.mode =
-                Mode::ALL[if tick.option("practice") > 0.0 { 1 } else { 2 * usize::from(self.practises_own_song) }];
+            (self.speed, self.practises_own_song) =
+                (tick.option("speed"), tick.song(OWN_SONG).is_some());
+            self.mode = Mode::ALL[if tick.option("practice") > 0.0 {
+                1
+            } else {
+                2 * usize::from(self.practises_own_song)
+            }];
             if tick.skips_title() {
                 return self.start(tick, None);
             }
@@ -142,14 +152,23 @@ impl Lemmings {
             self.mode = Mode::OwnSong;
             return self.start(tick, None);
         }
-        let Some(Playing { run, soundtrack, .. }) = &mut self.playing else { return self.choose(tick) };
+        let Some(Playing {
+            run, soundtrack, ..
+        }) = &mut self.playing
+        else {
+            return self.choose(tick);
+        };
         run.events.clear();
         run.update(tick, &numbers);
         if run.end.is_none() && tick.pressed(Act::GiveUp) {
             run.finish(Cause::GaveUp, tick.time());
         }
         soundtrack.update(run, tick, &numbers);
-        let (seed, is_over) = (run.seed, run.end.is_some_and(|(_, time)| tick.time() > time + MOURNING));
+        let (seed, is_over) = (
+            run.seed,
+            run.end
+                .is_some_and(|(_, time)| tick.time() > time + MOURNING),
+        );
         self.report(tick);
         if tick.pressed(Act::Restart) || is_over && tick.pressed(Act::Flourish) {
             self.start(tick, None);
@@ -166,7 +185,9 @@ impl Lemmings {
         (self.playing, self.title_since) = (None, tick.time());
         tick.end_run();
         tick.music().play(SONG);
-        ["banjo", "trumpet"].into_iter().for_each(|layer| tick.music().on_next(Beats(0.0)).layer(layer, true));
+        ["banjo", "trumpet"]
+            .into_iter()
+            .for_each(|layer| tick.music().on_next(Beats(0.0)).layer(layer, true));
     }
 
     fn choose(&mut self, tick: &mut Tick<Act>) {
@@ -179,8 +200,12 @@ impl Lemmings {
                 (Act::Card(card), _) => self.mode = Mode::ALL[usize::from(card)],
                 (Act::Left, _) => self.mode = Mode::ALL[(index + 2) % 3],
                 (Act::Right, _) => self.mode = Mode::ALL[(index + 1) % 3],
-                (Act::Up, Mode::Practice) => self.speed = ((self.speed * 10.0).round() + 1.0).min(20.0) / 10.0,
-                (Act::Down, Mode::Practice) => self.speed = ((self.speed * 10.0).round() - 1.0).max(5.0) / 10.0,
+                (Act::Up, Mode::Practice) => {
+                    self.speed = ((self.speed * 10.0).round() + 1.0).min(20.0) / 10.0
+                }
+                (Act::Down, Mode::Practice) => {
+                    self.speed = ((self.speed * 10.0).round() - 1.0).max(5.0) / 10.0
+                }
                 (Act::Down, Mode::OwnSong) => tick.request(Request::ChooseSong),
                 (Act::Calibrate, _) => tick.request(Request::Calibrate),
                 _ => continue,
@@ -190,15 +215,29 @@ impl Lemmings {
     }
 
     fn start(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
-        if self.playing.as_ref().is_some_and(|playing| playing.run.end.is_none()) {
+        if self
+            .playing
+            .as_ref()
+            .is_some_and(|playing| playing.run.end.is_none())
+        {
             tick.end_run();
         }
-        let fresh = if self.runs == 0 { tick.seed() } else { tick.rng().random_range(0..1_000_000) };
+        let fresh = if self.runs == 0 {
+            tick.seed()
+        } else {
+            tick.rng().random_range(0..1_000_000)
+        };
         self.runs += 1;
         let is_practice = self.mode == Mode::Practice;
         let is_own_song = self.mode == Mode::OwnSong || is_practice && self.practises_own_song;
-        let speed = if is_practice { self.speed } else { tick.option("speed") };
-        let song = tick.song(if is_own_song { OWN_SONG } else { SONG }).map(|song| song.identity.clone());
+        let speed = if is_practice {
+            self.speed
+        } else {
+            tick.option("speed")
+        };
+        let song = tick
+            .song(if is_own_song { OWN_SONG } else { SONG })
+            .map(|song| song.identity.clone());
         tick.begin_run();
         self.playing = Some(Playing {
             run: Run::new(seed.unwrap_or(fresh), is_practice, &tick.tuning()),
@@ -210,7 +249,9 @@ impl Lemmings {
 
     /// Turns the tick's events into log lines and bests.
     fn report(&mut self, tick: &mut Tick<Act>) {
-        let Some(Playing { run, bests, .. }) = &self.playing else { return };
+        let Some(Playing { run, bests, .. }) = &self.playing else {
+            return;
+        };
         self.most_rows = self.most_rows.max(run.rows);
         for event in &run.events {
             match *event {
@@ -219,9 +260,10 @@ impl Lemmings {
                         .field("error_ms", (error.to_millis() * 1000.0).round() / 1000.0)
                         .field("grade", grade.name());
                 }
-                Event::Met { has_room: true } | Event::Lost { .. } => {
-                    drop(tick.log("parade").field("followers", run.parade.followers.len()))
-                }
+                Event::Met { has_room: true } | Event::Lost { .. } => drop(
+                    tick.log("parade")
+                        .field("followers", run.parade.followers.len()),
+                ),
                 Event::NewRow { .. } => {
                     tick.log("row").field("row", run.rows);
                     if let Some(song) = bests {
@@ -230,8 +272,13 @@ impl Lemmings {
                     }
                 }
                 Event::Ended(cause) => {
-                    tick.log("over").field("cause", cause.name()).field("rows", run.rows).field("points", run.points);
-                    bests.iter().for_each(|song| tick.record_best(&best_name("points", song), run.points));
+                    tick.log("over")
+                        .field("cause", cause.name())
+                        .field("rows", run.rows)
+                        .field("points", run.points);
+                    bests
+                        .iter()
+                        .for_each(|song| tick.record_best(&best_name("points", song), run.points));
                     tick.end_run();
                 }
                 _ => {}
@@ -240,7 +287,10 @@ impl Lemmings {
     }
 
     pub fn add_to(&self, hash: &mut StateHash) {
-        hash.add((self.mode, self.runs, self.most_rows)).add_floats([self.speed]);
-        self.playing.iter().for_each(|playing| playing.run.add_to(hash));
+        hash.add((self.mode, self.runs, self.most_rows))
+            .add_floats([self.speed]);
+        self.playing
+            .iter()
+            .for_each(|playing| playing.run.add_to(hash));
     }
 }

@@ -23,7 +23,10 @@ pub struct Parade {
 
 impl Parade {
     pub fn new(cell: IVec2) -> Self {
-        Self { path: vec![cell], followers: Vec::new() }
+        Self {
+            path: vec![cell],
+            followers: Vec::new(),
+        }
     }
 
     pub fn leader(&self) -> IVec2 {
@@ -40,23 +43,37 @@ impl Parade {
         let count = self.followers.len().max(longest);
         for (index, follower) in self.followers.iter_mut().enumerate() {
             let lag = (follower.lag + usize::from(moves)).min(1 + index * longest / count);
-            let lag = lag.saturating_sub(if gathers { numbers.gather.into() } else { 0 }).min(self.path.len() - 1);
-            *follower = Follower { lag, cell: self.path[lag], from: follower.cell };
+            let lag = lag
+                .saturating_sub(if gathers { numbers.gather.into() } else { 0 })
+                .min(self.path.len() - 1);
+            *follower = Follower {
+                lag,
+                cell: self.path[lag],
+                from: follower.cell,
+            };
         }
     }
 
     pub fn join(&mut self) {
-        self.followers.push(Follower { lag: 0, cell: self.leader(), from: self.leader() });
+        self.followers.push(Follower {
+            lag: 0,
+            cell: self.leader(),
+            from: self.leader(),
+        });
     }
 
     /// The followers that are not in the leader's cell, where they share the leader's fate.
     pub fn tail(&self) -> impl Iterator<Item = &Follower> {
-        self.followers.iter().filter(|follower| follower.cell != self.leader())
+        self.followers
+            .iter()
+            .filter(|follower| follower.cell != self.leader())
     }
 
     /// The cells of `row` that the tail stands on.
     pub fn tail_cells(&self, row: i32) -> Cells {
-        self.tail().filter(|follower| follower.cell.y == row).fold(0, |cells, follower| cells | 1 << follower.cell.x)
+        self.tail()
+            .filter(|follower| follower.cell.y == row)
+            .fold(0, |cells, follower| cells | 1 << follower.cell.x)
     }
 
     /// Removes the followers from `lag` back. Returns each one's place in the order, and its cell.

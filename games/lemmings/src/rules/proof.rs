@@ -10,8 +10,10 @@ fn leading_to(cells: Cells, by: i32) -> Cells {
 /// Whether a lone leader reaches the last of `lanes` within `limit` beats and without hopping back, from every free
 /// meadow cell of the others and on whichever beat.
 pub fn is_crossable(lanes: &[&Lane], limit: usize) -> bool {
-    let grounds: Vec<Vec<Ground>> =
-        lanes.iter().map(|lane| (0..CYCLE).map(|beat| lane.ground(beat)).collect()).collect();
+    let grounds: Vec<Vec<Ground>> = lanes
+        .iter()
+        .map(|lane| (0..CYCLE).map(|beat| lane.ground(beat)).collect())
+        .collect();
     let free = |row: usize| ALL & !grounds[row][0].blocked;
     let goal = lanes.len() - 1;
     // For each row, the cells from which the goal is in reach when the next move is on each beat.
@@ -21,10 +23,16 @@ pub fn is_crossable(lanes: &[&Lane], limit: usize) -> bool {
         // Rows are taken from the first, so each round sees only what the round before knew of the row ahead.
         for row in 0..goal {
             good[row] = std::array::from_fn(|beat| {
-                let ends_well = |row: usize| good[row][(beat + 1) % CYCLE as usize] & !grounds[row][beat].deadly;
+                let ends_well = |row: usize| {
+                    good[row][(beat + 1) % CYCLE as usize] & !grounds[row][beat].deadly
+                };
                 let here = grounds[row][beat];
                 let along = [-1, 0, 1].map(|step| {
-                    let swapping = if step != 0 && step == -here.traffic { here.deadly } else { 0 };
+                    let swapping = if step != 0 && step == -here.traffic {
+                        here.deadly
+                    } else {
+                        0
+                    };
                     leading_to(ends_well(row), here.drift + step) & !swapping
                 });
                 free(row) & (ends_well(row + 1) | along[0] | along[1] | along[2])

@@ -73,11 +73,13 @@ impl<'a> Scene<'a> {
 
     /// The rows that can show, far ones first.
     fn rows(&self) -> impl Iterator<Item = i32> + use<> {
-        ((-self.area.max.y / CELL).floor() as i32 - 1..=(-self.area.min.y / CELL).ceil() as i32).rev()
+        ((-self.area.max.y / CELL).floor() as i32 - 1..=(-self.area.min.y / CELL).ceil() as i32)
+            .rev()
     }
 
     fn columns(&self) -> RangeInclusive<i32> {
-        (self.area.min.x / CELL).floor() as i32 + COLUMNS / 2..=(self.area.max.x / CELL).ceil() as i32 + COLUMNS / 2
+        (self.area.min.x / CELL).floor() as i32 + COLUMNS / 2
+            ..=(self.area.max.x / CELL).ceil() as i32 + COLUMNS / 2
     }
 
     fn country(&self, row: i32) -> &'static Country {
@@ -124,12 +126,20 @@ pub struct Picture {
 
 impl Picture {
     fn bests(playing: &Playing, view: &View) -> [f64; 2] {
-        ["rows", "points"].map(|what| playing.bests.as_ref().map_or(0.0, |song| view.best(&best_name(what, song))))
+        ["rows", "points"].map(|what| {
+            playing
+                .bests
+                .as_ref()
+                .map_or(0.0, |song| view.best(&best_name(what, song)))
+        })
     }
 
     /// The leader is in the middle, unless the creep has gone ahead. It is never as low as the notices.
     fn camera_target(run: &Run) -> Vec2 {
-        vec2(0.0, -CELL * (run.motion.landing.cell.y as f32 + 0.6).max(run.edge + 1.5))
+        vec2(
+            0.0,
+            -CELL * (run.motion.landing.cell.y as f32 + 0.6).max(run.edge + 1.5),
+        )
     }
 }
 
@@ -138,27 +148,37 @@ impl Look<Lemmings> for Picture {
         let Some(playing) = &game.playing else { return };
         if self.began.replace(playing.began) != Some(playing.began) {
             self.camera = Camera::new(Self::camera_target(&playing.run), SHOWN);
-            (self.old_bests, self.cast, self.effects) =
-                (Self::bests(playing, view), Default::default(), Default::default());
+            (self.old_bests, self.cast, self.effects) = (
+                Self::bests(playing, view),
+                Default::default(),
+                Default::default(),
+            );
         }
         for event in &playing.run.events {
-            self.effects.answer(event, &playing.run, self.old_bests[0], view);
+            self.effects
+                .answer(event, &playing.run, self.old_bests[0], view);
         }
     }
 
     fn update(&mut self, game: &Lemmings, view: &View) {
-        let Some(playing) = &game.playing else { return self.title.update(view) };
+        let Some(playing) = &game.playing else {
+            return self.title.update(view);
+        };
         let beats = view.dt() / view.tempo().beat_length(view.beat()).to_f32();
-        self.camera.follow(Self::camera_target(&playing.run), 0.42, beats);
+        self.camera
+            .follow(Self::camera_target(&playing.run), 0.42, beats);
         self.camera.settle(view.dt());
         self.cast.update(&playing.run, view, beats);
         let is_best = Self::bests(playing, view) > self.old_bests;
-        self.effects.update(&playing.run, &mut self.camera, is_best, view, beats);
+        self.effects
+            .update(&playing.run, &mut self.camera, is_best, view, beats);
     }
 
     fn draw(&self, game: &Lemmings, canvas: &mut Canvas, view: &View) {
         let numbers = view.tuning::<Numbers>();
-        let Some(playing) = &game.playing else { return self.title.draw(game, &numbers, canvas, view) };
+        let Some(playing) = &game.playing else {
+            return self.title.draw(game, &numbers, canvas, view);
+        };
         let (run, lanes) = (&playing.run, |row| playing.run.board.lane(row));
         canvas.set_camera(&self.camera);
         let scene = Scene::new(&lanes, Some(run), &numbers, view, canvas.visible());
@@ -167,19 +187,28 @@ impl Look<Lemmings> for Picture {
             self.effects.draw_underfoot(canvas, view);
             cast::draw_underfoot(&scene, run, canvas);
         };
-        scene.draw(canvas, underfoot, |canvas, row| self.cast.draw_row(&scene, run, canvas, row));
+        scene.draw(canvas, underfoot, |canvas, row| {
+            self.cast.draw_row(&scene, run, canvas, row)
+        });
         ground::draw_shade(&scene, canvas);
         self.cast.draw_leader(&scene, run, canvas, &self.camera);
         self.effects.draw(&scene, run, canvas);
 
         canvas.set_camera(&Camera::SCREEN);
-        let shown =
-            run.end.map_or(0.0, |(_, ended)| ease::progress(view.since(ended), results::DELAY, results::DELAY + 0.35));
+        let shown = run.end.map_or(0.0, |(_, ended)| {
+            ease::progress(view.since(ended), results::DELAY, results::DELAY + 0.35)
+        });
         canvas.set_opacity(1.0 - shown);
         hud::draw(playing, &numbers, canvas, view);
         canvas.set_opacity(1.0);
         if shown > 0.0 {
-            results::draw(playing, [self.old_bests, Self::bests(playing, view)], shown, canvas, view);
+            results::draw(
+                playing,
+                [self.old_bests, Self::bests(playing, view)],
+                shown,
+                canvas,
+                view,
+            );
             self.effects.draw_celebration(canvas);
         }
     }

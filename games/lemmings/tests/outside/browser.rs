@@ -38,8 +38,14 @@ fn keys_play_it_in_a_frame_with_sound_and_the_best_survives_a_reload() {
 
     // The reload leaves in mid-run.
     browser.play("");
-    let stored = browser.evaluate("[localStorage['lemmings/bests.toml'], localStorage['lemmings/best-rows.json']]");
-    assert!(stored[0].as_str().unwrap().contains(&format!("rows = {rows}.0")));
+    let stored = browser
+        .evaluate("[localStorage['lemmings/bests.toml'], localStorage['lemmings/best-rows.json']]");
+    assert!(
+        stored[0]
+            .as_str()
+            .unwrap()
+            .contains(&format!("rows = {rows}.0"))
+    );
     assert!(stored[1].as_str().unwrap().contains(r#""seed":1,"#));
     browser.screenshot(format!("{SHOTS}/lemmings-desktop-title.png"));
     browser.assert_clean();
@@ -57,8 +63,13 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
     );
     browser.emulate([300, 600], 2.0, true);
     browser.play("seed=1&play");
-    assert_eq!(browser.evaluate("frames[0].document.querySelector('canvas').width"), 600);
-    march(&mut browser, |browser| browser.swipe([0.5, 0.5], [0.5, 0.5]));
+    assert_eq!(
+        browser.evaluate("frames[0].document.querySelector('canvas').width"),
+        600
+    );
+    march(&mut browser, |browser| {
+        browser.swipe([0.5, 0.5], [0.5, 0.5])
+    });
     let presses = browser.events("press").len();
     browser.swipe([0.5, 0.5], [0.2, 0.5]);
     browser.wait_for("press", presses + 1);
@@ -73,7 +84,12 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
     browser.screenshot(format!("{SHOTS}/lemmings-phone-sideways.png"));
     browser.swipe([0.5, 0.42], [0.5, 0.42]);
     browser.wait_for("resume", stalls + 1);
-    assert!(browser.console("info").iter().any(|notice| notice.contains("denies this page storage")));
+    assert!(
+        browser
+            .console("info")
+            .iter()
+            .any(|notice| notice.contains("denies this page storage"))
+    );
 }
 
 #[test]
@@ -86,7 +102,9 @@ fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
     browser.play("seed=1&play&practice");
     let press = |browser: &mut Browser, button: i32| {
         for button in [button, -1] {
-            let buttons = format!("Array.from({{ length: 16 }}, (_, index) => ({{ pressed: index == {button} }}))");
+            let buttons = format!(
+                "Array.from({{ length: 16 }}, (_, index) => ({{ pressed: index == {button} }}))"
+            );
             browser.evaluate(&format!("frames[0].pads[0] = {{ index: 0, axes: [0, 0], timestamp: frames[0].performance.now(), buttons: {buttons} }}"));
             sleep(0.1);
         }
@@ -115,14 +133,19 @@ fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
 fn an_own_song_is_chosen_and_played() {
     let (desk, site) = (Desk::new(48_000), Site::of(GAME));
     let mut browser = Browser::new(&desk, &site, "");
-    browser.call("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+    browser.call(
+        "Page.setInterceptFileChooserDialog",
+        json!({ "enabled": true }),
+    );
     browser.emulate([640, 360], 1.0, false);
     browser.play("");
     browser.wait_for("layer", 1);
     browser.tap(Key::Left);
     for (count, file) in [(1, "Cargo.toml"), (2, DRUMS)] {
         browser.tap(Key::Space);
-        wait_for("the file chooser", || browser.reports("Page.fileChooserOpened").len() == count);
+        wait_for("the file chooser", || {
+            browser.reports("Page.fileChooserOpened").len() == count
+        });
         let input = browser.reports("Page.fileChooserOpened")[count - 1]["backendNodeId"].take();
         browser.call(
             "DOM.setFileInputFiles",
@@ -137,7 +160,12 @@ fn an_own_song_is_chosen_and_played() {
     ear.wait_for_sound();
     browser.screenshot(format!("{SHOTS}/lemmings-own-song.png"));
     browser.tap(Key::Space);
-    wait_for("the song", || browser.events("layer").iter().any(|layer| layer["name"] == "song"));
+    wait_for("the song", || {
+        browser
+            .events("layer")
+            .iter()
+            .any(|layer| layer["name"] == "song")
+    });
     browser.assert_clean();
 }
 
@@ -146,8 +174,20 @@ fn an_own_song_is_chosen_and_played() {
 fn a_browser_or_an_address_that_cannot_run_it_gets_a_sentence() {
     let (desk, site) = (Desk::new(48_000), Site::of(GAME));
     let mut browser = Browser::new(&desk, &site, "");
-    assert!(browser.open("seed=<b>many").contains("invalid value '<b>many' for 'seed <N>'"));
-    assert!(browser.open("replay=none.json").contains("none.json cannot be fetched"));
+    assert!(
+        browser
+            .open("seed=<b>many")
+            .contains("invalid value '<b>many' for 'seed <N>'")
+    );
+    assert!(
+        browser
+            .open("replay=none.json")
+            .contains("none.json cannot be fetched")
+    );
     drop(browser);
-    assert!(Browser::new(&desk, &site, "--disable-3d-apis").open("").contains("needs WebGL2"));
+    assert!(
+        Browser::new(&desk, &site, "--disable-3d-apis")
+            .open("")
+            .contains("needs WebGL2")
+    );
 }

@@ -4,10 +4,18 @@ use jam_desk::{Desk, Key, Launch, every_game, sleep, wait_for};
 #[test]
 fn real_keys_play_it_to_game_over_and_the_speaker_carries_its_music() {
     let desk = Desk::new(48_000);
-    let (ear, mut game) = (desk.listen(), desk.launch(GAME, "--seed 1 --size 640x360 --record run.json").start());
+    let (ear, mut game) = (
+        desk.listen(),
+        desk.launch(GAME, "--seed 1 --size 640x360 --record run.json")
+            .start(),
+    );
     game.wait_for("layer", 1);
     desk.wait_for_motion();
-    assert_eq!(desk.connections_of(game.id()), 2, "keys and picture each need their own");
+    assert_eq!(
+        desk.connections_of(game.id()),
+        2,
+        "keys and picture each need their own"
+    );
     sleep(2.5);
     desk.tap(Key::Space);
     wait_for("the end of the run", || {
@@ -17,11 +25,18 @@ fn real_keys_play_it_to_game_over_and_the_speaker_carries_its_music() {
         !game.events("over").is_empty()
     });
     desk.tap(Key::F12);
-    wait_for("the screenshot", || game.path("data/lemmings-screenshot-1.png").exists());
+    wait_for("the screenshot", || {
+        game.path("data/lemmings-screenshot-1.png").exists()
+    });
     desk.tap_with_alt(Key::F4);
 
     let rows = game.finish()["score"].as_u64().unwrap();
-    assert!(rows >= 2 && game.read("data/bests.toml").contains(&format!("rows = {rows}.0")));
+    assert!(
+        rows >= 2
+            && game
+                .read("data/bests.toml")
+                .contains(&format!("rows = {rows}.0"))
+    );
     assert!(game.path("data/last-run.json").exists() && game.path("data/best-rows.json").exists());
     every_game::replays_what_was_heard(GAME, &mut game, &ear.heard());
 }
@@ -29,7 +44,11 @@ fn real_keys_play_it_to_game_over_and_the_speaker_carries_its_music() {
 #[test]
 fn losing_the_focus_or_stalling_pauses_music_and_rules() {
     let desk = Desk::new(44_100);
-    let (ear, mut game) = (desk.listen(), desk.launch(GAME, "--play --practice --size 640x360").start());
+    let (ear, mut game) = (
+        desk.listen(),
+        desk.launch(GAME, "--play --practice --size 640x360")
+            .start(),
+    );
     game.wait_for("layer", 1);
     let window = desk.window();
     ear.wait_for_sound();
@@ -53,7 +72,9 @@ fn it_carries_on_through_resizing_minimising_and_full_screen() {
     let mut game = desk.launch(GAME, "--autoplay --size 640x360").start();
     let window = desk.window();
     for (width, height) in [(1, 1), (300, 500), (800, 200)] {
-        desk.xdotool(&format!("windowmove {window} 10 10 windowsize {window} {width} {height}"));
+        desk.xdotool(&format!(
+            "windowmove {window} 10 10 windowsize {window} {width} {height}"
+        ));
         wait_for("the new size", || desk.picture().size == [width, height]);
         sleep(0.3);
     }
@@ -69,7 +90,10 @@ fn it_carries_on_through_resizing_minimising_and_full_screen() {
     desk.tap(Key::F11);
     desk.tap_with_alt(Key::F4);
     game.finish();
-    assert!(game.read("data/settings.toml").contains("full_screen = true"));
+    assert!(
+        game.read("data/settings.toml")
+            .contains("full_screen = true")
+    );
 }
 
 #[cfg(debug_assertions)]
@@ -77,8 +101,13 @@ fn it_carries_on_through_resizing_minimising_and_full_screen() {
 fn it_carries_on_through_lost_surfaces_and_devices() {
     let desk = Desk::new(48_000);
     let faults = "0.5 outdated-surface, 1 no-size, 1.5 huge-size, 2 lost-surface, 3.5 lost-device";
-    let mut game = desk.launch(GAME, "--autoplay --size 640x360").env("JAM_FAULTS", faults).start();
-    wait_for("both losses", || game.has_ended() || game.read("stderr").matches("Reopening the picture").count() >= 2);
+    let mut game = desk
+        .launch(GAME, "--autoplay --size 640x360")
+        .env("JAM_FAULTS", faults)
+        .start();
+    wait_for("both losses", || {
+        game.has_ended() || game.read("stderr").matches("Reopening the picture").count() >= 2
+    });
     game.wait_for("row", 8);
     desk.wait_for_motion();
     desk.tap_with_alt(Key::F4);
@@ -89,9 +118,17 @@ fn it_carries_on_through_lost_surfaces_and_devices() {
 #[test]
 fn a_panic_leaves_its_recording_and_says_where() {
     let desk = Desk::new(48_000);
-    let mut game = desk.launch(GAME, "--autoplay --size 320x180").env("JAM_FAULTS", "4 panic").start();
-    assert!(game.failure().contains("Its recording is data/lemmings-crash-1.json"));
-    let replay = Launch::new(GAME, "--headless").path("--replay", game.path("data/lemmings-crash-1.json")).run();
+    let mut game = desk
+        .launch(GAME, "--autoplay --size 320x180")
+        .env("JAM_FAULTS", "4 panic")
+        .start();
+    assert!(
+        game.failure()
+            .contains("Its recording is data/lemmings-crash-1.json")
+    );
+    let replay = Launch::new(GAME, "--headless")
+        .path("--replay", game.path("data/lemmings-crash-1.json"))
+        .run();
     assert!(!game.events("press").is_empty() && replay.events("press") == game.events("press"));
 }
 

@@ -29,7 +29,12 @@ pub struct Skill {
 }
 
 impl Skill {
-    pub const GOOD: Self = Self { reaction: 0.5, look_ahead: 1.1, attention: 3, clumsiness: 0.14 };
+    pub const GOOD: Self = Self {
+        reaction: 0.5,
+        look_ahead: 1.1,
+        attention: 3,
+        clumsiness: 0.14,
+    };
 }
 
 pub struct Gardener {
@@ -51,17 +56,29 @@ struct Outlook {
 
 impl Outlook {
     fn new(run: &Run, tip: Tip, now: Seconds, steps: usize, numbers: &Numbers) -> Self {
-        let (earth, reach) = (&run.earth, run.steering.stride(STEP, numbers).length * steps as f32 + 3.0);
+        let (earth, reach) = (
+            &run.earth,
+            run.steering.stride(STEP, numbers).length * steps as f32 + 3.0,
+        );
         let is_near = |disc: &Disc| disc.at.distance(tip.at) < reach;
         let bugs = &earth.bugs[run.bugs_between(tip.at.y - reach / 2.0, tip.at.y + reach)];
         let bugs_at = |step: usize| {
-            let (mut parts, beat) = (Vec::new(), run.beat_at(now + Seconds(f64::from(STEP) * (step + 1) as f64)));
-            for bug in bugs.iter().filter(|bug| (bug.home.x - tip.at.x).abs() < bug.breadth() + reach) {
-                bug.parts(beat, earth.half_width, |part| parts.extend(Some(part.body.grown(0.45)).filter(is_near)));
+            let (mut parts, beat) = (
+                Vec::new(),
+                run.beat_at(now + Seconds(f64::from(STEP) * (step + 1) as f64)),
+            );
+            for bug in bugs
+                .iter()
+                .filter(|bug| (bug.home.x - tip.at.x).abs() < bug.breadth() + reach)
+            {
+                bug.parts(beat, earth.half_width, |part| {
+                    parts.extend(Some(part.body.grown(0.45)).filter(is_near))
+                });
             }
             parts
         };
-        let pools = between(&earth.pools, tip.at.y, tip.at.y + 50.0).filter(|&pool| run.is_full(pool, now, numbers));
+        let pools = between(&earth.pools, tip.at.y, tip.at.y + 50.0)
+            .filter(|&pool| run.is_full(pool, now, numbers));
         Self {
             tip,
             rocks: earth.rocks[between(&earth.rocks, tip.at.y - reach, tip.at.y + reach)]
@@ -79,31 +96,61 @@ impl Outlook {
     fn worth(&self, strides: &[crate::rules::tip::Stride], run: &Run, numbers: &Numbers) -> f32 {
         let (mut tip, mut drinks) = (self.tip, 0.0);
         for (step, (&stride, bugs)) in strides.iter().zip(&self.bugs).enumerate() {
-            let (from, to, late) = (tip.at, tip.aim(stride, run.earth.half_width), step as f32 / strides.len() as f32);
+            let (from, to, late) = (
+                tip.at,
+                tip.aim(stride, run.earth.half_width),
+                step as f32 / strides.len() as f32,
+            );
             (tip.at, tip.water) = (to, tip.water - stride.thirst);
-            if drinks == 0.0 && self.pools.iter().any(|pool| pool.touched(from, to).is_some()) {
+            if drinks == 0.0
+                && self
+                    .pools
+                    .iter()
+                    .any(|pool| pool.touched(from, to).is_some())
+            {
                 (drinks, tip.water) = (1.2 - 0.3 * late, 1.0);
             }
             if !run.is_zen
-                && (tip.water <= 0.0 || self.rocks.iter().chain(bugs).any(|disc| disc.touched(from, to).is_some()))
+                && (tip.water <= 0.0
+                    || self
+                        .rocks
+                        .iter()
+                        .chain(bugs)
+                        .any(|disc| disc.touched(from, to).is_some()))
             {
                 return drinks * 0.8 - 0.6 + 0.6 * late;
             }
         }
         let range = tip.water * numbers.thirst.capacity * numbers.motion.speed[0];
-        let places = self.pools.iter().map(|pool| pool.at).chain([vec2(tip.at.x, run.earth.water_table)]);
+        let places = self
+            .pools
+            .iter()
+            .map(|pool| pool.at)
+            .chain([vec2(tip.at.x, run.earth.water_table)]);
         let prospect = |place: Vec2| {
             let way = place - tip.at;
-            let cost = way.length() + 4.0 * (1.0 - way.normalize_or_zero().dot(tip.heading)) + 0.6 * (-way.y).max(0.0);
+            let cost = way.length()
+                + 4.0 * (1.0 - way.normalize_or_zero().dot(tip.heading))
+                + 0.6 * (-way.y).max(0.0);
             (0.9 - cost / 70.0) * if cost < range { 1.0 } else { 0.25 }
         };
-        0.2 + 0.03 * tip.heading.y + if drinks > 0.0 { drinks } else { places.map(prospect).fold(0.0, f32::max) }
+        0.2 + 0.03 * tip.heading.y
+            + if drinks > 0.0 {
+                drinks
+            } else {
+                places.map(prospect).fold(0.0, f32::max)
+            }
     }
 }
 
 impl Gardener {
     pub fn new(skill: Skill, seed: u64) -> Self {
-        Self { skill, dice: Dice::seed_from_u64(seed), decides_at: Seconds(0.0), turn: (0.0, Seconds(0.0)) }
+        Self {
+            skill,
+            dice: Dice::seed_from_u64(seed),
+            decides_at: Seconds(0.0),
+            turn: (0.0, Seconds(0.0)),
+        }
     }
 
     /// The way to turn, and for how many seconds.
@@ -111,8 +158,11 @@ impl Gardener {
         let steps = (self.skill.look_ahead / STEP) as usize;
         let mut tips: Vec<Tip> = run.tips.query::<&Tip>().iter().copied().collect();
         tips.sort_by(|a, b| (b.at.y + 30.0 * b.water).total_cmp(&(a.at.y + 30.0 * a.water)));
-        let outlooks: Vec<Outlook> =
-            tips.iter().take(self.skill.attention).map(|&tip| Outlook::new(run, tip, now, steps, numbers)).collect();
+        let outlooks: Vec<Outlook> = tips
+            .iter()
+            .take(self.skill.attention)
+            .map(|&tip| Outlook::new(run, tip, now, steps, numbers))
+            .collect();
         let worth = |(axis, held): (f32, usize)| {
             let mut steering = run.steering;
             let stride = |step| {
@@ -120,12 +170,20 @@ impl Gardener {
                 steering.stride(STEP, numbers)
             };
             let strides: Vec<_> = (0..steps).map(stride).collect();
-            let worths = outlooks.iter().map(|outlook| outlook.worth(&strides, run, numbers));
+            let worths = outlooks
+                .iter()
+                .map(|outlook| outlook.worth(&strides, run, numbers));
             // One tip that thrives matters more than several that linger.
-            let (sum, best) = worths.fold((0.0, f32::MIN), |(sum, best), worth| (sum + worth, best.max(worth)));
+            let (sum, best) = worths.fold((0.0, f32::MIN), |(sum, best), worth| {
+                (sum + worth, best.max(worth))
+            });
             sum + 2.0 * best - 0.004 * held as f32
         };
-        let turns = [(0.0, 0)].into_iter().chain(TURNS.into_iter().flat_map(|held| [(-1.0, held), (1.0, held)]));
+        let turns = [(0.0, 0)].into_iter().chain(
+            TURNS
+                .into_iter()
+                .flat_map(|held| [(-1.0, held), (1.0, held)]),
+        );
         turns
             .map(|turn| (worth(turn), turn))
             .max_by(|a, b| a.0.total_cmp(&b.0))
@@ -140,11 +198,15 @@ impl Bot<Rootscaped> for Gardener {
             (Scene::Underground, Some(run)) if now >= self.decides_at => {
                 let (axis, held) = self.decide(run, now, &hands.context().tuning());
                 let held = held + self.skill.clumsiness * self.dice.random_range(-1.0..1.0);
-                (self.turn, self.decides_at) =
-                    ((axis, now + Seconds(held.into())), now + Seconds(self.skill.reaction.into()));
+                (self.turn, self.decides_at) = (
+                    (axis, now + Seconds(held.into())),
+                    now + Seconds(self.skill.reaction.into()),
+                );
             }
             (Scene::Over, _) if now > game.since + Seconds(4.5) => hands.tap(Act::Continue),
-            (Scene::Tree, _) if now > game.since + ASCENT + BLOOM + Seconds(5.0) => hands.tap(Act::Continue),
+            (Scene::Tree, _) if now > game.since + ASCENT + BLOOM + Seconds(5.0) => {
+                hands.tap(Act::Continue)
+            }
             _ => {}
         }
         let axis = if now < self.turn.1 { self.turn.0 } else { 0.0 };

@@ -5,7 +5,12 @@ use crate::actions::Act;
 use crate::rules::{Rootscaped, Scene};
 use jam_engine::prelude::*;
 
-const NOVICE: Skill = Skill { reaction: 0.7, look_ahead: 0.8, attention: 1, clumsiness: 0.3 };
+const NOVICE: Skill = Skill {
+    reaction: 0.7,
+    look_ahead: 0.8,
+    attention: 1,
+    clumsiness: 0.3,
+};
 
 struct Results {
     /// These two are medians.
@@ -17,26 +22,46 @@ struct Results {
 
 fn results<B: Bot<Rootscaped>>(name: &str, bot: impl Fn(u64) -> B) -> Results {
     let runs = (0..200).map(|seed| {
-        let mut sim = Sim::new(Rootscaped::default(), seed).skipping_title().with_bot(bot(seed));
-        assert!(sim.run_until(Seconds(600.0), |game| game.scene == Scene::Over), "{name} never ends on seed {seed}");
+        let mut sim = Sim::new(Rootscaped::default(), seed)
+            .skipping_title()
+            .with_bot(bot(seed));
+        assert!(
+            sim.run_until(Seconds(600.0), |game| game.scene == Scene::Over),
+            "{name} never ends on seed {seed}"
+        );
         let harvest = sim.game().run.as_ref().unwrap().harvest;
-        [sim.time().0, harvest.splits.into(), harvest.depth.into(), harvest.height(), harvest.has_won.into()]
+        [
+            sim.time().0,
+            harvest.splits.into(),
+            harvest.depth.into(),
+            harvest.height(),
+            harvest.has_won.into(),
+        ]
     });
     let mut runs: Vec<[f64; 5]> = runs.collect();
-    let [seconds, splits, depth, height] =
-        [0, 1, 2, 3].map(|column| runs.select_nth_unstable_by(100, |a, b| a[column].total_cmp(&b[column])).1[column]);
-    let [thriving, won] = [(1, 25.0), (4, 1.0)]
-        .map(|(column, least)| runs.iter().filter(|run| run[column] >= least).count() as f64 / 200.0);
+    let [seconds, splits, depth, height] = [0, 1, 2, 3].map(|column| {
+        runs.select_nth_unstable_by(100, |a, b| a[column].total_cmp(&b[column]))
+            .1[column]
+    });
+    let [thriving, won] = [(1, 25.0), (4, 1.0)].map(|(column, least)| {
+        runs.iter().filter(|run| run[column] >= least).count() as f64 / 200.0
+    });
     println!(
         "| {name} | {seconds:.0} s | {splits} | {depth:.0} | {height} m | {:.0}% | {:.0}% |",
         thriving * 100.0,
         won * 100.0
     );
-    Results { seconds, height, thriving }
+    Results {
+        seconds,
+        height,
+        thriving,
+    }
 }
 
 fn holding(act: Option<Act>) -> impl Bot<Rootscaped> {
-    move |_: &Rootscaped, hands: &mut Hands<Act>| act.into_iter().for_each(|act| hands.hold(act, true))
+    move |_: &Rootscaped, hands: &mut Hands<Act>| {
+        act.into_iter().for_each(|act| hands.hold(act, true))
+    }
 }
 
 #[test]

@@ -32,7 +32,11 @@ impl Kind {
 
     /// How many bugs it counts as.
     pub fn cost(self) -> f32 {
-        if matches!(self, Self::Ants | Self::Centipede) { 3.0 } else { 1.0 }
+        if matches!(self, Self::Ants | Self::Centipede) {
+            3.0
+        } else {
+            1.0
+        }
     }
 }
 
@@ -84,7 +88,10 @@ impl Bug {
     /// Wakes a sleeping grub if a tip is near. It takes aim at once, at where the tip will be if it goes straight on at
     /// `velocity`, which is for each beat. Returns the lunge.
     pub fn listen(&mut self, beat: f32, tip: Vec2, velocity: Vec2) -> Option<Lunge> {
-        (self.kind == Kind::Grub && self.awake(beat).is_none() && tip.distance(self.home) < EARSHOT).then_some(())?;
+        (self.kind == Kind::Grub
+            && self.awake(beat).is_none()
+            && tip.distance(self.home) < EARSHOT)
+            .then_some(())?;
         let due = (beat + WARNING).ceil();
         self.lunge = Some(Lunge {
             woke: beat,
@@ -96,25 +103,54 @@ impl Bug {
 
     /// Calls `visit` with each part, as it is on `beat`. A centipede's head comes last.
     pub fn parts(&self, beat: f32, half_width: f32, mut visit: impl FnMut(Part)) {
-        let mut part = |at, radius, heading, index| visit(Part { body: Disc { at, radius }, heading, index });
+        let mut part = |at, radius, heading, index| {
+            visit(Part {
+                body: Disc { at, radius },
+                heading,
+                index,
+            })
+        };
         match self.kind {
             Kind::Beetle => {
-                let [across, down] = [self.side * 0.37 * beat + self.phase, 0.23 * beat + 2.0 * self.phase];
-                let heading = vec2(self.side * 0.37 * 5.0 * cosf(across), -0.23 * 4.0 * sinf(down));
-                part(self.home + vec2(5.0 * sinf(across), 4.0 * cosf(down)), 1.2, heading, 0);
+                let [across, down] = [
+                    self.side * 0.37 * beat + self.phase,
+                    0.23 * beat + 2.0 * self.phase,
+                ];
+                let heading = vec2(
+                    self.side * 0.37 * 5.0 * cosf(across),
+                    -0.23 * 4.0 * sinf(down),
+                );
+                part(
+                    self.home + vec2(5.0 * sinf(across), 4.0 * cosf(down)),
+                    1.2,
+                    heading,
+                    0,
+                );
             }
             Kind::Ants => {
                 // Half a place on each beat, arriving on it.
-                let (line, marched) =
-                    (self.line(), (beat.floor() + ease::smooth(2.0 * (beat - beat.floor()) - 1.0)) / 2.0 + self.phase);
-                for ant in (marched - MARCH / PACE).ceil() as i32..=(marched + MARCH / PACE).floor() as i32 {
+                let (line, marched) = (
+                    self.line(),
+                    (beat.floor() + ease::smooth(2.0 * (beat - beat.floor()) - 1.0)) / 2.0
+                        + self.phase,
+                );
+                for ant in
+                    (marched - MARCH / PACE).ceil() as i32..=(marched + MARCH / PACE).floor() as i32
+                {
                     if FILE[ant.rem_euclid(FILE.len() as i32) as usize] {
-                        part(self.home + line * PACE * (marched - ant as f32), 0.75, line, ant);
+                        part(
+                            self.home + line * PACE * (marched - ant as f32),
+                            0.75,
+                            line,
+                            ant,
+                        );
                     }
                 }
             }
             Kind::Grub => {
-                let Some(lunge) = self.awake(beat) else { return part(self.home, 1.2, vec2(self.side, 0.0), 0) };
+                let Some(lunge) = self.awake(beat) else {
+                    return part(self.home, 1.2, vec2(self.side, 0.0), 0);
+                };
                 let out = ease::progress(beat, lunge.beat, lunge.beat + STRIKE)
                     - ease::smooth(ease::progress(beat, lunge.beat + 1.0, lunge.beat + RETREAT));
                 part(self.home + lunge.reach * out, 1.1, lunge.reach, 0);
@@ -126,7 +162,12 @@ impl Bug {
                     let along = head - 0.78 * index as f32;
                     let wind = 0.24 * along + self.phase;
                     let at = vec2(self.side * along, self.home.y + 3.4 * sinf(wind));
-                    part(at, 0.8, vec2(self.side, 3.4 * 0.24 * cosf(wind)), index as i32);
+                    part(
+                        at,
+                        0.8,
+                        vec2(self.side, 3.4 * 0.24 * cosf(wind)),
+                        index as i32,
+                    );
                 }
             }
         }

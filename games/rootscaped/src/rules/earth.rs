@@ -26,7 +26,10 @@ impl Disc {
     /// How far along the way from `from` to `to` it is first touched, from 0 to 1. No step is too long for this.
     pub fn touched(self, from: Vec2, to: Vec2) -> Option<f32> {
         let (offset, step) = (from - self.at, to - from);
-        let (outside, closing) = (offset.length_squared() - self.radius * self.radius, -offset.dot(step));
+        let (outside, closing) = (
+            offset.length_squared() - self.radius * self.radius,
+            -offset.dot(step),
+        );
         let discriminant = closing * closing - step.length_squared() * outside;
         if outside <= 0.0 {
             return Some(0.0);
@@ -37,12 +40,18 @@ impl Disc {
     }
 
     pub fn grown(self, margin: f32) -> Self {
-        Self { radius: self.radius + margin, ..self }
+        Self {
+            radius: self.radius + margin,
+            ..self
+        }
     }
 
     /// What stops a root: a little inside the art.
     pub fn core(self) -> Self {
-        Self { radius: self.radius * 0.9, ..self }
+        Self {
+            radius: self.radius * 0.9,
+            ..self
+        }
     }
 }
 
@@ -58,13 +67,17 @@ pub struct Earth {
 
 /// The indices of the discs that could reach between two depths.
 pub fn between(discs: &[Disc], top: f32, bottom: f32) -> std::ops::Range<usize> {
-    discs.partition_point(|disc| disc.at.y < top - LARGEST)..discs.partition_point(|disc| disc.at.y <= bottom + LARGEST)
+    discs.partition_point(|disc| disc.at.y < top - LARGEST)
+        ..discs.partition_point(|disc| disc.at.y <= bottom + LARGEST)
 }
 
 impl Earth {
     pub fn new(seed: u64, numbers: &Numbers) -> Self {
         let (mut dice, world) = (Dice::seed_from_u64(seed), &numbers.world);
-        let first = Disc { at: vec2(0.0, super::tip::SEED.y + world.first_pool[0]), radius: world.first_pool[1] };
+        let first = Disc {
+            at: vec2(0.0, super::tip::SEED.y + world.first_pool[0]),
+            radius: world.first_pool[1],
+        };
         let mut earth = Self {
             pools: vec![first],
             rocks: Vec::new(),
@@ -74,8 +87,11 @@ impl Earth {
         };
         earth.dig_pools(&mut dice, numbers);
         for (index, stratum) in numbers.stratum.iter().enumerate() {
-            let bottom =
-                numbers.stratum.get(index + 1).map_or(world.water_table, |next| next.top).min(world.water_table - 4.0);
+            let bottom = numbers
+                .stratum
+                .get(index + 1)
+                .map_or(world.water_table, |next| next.top)
+                .min(world.water_table - 4.0);
             let area = Rect {
                 min: vec2(-earth.half_width, stratum.top.max(world.hazards_from)),
                 max: vec2(earth.half_width, bottom),
@@ -85,28 +101,45 @@ impl Earth {
                 let radius = stratum.rock_radius * dice.random_range(0.6..1.4);
                 earth.rocks.extend(earth.find_room(&mut dice, area, radius));
             }
-            let (mut budget, total) =
-                (stratum.bugs * plots, stratum.kinds.iter().map(|&weight| u32::from(weight)).sum::<u32>());
+            let (mut budget, total) = (
+                stratum.bugs * plots,
+                stratum
+                    .kinds
+                    .iter()
+                    .map(|&weight| u32::from(weight))
+                    .sum::<u32>(),
+            );
             while budget >= 1.0 && total > 0 {
                 let kinds = Kind::ALL
                     .into_iter()
                     .zip(stratum.kinds)
                     .flat_map(|(kind, weight)| std::iter::repeat_n(kind, weight.into()));
-                let kind = kinds.into_iter().nth(dice.random_range(0..total) as usize).unwrap_or(Kind::Beetle);
+                let kind = kinds
+                    .into_iter()
+                    .nth(dice.random_range(0..total) as usize)
+                    .unwrap_or(Kind::Beetle);
                 budget -= kind.cost();
                 // Its whole beat, not only its home, lies below the first hazards.
                 let range = Rect {
-                    min: vec2(area.min.x + 4.0, area.min.y.max(world.hazards_from + super::bugs::RANGE)),
+                    min: vec2(
+                        area.min.x + 4.0,
+                        area.min.y.max(world.hazards_from + super::bugs::RANGE),
+                    ),
                     max: area.max - vec2(4.0, 0.0),
                 };
-                let (phase, side) = (dice.random_range(0.0..TAU), if dice.random() { 1.0 } else { -1.0 });
-                earth.bugs.extend(earth.find_room(&mut dice, range, 1.2).map(|home| Bug {
-                    kind,
-                    home: home.at,
-                    phase,
-                    side,
-                    lunge: None,
-                }));
+                let (phase, side) = (
+                    dice.random_range(0.0..TAU),
+                    if dice.random() { 1.0 } else { -1.0 },
+                );
+                earth
+                    .bugs
+                    .extend(earth.find_room(&mut dice, range, 1.2).map(|home| Bug {
+                        kind,
+                        home: home.at,
+                        phase,
+                        side,
+                        lunge: None,
+                    }));
             }
         }
         earth.rocks.sort_by(|a, b| a.at.y.total_cmp(&b.at.y));
@@ -123,9 +156,15 @@ impl Earth {
             for column in 0..columns as u32 {
                 let radius = stratum.pool_radius * dice.random_range(0.8..1.2);
                 let x = width * (column as f32 + dice.random_range(0.05..0.95)) - self.half_width;
-                let y = (top + stratum.row_height * dice.random_range(0.3..0.7)).min(self.water_table - 8.0);
-                self.pools
-                    .push(Disc { at: vec2(x.clamp(radius - self.half_width, self.half_width - radius), y), radius });
+                let y = (top + stratum.row_height * dice.random_range(0.3..0.7))
+                    .min(self.water_table - 8.0);
+                self.pools.push(Disc {
+                    at: vec2(
+                        x.clamp(radius - self.half_width, self.half_width - radius),
+                        y,
+                    ),
+                    radius,
+                });
             }
             top += stratum.row_height;
         }
@@ -135,7 +174,9 @@ impl Earth {
     /// A place in `area` that is clear of the pools and of the latest rocks, if a few tries find one.
     fn find_room(&self, dice: &mut Dice, area: Rect, radius: f32) -> Option<Disc> {
         let mut tries = (0..8).map(|_| Disc {
-            at: area.min + vec2(0.0, radius) + vec2(dice.random(), dice.random()) * (area.size() - vec2(0.0, radius)),
+            at: area.min
+                + vec2(0.0, radius)
+                + vec2(dice.random(), dice.random()) * (area.size() - vec2(0.0, radius)),
             radius,
         });
         tries.find(|disc| {
@@ -160,7 +201,11 @@ impl Earth {
             .chain([vec2(pool.at.x, self.water_table)]);
         let mut places: Vec<Vec2> = deeper.collect();
         places.sort_by(|a, b| a.distance(pool.at).total_cmp(&b.distance(pool.at)));
-        places.truncate(places.partition_point(|place| place.distance(pool.at) <= reach).max(1));
+        places.truncate(
+            places
+                .partition_point(|place| place.distance(pool.at) <= reach)
+                .max(1),
+        );
         places
     }
 
@@ -169,10 +214,16 @@ impl Earth {
         // Some of a fill goes on turning round.
         let reach = 0.85 * numbers.motion.speed[0] * numbers.thirst.capacity;
         for pool in self.pools.clone() {
-            let blocks = |rock: &Disc, to: Vec2| rock.grown(CORRIDOR).touched(pool.at, to).is_some();
-            let (places, rocks) =
-                (self.onward(pool, reach), &self.rocks[between(&self.rocks, pool.at.y, pool.at.y + 2.0 * reach)]);
-            if places.iter().all(|&to| rocks.iter().any(|rock| blocks(rock, to))) {
+            let blocks =
+                |rock: &Disc, to: Vec2| rock.grown(CORRIDOR).touched(pool.at, to).is_some();
+            let (places, rocks) = (
+                self.onward(pool, reach),
+                &self.rocks[between(&self.rocks, pool.at.y, pool.at.y + 2.0 * reach)],
+            );
+            if places
+                .iter()
+                .all(|&to| rocks.iter().any(|rock| blocks(rock, to)))
+            {
                 self.rocks.retain(|rock| !blocks(rock, places[0]));
             }
         }

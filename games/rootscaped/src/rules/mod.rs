@@ -56,12 +56,22 @@ impl Rootscaped {
         if tick.is_first() {
             self.is_zen = tick.option("zen") > 0.0;
             self.prepare(tick, Some(tick.seed()));
-            self.enter(if tick.skips_title() { Scene::Underground } else { Scene::Title }, tick);
+            self.enter(
+                if tick.skips_title() {
+                    Scene::Underground
+                } else {
+                    Scene::Title
+                },
+                tick,
+            );
             if tick.skips_title() {
                 return;
             }
         }
-        let (seed, age) = (self.run.as_ref().map(|run| run.seed), tick.time() - self.since);
+        let (seed, age) = (
+            self.run.as_ref().map(|run| run.seed),
+            tick.time() - self.since,
+        );
         let pressed = |act| tick.pressed(act) && (age > SETTLE || self.scene == Scene::Title);
         match self.scene {
             Scene::Title if pressed(Act::Continue) => self.enter(Scene::Underground, tick),
@@ -80,14 +90,21 @@ impl Rootscaped {
             Scene::Over if pressed(Act::Continue) => self.enter(Scene::Tree, tick),
             _ if pressed(Act::Continue) || pressed(Act::SameSeed) || pressed(Act::Title) => {
                 let (scene, seed) = (
-                    if pressed(Act::Title) { Scene::Title } else { Scene::Underground },
+                    if pressed(Act::Title) {
+                        Scene::Title
+                    } else {
+                        Scene::Underground
+                    },
                     seed.filter(|_| pressed(Act::SameSeed)),
                 );
                 self.prepare(tick, seed);
                 self.enter(scene, tick);
             }
             _ if pressed(Act::Poster) => tick.request(Request::SavePoster),
-            Scene::Tree if age >= ASCENT + TREE_ENDS && age - Seconds(tick.dt().into()) < ASCENT + TREE_ENDS => {
+            Scene::Tree
+                if age >= ASCENT + TREE_ENDS
+                    && age - Seconds(tick.dt().into()) < ASCENT + TREE_ENDS =>
+            {
                 tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
             }
             Scene::Over | Scene::Tree => {}
@@ -99,7 +116,11 @@ impl Rootscaped {
         self.run = Some(Run::new(
             seed,
             self.is_zen,
-            if self.is_zen { tick.option("tips") as usize } else { 1 },
+            if self.is_zen {
+                tick.option("tips") as usize
+            } else {
+                1
+            },
             &tick.tuning(),
         ));
         self.runs += 1;
@@ -148,24 +169,37 @@ impl Rootscaped {
 
     /// Returns whether the run goes on.
     fn grow(&mut self, tick: &mut Tick<Act>, numbers: &Numbers) -> bool {
-        let Some(run) = &mut self.run else { return false };
+        let Some(run) = &mut self.run else {
+            return false;
+        };
         let was_boosted = run.steering.is_boosted;
-        run.steering.ease(tick.axis(Act::Left, Act::Right), tick.dt(), numbers);
-        run.steering.is_boosted =
-            if tick.option("boost") > 0.0 { was_boosted ^ tick.pressed(Act::Boost) } else { tick.is_held(Act::Boost) };
+        run.steering
+            .ease(tick.axis(Act::Left, Act::Right), tick.dt(), numbers);
+        run.steering.is_boosted = if tick.option("boost") > 0.0 {
+            was_boosted ^ tick.pressed(Act::Boost)
+        } else {
+            tick.is_held(Act::Boost)
+        };
         run.update(tick.time(), tick.dt(), numbers);
         self.tallest = self.tallest.max(run.harvest.height());
 
         let pan = |at: Vec2| 0.8 * at.x / run.earth.half_width;
         for &event in &run.events {
             match event {
-                Event::Drank { tip, child, splits, tips } => {
+                Event::Drank {
+                    tip,
+                    child,
+                    splits,
+                    tips,
+                } => {
                     tick.play("water")
                         .on_next(Beats(0.25))
                         .pan(pan(tip.at))
                         .semitones(CHIMES[splits as usize % CHIMES.len()]);
                     if child.is_some() {
-                        tick.log("split").field("splits", splits).field("tips", tips);
+                        tick.log("split")
+                            .field("splits", splits)
+                            .field("tips", tips);
                         tick.music().progress(splits);
                     }
                 }
@@ -184,14 +218,22 @@ impl Rootscaped {
         }
         if run.steering.is_boosted != was_boosted || tick.every(Beats(1.0)).next().is_some() {
             let middle = Rect::around(run.tips.query::<&Tip>().iter().map(|tip| tip.at)).center();
-            let (pitch, volume) = if run.steering.is_boosted { (1.5, 1.7) } else { (1.0, 1.0) };
-            tick.adjust("dig").pitch(pitch).volume(volume).pan(pan(middle));
+            let (pitch, volume) = if run.steering.is_boosted {
+                (1.5, 1.7)
+            } else {
+                (1.0, 1.0)
+            };
+            tick.adjust("dig")
+                .pitch(pitch)
+                .volume(volume)
+                .pan(pan(middle));
         }
         !run.tips.is_empty() && !run.harvest.has_won
     }
 
     pub fn add_to(&self, hash: &mut StateHash) {
-        hash.add((self.scene, self.runs)).add_floats([self.since.0, self.tallest]);
+        hash.add((self.scene, self.runs))
+            .add_floats([self.since.0, self.tallest]);
         self.run.iter().for_each(|run| run.add_to(hash));
     }
 }

@@ -87,13 +87,24 @@ impl Run {
     pub fn new(seed: u64, is_zen: bool, tips: usize, numbers: &Numbers) -> Self {
         let mut earth = Earth::new(seed, numbers);
         earth.bugs.retain(|_| !is_zen);
-        let fan = |number: usize| Vec2::from_angle(2.4 * ((number as f32 + 0.5) / tips as f32 - 0.5)).rotate(Vec2::Y);
+        let fan = |number: usize| {
+            Vec2::from_angle(2.4 * ((number as f32 + 0.5) / tips as f32 - 0.5)).rotate(Vec2::Y)
+        };
         Self {
             seed,
             is_zen,
             drunk: vec![None; earth.pools.len()],
             earth,
-            tips: (0..tips).map(|number| (Tip { number, at: SEED, heading: fan(number), water: 1.0 },)).collect(),
+            tips: (0..tips)
+                .map(|number| {
+                    (Tip {
+                        number,
+                        at: SEED,
+                        heading: fan(number),
+                        water: 1.0,
+                    },)
+                })
+                .collect(),
             steering: Steering::default(),
             harvest: Harvest::default(),
             events: Vec::new(),
@@ -111,21 +122,29 @@ impl Run {
     /// The bugs that could be between two depths.
     pub fn bugs_between(&self, top: f32, bottom: f32) -> std::ops::Range<usize> {
         let bugs = &self.earth.bugs;
-        bugs.partition_point(|bug| bug.home.y < top - RANGE)..bugs.partition_point(|bug| bug.home.y <= bottom + RANGE)
+        bugs.partition_point(|bug| bug.home.y < top - RANGE)
+            ..bugs.partition_point(|bug| bug.home.y <= bottom + RANGE)
     }
 
     pub fn is_full(&self, pool: usize, now: Seconds, numbers: &Numbers) -> bool {
-        self.drunk[pool].is_none_or(|drunk| self.is_zen && (now - drunk).to_f32() >= numbers.water.zen_refill)
+        self.drunk[pool]
+            .is_none_or(|drunk| self.is_zen && (now - drunk).to_f32() >= numbers.water.zen_refill)
     }
 
     pub fn update(&mut self, now: Seconds, dt: f32, numbers: &Numbers) {
         let stride = self.steering.stride(dt, numbers);
-        let mut tips: Vec<(Entity, Tip)> =
-            self.tips.query_mut::<(Entity, &Tip)>().into_iter().map(|(entity, tip)| (entity, *tip)).collect();
+        let mut tips: Vec<(Entity, Tip)> = self
+            .tips
+            .query_mut::<(Entity, &Tip)>()
+            .into_iter()
+            .map(|(entity, tip)| (entity, *tip))
+            .collect();
         // The elder tip gets a pool that two reach together.
         tips.sort_unstable_by_key(|(_, tip)| tip.number);
-        let (deepest, stratum) =
-            (tips.iter().map(|(_, tip)| tip.at.y).fold(0.0, f32::max), numbers.stratum_at(self.harvest.depth));
+        let (deepest, stratum) = (
+            tips.iter().map(|(_, tip)| tip.at.y).fold(0.0, f32::max),
+            numbers.stratum_at(self.harvest.depth),
+        );
         let beat = self.beat_at(now);
         self.move_bugs(
             beat,
@@ -141,8 +160,16 @@ impl Run {
             if let Some((_, _, rock)) = blow.filter(|_| self.is_zen) {
                 // In Zen a root feels its way round a rock.
                 let outward = (tip.at - rock.at).normalize_or(Vec2::X);
-                let along = outward.perp() * if outward.perp().dot(tip.heading) < 0.0 { -1.0 } else { 1.0 };
-                (tip.at, tip.heading) = (rock.at + outward * (rock.radius + 0.01), (along + 0.2 * outward).normalize());
+                let along = outward.perp()
+                    * if outward.perp().dot(tip.heading) < 0.0 {
+                        -1.0
+                    } else {
+                        1.0
+                    };
+                (tip.at, tip.heading) = (
+                    rock.at + outward * (rock.radius + 0.01),
+                    (along + 0.2 * outward).normalize(),
+                );
             }
             tip.water -= if self.is_zen { 0.0 } else { stride.thirst };
             self.harvest.length += from.distance(tip.at);
@@ -161,11 +188,17 @@ impl Run {
                     let _ = self.tips.despawn(entity);
                     self.events.push(Event::Stopped { tip, cause });
                 }
-                None => self.tips.query_one_mut::<&mut Tip>(entity).into_iter().for_each(|stored| *stored = tip),
+                None => self
+                    .tips
+                    .query_one_mut::<&mut Tip>(entity)
+                    .into_iter()
+                    .for_each(|stored| *stored = tip),
             }
         }
         if numbers.stratum_at(self.harvest.depth) != stratum {
-            self.events.push(Event::Entered { stratum: numbers.stratum_at(self.harvest.depth) });
+            self.events.push(Event::Entered {
+                stratum: numbers.stratum_at(self.harvest.depth),
+            });
         }
     }
 
@@ -176,54 +209,93 @@ impl Run {
         self.jaws.clear();
         for index in self.bugs_between(around.min.y - 3.0, around.max.y + 3.0) {
             let bug = &mut self.earth.bugs[index];
-            let woken = tips.iter().find_map(|(_, tip)| bug.listen(beat, tip.at, tip.heading * pace));
-            self.events.extend(woken.map(|lunge| Event::Woke { at: bug.home, beat: lunge.beat }));
-            if tips.iter().any(|(_, tip)| (tip.at - bug.home).abs().cmplt(vec2(bug.breadth(), RANGE) + step).all()) {
-                bug.parts(beat, self.earth.half_width, |part| self.jaws.push(part.body.core()));
+            let woken = tips
+                .iter()
+                .find_map(|(_, tip)| bug.listen(beat, tip.at, tip.heading * pace));
+            self.events.extend(woken.map(|lunge| Event::Woke {
+                at: bug.home,
+                beat: lunge.beat,
+            }));
+            if tips.iter().any(|(_, tip)| {
+                (tip.at - bug.home)
+                    .abs()
+                    .cmplt(vec2(bug.breadth(), RANGE) + step)
+                    .all()
+            }) {
+                bug.parts(beat, self.earth.half_width, |part| {
+                    self.jaws.push(part.body.core())
+                });
             }
         }
     }
 
     /// The first rock or bug on the way, and how far along it is met.
     fn first_blow(&self, from: Vec2, to: Vec2) -> Option<(f32, Cause, Disc)> {
-        let rocks = &self.earth.rocks[between(&self.earth.rocks, from.y.min(to.y), from.y.max(to.y))];
-        let obstacles =
-            rocks.iter().map(|rock| (Cause::Rock, rock.core())).chain(self.jaws.iter().map(|&jaw| (Cause::Bug, jaw)));
+        let rocks =
+            &self.earth.rocks[between(&self.earth.rocks, from.y.min(to.y), from.y.max(to.y))];
+        let obstacles = rocks
+            .iter()
+            .map(|rock| (Cause::Rock, rock.core()))
+            .chain(self.jaws.iter().map(|&jaw| (Cause::Bug, jaw)));
         obstacles
             .filter_map(|(cause, disc)| Some((disc.touched(from, to)?, cause, disc)))
             .min_by(|a, b| a.0.total_cmp(&b.0))
     }
 
     fn drink(&mut self, tip: &mut Tip, from: Vec2, now: Seconds, numbers: &Numbers) {
-        for pool in between(&self.earth.pools, from.y.min(tip.at.y), from.y.max(tip.at.y)) {
-            if self.earth.pools[pool].touched(from, tip.at).is_none() || !self.is_full(pool, now, numbers) {
+        for pool in between(
+            &self.earth.pools,
+            from.y.min(tip.at.y),
+            from.y.max(tip.at.y),
+        ) {
+            if self.earth.pools[pool].touched(from, tip.at).is_none()
+                || !self.is_full(pool, now, numbers)
+            {
                 continue;
             }
             (self.drunk[pool], tip.water) = (Some(now), 1.0);
             self.harvest.water += 1;
             let child = (self.tips.len() < numbers.water.most_tips.into()).then(|| {
                 let [least, most] = numbers.water.split_angle;
-                let angle =
-                    self.dice.random_range(least..=most).to_radians() * if self.dice.random() { 1.0 } else { -1.0 };
-                let child = Tip { number: self.born, heading: Vec2::from_angle(angle).rotate(tip.heading), ..*tip };
+                let angle = self.dice.random_range(least..=most).to_radians()
+                    * if self.dice.random() { 1.0 } else { -1.0 };
+                let child = Tip {
+                    number: self.born,
+                    heading: Vec2::from_angle(angle).rotate(tip.heading),
+                    ..*tip
+                };
                 self.tips.spawn((child,));
                 self.born += 1;
                 self.harvest.splits += 1;
                 child
             });
-            self.events.push(Event::Drank { tip: *tip, child, splits: self.harvest.splits, tips: self.tips.len() });
+            self.events.push(Event::Drank {
+                tip: *tip,
+                child,
+                splits: self.harvest.splits,
+                tips: self.tips.len(),
+            });
         }
     }
 
     pub fn add_to(&self, hash: &mut StateHash) {
-        let Harvest { water, splits, depth, length, has_won } = self.harvest;
-        hash.add((self.seed, self.is_zen, water, splits, has_won, self.born)).add_floats([
+        let Harvest {
+            water,
+            splits,
             depth,
             length,
-            self.steering.turn,
-        ]);
+            has_won,
+        } = self.harvest;
+        hash.add((self.seed, self.is_zen, water, splits, has_won, self.born))
+            .add_floats([depth, length, self.steering.turn]);
         for tip in self.tips.query::<&Tip>().iter() {
-            hash.add(tip.number).add_floats([tip.at.x, tip.at.y, tip.heading.x, tip.heading.y, tip.water]);
+            hash.add(tip.number).add_floats([
+                tip.at.x,
+                tip.at.y,
+                tip.heading.x,
+                tip.heading.y,
+                tip.water,
+            ]);
         }
     }
 }

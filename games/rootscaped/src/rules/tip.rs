@@ -26,7 +26,11 @@ impl Steering {
         let (motion, gear) = (&numbers.motion, usize::from(self.is_boosted));
         Stride {
             turn: Vec2::from_angle(-self.turn * motion.turn[gear].to_radians() * dt),
-            droop: Vec2::from_angle(if self.is_steered { 0.0 } else { motion.droop.to_radians() * dt }),
+            droop: Vec2::from_angle(if self.is_steered {
+                0.0
+            } else {
+                motion.droop.to_radians() * dt
+            }),
             length: motion.speed[gear] * dt,
             thirst: [1.0, numbers.thirst.boost_cost][gear] * dt / numbers.thirst.capacity,
         }

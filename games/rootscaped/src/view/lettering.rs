@@ -33,7 +33,10 @@ pub struct Title {
 
 impl Default for Title {
     fn default() -> Self {
-        let (mut trail, width) = (Trail::new(), LETTERS.iter().map(|letter| letter.0).sum::<f32>());
+        let (mut trail, width) = (
+            Trail::new(),
+            LETTERS.iter().map(|letter| letter.0).sum::<f32>(),
+        );
         let mut left = -width / 2.0;
         for (letter, (advance, strokes)) in LETTERS.into_iter().enumerate() {
             for (index, stroke) in strokes.iter().enumerate() {
@@ -53,7 +56,11 @@ impl Default for Title {
             }
             left += advance;
         }
-        Self { trail, blank: Trail::new(), width }
+        Self {
+            trail,
+            blank: Trail::new(),
+            width,
+        }
     }
 }
 
@@ -70,18 +77,27 @@ fn grow(trail: &mut Trail, points: impl Iterator<Item = Vec2>, start: f32, key: 
     trail.params_mut(stroke).wetness = 0.55;
     let mut last = None;
     for (step, at) in (0..).zip(points) {
-        let (time, roll) = (start + step as f32 * 0.016, |salt| ease::scatter([key, step, salt]));
+        let (time, roll) = (start + step as f32 * 0.016, |salt| {
+            ease::scatter([key, step, salt])
+        });
         trail.grow(stroke, at + 0.9 * Vec2::from_angle(step as f32 * 0.9), time);
-        let Some(along) = last.replace(at).map(|last| (at - last).normalize_or_zero()).filter(|_| roll(0) < 0.17)
+        let Some(along) = last
+            .replace(at)
+            .map(|last| (at - last).normalize_or_zero())
+            .filter(|_| roll(0) < 0.17)
         else {
             continue;
         };
-        let (hair, mut heading, mut end) =
-            (trail.add_branch(), along.perp() * if roll(1) < 0.5 { 1.0 } else { -1.0 } + 0.6 * along, at);
+        let (hair, mut heading, mut end) = (
+            trail.add_branch(),
+            along.perp() * if roll(1) < 0.5 { 1.0 } else { -1.0 } + 0.6 * along,
+            at,
+        );
         (trail.params_mut(hair).width, trail.params_mut(hair).wetness) = (0.17, 0.5);
         for link in 0..(6.0 + 9.0 * roll(2)) as i32 {
             trail.grow(hair, end, time + 0.4 + 0.09 * link as f32);
-            heading = (heading + vec2(0.7 * (ease::scatter([key, step, link + 3]) - 0.5), 0.22)).normalize();
+            heading = (heading + vec2(0.7 * (ease::scatter([key, step, link + 3]) - 0.5), 0.22))
+                .normalize();
             end += heading * 3.2;
         }
     }
@@ -92,9 +108,18 @@ impl Title {
     pub fn draw(&self, canvas: &mut Canvas, horizon: f32, age: f32, opacity: f32) {
         let screen = canvas.visible().size();
         let scale = (SIZE / 100.0).min((screen.x - 70.0) / self.width);
-        canvas.set_camera(&Camera::new(vec2(0.0, (300.0 - horizon) / scale), screen / scale));
-        let (width, material) = (Width::botanical(15.0, 55.0).swelling(0.8), Material::hydration(150.0));
-        canvas.trail(&self.blank).material(material.clone()).color(Color::WHITE.alpha(0.5));
+        canvas.set_camera(&Camera::new(
+            vec2(0.0, (300.0 - horizon) / scale),
+            screen / scale,
+        ));
+        let (width, material) = (
+            Width::botanical(15.0, 55.0).swelling(0.8),
+            Material::hydration(150.0),
+        );
+        canvas
+            .trail(&self.blank)
+            .material(material.clone())
+            .color(Color::WHITE.alpha(0.5));
         canvas
             .trail(&self.trail)
             .width(width)
@@ -107,11 +132,24 @@ impl Title {
 
 /// `age` is seconds since it broke the soil, and `outgrown` since a tree began to take its place.
 pub fn draw_sprout(canvas: &mut Canvas, age: f32, outgrown: f32, view: &View) {
-    let sway = if view.reduced_motion() { 0.0 } else { 0.07 * (view.time().0 * 1.3).sin() as f32 };
+    let sway = if view.reduced_motion() {
+        0.0
+    } else {
+        0.07 * (view.time().0 * 1.3).sin() as f32
+    };
     let size = 0.075 * (1.0 - ease::smooth(outgrown));
-    let (height, open) = (ease::slow_out((age - 0.2) / 1.6), ease::overshoot((age - 1.0) / 1.2));
-    canvas.sprite("seed", SEED + vec2(0.0, 0.3)).scale(0.45 * size).rotate(0.3);
-    canvas.sprite("sprout-stem", vec2(0.0, 0.6)).stretch(size * vec2(1.0, 1.25 * height)).rotate(sway);
+    let (height, open) = (
+        ease::slow_out((age - 0.2) / 1.6),
+        ease::overshoot((age - 1.0) / 1.2),
+    );
+    canvas
+        .sprite("seed", SEED + vec2(0.0, 0.3))
+        .scale(0.45 * size)
+        .rotate(0.3);
+    canvas
+        .sprite("sprout-stem", vec2(0.0, 0.6))
+        .stretch(size * vec2(1.0, 1.25 * height))
+        .rotate(sway);
     let top = vec2(0.0, 0.6) + Vec2::from_angle(sway).rotate(vec2(1.0, -53.0 * height)) * size;
     for (side, scale) in [(1.0, 1.0), (-1.0, 0.8)] {
         canvas

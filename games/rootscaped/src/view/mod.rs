@@ -67,7 +67,13 @@ impl Picture {
         (game.scene == Scene::Tree).then(|| view.since(game.since + ASCENT))
     }
 
-    fn draw_world(&self, ground: &Ground, camera: &Camera, canvas: &mut Canvas, plant: impl FnOnce(&mut Canvas)) {
+    fn draw_world(
+        &self,
+        ground: &Ground,
+        camera: &Camera,
+        canvas: &mut Canvas,
+        plant: impl FnOnce(&mut Canvas),
+    ) {
         canvas.set_camera(camera);
         soil::draw(ground, canvas);
         dwellers::draw_pools(ground, canvas);
@@ -85,7 +91,8 @@ impl Look<Rootscaped> for Picture {
             (self.roots, self.tree, self.entered) = (roots::Roots::new(run), None, None);
             self.old_bests = ["height", "depth"].map(|name| view.best(name));
         }
-        self.roots.follow(run, game.scene == Scene::Underground, view.time());
+        self.roots
+            .follow(run, game.scene == Scene::Underground, view.time());
         for event in &run.events {
             if let crate::rules::run::Event::Entered { stratum } = *event {
                 self.entered = Some((stratum, view.time()));
@@ -99,14 +106,17 @@ impl Look<Rootscaped> for Picture {
     fn update(&mut self, game: &Rootscaped, view: &View) {
         let Some(run) = &game.run else { return };
         self.director.update(game, run, self.tree.as_ref(), view);
-        self.roots.update(run, game.scene == Scene::Underground, view);
+        self.roots
+            .update(run, game.scene == Scene::Underground, view);
         if let Some((tree, age)) = self.tree.as_mut().zip(Self::tree_age(game, view)) {
             tree.update(age, view);
         }
     }
 
     fn draw(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
-        let (numbers, Some(run)) = (view.tuning::<Numbers>(), &game.run) else { return };
+        let (numbers, Some(run)) = (view.tuning::<Numbers>(), &game.run) else {
+            return;
+        };
         let (age, tree_age) = (view.since(game.since), Self::tree_age(game, view));
         let walls = if game.scene == Scene::Underground {
             1.0
@@ -114,8 +124,14 @@ impl Look<Rootscaped> for Picture {
             f32::from(game.scene == Scene::Over) * (1.0 - ease::smooth(age / 2.0))
         };
         let slimness = tree_age.map_or(0.0, |_| ease::smooth(age / ASCENT.to_f32()));
-        let ground =
-            Ground { run, numbers: &numbers, stretch: self.director.stretch, walls, slimness, time: view.time() };
+        let ground = Ground {
+            run,
+            numbers: &numbers,
+            stretch: self.director.stretch,
+            walls,
+            slimness,
+            time: view.time(),
+        };
         sky::draw(canvas, &self.director.camera, ground.time);
         self.draw_world(&ground, &self.director.camera, canvas, |canvas| {
             if tree_age.is_none_or(|age| age < 1.0) {
@@ -134,7 +150,14 @@ impl Look<Rootscaped> for Picture {
             self.roots.draw_tips(run, canvas);
         }
         self.roots.draw_specks(canvas);
-        soil::draw_best(canvas, if run.is_zen || game.scene == Scene::Tree { 0.0 } else { self.old_bests[1] as f32 });
+        soil::draw_best(
+            canvas,
+            if run.is_zen || game.scene == Scene::Tree {
+                0.0
+            } else {
+                self.old_bests[1] as f32
+            },
+        );
 
         let horizon = canvas.to_screen(Vec2::ZERO).y;
         canvas.set_camera(&Camera::SCREEN);
@@ -150,26 +173,45 @@ impl Look<Rootscaped> for Picture {
                 screens::underground(run, age, self.entered, canvas, view);
             }
             Scene::Over => screens::over(run, age, canvas, view),
-            Scene::Tree => self
-                .tree
-                .iter()
-                .for_each(|tree| screens::tree(run, tree, age - ASCENT.to_f32(), self.old_bests[0], canvas, view)),
+            Scene::Tree => self.tree.iter().for_each(|tree| {
+                screens::tree(
+                    run,
+                    tree,
+                    age - ASCENT.to_f32(),
+                    self.old_bests[0],
+                    canvas,
+                    view,
+                )
+            }),
         }
         // A new run after a tree begins as a new day does.
         if self.director.came_from == Scene::Tree && age < 0.7 {
-            canvas.rect(canvas.visible()).color(INK.alpha(1.0 - age / 0.7));
+            canvas
+                .rect(canvas.visible())
+                .color(INK.alpha(1.0 - age / 0.7));
         }
     }
 
     /// The tree at a size of its own, over all of the roots.
     fn draw_poster(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
-        let (numbers, Some(run)) = (view.tuning::<Numbers>(), &game.run) else { return };
-        let grown = self.tree.is_none().then(|| Tree::new(run.seed, run.harvest));
-        let Some(tree) = self.tree.as_ref().or(grown.as_ref()) else { return };
+        let (numbers, Some(run)) = (view.tuning::<Numbers>(), &game.run) else {
+            return;
+        };
+        let grown = self
+            .tree
+            .is_none()
+            .then(|| Tree::new(run.seed, run.harvest));
+        let Some(tree) = self.tree.as_ref().or(grown.as_ref()) else {
+            return;
+        };
         let page = canvas.visible().size();
         let horizon = 0.44 * page.y;
-        let under =
-            |width: f32| Camera::new(vec2(0.0, (page.y / 2.0 - horizon) * width / page.x), page * width / page.x);
+        let under = |width: f32| {
+            Camera::new(
+                vec2(0.0, (page.y / 2.0 - horizon) * width / page.x),
+                page * width / page.x,
+            )
+        };
         let width = (1.3 * (run.harvest.depth + 6.0) * page.x / (page.y - horizon)).max(116.0);
         let ground = Ground {
             run,
@@ -181,7 +223,9 @@ impl Look<Rootscaped> for Picture {
         };
         let above = under(tree.stage_height() * 1.25);
         sky::draw(canvas, &above, ground.time);
-        self.draw_world(&ground, &under(width), canvas, |canvas| canvas.set_camera(&above));
+        self.draw_world(&ground, &under(width), canvas, |canvas| {
+            canvas.set_camera(&above)
+        });
         tree.draw(canvas, 60.0, view);
         sky::draw_turf(canvas, ground.time);
         canvas.set_camera(&Camera::SCREEN);

@@ -21,8 +21,13 @@ fn keys_play_it_in_a_frame_with_sound_and_save_its_poster() {
     desk.set_key(Key::Left, false);
     sleep(1.0);
     browser.tap(Key::P);
-    wait_for("the poster", || browser.download("rootscaped-poster.png").exists());
-    assert_eq!(size_of(&browser.download("rootscaped-poster.png")), [1400, 2000]);
+    wait_for("the poster", || {
+        browser.download("rootscaped-poster.png").exists()
+    });
+    assert_eq!(
+        size_of(&browser.download("rootscaped-poster.png")),
+        [1400, 2000]
+    );
     browser.assert_clean();
 
     browser.play("");
@@ -57,7 +62,13 @@ fn fingers_steer_and_speed_up_on_a_phone_either_way_up() {
     browser.play_until("over");
     browser.touch("touchEnd", None);
     let run = browser.evaluate("localStorage['rootscaped/last-run.json']");
-    let presses: Vec<&str> = run.as_str().unwrap().split(r#"{"press":"#).skip(1).map(|rest| &rest[..1]).collect();
+    let presses: Vec<&str> = run
+        .as_str()
+        .unwrap()
+        .split(r#"{"press":"#)
+        .skip(1)
+        .map(|rest| &rest[..1])
+        .collect();
     // Continue, Right, Boost and Left, by their places among the actions.
     assert_eq!(presses, ["3", "1", "2", "0"]);
 }

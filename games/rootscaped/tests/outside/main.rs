@@ -32,7 +32,11 @@ fn real_keys_play_it_to_the_tree_and_the_speaker_carries_its_music() {
     use jam_desk::{Desk, Key, Running, sleep, wait_for};
 
     let desk = Desk::new(44_100);
-    let (ear, mut game) = (desk.listen(), desk.launch(GAME, "--seed 1 --size 640x360 --record run.json").start());
+    let (ear, mut game) = (
+        desk.listen(),
+        desk.launch(GAME, "--seed 1 --size 640x360 --record run.json")
+            .start(),
+    );
     let play_until = |game: &mut Running, name: &str, count: usize| {
         wait_for(name, || {
             desk.go_on(game);
@@ -51,13 +55,19 @@ fn real_keys_play_it_to_the_tree_and_the_speaker_carries_its_music() {
     desk.tap(Key::Space);
     sleep(4.0);
     desk.tap(Key::P);
-    wait_for("the poster", || game.read("stderr").contains("Saved data/rootscaped-poster-1.png"));
+    wait_for("the poster", || {
+        game.read("stderr")
+            .contains("Saved data/rootscaped-poster-1.png")
+    });
     desk.tap(Key::Space);
     let splits = game.events("split").len();
     play_until(&mut game, "split", splits + 1);
     desk.tap_with_alt(Key::F4);
 
     game.finish();
-    assert!(game.read("data/bests.toml").contains(&format!("height = {height}")));
+    assert!(
+        game.read("data/bests.toml")
+            .contains(&format!("height = {height}"))
+    );
     every_game::replays_what_was_heard(GAME, &mut game, &ear.heard());
 }

@@ -50,14 +50,26 @@ impl Game for Probe {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
-        let setup = Setup::new("Probe").assets(Assets::folder(ASSETS.with_borrow(PathBuf::clone))).song("song.toml");
-        setup.tuning::<Numbers>("tuning.toml").option("hats", "Hats", &["None", "Some"]).count_in().own_songs()
+        let setup = Setup::new("Probe")
+            .assets(Assets::folder(ASSETS.with_borrow(PathBuf::clone)))
+            .song("song.toml");
+        setup
+            .tuning::<Numbers>("tuning.toml")
+            .option("hats", "Hats", &["None", "Some"])
+            .count_in()
+            .own_songs()
     }
 
     fn update(&mut self, tick: &mut Tick<Pad>) {
         self.presses.extend(tick.all_presses());
-        (self.stick, self.gravity, self.hats) = (tick.stick(), tick.tuning::<Numbers>().gravity, tick.option("hats"));
-        self.own_bpm = tick.song(jam_sim::OWN_SONG).map(|song| song.plan.map().bpm_at(Beats(0.0)));
+        (self.stick, self.gravity, self.hats) = (
+            tick.stick(),
+            tick.tuning::<Numbers>().gravity,
+            tick.option("hats"),
+        );
+        self.own_bpm = tick
+            .song(jam_sim::OWN_SONG)
+            .map(|song| song.plan.map().bpm_at(Beats(0.0)));
         for press in tick.all_presses() {
             match press.action {
                 Pad::A => drop(tick.play("water")),
@@ -69,7 +81,10 @@ impl Game for Probe {
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
         canvas.sprite("tile", Vec2::ZERO);
-        view.button(Rect::centered(vec2(-300.0, 0.0), Vec2::splat(100.0)), Pad::Left);
+        view.button(
+            Rect::centered(vec2(-300.0, 0.0), Vec2::splat(100.0)),
+            Pad::Left,
+        );
     }
 }
 
@@ -121,7 +136,11 @@ fn write_clicks(path: &Path, seconds: u32, period: u32, level: f32) {
         sample_format: hound::SampleFormat::Float,
     };
     let mut writer = hound::WavWriter::create(path, spec).unwrap();
-    (0..seconds * 48_000).for_each(|frame| writer.write_sample(level * f32::from(frame % period == 0)).unwrap());
+    (0..seconds * 48_000).for_each(|frame| {
+        writer
+            .write_sample(level * f32::from(frame % period == 0))
+            .unwrap()
+    });
 }
 
 fn tile(color: &str) -> String {
@@ -151,11 +170,16 @@ impl Rig {
         write_clicks(&assets.join("beat.wav"), 2, 24_000, 0.5);
         write_clicks(&assets.join("water.wav"), 1, 48_000, 0.125);
         let texts = [
-            ("song.toml", "bpm = 120\n[[layer]]\nname = 'beat'\nfile = 'beat.wav'"),
+            (
+                "song.toml",
+                "bpm = 120\n[[layer]]\nname = 'beat'\nfile = 'beat.wav'",
+            ),
             ("tuning.toml", "gravity = 9"),
             ("tile.svg", &tile("red")),
         ];
-        texts.into_iter().for_each(|(name, text)| std::fs::write(assets.join(name), text).unwrap());
+        texts
+            .into_iter()
+            .for_each(|(name, text)| std::fs::write(assets.join(name), text).unwrap());
         Self::launch(folder)
     }
 
@@ -185,7 +209,8 @@ impl Rig {
             sound: Vec::new(),
             folder,
         };
-        rig.work_until(|rig| rig.session.progress().is_none()).wait(0.25);
+        rig.work_until(|rig| rig.session.progress().is_none())
+            .wait(0.25);
         rig
     }
 
@@ -200,21 +225,37 @@ impl Rig {
     }
 
     fn game(&self) -> &Probe {
-        &(&*self.session.game as &dyn std::any::Any).downcast_ref::<Typed<Probe>>().unwrap().stage.game
+        &(&*self.session.game as &dyn std::any::Any)
+            .downcast_ref::<Typed<Probe>>()
+            .unwrap()
+            .stage
+            .game
     }
 
     fn pressed(&self) -> Vec<Pad> {
-        self.game().presses.iter().map(|press| press.action).collect()
+        self.game()
+            .presses
+            .iter()
+            .map(|press| press.action)
+            .collect()
     }
 
     /// One step, `seconds` after the last, with events at those times after the last.
     fn step(&mut self, seconds: f64, events: impl IntoIterator<Item = (f64, Event)>) -> &mut Self {
         let (before, mixed) = (self.now(), self.sound.len());
         self.device.borrow_mut().now += Seconds(seconds);
-        self.sound.resize((self.now() + Self::LATENCY).to_frames().0 as usize, [0.0; 2]);
+        self.sound.resize(
+            (self.now() + Self::LATENCY).to_frames().0 as usize,
+            [0.0; 2],
+        );
         self.renderer.render(&mut self.sound[mixed..]);
         self.session
-            .step(self.now(), events.into_iter().map(|(after, event)| (before + Seconds(after), event)))
+            .step(
+                self.now(),
+                events
+                    .into_iter()
+                    .map(|(after, event)| (before + Seconds(after), event)),
+            )
             .unwrap();
         self
     }
@@ -234,12 +275,17 @@ impl Rig {
     }
 
     fn tap(&mut self, controls: &[Control]) -> &mut Self {
-        controls.iter().fold(self, |rig, &control| rig.send(Event::Down(control, None)).send(Event::Up(control)))
+        controls.iter().fold(self, |rig, &control| {
+            rig.send(Event::Down(control, None))
+                .send(Event::Up(control))
+        })
     }
 
     /// Moves down the open page to each of the rows in turn, and confirms it.
     fn choose(&mut self, labels: &[&str]) -> &mut Self {
-        labels.iter().fold(self, |rig, label| rig.select(label).tap(&[Control::Enter]))
+        labels
+            .iter()
+            .fold(self, |rig, label| rig.select(label).tap(&[Control::Enter]))
     }
 
     fn select(&mut self, label: &str) -> &mut Self {
@@ -255,8 +301,14 @@ impl Rig {
 
     /// The stream time and the level of each lone click since `from`.
     fn clicks(&self, from: Seconds) -> Vec<(Seconds, f32)> {
-        let windows = self.sound.windows(3).zip(1..).skip(from.to_frames().0 as usize);
+        let windows = self
+            .sound
+            .windows(3)
+            .zip(1..)
+            .skip(from.to_frames().0 as usize);
         let clicks = windows.filter(|(run, _)| run[1][0] - (run[0][0] + run[2][0]) / 2.0 > 0.06);
-        clicks.map(|(run, frame)| (jam_clock::Frames(frame).to_seconds(), run[1][0])).collect()
+        clicks
+            .map(|(run, frame)| (jam_clock::Frames(frame).to_seconds(), run[1][0]))
+            .collect()
     }
 }

@@ -13,7 +13,10 @@ fn a_thousand_pauses_move_the_beat_by_nothing() {
     let clicks = rig.wait(2.0).clicks(from);
     assert!(clicks.len() >= 4 && rig.session.time() > Seconds(20.0));
     for (time, _) in clicks {
-        assert_eq!(rig.session.transport.time_at(time).to_frames().0 % 24_000, 0);
+        assert_eq!(
+            rig.session.transport.time_at(time).to_frames().0 % 24_000,
+            0
+        );
     }
 }
 
@@ -21,19 +24,43 @@ fn a_thousand_pauses_move_the_beat_by_nothing() {
 fn escape_freezes_music_and_rules_at_the_press_and_resuming_counts_in_on_the_beat() {
     let mut rig = Rig::new();
     let before = rig.wait(1.0).session.time();
-    rig.step(0.1, [(0.03, Event::Down(Control::Escape, None)), (0.04, Event::Up(Control::Escape))]);
+    rig.step(
+        0.1,
+        [
+            (0.03, Event::Down(Control::Escape, None)),
+            (0.04, Event::Up(Control::Escape)),
+        ],
+    );
     let from = rig.now() + Seconds(0.1);
     assert!((rig.wait(3.0).session.time() - before - Seconds(0.03)).abs() < Seconds(1e-4));
     assert_eq!(rig.clicks(from), []);
 
     let from = rig.now();
-    rig.tap(&[Control::Escape]).wait(0.5).tap(&[Control::Space]).wait(2.0);
-    assert_eq!(rig.pressed(), [], "a press in the count-in is not the game's");
+    rig.tap(&[Control::Escape])
+        .wait(0.5)
+        .tap(&[Control::Space])
+        .wait(2.0);
+    assert_eq!(
+        rig.pressed(),
+        [],
+        "a press in the count-in is not the game's"
+    );
     let is_onset = |&frame: &usize| {
-        rig.sound[frame][0] != 0.0 && rig.sound[frame - 480..frame].iter().all(|frame| frame[0] == 0.0)
+        rig.sound[frame][0] != 0.0
+            && rig.sound[frame - 480..frame]
+                .iter()
+                .all(|frame| frame[0] == 0.0)
     };
-    let onsets: Vec<usize> = (from.to_frames().0 as usize..rig.sound.len()).filter(is_onset).collect();
-    assert!(onsets.len() >= 5 && onsets.windows(2).all(|pair| (pair[1] - pair[0]).abs_diff(24_000) <= 2), "{onsets:?}");
+    let onsets: Vec<usize> = (from.to_frames().0 as usize..rig.sound.len())
+        .filter(is_onset)
+        .collect();
+    assert!(
+        onsets.len() >= 5
+            && onsets
+                .windows(2)
+                .all(|pair| (pair[1] - pair[0]).abs_diff(24_000) <= 2),
+        "{onsets:?}"
+    );
 }
 
 #[test]
@@ -45,20 +72,39 @@ fn a_stall_pauses_a_persons_game_where_it_was_and_never_a_bots() {
 
     let mut rig = Rig::new();
     rig.session.flags.autoplay = true;
-    assert!(!rig.step(3.0, [(1.0, Event::FocusLost)]).session.shell.is_open());
+    assert!(
+        !rig.step(3.0, [(1.0, Event::FocusLost)])
+            .session
+            .shell
+            .is_open()
+    );
 }
 
 #[test]
 fn only_losing_the_gamepad_in_use_pauses() {
     let mut rig = Rig::new();
-    assert!(!rig.tap(&[Control::PadSouth, Control::Space]).send(Event::GamepadLost).session.shell.is_open());
-    assert!(rig.tap(&[Control::PadSouth]).send(Event::GamepadLost).session.shell.is_open());
+    assert!(
+        !rig.tap(&[Control::PadSouth, Control::Space])
+            .send(Event::GamepadLost)
+            .session
+            .shell
+            .is_open()
+    );
+    assert!(
+        rig.tap(&[Control::PadSouth])
+            .send(Event::GamepadLost)
+            .session
+            .shell
+            .is_open()
+    );
 }
 
 #[test]
 fn a_paused_game_wants_no_frame_until_something_changes() {
     let mut rig = Rig::new();
-    rig.tap(&[Control::Escape]).session.note_frame(Default::default());
+    rig.tap(&[Control::Escape])
+        .session
+        .note_frame(Default::default());
     assert!(rig.wait(2.0).session.is_still());
     assert!(!rig.tap(&[Control::ArrowDown]).session.is_still());
 }

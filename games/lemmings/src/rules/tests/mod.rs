@@ -16,7 +16,9 @@ struct Scene(Sim<Lemmings>);
 
 impl Scene {
     fn new(speed: f64) -> Self {
-        let sim = Sim::new(Lemmings::default(), 1).skipping_title().with_option("speed", speed);
+        let sim = Sim::new(Lemmings::default(), 1)
+            .skipping_title()
+            .with_option("speed", speed);
         let mut scene = Self(sim.with_tuning(|text| text.replace("slack = 6", "slack = 200")));
         scene.0.step();
         scene.run().strays.clear();
@@ -50,7 +52,9 @@ impl Scene {
     /// Plays one sign a beat from beat 0, perfectly: `^v<>` hop, `*` is a flourish and `.` no press.
     fn play(&mut self, moves: &str) -> &mut Self {
         for (beat, sign) in (0..).zip(moves.chars()) {
-            "^*<>v".find(sign).map(|index| self.press(Act::MOVES[index], beat, 0.0));
+            "^*<>v"
+                .find(sign)
+                .map(|index| self.press(Act::MOVES[index], beat, 0.0));
         }
         self.0.run_to(Beats(moves.len() as f64 - 0.55));
         self
@@ -62,17 +66,27 @@ impl Scene {
     }
 
     fn fate(&mut self) -> Result<[i32; 2], Cause> {
-        self.run().end.map_or(Ok(self.run().parade.leader().into()), |end| Err(end.0))
+        self.run()
+            .end
+            .map_or(Ok(self.run().parade.leader().into()), |end| Err(end.0))
     }
 
     fn tail(&mut self) -> Vec<[i32; 2]> {
-        self.run().parade.followers.iter().map(|follower| follower.cell.into()).collect()
+        self.run()
+            .parade
+            .followers
+            .iter()
+            .map(|follower| follower.cell.into())
+            .collect()
     }
 }
 
 /// Items that go right and step on every beat. The first has its front in `column` after beat `beat`.
 fn stream(stride: i32, items: &[(i32, i32)], column: i32, beat: i64) -> Stream {
-    let items = items.iter().map(|&(behind, length)| (behind + 48 - column, length)).collect();
+    let items = items
+        .iter()
+        .map(|&(behind, length)| (behind + 48 - column, length))
+        .collect();
     Stream {
         direction: 1,
         stride,
