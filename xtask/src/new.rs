@@ -102,12 +102,7 @@ fn files(name: &str, is_own_project: bool) -> Result<Vec<(String, Vec<u8>)>> {
                 "fn main() -> std::process::ExitCode {\n    jam_ship::main()\n}\n".to_owned(),
             ),
         ]);
-        for path in [
-            ".cargo/config.toml",
-            ".gitignore",
-            "rustfmt.toml",
-            "Cargo.lock",
-        ] {
+        for path in [".cargo/config.toml", ".gitignore", "Cargo.lock"] {
             texts.push((path, read(path)?));
         }
     } else {

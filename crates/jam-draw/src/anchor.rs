@@ -1,7 +1,7 @@
 //! Edges and corners.
 
 use glam::{Vec2, vec2};
-use jam_trail::Rect;
+use jam_2d::Rect;
 
 /// One of the nine obvious points of a rectangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

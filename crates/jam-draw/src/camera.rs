@@ -2,7 +2,7 @@
 
 use crate::ease;
 use glam::{Vec2, vec2};
-use jam_trail::Rect;
+use jam_2d::Rect;
 
 /// Shows at least `size` of the world around `center`. A window of another shape shows more along one axis.
 /// Y points down.

@@ -14,5 +14,6 @@ pub use camera::Camera;
 pub use canvas::{Canvas, Moment, Shape, Sprite, Stroke, Text};
 pub use glam;
 pub use gpu::{Capture, DrawStats, Gpu, GpuError, Image, Painter};
-pub use jam_trail::{self, Color, Rect};
+pub use jam_2d::{Color, Rect};
+pub use jam_trail;
 pub use particles::{Burst, Particles};

@@ -3,6 +3,7 @@
 mod arrangement;
 mod command;
 mod effect;
+mod jukebox;
 mod layer;
 mod load;
 mod mixer;
@@ -16,6 +17,7 @@ mod speaker;
 pub use arrangement::Arrangement;
 pub use effect::{Effect, EffectSettings, Play};
 pub use jam_clock;
+pub use jukebox::{AudioCue, Jukebox};
 pub use layer::Layer;
 pub use load::{FileFormat, LoadError, Manifest, SongLoader, SoundLoader};
 pub use mixer::{Mixer, MixerError, Playback, Stretch, Volume};

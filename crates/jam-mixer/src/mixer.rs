@@ -4,6 +4,7 @@ use crate::command::{Command, Cue, Feedback, RAMP, SongStart, VoiceStart};
 use crate::effect::{Start, sane};
 use crate::{Effect, Play, Renderer, Song};
 use jam_clock::{Frames, Seconds, TempoMap, Transport};
+use jam_names::UnknownName;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -66,12 +67,8 @@ impl Playback {
 
 /// A name that the mixer does not know.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no {kind} is named {name:?}. {advice}")]
-pub struct MixerError {
-    kind: &'static str,
-    name: String,
-    advice: String,
-}
+#[error(transparent)]
+pub struct MixerError(UnknownName);
 
 impl MixerError {
     /// The error for a `kind` of thing that has no `name`. It suggests the nearest of `known`.
@@ -80,17 +77,7 @@ impl MixerError {
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        let nearest = known
-            .into_iter()
-            .min_by_key(|known| strsim::damerau_levenshtein(known, name));
-        let advice = nearest.map_or("There are none.".to_owned(), |nearest| {
-            format!("Did you mean {nearest:?}?")
-        });
-        Self {
-            kind,
-            name: name.to_owned(),
-            advice,
-        }
+        Self(UnknownName::new(kind, name, known))
     }
 }
 

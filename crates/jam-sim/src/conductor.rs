@@ -2,7 +2,8 @@
 
 use crate::{AudioCue, Context, Cue, Dice, LogEvent};
 use jam_clock::{Beats, Seconds, TempoMap};
-use jam_mixer::{MixerError, Playback, SongPlan, Stretch};
+use jam_mixer::{Playback, SongPlan, Stretch};
+use jam_names::UnknownName;
 use rand::SeedableRng;
 
 /// How soon after the tick that asks for it a song starts, so that the mixer is in time for its first frame.
@@ -224,7 +225,7 @@ impl<'a> Music<'a> {
         } = self.context;
         let Some(song) = songs.get(name) else {
             return cues.push(Cue::Mistake(
-                MixerError::unknown("song", name, songs.keys().map(String::as_str)).to_string(),
+                UnknownName::new("song", name, songs.keys().map(String::as_str)).to_string(),
             ));
         };
         let mut playback = Playback::new(
@@ -269,7 +270,7 @@ impl<'a> Music<'a> {
         match current.plan.layers().iter().position(|layer| layer == name) {
             Some(layer) => self.plan_fade(layer, on),
             None => {
-                let error = MixerError::unknown(
+                let error = UnknownName::new(
                     "layer",
                     name,
                     current.plan.layers().iter().map(String::as_str),

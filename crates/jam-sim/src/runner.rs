@@ -11,7 +11,7 @@ use crate::{
 use crate::{Tuning, TuningError, TuningFile};
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
-use jam_mixer::MixerError;
+use jam_names::UnknownName;
 use jam_rhythm::Timing;
 use rand::{Rng, SeedableRng};
 use std::collections::{BTreeMap, VecDeque};
@@ -89,8 +89,7 @@ impl Context {
     /// # Panics
     /// If the game has declared none of that name.
     pub fn option(&self, name: &str) -> f64 {
-        let unknown =
-            || MixerError::unknown("option", name, self.options.keys().map(String::as_str));
+        let unknown = || UnknownName::new("option", name, self.options.keys().map(String::as_str));
         *self
             .options
             .get(name)

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use jam_clock::{Beats, Seconds, TempoMap};
-use jam_mixer::{Effect, Mixer, MixerError, Play, Playback, Song, Sound};
+use jam_mixer::{Effect, Mixer, Play, Playback, Song, Sound};
+use jam_names::UnknownName;
 
 /// How far ahead the speed is planned.
 const LEAD: Seconds = Seconds(2.0);
@@ -62,9 +63,7 @@ impl Performance {
             .iter()
             .find(|name| !name.is_empty() && !names.contains(name))
         {
-            return Err(
-                MixerError::unknown("layer", name, names.iter().map(String::as_str)).into(),
-            );
+            return Err(UnknownName::new("layer", name, names.iter().map(String::as_str)).into());
         }
         let sounding: Vec<bool> = names.iter().map(|name| wanted.contains(name)).collect();
         let map = song.plan().map().clone().starting_at(time, settings.speed);

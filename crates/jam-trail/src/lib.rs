@@ -2,22 +2,19 @@
 // Much of what a trail and a style hold is there for the renderer alone.
 #![cfg_attr(not(feature = "wgpu"), allow(dead_code))]
 
-mod color;
 #[cfg(feature = "wgpu")]
 mod gpu;
 mod material;
 mod outline;
-mod rect;
 mod style;
 mod trail;
 mod width;
 
-pub use color::Color;
 pub use glam;
 #[cfg(feature = "wgpu")]
 pub use gpu::{Batch, TrailRenderer, TrailStats, TrailView, WgslError};
+pub use jam_2d::{Color, Rect};
 pub use material::Material;
-pub use rect::Rect;
 pub use style::Style;
 pub use trail::{Branch, BranchParams, Trail};
 #[cfg(feature = "wgpu")]

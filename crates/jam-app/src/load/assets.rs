@@ -113,7 +113,7 @@ impl Assets {
     pub(crate) fn read(&self, path: &str) -> Outcome<Bytes> {
         let missing = || {
             let stamps = self.stamps().unwrap_or_default();
-            jam_mixer::MixerError::unknown("asset", path, stamps.keys().map(String::as_str))
+            jam_names::UnknownName::new("asset", path, stamps.keys().map(String::as_str))
                 .to_string()
         };
         match &self.0 {

@@ -5,9 +5,9 @@ use crate::Outcome;
 use crate::setup::Info;
 use jam_draw::Art;
 use jam_mixer::{
-    Effect, EffectSettings, LoadError, Manifest, MixerError, Song, SongLoader, SongPlan,
-    SoundLoader,
+    Effect, EffectSettings, LoadError, Manifest, Song, SongLoader, SongPlan, SoundLoader,
 };
+use jam_names::UnknownName;
 use jam_sim::{AudioCue, Cue, SongInfo};
 use std::collections::{BTreeMap, VecDeque};
 
@@ -162,9 +162,8 @@ impl Catalogue {
     }
 
     fn check_effect(&self, name: &str) -> Outcome {
-        let unknown = || {
-            MixerError::unknown("sound", name, self.effects.keys().map(String::as_str)).to_string()
-        };
+        let unknown =
+            || UnknownName::new("sound", name, self.effects.keys().map(String::as_str)).to_string();
         self.effects.get(name).map(drop).ok_or_else(unknown)
     }
 

@@ -8,7 +8,7 @@ pub(crate) use bitmap::Bitmap;
 pub(crate) use font::Font;
 
 use glam::{UVec2, Vec2};
-use jam_trail::Rect;
+use jam_2d::Rect;
 use std::collections::HashMap;
 use std::sync::Arc;
 use vector::Vector;
@@ -163,13 +163,9 @@ impl std::fmt::Debug for Art {
 
 /// The error for a `kind` of art that has no `name`.
 pub(crate) fn unknown<'a>(
-    kind: &str,
+    kind: &'static str,
     name: &str,
     known: impl Iterator<Item = &'a str>,
 ) -> ArtError {
-    let nearest = known.min_by_key(|&known| (strsim::damerau_levenshtein(known, name), known));
-    let advice = nearest.map_or("There are none.".to_owned(), |nearest| {
-        format!("Did you mean {nearest:?}?")
-    });
-    ArtError(format!("no {kind} is named {name:?}. {advice}"))
+    ArtError(jam_names::UnknownName::new(kind, name, known).to_string())
 }

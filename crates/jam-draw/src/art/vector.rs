@@ -2,7 +2,7 @@
 
 use super::{Bitmap, Cell};
 use glam::{UVec2, Vec2, vec2};
-use jam_trail::Rect;
+use jam_2d::Rect;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Group, Node, Tree};
 use std::sync::Arc;

@@ -2,7 +2,8 @@
 
 use crate::Color;
 use glam::{Vec2, vec2};
-use jam_trail::{Batch, Rect};
+use jam_2d::Rect;
+use jam_trail::Batch;
 use std::ops::Range;
 
 #[repr(C)]

@@ -4,7 +4,7 @@ use super::Gpu;
 use crate::art::Bitmap;
 use etagere::{AtlasAllocator, size2};
 use glam::{UVec2, Vec2, uvec2};
-use jam_trail::Rect;
+use jam_2d::Rect;
 
 /// A page's side: the largest texture that WebGL2 promises.
 const PAGE: u32 = 2048;

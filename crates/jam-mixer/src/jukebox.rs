@@ -1,7 +1,7 @@
 //! Mixer calls as plain data, so that they can come from rules that own no audio, or cross to another thread.
 
+use crate::{Mixer, MixerError, Play, Playback, Song, Volume};
 use jam_clock::{Seconds, TempoMap, Transport};
-use jam_mixer::{Mixer, MixerError, Play, Playback, Song, Volume};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
