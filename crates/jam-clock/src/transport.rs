@@ -3,12 +3,14 @@
 use crate::{Frames, Seconds};
 use serde::{Deserialize, Serialize};
 
-/// Maps *stream time*, which counts all the audio ever played, to *game time*, which stands still in a pause.
+/// Maps *stream time*, which counts all the audio ever played, to *game time*, which stands still
+/// in a pause.
 ///
-/// The game and the mixer each hold a copy, so both work the position out from the same two whole numbers, and no
-/// number of pauses can move one against the other.
+/// The game and the mixer each hold a copy. Both work the position out from the same two whole
+/// numbers, so they stay together however often the player pauses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transport {
+    /// The game frame at which the latest pause began.
     from: Frames,
     /// The stream frame on which game frame `from` plays; `None` in a pause.
     at: Option<Frames>,
@@ -25,22 +27,25 @@ impl Default for Transport {
 }
 
 impl Transport {
-    /// Frozen at game time `time`.
+    /// Paused at game time `time`.
     pub fn paused(time: Seconds) -> Self {
         // Rounding up keeps game time from stepping back.
-        let frame = time.to_frames();
-        Self {
-            from: frame + Frames((frame.to_seconds() < time).into()),
-            at: None,
+        let mut from = time.to_frames();
+        if from.to_seconds() < time {
+            from += Frames(1);
         }
+        Self { from, at: None }
     }
 
-    /// Goes on from where it was frozen, once `stream_time` is heard. Has no effect while running.
+    /// Goes on from where it was paused, once `stream_time` is heard. Has no effect while running.
     #[must_use]
     pub fn resumed(self, stream_time: Seconds) -> Self {
+        if self.at.is_some() {
+            return self;
+        }
         Self {
-            at: self.at.or(Some(stream_time.to_frames())),
-            ..self
+            from: self.from,
+            at: Some(stream_time.to_frames()),
         }
     }
 
@@ -51,16 +56,19 @@ impl Transport {
 
     /// The game time at `stream_time`.
     pub fn time_at(self, stream_time: Seconds) -> Seconds {
-        let run = self.at.map_or(Seconds(0.0), |at| {
-            (stream_time - at.to_seconds()).max(Seconds(0.0))
-        });
-        self.from.to_seconds() + run
+        let since_resuming = match self.at {
+            Some(at) => (stream_time - at.to_seconds()).max(Seconds(0.0)),
+            None => Seconds(0.0),
+        };
+        self.from.to_seconds() + since_resuming
     }
 
     /// The game frame that plays on `stream_frame`, or `None` if game time stands still there.
     pub fn frame_at(self, stream_frame: Frames) -> Option<Frames> {
-        self.at
-            .filter(|&at| at <= stream_frame)
-            .map(|at| self.from + (stream_frame - at))
+        let at = self.at?;
+        if stream_frame < at {
+            return None;
+        }
+        Some(self.from + (stream_frame - at))
     }
 }

@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
-/// Frames a second on the timeline, whatever rate the speaker runs at.
+/// Audio frames in one second of the timeline, whatever the audio device's own sample rate is.
 pub const SAMPLE_RATE: u32 = 48_000;
 
-/// A position or a length in audio frames, at [`SAMPLE_RATE`].
+/// A position or a length in audio frames, at [`SAMPLE_RATE`]. A frame is one sample for each
+/// channel.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -50,19 +51,26 @@ impl Beats {
         self.0.rem_euclid(1.0) as f32
     }
 
-    /// 1 on each beat, dying away to 0 before the next: for things that throb.
+    /// For things that throb with the music: 1 on each beat, falling to 0 before the next.
+    ///
+    /// The curve is `(1 - phase)³`.
     pub fn pulse(self) -> f32 {
-        let rest = 1.0 - self.phase();
-        rest * rest * rest
+        let remaining = 1.0 - self.phase();
+        remaining * remaining * remaining
     }
 
     /// The first multiple of `step` that is not before this beat.
     pub fn next_multiple_of(self, step: Beats) -> Beats {
-        // The margin keeps a beat that went through seconds and back on its own grid line.
-        Beats((self.0 / step.0 - 1e-9).ceil() * step.0 + 0.0)
+        // A beat that was converted to seconds and back can be a tiny bit too large. Without this
+        // margin, 4.000000000001 would go on to 5.
+        const ROUNDING_MARGIN: f64 = 1e-9;
+        let steps = (self.0 / step.0 - ROUNDING_MARGIN).ceil();
+        // Adding zero turns -0.0 into 0.0.
+        Beats(steps * step.0 + 0.0)
     }
 }
 
+/// Gives each unit `+`, `-`, `+=` and `-=`, with values of the same unit only.
 macro_rules! arithmetic {
     ($($unit:ident),*) => {$(
         impl Add for $unit {
@@ -87,6 +95,7 @@ macro_rules! arithmetic {
 }
 arithmetic!(Frames, Seconds, Beats);
 
+/// Gives each floating-point unit `min`, `max`, `abs`, scaling, and conversion to a bare number.
 macro_rules! continuous {
     ($($unit:ident),*) => {$(
         impl $unit {
@@ -96,7 +105,8 @@ macro_rules! continuous {
             pub fn max(self, other: Self) -> Self { Self(self.0.max(other.0)) }
             /// The length without its sign.
             pub fn abs(self) -> Self { Self(self.0.abs()) }
-            /// The bare number, as drawing wants it. Take differences first: `f32` is too coarse for positions.
+            /// The bare number, for drawing. Subtract positions first and convert the difference:
+            /// `f32` is too coarse for a position late in a song.
             pub fn to_f32(self) -> f32 { self.0 as f32 }
         }
         impl Mul<f64> for $unit {
