@@ -13,28 +13,61 @@ pub struct Subscription(u64);
 pub struct BusEvent<T> {
     /// The value that was subscribed.
     pub value: T,
-    /// Where the event lies, even if it was delivered early. `TempoMap::time_of` gives its exact time.
+    /// Where it lies, even if it was delivered early. `TempoMap::time_of` gives its exact time.
     pub beat: Beats,
     /// Its number within its rhythm, counted from beat 0.
     pub index: u64,
 }
 
+/// An event, and the beat on which it fell due. They differ for a rhythm that is delivered early.
+struct DueEvent<T> {
+    due: Beats,
+    event: BusEvent<T>,
+}
+
+/// A subscription, and how far its delivery has got.
 #[derive(Clone, Debug)]
 struct Entry<T> {
     id: Subscription,
     rhythm: Rhythm,
     value: T,
-    next: u64,
+    /// The index of the first hit that has not been delivered.
+    next_index: u64,
 }
 
-/// Delivers each subscription's events exactly once and in order, however time is sliced.
+impl<T: Clone> Entry<T> {
+    /// Takes the next event, unless it is not due until after `reached`.
+    fn take_due(&mut self, reached: Beats) -> Option<DueEvent<T>> {
+        let hit = self.rhythm.nth_hit(self.next_index)?;
+        let due = self.rhythm.due(hit);
+        if due > reached {
+            return None;
+        }
+        self.next_index += 1;
+        let event = BusEvent {
+            value: self.value.clone(),
+            beat: hit.beat,
+            index: hit.index,
+        };
+        Some(DueEvent { due, event })
+    }
+
+    fn has_ended(&self) -> bool {
+        self.rhythm.nth_hit(self.next_index).is_none()
+    }
+}
+
+/// Delivers each subscription's events exactly once and in order, at any frame rate.
 ///
-/// The bus counts in beats, so loops, pauses and speed changes are nothing special to it. Make a new one for a new song.
+/// The bus counts in beats, so it needs no special care for loops, pauses and speed changes. Make a
+/// new one for a new song.
 #[derive(Clone, Debug)]
 pub struct Bus<T> {
+    /// In order of subscription.
     entries: Vec<Entry<T>>,
+    /// The furthest beat that the bus has advanced to.
     reached: Beats,
-    issued: u64,
+    next_id: u64,
 }
 
 impl<T> Default for Bus<T> {
@@ -42,7 +75,7 @@ impl<T> Default for Bus<T> {
         Self {
             entries: Vec::new(),
             reached: Beats(f64::NEG_INFINITY),
-            issued: 0,
+            next_id: 0,
         }
     }
 }
@@ -55,47 +88,45 @@ impl<T: Clone> Bus<T> {
 
     /// Delivers `value` on each beat of `rhythm` that the bus has not yet reached.
     pub fn subscribe(&mut self, rhythm: impl Into<Rhythm>, value: T) -> Subscription {
-        let (rhythm, id) = (rhythm.into(), Subscription(self.issued));
-        self.issued += 1;
+        let rhythm: Rhythm = rhythm.into();
+        let id = Subscription(self.next_id);
+        self.next_id += 1;
+
+        // Skip only the hits that lie in the past. A hit that lies ahead is still delivered, even
+        // if its early warning is already overdue.
+        let without_lead = rhythm.early(Beats(0.0));
+        let next_index = without_lead.hits_due_by(self.reached);
         self.entries.push(Entry {
             id,
             rhythm,
             value,
-            next: rhythm.early(Beats(0.0)).due_by(self.reached),
+            next_index,
         });
         id
     }
 
-    /// Ends a subscription. One that has already ended is left alone.
+    /// Ends a subscription. Does nothing if it has already ended.
     pub fn unsubscribe(&mut self, subscription: Subscription) {
         self.entries.retain(|entry| entry.id != subscription);
     }
 
-    /// Drains the events due up to and including `beat`. Those due together come in order of subscription.
+    /// Takes the events due up to and including `beat`. Those that are due together come in order
+    /// of subscription.
     ///
     /// The iterator does not borrow the bus, so a loop's body can subscribe.
     pub fn advance_to(&mut self, beat: Beats) -> impl Iterator<Item = BusEvent<T>> + use<T> {
         self.reached = self.reached.max(beat);
+
         let mut events = Vec::new();
-        self.entries.retain_mut(|entry| {
-            while let Some(step) = entry.rhythm.nth(entry.next) {
-                let due = entry.rhythm.due(step);
-                if due > self.reached {
-                    return true;
-                }
-                events.push((
-                    due,
-                    BusEvent {
-                        value: entry.value.clone(),
-                        beat: step.beat,
-                        index: step.index,
-                    },
-                ));
-                entry.next += 1;
+        for entry in &mut self.entries {
+            while let Some(event) = entry.take_due(self.reached) {
+                events.push(event);
             }
-            false
-        });
-        events.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
-        events.into_iter().map(|(_, event)| event)
+        }
+        self.entries.retain(|entry| !entry.has_ended());
+
+        // The sort is stable, so ties stay in order of subscription.
+        events.sort_by(|a, b| a.due.0.total_cmp(&b.due.0));
+        events.into_iter().map(|due_event| due_event.event)
     }
 }

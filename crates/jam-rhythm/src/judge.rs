@@ -2,6 +2,9 @@
 
 use jam_clock::{Beats, Seconds, TempoMap};
 
+/// How long a [`Judge`] remembers that a beat was pressed.
+const PRESS_MEMORY: Seconds = Seconds(60.0);
+
 /// How close a press came to its beat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Grade {
@@ -23,7 +26,12 @@ impl Grade {
 
     /// The grade's name in lower case, as logs have it.
     pub fn name(self) -> &'static str {
-        ["miss", "okay", "great", "perfect"][self as usize]
+        match self {
+            Self::Miss => "miss",
+            Self::Okay => "okay",
+            Self::Great => "great",
+            Self::Perfect => "perfect",
+        }
     }
 }
 
@@ -55,19 +63,22 @@ impl Timing {
 
     /// Measures `time` against the whole beat nearest to it.
     pub fn nearest_beat(map: &TempoMap, time: Seconds) -> Self {
-        let before = map.beat_at(time).0.floor();
-        let [early, late] = [before, before + 1.0].map(|beat| Self::new(map, time, Beats(beat)));
-        if late.error.abs() < early.error.abs() {
-            late
+        // The errors are compared in real time, since the speed may change between the two beats.
+        let previous_beat = Beats(map.beat_at(time).0.floor());
+        let previous = Self::new(map, time, previous_beat);
+        let next = Self::new(map, time, previous_beat + Beats(1.0));
+        if next.error.abs() < previous.error.abs() {
+            next
         } else {
-            early
+            previous
         }
     }
 }
 
-/// How far either side of a beat each grade reaches, in real time.
+/// The timing windows: how early or late a press may be for each grade, in real time.
 ///
-/// At fast tempos they narrow: Great is never wider than a quarter of a beat, nor Okay than a third.
+/// At fast tempos they narrow. Great reaches at most a quarter of a beat to either side, and Okay
+/// at most a third.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Windows {
     perfect: Seconds,
@@ -83,7 +94,7 @@ impl Default for Windows {
 }
 
 impl Windows {
-    /// Windows of the given half-widths.
+    /// Windows that reach this far to either side of the beat.
     pub fn new(perfect: Seconds, great: Seconds, okay: Seconds) -> Self {
         Self {
             perfect,
@@ -94,20 +105,30 @@ impl Windows {
 
     /// The grade that `timing` earns, whatever was pressed before.
     pub fn grade(&self, timing: Timing) -> Grade {
-        match timing.error.abs() {
-            error if error > self.reach(timing.beat_length) => Grade::Miss,
-            error if error > self.great.min(timing.beat_length / 4.0) => Grade::Okay,
-            error if error > self.perfect => Grade::Great,
-            _ => Grade::Perfect,
+        let error = timing.error.abs();
+        if error > self.okay_limit(timing.beat_length) {
+            Grade::Miss
+        } else if error > self.great_limit(timing.beat_length) {
+            Grade::Okay
+        } else if error > self.perfect {
+            Grade::Great
+        } else {
+            Grade::Perfect
         }
     }
 
     /// The last moment at which `beat` can be hit.
     pub fn closes(&self, map: &TempoMap, beat: Beats) -> Seconds {
-        map.time_of(beat) + self.reach(map.beat_length(beat))
+        map.time_of(beat) + self.okay_limit(map.beat_length(beat))
     }
 
-    fn reach(&self, beat_length: Seconds) -> Seconds {
+    /// The largest error that is still Great.
+    fn great_limit(&self, beat_length: Seconds) -> Seconds {
+        self.great.min(beat_length / 4.0)
+    }
+
+    /// The largest error that is still a hit.
+    fn okay_limit(&self, beat_length: Seconds) -> Seconds {
         self.okay.min(beat_length / 3.0)
     }
 }
@@ -116,11 +137,11 @@ impl Windows {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Judge {
     windows: Windows,
-    /// The times of beats that were pressed and that `unplayed` may yet ask about. Times, unlike beats, stay
-    /// unique when a new song starts.
+    /// The times of the recent beats that got a press. Times, unlike beat numbers, stay unique when
+    /// a new song starts.
     pressed: Vec<Seconds>,
-    /// When the last beat that `unplayed` looked at closed.
-    closed: Option<Seconds>,
+    /// The latest time that `unplayed` has looked at. `None` before its first call.
+    checked_until: Option<Seconds>,
 }
 
 impl Judge {
@@ -137,36 +158,40 @@ impl Judge {
         self.windows
     }
 
-    /// Grades a press. The first press for a beat takes it, hit or miss; any other is a miss.
+    /// Grades a press. The first press for a beat uses that beat up, even if it misses. Any later
+    /// press for the same beat is a miss.
     pub fn grade(&mut self, press: impl Into<Timing>) -> Grade {
         let timing = press.into();
         if self.pressed.contains(&timing.target) {
             return Grade::Miss;
         }
-        self.pressed
-            .retain(|&target| target > timing.target - Seconds(60.0));
+        let forget_until = timing.target - PRESS_MEMORY;
+        self.pressed.retain(|&target| target > forget_until);
         self.pressed.push(timing.target);
         self.windows.grade(timing)
     }
 
-    /// The whole beats, from 0 on, whose windows have closed with no press since the last call. The first call
-    /// starts the watch.
+    /// The whole beats, from 0 on, that got no press and whose windows have closed since the last
+    /// call. The first call returns nothing: it only sets the starting point.
     pub fn unplayed(
         &mut self,
         map: &TempoMap,
         now: Seconds,
     ) -> impl Iterator<Item = Beats> + use<> {
-        let since = self
-            .closed
-            .replace(self.closed.map_or(now, |closed| closed.max(now)))
-            .unwrap_or(now);
-        let beats = (map.beat_at(since).0.floor().max(0.0) as i64
-            ..=map.beat_at(now).0.floor() as i64)
-            .map(|n| Beats(n as f64));
-        let closed = beats.filter(|&beat| (since..now).contains(&self.windows.closes(map, beat)));
-        closed
-            .filter(|&beat| !self.pressed.contains(&map.time_of(beat)))
-            .collect::<Vec<_>>()
-            .into_iter()
+        let since = self.checked_until.unwrap_or(now);
+        self.checked_until = Some(since.max(now));
+
+        // A window closes before the next beat, so no earlier beat can still have been open.
+        let first = map.beat_at(since).0.floor().max(0.0) as i64;
+        let last = map.beat_at(now).0.floor() as i64;
+        let mut unplayed = Vec::new();
+        for number in first..=last {
+            let beat = Beats(number as f64);
+            let has_just_closed = (since..now).contains(&self.windows.closes(map, beat));
+            if has_just_closed && !self.pressed.contains(&map.time_of(beat)) {
+                unplayed.push(beat);
+            }
+        }
+        unplayed.into_iter()
     }
 }

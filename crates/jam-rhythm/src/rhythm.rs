@@ -1,47 +1,77 @@
-//! Sets of beats, in closed form.
+//! Sets of beats.
+//!
+//! Every rhythm is a step pattern, as on a drum machine: a *cycle* of equal *steps*, each of which
+//! is a *hit* or a rest. "Every two beats" is a cycle of one step that is two beats long. Hits are
+//! numbered from 0, and a hit's place is calculated from its number, so no rounding error adds up.
+//!
+//! ```text
+//! pattern     x . . x | x . . x | x . .
+//! step        0 1 2 3   4 5 6 7   8 9 10
+//! hit index   0     1   2     3   4
+//! ```
 
 use jam_clock::{Beats, TempoMap};
+use std::ops::Range;
 
-/// A set of beats, counted from beat 0. [`Beats`] converts to one: every so many.
+/// The shortest step, in beats.
+const MIN_STEP_LENGTH: f64 = 0.001;
+/// A cycle has one bit of a `u64` for each step.
+const MAX_STEPS_PER_CYCLE: u32 = u64::BITS;
+/// The `total_hits` of a rhythm that never ends.
+const ENDLESS: u64 = u64::MAX;
+/// Cycles are not counted beyond this, so that asking about an infinite beat neither overflows nor
+/// loops for ever.
+const MAX_CYCLES: u64 = 1_000_000_000_000;
+/// A beat that was converted to seconds and back can be a tiny bit too small. This fraction of a
+/// step keeps it out of the step before.
+const ROUNDING_MARGIN: f64 = 1e-9;
+
+/// A set of beats, counted from beat 0. [`Beats`] converts to one: `Beats(2.0)` is every two beats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rhythm {
-    step: f64,
-    /// One bit for each step of the pattern, lowest first.
-    hits: u64,
-    steps: u32,
+    /// In beats.
+    step_length: f64,
+    /// One bit for each step of the cycle, lowest first. It is set for a hit.
+    hit_mask: u64,
+    steps_per_cycle: u32,
+    /// The beat on which step 0 lies.
     phase: f64,
+    /// How many beats before its place each hit falls due.
     lead: f64,
-    count: u64,
+    /// The rhythm ends after this many hits.
+    total_hits: u64,
 }
 
 /// One of a [`Rhythm`]'s beats.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "hit")]
 pub struct Step {
     /// Where it lies, even if it was delivered early. [`TempoMap::time_of`] gives its exact time.
     pub beat: Beats,
-    /// How many came before it.
+    /// How many of the rhythm's beats came before it. A pattern's rests do not count.
     pub index: u64,
 }
 
 impl Rhythm {
-    /// Beat 0 and every `period` after. A fraction gives a subdivision: `Beats(1.0 / 3.0)` is triplets.
+    /// Beat 0 and every `period` after it. A fraction gives a subdivision: `Beats(1.0 / 3.0)` is
+    /// triplets.
     ///
     /// # Panics
     /// If `period` is less than a thousandth of a beat, or is not finite.
     pub fn every(period: Beats) -> Self {
         assert!(
-            period.0 >= 0.001 && period.0.is_finite(),
+            period.0 >= MIN_STEP_LENGTH && period.0.is_finite(),
             "a rhythm cannot repeat every {} beats",
             period.0
         );
         Self {
-            step: period.0,
-            hits: 1,
-            steps: 1,
+            step_length: period.0,
+            hit_mask: 1,
+            steps_per_cycle: 1,
             phase: 0.0,
             lead: 0.0,
-            count: u64::MAX,
+            total_hits: ENDLESS,
         }
     }
 
@@ -52,43 +82,55 @@ impl Rhythm {
 
     /// The first beat of each loop, or beat 0 alone if the song does not loop.
     pub fn loops(map: &TempoMap) -> Self {
-        map.loop_length()
-            .map_or(Self::once(Beats(0.0)), Self::every)
+        match map.loop_length() {
+            Some(length) => Self::every(length),
+            None => Self::once(Beats(0.0)),
+        }
     }
 
     /// One beat.
     pub fn once(beat: Beats) -> Self {
         Self {
             phase: beat.0,
-            count: 1,
+            total_hits: 1,
             ..Self::every(Beats(1.0))
         }
     }
 
-    /// A repeating pattern such as `"x..x..x."`, with a `step` for each sign: `x` is a hit and `.` a rest. Spaces and
-    /// `|` are ignored.
+    /// A repeating pattern such as `"x..x..x."`, in which each character lasts one `step`. An `x`
+    /// is a hit and a `.` is a rest. Spaces and `|` are ignored.
     ///
     /// # Panics
-    /// If the pattern has another sign, no step or more than 64, or if `step` would make [`every`](Self::every) panic.
+    /// If the pattern has any other character, no step or more than 64, or if `step` would make
+    /// [`every`](Self::every) panic.
     pub fn pattern(pattern: &str, step: Beats) -> Self {
-        let (mut hits, mut steps) = (0, 0);
-        for sign in pattern
-            .chars()
-            .filter(|&sign| !sign.is_whitespace() && sign != '|')
-        {
+        let mut hit_mask = 0;
+        let mut steps_per_cycle = 0;
+        for character in pattern.chars() {
+            if character.is_whitespace() || character == '|' {
+                continue;
+            }
+            let is_hit = match character {
+                'x' | 'X' => true,
+                '.' => false,
+                _ => panic!(
+                    "pattern {pattern:?} has {character:?}: use x for a hit and . for a rest"
+                ),
+            };
             assert!(
-                matches!(sign, 'x' | 'X' | '.'),
-                "pattern {pattern:?} has {sign:?}: use x for a hit and . for a rest"
+                steps_per_cycle < MAX_STEPS_PER_CYCLE,
+                "pattern {pattern:?} has more than {MAX_STEPS_PER_CYCLE} steps"
             );
-            assert!(steps < 64, "pattern {pattern:?} has more than 64 steps");
-            hits |= u64::from(sign != '.') << steps;
-            steps += 1;
+            if is_hit {
+                hit_mask |= 1 << steps_per_cycle;
+            }
+            steps_per_cycle += 1;
         }
-        assert!(steps > 0, "a pattern needs at least one step");
+        assert!(steps_per_cycle > 0, "a pattern needs at least one step");
         Self {
-            hits,
-            steps,
-            count: if hits == 0 { 0 } else { u64::MAX },
+            hit_mask,
+            steps_per_cycle,
+            total_hits: if hit_mask == 0 { 0 } else { ENDLESS },
             ..Self::every(step)
         }
     }
@@ -104,6 +146,7 @@ impl Rhythm {
 
     /// Delivers each beat `lead` ahead of its place, to schedule a sound or show a warning.
     #[must_use]
+    #[doc(alias = "lookahead")]
     pub fn early(self, lead: Beats) -> Self {
         Self {
             lead: lead.0,
@@ -111,52 +154,79 @@ impl Rhythm {
         }
     }
 
-    /// Whether `beat` lies within a step that is a hit: for things that are on or off by a pattern.
+    /// Whether `beat` lies within a step that is a hit. Use it for things that a pattern switches
+    /// on and off.
     pub fn is_on(&self, beat: Beats) -> bool {
-        let step = ((beat.0 - self.phase) / self.step + 1e-9).floor();
-        step < self.count as f64 && self.hits >> step.rem_euclid(self.steps.into()) as u32 & 1 == 1
+        let step = ((beat.0 - self.phase) / self.step_length + ROUNDING_MARGIN).floor();
+        let step_in_cycle = step.rem_euclid(f64::from(self.steps_per_cycle)) as u32;
+        let is_hit = (self.hit_mask >> step_in_cycle) & 1 == 1;
+        // Only `once` has hits and an end, and there each step is one hit.
+        let is_before_end = step < self.total_hits as f64;
+        is_hit && is_before_end
     }
 
     /// The beats that fall due after `after`, up to and including `up_to`.
     ///
-    /// Windows that share their ends yield each beat exactly once. Open the first at minus infinity.
+    /// Start each call where the last one ended, and you get each beat exactly once. Start the
+    /// first call at minus infinity.
     pub fn between(self, after: Beats, up_to: Beats) -> Steps {
         Steps {
             rhythm: self,
-            indices: self.due_by(after)..self.due_by(up_to),
+            indices: self.hits_due_by(after)..self.hits_due_by(up_to),
         }
     }
 
-    pub(crate) fn nth(&self, index: u64) -> Option<Step> {
-        (index < self.count).then(|| {
-            let per_cycle = u64::from(self.hits.count_ones());
-            let rest = (0..index % per_cycle).fold(self.hits, |hits, _| hits & (hits - 1));
-            let step = (index / per_cycle) as f64 * f64::from(self.steps)
-                + f64::from(rest.trailing_zeros());
-            Step {
-                beat: Beats(self.phase + step * self.step),
-                index,
-            }
+    /// Hit number `index`, or `None` if the rhythm ends before it.
+    pub(crate) fn nth_hit(&self, index: u64) -> Option<Step> {
+        if index >= self.total_hits {
+            return None;
+        }
+        let cycle = index / self.hits_per_cycle();
+        let step_in_cycle = nth_set_bit(self.hit_mask, index % self.hits_per_cycle());
+        let step = cycle as f64 * f64::from(self.steps_per_cycle) + f64::from(step_in_cycle);
+        Some(Step {
+            beat: Beats(self.phase + step * self.step_length),
+            index,
         })
     }
 
-    pub(crate) fn due(&self, step: Step) -> Beats {
-        step.beat - Beats(self.lead)
+    /// The beat on which `hit` is delivered.
+    pub(crate) fn due(&self, hit: Step) -> Beats {
+        hit.beat - Beats(self.lead)
     }
 
-    /// How many beats have fallen due by `beat`.
-    pub(crate) fn due_by(&self, beat: Beats) -> u64 {
-        // Start a cycle short and step on, so that rounding cannot disagree with `nth`.
-        let cycles = ((beat.0 + self.lead - self.phase) / (self.step * f64::from(self.steps)) - 1.0)
-            .min(1e12) as u64;
-        let mut index = (cycles * u64::from(self.hits.count_ones())).min(self.count);
-        while cycles < 1_000_000_000_000
-            && self.nth(index).is_some_and(|step| self.due(step) <= beat)
-        {
-            index += 1;
+    /// How many hits have fallen due by `beat`. This is also the index of the next one.
+    pub(crate) fn hits_due_by(&self, beat: Beats) -> u64 {
+        // Division alone could round differently from `nth_hit`, and a hit would then come twice or
+        // never. So division only skips to one cycle short of `beat`, and the rest is counted.
+        let cycle_length = self.step_length * f64::from(self.steps_per_cycle);
+        let cycles_to_beat = (beat.0 + self.lead - self.phase) / cycle_length;
+        // The cast turns a negative number into 0.
+        let skipped_cycles = (cycles_to_beat - 1.0).min(MAX_CYCLES as f64) as u64;
+        let mut count = (skipped_cycles * self.hits_per_cycle()).min(self.total_hits);
+        if skipped_cycles == MAX_CYCLES {
+            return count;
         }
-        index
+        while let Some(hit) = self.nth_hit(count)
+            && self.due(hit) <= beat
+        {
+            count += 1;
+        }
+        count
     }
+
+    fn hits_per_cycle(&self) -> u64 {
+        u64::from(self.hit_mask.count_ones())
+    }
+}
+
+/// The position of set bit number `n`, both counted from 0 at the lowest bit.
+fn nth_set_bit(mut bits: u64, n: u64) -> u32 {
+    for _ in 0..n {
+        // This clears the lowest set bit.
+        bits &= bits - 1;
+    }
+    bits.trailing_zeros()
 }
 
 impl From<Beats> for Rhythm {
@@ -165,17 +235,19 @@ impl From<Beats> for Rhythm {
     }
 }
 
-/// The beats of a [`Rhythm`] within a window. It borrows nothing.
+/// The iterator that [`Rhythm::between`] returns. It borrows nothing.
 #[derive(Clone, Debug)]
 pub struct Steps {
     rhythm: Rhythm,
-    indices: std::ops::Range<u64>,
+    /// The hits that are still to come.
+    indices: Range<u64>,
 }
 
 impl Iterator for Steps {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        self.rhythm.nth(self.indices.next()?)
+        let index = self.indices.next()?;
+        self.rhythm.nth_hit(index)
     }
 }

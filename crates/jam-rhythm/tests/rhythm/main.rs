@@ -1,4 +1,5 @@
-//! The bus's laws, the judge's windows, and calibration and detection on made-up players and songs.
+//! The bus's laws, the judge's windows, and calibration and detection on simulated players and
+//! songs.
 
 mod bus;
 mod calibration;
