@@ -1,27 +1,40 @@
-//! What a session needs of sound, whether that is a device, a browser's worklet or a file.
+//! What a session needs of audio output, be that an audio device, a browser's worklet or a file.
 
 use jam_clock::Seconds;
-use jam_mixer::{Effect, Song};
-use jam_sim::AudioCue;
+use jam_mixer::{AudioCue, Effect, Song};
 
+/// The state of the audio output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct AudioStatus {
-    /// Game time is held until this is true.
+    /// Whether the output has either started or failed. The game does not start before that.
     pub ready: bool,
+    /// The name of the audio device that is playing, if one is.
     pub device: Option<String>,
+    /// Why there is no sound, in words for the player.
     pub problem: Option<String>,
+    /// The time from mixing a sample to hearing it.
     pub latency: Seconds,
+    /// How often the device has run out of samples.
     pub underruns: u32,
 }
 
+/// A mixer and its output, as the game's thread sees them. No method waits for the audio thread.
 pub(crate) trait Audio {
-    /// Names in cues have been checked already.
+    /// Passes a cue to the mixer. The caller has checked the names in it.
     fn send(&mut self, cue: AudioCue);
+
+    /// Adds a sound effect, or replaces the one of that name.
     fn add_effect(&mut self, name: &str, effect: Effect);
+
+    /// Adds a song, or replaces the one of that name.
     fn add_song(&mut self, name: &str, song: Song);
-    /// The earliest stream time that a cue sent now is in time for.
+
+    /// The earliest stream time at which a cue that is sent now can still take effect.
     fn soonest(&mut self) -> Seconds;
-    /// Called once a step.
+
+    /// Does the output's housekeeping, and returns its state. Called once a step.
     fn poll(&mut self) -> AudioStatus;
+
+    /// Sets how much later the player hears sound than the device reports.
     fn set_sound_offset(&mut self, offset: Seconds);
 }

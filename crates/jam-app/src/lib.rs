@@ -17,6 +17,7 @@ mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
+// The host is the platform's side of a game. Each has `run`, `say` and `CAN_QUIT`.
 #[cfg(not(target_arch = "wasm32"))]
 use native as host;
 #[cfg(target_arch = "wasm32")]
@@ -28,14 +29,16 @@ pub use setup::{Flag, Setup, Theme};
 pub use sim::{Sim, When};
 pub use view::View;
 
-/// For [`assets!`].
+/// Lets [`assets!`] embed files in a game that does not itself depend on rust-embed.
 #[doc(hidden)]
 pub use rust_embed as __rust_embed;
 
-/// Plays `game` as its command line or its page's address asks, until the player quits. Return the result from `main`.
+/// Runs `game` until the player quits. Return the result from `main`.
+///
+/// The flags come from the command line or, in a browser, from the page's address.
 pub fn run<G: Game>(game: G) -> std::process::ExitCode {
     host::run(session::Launcher::new(game))
 }
 
-/// What went wrong, in words for the player: the thing, the cause and the way out.
+/// A result whose error is a message for the player. It names the thing, the cause and the way out.
 type Outcome<T = ()> = Result<T, String>;

@@ -1,154 +1,212 @@
-//! A surface, and all that must be made anew when it or its device is lost.
+//! Showing frames in a window or a canvas.
 
 use crate::Outcome;
-use crate::session::{Picture, Session};
+use crate::session::{ImageKind, Session};
 use glam::UVec2;
-use jam_draw::{Capture, Gpu, Image, Painter};
-use wgpu::CurrentSurfaceTexture as Acquired;
+use jam_draw::{Art, Capture, Gpu, Image, Painter};
+use wgpu::{CurrentSurfaceTexture, TextureFormat};
+
+/// Surface formats that store a colour as it is given. Our colours are sRGB already.
+const PLAIN_FORMATS: [TextureFormat; 2] = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
 
 /// What became of a frame.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Drawn {
     Shown,
-    /// There is nowhere to show one just now.
+    /// The surface cannot take a frame just now. Try again later.
     Skipped,
-    /// Drop the screen and open another on a new surface. Holds the cause.
-    Lost(String),
+    /// The surface or the GPU is gone. Drop the screen, and open another on a new surface.
+    Lost {
+        cause: String,
+    },
 }
 
+/// A screenshot or a poster that the GPU is still copying.
+struct PendingImage {
+    kind: ImageKind,
+    capture: Capture,
+}
+
+/// A screenshot or a poster that has come back from the GPU.
+pub(crate) struct CapturedImage {
+    pub kind: ImageKind,
+    pub image: Outcome<Image>,
+}
+
+/// A surface, and all that must be made again when it or its GPU device is lost.
 pub(crate) struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
+    /// False if the surface must be given `config` before the next frame.
     is_configured: bool,
     pub gpu: Gpu,
     pub painter: Painter,
-    captures: Vec<(Picture, Capture)>,
+    pending_images: Vec<PendingImage>,
 }
 
-/// `size`, shrunk in proportion if a side exceeds `limit`.
-pub(crate) fn fitted(size: UVec2, limit: u32) -> UVec2 {
+/// Shrinks `size`, keeping its shape, until no side is longer than `limit`. No side becomes 0.
+pub(crate) fn shrink_to_fit(size: UVec2, limit: u32) -> UVec2 {
+    // The scale is `limit / longest`, which is 1 for a size that fits already.
     let longest = u64::from(size.max_element().max(limit));
-    size.map(|side| (u64::from(side) * u64::from(limit) / longest) as u32)
-        .max(UVec2::ONE)
+    let scaled = size.map(|side| (u64::from(side) * u64::from(limit) / longest) as u32);
+    scaled.max(UVec2::ONE)
+}
+
+/// Chooses the surface's format and timing. The first frame sets its size.
+fn surface_config(surface: &wgpu::Surface, gpu: &Gpu) -> Outcome<wgpu::SurfaceConfiguration> {
+    let mut config = surface
+        .get_default_config(gpu.adapter(), 1, 1)
+        .ok_or("the graphics adapter cannot draw in this window.")?;
+
+    let offered = surface.get_capabilities(gpu.adapter()).formats;
+    if let Some(&plain) = offered.iter().find(|format| PLAIN_FORMATS.contains(format)) {
+        config.format = plain;
+    }
+    // An sRGB format would encode the colours a second time, so it is written through a plain view.
+    let view_format = config.format.remove_srgb_suffix();
+    if view_format != config.format {
+        config.view_formats.push(view_format);
+    }
+
+    config.present_mode = wgpu::PresentMode::AutoVsync;
+    // Each further frame in the queue would show a key press one frame later.
+    config.desired_maximum_frame_latency = 1;
+    Ok(config)
 }
 
 impl Screen {
+    /// Opens a GPU device that can draw on `surface`.
     pub async fn open(
         instance: &wgpu::Instance,
         surface: wgpu::Surface<'static>,
-        art: jam_draw::Art,
+        art: Art,
     ) -> Outcome<Self> {
         let gpu = Gpu::open(instance, Some(&surface))
             .await
             .map_err(|error| error.to_string())?;
-        let mut config = surface
-            .get_default_config(gpu.adapter(), 1, 1)
-            .ok_or("the graphics adapter cannot draw in this window.")?;
-        // Colours are sRGB already, so a format that would encode them again is written through a plain view.
-        let offered = surface.get_capabilities(gpu.adapter()).formats;
-        let plain = [
-            wgpu::TextureFormat::Bgra8Unorm,
-            wgpu::TextureFormat::Rgba8Unorm,
-        ];
-        config.format = offered
-            .into_iter()
-            .find(|format| plain.contains(format))
-            .unwrap_or(config.format);
-        let format = config.format.remove_srgb_suffix();
-        config
-            .view_formats
-            .extend((format != config.format).then_some(format));
-        (config.present_mode, config.desired_maximum_frame_latency) =
-            (wgpu::PresentMode::AutoVsync, 1);
+        let config = surface_config(&surface, &gpu)?;
+        let painter = Painter::new(&gpu, config.format.remove_srgb_suffix(), art);
         Ok(Self {
             surface,
             config,
             is_configured: false,
-            painter: Painter::new(&gpu, format, art),
             gpu,
-            captures: Vec::new(),
+            painter,
+            pending_images: Vec::new(),
         })
     }
 
-    /// The size of the latest frame.
+    /// The size of the latest frame, in pixels.
     pub fn size(&self) -> UVec2 {
         UVec2::new(self.config.width, self.config.height)
     }
 
-    /// Draws the session in a window of `size`. `tamper` may replace what the surface gives, to inject a fault.
+    /// Draws and shows one frame, and starts to capture the images that the session has asked for.
+    ///
+    /// `inject_fault` may replace what the surface gives. Only tests make it do so.
     pub fn draw(
         &mut self,
         session: &mut Session,
-        size: UVec2,
-        tamper: impl FnOnce(Acquired) -> Acquired,
+        window_size: UVec2,
+        inject_fault: impl FnOnce(CurrentSurfaceTexture) -> CurrentSurfaceTexture,
     ) -> Drawn {
-        if let Err(error) = self.gpu.check() {
-            return Drawn::Lost(error.to_string());
+        if let Err(cause) = self.check_gpu() {
+            return Drawn::Lost { cause };
         }
-        if size.min_element() == 0 {
+        if window_size.min_element() == 0 {
             return Drawn::Skipped;
         }
-        let size = fitted(size, self.gpu.max_side());
-        if !std::mem::replace(&mut self.is_configured, true) || size != self.size() {
-            (self.config.width, self.config.height) = size.into();
-            self.surface.configure(self.gpu.device(), &self.config);
-            if let Err(error) = self.gpu.check() {
-                return Drawn::Lost(error.to_string());
-            }
+        let size = shrink_to_fit(window_size, self.gpu.max_side());
+        if let Err(cause) = self.configure_for(size) {
+            return Drawn::Lost { cause };
         }
-        let texture = match tamper(self.surface.get_current_texture()) {
-            Acquired::Success(texture) => texture,
-            Acquired::Suboptimal(texture) => {
+
+        let texture = match inject_fault(self.surface.get_current_texture()) {
+            CurrentSurfaceTexture::Success(texture) => texture,
+            CurrentSurfaceTexture::Suboptimal(texture) => {
                 self.is_configured = false;
                 texture
             }
-            Acquired::Timeout | Acquired::Occluded => return Drawn::Skipped,
-            Acquired::Outdated => {
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {
+                return Drawn::Skipped;
+            }
+            CurrentSurfaceTexture::Outdated => {
                 self.is_configured = false;
                 return Drawn::Skipped;
             }
-            Acquired::Lost | Acquired::Validation => {
-                return Drawn::Lost("the window's surface was lost".into());
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                let cause = "the window's surface was lost".to_owned();
+                return Drawn::Lost { cause };
             }
         };
-        let format = Some(self.config.format.remove_srgb_suffix());
-        let view = texture.texture.create_view(&wgpu::TextureViewDescriptor {
-            format,
-            ..Default::default()
-        });
-        session.paint(&mut self.painter, size, Picture::Frame);
-        self.painter.finish(&view);
-        self.gpu.queue().present(texture);
-        session.note_frame(self.painter.stats());
-
-        for picture in session.take_pictures() {
-            session.paint(&mut self.painter, size, picture);
-            self.captures.push((picture, self.painter.capture()));
-        }
+        self.present(session, texture);
+        self.start_captures(session);
         Drawn::Shown
     }
 
-    /// The screenshots and posters that have come back from the GPU.
-    pub fn take_images(&mut self) -> Vec<(Picture, Outcome<Image>)> {
+    /// Takes the screenshots and posters that have come back from the GPU.
+    pub fn take_images(&mut self) -> Vec<CapturedImage> {
         let mut images = Vec::new();
-        self.captures.retain(|(picture, capture)| {
-            capture
-                .poll()
-                .map(|image| images.push((*picture, image.map_err(|error| error.to_string()))))
-                .is_none()
-        });
+        for pending in std::mem::take(&mut self.pending_images) {
+            match pending.capture.poll() {
+                Some(image) => images.push(CapturedImage {
+                    kind: pending.kind,
+                    image: image.map_err(|error| error.to_string()),
+                }),
+                None => self.pending_images.push(pending),
+            }
+        }
         images
+    }
+
+    fn check_gpu(&self) -> Outcome {
+        self.gpu.check().map_err(|error| error.to_string())
+    }
+
+    /// Makes the surface ready for frames of `size`, if it is not.
+    fn configure_for(&mut self, size: UVec2) -> Outcome {
+        if self.is_configured && size == self.size() {
+            return Ok(());
+        }
+        self.config.width = size.x;
+        self.config.height = size.y;
+        self.surface.configure(self.gpu.device(), &self.config);
+        self.is_configured = true;
+        self.check_gpu()
+    }
+
+    fn present(&mut self, session: &mut Session, texture: wgpu::SurfaceTexture) {
+        let size = self.size();
+        let view = texture.texture.create_view(&wgpu::TextureViewDescriptor {
+            format: Some(self.config.format.remove_srgb_suffix()),
+            ..Default::default()
+        });
+        session.paint(&mut self.painter, size, ImageKind::Frame);
+        self.painter.finish(&view);
+        self.gpu.queue().present(texture);
+        session.note_frame(self.painter.stats());
+    }
+
+    /// Draws each requested image off screen. [`Self::take_images`] returns them some frames later.
+    fn start_captures(&mut self, session: &mut Session) {
+        let size = self.size();
+        for kind in session.take_image_requests() {
+            session.paint(&mut self.painter, size, kind);
+            let capture = self.painter.capture();
+            self.pending_images.push(PendingImage { kind, capture });
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::shrink_to_fit;
     use glam::uvec2;
 
     #[test]
     fn a_window_beyond_the_largest_texture_keeps_its_shape() {
-        let fitted = [uvec2(1280, 720), uvec2(32_000, 8000), uvec2(3, 60_000)]
-            .map(|size| super::fitted(size, 2048));
-        assert_eq!(fitted, [uvec2(1280, 720), uvec2(2048, 512), uvec2(1, 2048)]);
+        assert_eq!(shrink_to_fit(uvec2(1280, 720), 2048), uvec2(1280, 720));
+        assert_eq!(shrink_to_fit(uvec2(32_000, 8000), 2048), uvec2(2048, 512));
+        assert_eq!(shrink_to_fit(uvec2(3, 60_000), 2048), uvec2(1, 2048));
     }
 }

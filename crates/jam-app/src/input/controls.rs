@@ -1,165 +1,183 @@
-//! Which controls are down, and which actions they hold.
+//! The bindings from controls to actions, and which of both are held.
+//!
+//! A *control* is a key, a button or a gesture. An *action* is what the game calls it, such as
+//! "jump". Here an action is its index in the game's list of bindings.
 
+use super::Event;
 use glam::Vec2;
 use jam_draw::Rect;
 use jam_sim::{Control, Device};
 use std::cell::RefCell;
 
-/// A stick's direction is pressed past the first of these, and released within the second.
-const STICK: [f32; 2] = [0.55, 0.35];
+/// A stick that is pushed further than this presses that direction.
+const STICK_PRESS: f32 = 0.55;
+/// It releases the direction within this. The gap keeps a trembling stick from pressing again.
+const STICK_RELEASE: f32 = 0.35;
+/// How much weaker than the other axis a push may be and still press, so that diagonals press both.
+const DIAGONAL_TOLERANCE: f32 = 0.05;
 
-/// An action's index, and whether it is pressed or released.
-pub(crate) type Edge = (usize, bool);
+const STICK_DIRECTIONS: [(Control, Vec2); 4] = [
+    (Control::StickUp, Vec2::NEG_Y),
+    (Control::StickDown, Vec2::Y),
+    (Control::StickLeft, Vec2::NEG_X),
+    (Control::StickRight, Vec2::X),
+];
 
+/// What keeps an action held. Several can hold one action, and it ends when the last lets go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Holder {
     Control(Control),
     Finger(u64),
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Hold {
+    holder: Holder,
+    action: usize,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Controls {
-    /// Each action's controls.
+    /// The controls that are bound to each action.
     pub bound: Vec<Vec<Control>>,
+    /// The device that the player used last.
     pub device: Device,
-    /// The game's on-screen buttons of the latest frame.
+    /// The area and the action of each on-screen button in the latest frame, the topmost last.
+    /// A game adds them while it draws, when it has only a shared reference.
     pub buttons: RefCell<Vec<(Rect, usize)>>,
+    /// The controls that are physically down, whether the game or a menu took the press.
     down: Vec<Control>,
-    holding: Vec<(Holder, usize)>,
-    /// The controls that have been used, latest last.
-    used: Vec<Control>,
+    /// The actions that the game has been told are held.
+    holds: Vec<Hold>,
+    /// The controls that have been used in the game, the latest last. Prompts prefer them.
+    recently_used: Vec<Control>,
 }
 
 impl Controls {
-    /// Notes that a control is down. Returns false for a key that is only repeating.
-    pub fn note_down(&mut self, control: Control) -> bool {
-        let is_new = !self.is_down(control);
-        if is_new {
-            self.down.push(control);
-            self.device = control.device();
-        }
-        is_new
+    pub fn is_down(&self, control: Control) -> bool {
+        self.down.contains(&control)
+    }
+
+    /// Notes that a control has gone down, which makes its device the one in use.
+    pub fn note_down(&mut self, control: Control) {
+        self.down.push(control);
+        self.device = control.device();
     }
 
     pub fn note_up(&mut self, control: Control) {
         self.down.retain(|&other| other != control);
     }
 
-    pub fn is_down(&self, control: Control) -> bool {
-        self.down.contains(&control)
-    }
-
-    /// The stick's directions that go down or up as it moves to `stick`. Only its stronger axis can press one.
-    pub fn stick_changes(&self, stick: Vec2) -> Vec<(Control, bool)> {
-        let directions = [
-            (Control::StickUp, -Vec2::Y),
-            (Control::StickDown, Vec2::Y),
-            (Control::StickLeft, -Vec2::X),
-            (Control::StickRight, Vec2::X),
-        ];
-        let changes = directions.into_iter().filter_map(|(control, direction)| {
-            match (self.is_down(control), stick.dot(direction)) {
-                (false, push) if push > STICK[0] && push >= stick.abs().max_element() - 0.05 => {
-                    Some((control, true))
-                }
-                (true, push) if push < STICK[1] => Some((control, false)),
-                _ => None,
-            }
-        });
-        changes.collect()
-    }
-
-    pub fn button_at(&self, at: Vec2) -> Option<usize> {
-        self.buttons
-            .borrow()
-            .iter()
-            .rfind(|(area, _)| area.contains(at))
-            .map(|&(_, action)| action)
-    }
-
-    /// Presses the actions that `control` is bound to.
-    pub fn press(&mut self, holder: Holder, control: Control) -> Vec<Edge> {
-        if control != Control::MouseLeft {
-            self.used.retain(|&other| other != control);
-            self.used.push(control);
-        }
-        let actions: Vec<usize> = (0..self.bound.len())
-            .filter(|&action| self.bound[action].contains(&control))
-            .collect();
-        actions
-            .into_iter()
-            .map(|action| self.hold(holder, action))
-            .collect()
-    }
-
-    pub fn hold(&mut self, holder: Holder, action: usize) -> Edge {
-        self.holding.push((holder, action));
-        (action, true)
-    }
-
-    pub fn held_by(&self, holder: Holder) -> Option<usize> {
-        self.holding
-            .iter()
-            .find(|held| held.0 == holder)
-            .map(|held| held.1)
-    }
-
-    /// Releases the actions that only `holder` holds.
-    pub fn release(&mut self, holder: Holder) -> Vec<Edge> {
-        let freed: Vec<_> = self
-            .holding
-            .extract_if(.., |held| held.0 == holder)
-            .collect();
-        freed
-            .into_iter()
-            .filter(|freed| self.holding.iter().all(|held| held.1 != freed.1))
-            .map(|(_, action)| (action, false))
-            .collect()
-    }
-
-    pub fn release_all(&mut self) -> Vec<Edge> {
-        self.holding
-            .drain(..)
-            .map(|(_, action)| (action, false))
-            .collect()
-    }
-
-    /// Forgets which of a device's controls are down, because their releases will not be reported.
+    /// Notes all of a device's controls as up. For when their releases will not be reported.
     pub fn forget(&mut self, device: Device) {
         self.down.retain(|control| control.device() != device);
     }
 
-    /// The action's control on the device in use: the one used last, or else the first.
-    pub fn prompt(&self, action: usize) -> Option<Control> {
-        let mut usable = self.bound[action]
-            .iter()
-            .copied()
-            .filter(|control| control.device() == self.device);
-        self.used
-            .iter()
-            .rev()
-            .copied()
-            .find(|&used| usable.clone().any(|control| control == used))
-            .or_else(|| usable.next())
+    /// Treats the stick as four buttons, and returns their presses and releases as it moves.
+    pub fn stick_button_events(&self, stick: Vec2) -> Vec<Event> {
+        let strongest_push = stick.abs().max_element();
+        let mut events = Vec::new();
+        for (control, direction) in STICK_DIRECTIONS {
+            let push = stick.dot(direction);
+            let is_strongest = push >= strongest_push - DIAGONAL_TOLERANCE;
+            if self.is_down(control) {
+                if push < STICK_RELEASE {
+                    events.push(Event::Up(control));
+                }
+            } else if push > STICK_PRESS && is_strongest {
+                events.push(Event::down(control));
+            }
+        }
+        events
     }
 
-    /// Makes `control` the action's only one on its device. An action that it leaves with none there gets the one
-    /// that it replaces.
-    pub fn rebind(&mut self, action: usize, control: Control) {
-        let same_device = |other: &Control| other.device() == control.device();
-        let replaced: Vec<Control> = self.bound[action]
-            .extract_if(.., |other| same_device(other))
+    /// The action of the topmost on-screen button at `position`, in screen space.
+    pub fn button_at(&self, position: Vec2) -> Option<usize> {
+        for &(area, action) in self.buttons.borrow().iter().rev() {
+            if area.contains(position) {
+                return Some(action);
+            }
+        }
+        None
+    }
+
+    /// Makes `holder` hold the actions that `control` is bound to, and returns them.
+    pub fn press(&mut self, holder: Holder, control: Control) -> Vec<usize> {
+        // One click should not turn a keyboard player's prompts into prompts to click.
+        if control != Control::MouseLeft {
+            self.recently_used.retain(|&other| other != control);
+            self.recently_used.push(control);
+        }
+        let mut actions = Vec::new();
+        for (action, controls) in self.bound.iter().enumerate() {
+            if controls.contains(&control) {
+                self.holds.push(Hold { holder, action });
+                actions.push(action);
+            }
+        }
+        actions
+    }
+
+    /// Makes `holder` hold `action`, whatever the bindings are. On-screen buttons work this way.
+    pub fn hold(&mut self, holder: Holder, action: usize) {
+        self.holds.push(Hold { holder, action });
+    }
+
+    /// The first action that `holder` holds.
+    pub fn held_by(&self, holder: Holder) -> Option<usize> {
+        let hold = self.holds.iter().find(|hold| hold.holder == holder)?;
+        Some(hold.action)
+    }
+
+    /// Makes `holder` let go, and returns those of its actions that nothing else holds.
+    pub fn release(&mut self, holder: Holder) -> Vec<usize> {
+        let mut actions: Vec<usize> = self
+            .holds
+            .extract_if(.., |hold| hold.holder == holder)
+            .map(|hold| hold.action)
             .collect();
-        for others in self
-            .bound
-            .iter_mut()
-            .filter(|others| others.contains(&control))
-        {
-            others.retain(|&other| other != control);
-            if !others.iter().any(same_device) {
-                others.extend(replaced.iter().find(|&&old| old != control));
+        actions.retain(|&action| !self.is_held(action));
+        actions
+    }
+
+    /// Makes every holder let go, and returns the actions that they held.
+    pub fn release_all(&mut self) -> Vec<usize> {
+        self.holds.drain(..).map(|hold| hold.action).collect()
+    }
+
+    /// The control to name in a prompt for `action`. Of the action's controls on the device in use,
+    /// it is the one that was used last, or else the first.
+    pub fn prompt(&self, action: usize) -> Option<Control> {
+        let bound = &self.bound[action];
+        let is_usable =
+            |control: &Control| control.device() == self.device && bound.contains(control);
+        let used_last = self.recently_used.iter().copied().rfind(is_usable);
+        used_last.or_else(|| bound.iter().copied().find(is_usable))
+    }
+
+    /// Makes `control` the only one that `action` has on that device, and takes it from any other
+    /// action. If that leaves the other action with no control on the device, the two swap.
+    pub fn rebind(&mut self, action: usize, control: Control) {
+        let is_on_same_device = |other: &Control| other.device() == control.device();
+        let replaced: Vec<Control> = self.bound[action]
+            .extract_if(.., |other| is_on_same_device(other))
+            .collect();
+        let spare = replaced.into_iter().find(|&old| old != control);
+
+        for controls in &mut self.bound {
+            if !controls.contains(&control) {
+                continue;
+            }
+            controls.retain(|&other| other != control);
+            let has_another = controls.iter().any(is_on_same_device);
+            if !has_another && let Some(spare) = spare {
+                controls.push(spare);
             }
         }
         self.bound[action].insert(0, control);
+    }
+
+    fn is_held(&self, action: usize) -> bool {
+        self.holds.iter().any(|hold| hold.action == action)
     }
 }

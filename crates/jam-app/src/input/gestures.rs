@@ -1,61 +1,111 @@
-//! Telling taps from swipes. Either is dated by the moment that the finger landed.
+//! Telling taps from swipes.
+//!
+//! When a finger lands, it is not yet known which it will be. The player aims the landing at the
+//! beat, though, so a gesture gets the time of the landing and not the time when it is recognised.
 
-use super::Finger;
+use super::FingerPhase;
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_sim::Control;
 
 /// A finger that moves this far, in screen space, is swiping.
-const SWIPE: f32 = 26.0;
-/// A finger that has rested this long is tapping.
-const PATIENCE: Seconds = Seconds(0.2);
+const SWIPE_DISTANCE: f32 = 26.0;
+/// A finger that has neither swiped nor lifted after this long is tapping.
+const TAP_TIMEOUT: Seconds = Seconds(0.2);
+
+/// A tap or a swipe that has been recognised.
+pub(crate) struct Gesture {
+    pub finger: u64,
+    /// [`Control::Tap`], or one of the swipes.
+    pub control: Control,
+    /// The stream time at which the finger landed.
+    pub landed_at: Seconds,
+}
+
+/// A finger that is down, and may still become either a tap or a swipe.
+#[derive(Debug)]
+struct Undecided {
+    finger: u64,
+    start_position: Vec2,
+    landed_at: Seconds,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Gestures {
-    /// Fingers whose meaning is not yet known: where and when each landed.
-    open: Vec<(u64, Vec2, Seconds)>,
+    /// In the order of landing.
+    undecided: Vec<Undecided>,
 }
 
 impl Gestures {
-    /// Returns the gesture and its time, as soon as it is known.
+    /// Follows a finger, in screen space and stream time. Returns its gesture once that is known.
     pub fn touch(
         &mut self,
-        id: u64,
-        finger: Finger,
-        at: Vec2,
-        time: Seconds,
-    ) -> Option<(Control, Seconds)> {
-        if finger == Finger::Down {
-            self.open.push((id, at, time));
+        finger: u64,
+        phase: FingerPhase,
+        position: Vec2,
+        at: Seconds,
+    ) -> Option<Gesture> {
+        if phase == FingerPhase::Down {
+            self.undecided.push(Undecided {
+                finger,
+                start_position: position,
+                landed_at: at,
+            });
             return None;
         }
-        let index = self.open.iter().position(|open| open.0 == id)?;
-        let moved = at - self.open[index].1;
-        let control = match (moved.x.abs() > moved.y.abs(), moved.x > 0.0, moved.y > 0.0) {
-            _ if moved.length() < SWIPE => (finger == Finger::Up).then_some(Control::Tap)?,
-            (true, true, _) => Control::SwipeRight,
-            (true, false, _) => Control::SwipeLeft,
-            (false, _, true) => Control::SwipeDown,
-            (false, _, false) => Control::SwipeUp,
-        };
-        Some((control, self.open.remove(index).2))
+        let index = self
+            .undecided
+            .iter()
+            .position(|touch| touch.finger == finger)?;
+        let moved = position - self.undecided[index].start_position;
+        if moved.length() < SWIPE_DISTANCE {
+            return match phase {
+                FingerPhase::Up => Some(self.decide(index, Control::Tap)),
+                _ => None,
+            };
+        }
+        Some(self.decide(index, swipe_along(moved)))
     }
 
-    /// A finger that has rested long enough to be a tap, and when it landed.
-    pub fn rested(&mut self, now: Seconds) -> Option<(u64, Seconds)> {
-        let (id, _, time) = self
-            .open
-            .extract_if(.., |open| open.2 + PATIENCE <= now)
-            .next()?;
-        Some((id, time))
+    /// Takes the tap of one finger that has rested for [`TAP_TIMEOUT`], if there is one.
+    pub fn take_resting_tap(&mut self, now: Seconds) -> Option<Gesture> {
+        let index = self
+            .undecided
+            .iter()
+            .position(|touch| touch.landed_at + TAP_TIMEOUT <= now)?;
+        Some(self.decide(index, Control::Tap))
     }
 
-    /// When the earliest undecided finger landed. The rules wait there, so that it cannot come too late.
+    /// The stream time at which the earliest undecided finger landed.
     pub fn undecided_since(&self) -> Option<Seconds> {
-        self.open.first().map(|open| open.2)
+        self.undecided.first().map(|touch| touch.landed_at)
     }
 
+    /// Forgets the undecided fingers, so that they make no gesture.
     pub fn clear(&mut self) {
-        self.open.clear();
+        self.undecided.clear();
+    }
+
+    fn decide(&mut self, index: usize, control: Control) -> Gesture {
+        let touch = self.undecided.remove(index);
+        Gesture {
+            finger: touch.finger,
+            control,
+            landed_at: touch.landed_at,
+        }
+    }
+}
+
+/// The swipe along the axis on which a finger has `moved` further.
+fn swipe_along(moved: Vec2) -> Control {
+    let is_horizontal = moved.x.abs() > moved.y.abs();
+    if is_horizontal && moved.x > 0.0 {
+        Control::SwipeRight
+    } else if is_horizontal {
+        Control::SwipeLeft
+    } else if moved.y > 0.0 {
+        Control::SwipeDown
+    } else {
+        Control::SwipeUp
     }
 }

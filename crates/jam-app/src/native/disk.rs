@@ -1,52 +1,67 @@
-//! Stored files in a folder.
+//! Keeping settings, bests and recordings in a folder.
 
 use crate::saves::Shelf;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// Another copy of the game may hold the lock. These two give it two seconds to let go.
+const LOCK_ATTEMPTS: u32 = 400;
+const LOCK_RETRY: Duration = Duration::from_millis(5);
+
+/// The folder at this path. It is made when it is first locked.
 pub(crate) struct Disk(pub PathBuf);
+
+impl Disk {
+    fn path_of(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+}
+
+/// Writes `temporary` through to the disk, and renames it. So `path` is never half written.
+fn write_and_rename(temporary: &Path, path: &Path, text: &str) -> io::Result<()> {
+    let mut file = File::create(temporary)?;
+    file.write_all(text.as_bytes())?;
+    file.sync_all()?;
+    drop(file);
+    fs::rename(temporary, path)
+}
 
 impl Shelf for Disk {
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        match fs::read(self.0.join(name)) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(None)
-            }
-            read => read.map(Some),
+        match fs::read(self.path_of(name)) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(None),
+                _ => Err(error),
+            },
         }
     }
 
     fn write(&self, name: &str, text: &str) -> io::Result<()> {
-        // One name for each file, so that what a kill leaves behind is taken up by the next write.
-        let temporary = self.0.join(format!(".{name}.new"));
-        let written = File::create(&temporary).and_then(|mut file| {
-            file.write_all(text.as_bytes())
-                .and_then(|()| file.sync_all())
-        });
-        written
-            .and_then(|()| fs::rename(&temporary, self.0.join(name)))
-            .inspect_err(|_| drop(fs::remove_file(&temporary)))
+        // Always the same name, so that the next write replaces what a killed game has left behind.
+        let temporary = self.path_of(&format!(".{name}.new"));
+        let result = write_and_rename(&temporary, &self.path_of(name), text);
+        if result.is_err() {
+            let _ = fs::remove_file(&temporary);
+        }
+        result
     }
 
     fn rename(&self, name: &str, to: &str) -> io::Result<()> {
-        fs::rename(self.0.join(name), self.0.join(to))
+        fs::rename(self.path_of(name), self.path_of(to))
     }
 
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>> {
         fs::create_dir_all(&self.0)?;
-        let file = File::create(self.0.join(".lock"))?;
-        for _ in 0..400 {
+        let file = File::create(self.path_of(".lock"))?;
+        for _ in 0..LOCK_ATTEMPTS {
             match file.try_lock() {
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(5)),
+                Ok(()) => return Ok(Box::new(file)),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_RETRY),
                 // Where the file system has no locks, saving unlocked is better than not saving.
-                Ok(()) | Err(TryLockError::Error(_)) => return Ok(Box::new(file)),
+                Err(TryLockError::Error(_)) => return Ok(Box::new(file)),
             }
         }
         Err(io::Error::other(
@@ -55,6 +70,6 @@ impl Shelf for Disk {
     }
 
     fn locate(&self, name: &str) -> String {
-        self.0.join(name).display().to_string()
+        self.path_of(name).display().to_string()
     }
 }

@@ -1,31 +1,93 @@
-//! Faults that cannot be had to order, injected for the window tests. Release builds have none.
+//! Faults that are injected for the window tests, which cannot cause the real ones.
 //!
-//! `JAM_FAULTS="1.5 lost-surface, 3 lost-device"` names each by the game time at which it strikes.
+//! `JAM_FAULTS="1.5 lost-surface, 3 lost-device"` gives each fault's game time and name. Each
+//! happens once. Release builds ignore the variable.
 
+use glam::UVec2;
 use jam_clock::Seconds;
+use jam_draw::Gpu;
+use wgpu::CurrentSurfaceTexture;
 
-pub(super) struct Faults(Vec<(f64, String)>);
+/// Wider than any GPU's largest texture.
+const HUGE_SIZE: UVec2 = UVec2::new(100_000, 900);
+
+struct Fault {
+    time: Seconds,
+    name: String,
+}
+
+impl Fault {
+    /// Parses an entry such as `1.5 lost-surface`.
+    fn parse(entry: &str) -> Option<Self> {
+        let (time, name) = entry.trim().split_once(' ')?;
+        Some(Self {
+            time: Seconds(time.parse().ok()?),
+            name: name.to_owned(),
+        })
+    }
+}
+
+/// The faults that have yet to happen. Each method injects its fault only if that is due by `time`.
+pub(super) struct Faults {
+    pending: Vec<Fault>,
+}
 
 impl Faults {
     pub fn from_environment() -> Self {
-        let list = std::env::var("JAM_FAULTS")
-            .ok()
-            .filter(|_| cfg!(debug_assertions))
-            .unwrap_or_default();
-        let parse = |entry: &str| {
-            entry
-                .trim()
-                .split_once(' ')
-                .and_then(|(time, name)| Some((time.parse().ok()?, name.to_owned())))
-        };
-        Self(list.split(',').filter_map(parse).collect())
+        let mut pending = Vec::new();
+        if cfg!(debug_assertions)
+            && let Ok(list) = std::env::var("JAM_FAULTS")
+        {
+            pending = list.split(',').filter_map(Fault::parse).collect();
+        }
+        Self { pending }
     }
 
-    /// Whether the fault of this name strikes now. Each does so once.
-    pub fn strikes(&mut self, name: &str, time: Seconds) -> bool {
-        self.0
-            .extract_if(.., |fault| fault.0 <= time.0 && fault.1 == name)
-            .next()
-            .is_some()
+    pub fn inject_panic(&mut self, time: Seconds) {
+        if self.take_due("panic", time) {
+            panic!("an injected fault");
+        }
+    }
+
+    pub fn inject_lost_device(&mut self, time: Seconds, gpu: &Gpu) {
+        if self.take_due("lost-device", time) {
+            gpu.device().destroy();
+        }
+    }
+
+    /// Returns an impossible size for the window, or else its `real` one.
+    pub fn inject_size(&mut self, time: Seconds, real: UVec2) -> UVec2 {
+        if self.take_due("no-size", time) {
+            UVec2::ZERO
+        } else if self.take_due("huge-size", time) {
+            HUGE_SIZE
+        } else {
+            real
+        }
+    }
+
+    /// Returns an error in place of the surface's texture, or else the `real` one.
+    pub fn inject_surface_error(
+        &mut self,
+        time: Seconds,
+        real: CurrentSurfaceTexture,
+    ) -> CurrentSurfaceTexture {
+        if self.take_due("lost-surface", time) {
+            CurrentSurfaceTexture::Lost
+        } else if self.take_due("outdated-surface", time) {
+            CurrentSurfaceTexture::Outdated
+        } else {
+            real
+        }
+    }
+
+    /// Removes one fault of this name that is due, and returns whether there was one.
+    fn take_due(&mut self, name: &str, time: Seconds) -> bool {
+        let is_due = |fault: &Fault| fault.name == name && fault.time <= time;
+        let Some(index) = self.pending.iter().position(is_due) else {
+            return false;
+        };
+        self.pending.remove(index);
+        true
     }
 }

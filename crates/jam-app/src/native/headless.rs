@@ -1,113 +1,162 @@
-//! A game with no window and no sound device, as fast as it can go.
+//! A game with no window and no audio device. Time is simulated, so it runs as fast as it can.
 
-use super::outputs::{self, cannot_write};
-use super::sound::Sound;
+use super::audio::NativeAudio;
+use super::files::cannot_write;
+use super::{DEFAULT_SIZE, images, lifecycle};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::session::{Launcher, Session};
-use glam::uvec2;
-use jam_clock::{Frames, SAMPLE_RATE, Seconds};
+use jam_clock::{SAMPLE_RATE, Seconds};
 use jam_draw::{Gpu, Painter};
-use jam_mixer::Renderer;
+use jam_mixer::{Frame, Renderer};
+use std::fs::File;
+use std::io::BufWriter;
 use std::path::PathBuf;
+use std::time::Duration;
 
-/// The sound is rendered this far behind the rules, so that no cue is late at any frame rate.
-const LAG: Seconds = Seconds(0.1);
-/// A WAV file holds 4 GB.
-const MAX_WAV: Seconds = Seconds(3.0 * 3600.0);
+/// The simulated frame rate, unless `--fps` gives one.
+const DEFAULT_FPS: f64 = 60.0;
+/// The audio is rendered this far behind the rules, so that no cue is late at any frame rate.
+const AUDIO_LAG: Seconds = Seconds(0.1);
+/// How many samples of each channel are rendered at a time.
+const BLOCK_LENGTH: usize = 1024;
+/// A WAV file holds 4 GB, which is a little over three hours of our audio.
+const MAX_WAV_LENGTH: Seconds = Seconds(3.0 * 3600.0);
 
-struct Tape {
-    renderer: Renderer,
-    wav: Option<(hound::WavWriter<std::io::BufWriter<std::fs::File>>, PathBuf)>,
-}
-
-impl Tape {
-    fn run_to(&mut self, time: Seconds) -> Outcome {
-        let Some((writer, path)) = &mut self.wav else {
-            self.renderer.seek(time.to_frames());
-            return Ok(());
-        };
-        let mut block = [[0.0; 2]; 1024];
-        while let Frames(left @ 1..) = time.to_frames() - self.renderer.position() {
-            let block = &mut block[..left.min(1024) as usize];
-            self.renderer.render(block);
-            block
-                .as_flattened()
-                .iter()
-                .try_for_each(|&sample| writer.write_sample(sample))
-                .map_err(|error| cannot_write("wav", path, error))?;
-        }
-        Ok(())
-    }
-}
-
-pub(super) fn run(game: Launcher, flags: Flags) -> Outcome {
-    let (sound, renderer) = Sound::offline();
-    outputs::guard(&mut outputs::open_session(game, flags, sound)?, |session| {
-        play(session, renderer)
-    })
+/// Runs the game to its end time. Fails at the end if the game has shown a mistake.
+pub(super) fn run(launcher: Launcher, flags: Flags) -> Outcome {
+    let (audio, renderer) = NativeAudio::offline();
+    let mut session = lifecycle::open_session(launcher, flags, audio)?;
+    lifecycle::play_and_close(&mut session, |session| play(session, renderer))
 }
 
 fn play(session: &mut Session, renderer: Renderer) -> Outcome {
-    let flags = session.flags.clone();
-    let (size, fps) = (
-        flags.size.unwrap_or(uvec2(1280, 720)),
-        flags.fps.unwrap_or(60.0),
-    );
-    let wants_pictures =
-        flags.screenshot.is_some() || flags.frames.is_some() || flags.poster.is_some();
-    let gpu = wants_pictures
-        .then(Gpu::headless)
-        .transpose()
-        .map_err(|error| error.to_string())?;
-    let mut painter = gpu.map(|gpu| Painter::offscreen(&gpu, session.art()));
+    let size = session.flags.size.unwrap_or(DEFAULT_SIZE);
+    let fps = session.flags.fps.unwrap_or(DEFAULT_FPS);
+    let mut painter = painter_if_needed(session)?;
+    // The game must know the screen's shape from its first tick.
     session.animate(size);
-    while session.progress().is_some() {
-        std::thread::sleep(std::time::Duration::from_millis(1));
-        session.step(Seconds(0.0), [])?;
-    }
-    let length = session.end_time() - session.time();
-    let spec = hound::WavSpec {
-        channels: 2,
-        sample_rate: SAMPLE_RATE,
-        bits_per_sample: 32,
-        sample_format: hound::SampleFormat::Float,
-    };
-    let wav = flags.wav.map(|path| match length <= MAX_WAV {
-        true => Ok((
-            hound::WavWriter::create(&path, spec)
-                .map_err(|error| cannot_write("wav", &path, error))?,
-            path,
-        )),
-        false => Err("--wav: a WAV file holds three hours at most. Lower --seconds.".to_owned()),
-    });
-    let mut tape = Tape {
-        renderer,
-        wav: wav.transpose()?,
-    };
+    wait_until_loaded(session)?;
 
-    // Frame n shows time n / fps, so that the frames and the sound line up as a film.
+    let length = session.end_time() - session.time();
+    let mut audio = AudioOutput {
+        renderer,
+        wav: None,
+    };
+    if let Some(path) = &session.flags.wav {
+        audio.wav = Some(WavFile::create(path.clone(), length)?);
+    }
+
+    // Frame n shows time n / fps, so that the frames and the audio line up as a film.
     for frame in 0_u64.. {
         let now = Seconds(frame as f64 / fps);
         session.step(now, [])?;
         session.animate(size);
-        tape.run_to(now.min(length) - LAG)?;
-        if let Some(painter) = painter.as_mut().filter(|_| now < length) {
-            outputs::save_frame(session, painter, size, frame)?;
+        audio.render_to(now.min(length) - AUDIO_LAG)?;
+        if let Some(painter) = &mut painter
+            && now < length
+        {
+            images::save_frame(session, painter, size, frame)?;
         }
         if session.is_over() {
             break;
         }
     }
-    tape.run_to(length)?;
-    if let Some((writer, path)) = tape.wav {
-        writer
-            .finalize()
-            .map_err(|error| cannot_write("wav", &path, error))?;
+
+    audio.render_to(length)?;
+    if let Some(wav) = audio.wav {
+        wav.finish()?;
     }
-    painter
-        .iter_mut()
-        .try_for_each(|painter| outputs::save_last_pictures(session, painter, size))?;
+    if let Some(painter) = &mut painter {
+        images::save_last_images(session, painter, size)?;
+    }
     session.log_end(None)?;
-    session.shell.mistake.take().map_or(Ok(()), Err)
+    match session.shell.mistake.take() {
+        Some(mistake) => Err(mistake),
+        None => Ok(()),
+    }
+}
+
+/// Opens the GPU only if a flag asks for an image, so that other runs work without one.
+fn painter_if_needed(session: &Session) -> Outcome<Option<Painter>> {
+    let flags = &session.flags;
+    if flags.screenshot.is_none() && flags.frames.is_none() && flags.poster.is_none() {
+        return Ok(None);
+    }
+    let gpu = Gpu::headless().map_err(|error| error.to_string())?;
+    Ok(Some(Painter::offscreen(&gpu, session.art())))
+}
+
+/// Stream time stays at 0 meanwhile, so the run does not depend on how long loading takes.
+fn wait_until_loaded(session: &mut Session) -> Outcome {
+    while session.is_loading() {
+        std::thread::sleep(Duration::from_millis(1));
+        session.step(Seconds(0.0), [])?;
+    }
+    Ok(())
+}
+
+/// Takes the place of the audio device.
+struct AudioOutput {
+    renderer: Renderer,
+    wav: Option<WavFile>,
+}
+
+impl AudioOutput {
+    /// Renders up to stream time `end`. With no file to write, it only skips there.
+    fn render_to(&mut self, end: Seconds) -> Outcome {
+        let end = end.to_frames();
+        let Some(wav) = &mut self.wav else {
+            self.renderer.seek(end);
+            return Ok(());
+        };
+        let mut buffer = [[0.0; 2]; BLOCK_LENGTH];
+        while self.renderer.position() < end {
+            let remaining = (end - self.renderer.position()).0 as usize;
+            let block = &mut buffer[..remaining.min(BLOCK_LENGTH)];
+            self.renderer.render(block);
+            wav.write(block)?;
+        }
+        Ok(())
+    }
+}
+
+/// The file that `--wav` names: stereo, in 32-bit floats.
+struct WavFile {
+    writer: hound::WavWriter<BufWriter<File>>,
+    path: PathBuf,
+}
+
+impl WavFile {
+    /// Fails at once if audio of `length` would not fit.
+    fn create(path: PathBuf, length: Seconds) -> Outcome<Self> {
+        if length > MAX_WAV_LENGTH {
+            return Err("--wav: a WAV file holds three hours at most. Lower --seconds.".to_owned());
+        }
+        let spec = hound::WavSpec {
+            channels: 2,
+            sample_rate: SAMPLE_RATE,
+            bits_per_sample: 32,
+            sample_format: hound::SampleFormat::Float,
+        };
+        let writer = hound::WavWriter::create(&path, spec)
+            .map_err(|error| cannot_write("wav", &path, error))?;
+        Ok(Self { writer, path })
+    }
+
+    fn write(&mut self, block: &[Frame]) -> Outcome {
+        for &sample in block.as_flattened() {
+            self.writer
+                .write_sample(sample)
+                .map_err(|error| cannot_write("wav", &self.path, error))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the length into the header.
+    fn finish(self) -> Outcome {
+        self.writer
+            .finalize()
+            .map_err(|error| cannot_write("wav", &self.path, error))
+    }
 }

@@ -1,66 +1,86 @@
 //! A game on a desktop: in a window, or headless.
+//!
+//! In a window, two threads do the main work. [`window`] has winit's event loop, and
+//! [`game_thread`] runs the rules and draws. They share nothing but [`messages`].
 
+mod audio;
 mod disk;
 mod faults;
+mod files;
 mod game_thread;
 mod gamepads;
 mod headless;
-mod outputs;
-mod sound;
+mod images;
+mod lifecycle;
+mod messages;
 mod window;
+mod window_events;
 #[cfg(target_os = "linux")]
 mod x11;
 
 #[cfg(test)]
 pub(crate) use disk::Disk;
 
-use crate::Outcome;
 use crate::flags::Flags;
 use crate::session::Launcher;
+use glam::UVec2;
 use std::io::Write;
 use std::process::ExitCode;
+use std::time::Instant;
 
+/// Whether the pause menu offers "Quit".
 pub(crate) const CAN_QUIT: bool = true;
 
-/// Tells the terminal, if there is one.
+/// The size of the window, or of a headless run's frames, unless `--size` gives one.
+const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
+
+/// Writes a line to the terminal, if there is one.
 pub(crate) fn say(message: &str) {
+    // `eprintln!` would panic if stderr is closed.
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
-pub(crate) fn run(game: Launcher) -> ExitCode {
-    let (launched, has_terminal, title) = (
-        std::time::Instant::now(),
-        attach_terminal(),
-        game.info.title.clone(),
-    );
-    let flags = match Flags::parse(&game.info, std::env::args_os()) {
+/// Runs a game as the command line asks, and reports its error if it fails.
+pub(crate) fn run(launcher: Launcher) -> ExitCode {
+    let launched_at = Instant::now();
+    let has_terminal = attach_terminal();
+    let flags = match Flags::parse(&launcher.info, std::env::args_os()) {
         Ok(flags) => flags,
+        // `--help` also ends here.
         Err(error) => {
             let _ = error.print();
             return ExitCode::from(error.exit_code() as u8);
         }
     };
-    let is_unseen = !has_terminal && !flags.headless;
-    let outcome: Outcome = if flags.headless {
-        headless::run(game, flags)
+
+    let title = launcher.info.title.clone();
+    let is_headless = flags.headless;
+    let outcome = if is_headless {
+        headless::run(launcher, flags)
     } else {
-        window::run(game, &title, flags, launched)
+        window::run(launcher, flags, launched_at)
     };
     let Err(message) = outcome else {
         return ExitCode::SUCCESS;
     };
     say(&format!("error: {message}"));
-    if is_unseen {
-        rfd::MessageDialog::new()
-            .set_level(rfd::MessageLevel::Error)
-            .set_title(&title)
-            .set_description(message)
-            .show();
+    if !has_terminal && !is_headless {
+        show_error_dialog(&title, &message);
     }
     ExitCode::FAILURE
 }
 
-/// A Windows program that opens no console of its own has to ask for the one that it was started from.
+fn show_error_dialog(title: &str, message: &str) {
+    rfd::MessageDialog::new()
+        .set_level(rfd::MessageLevel::Error)
+        .set_title(title)
+        .set_description(message)
+        .show();
+}
+
+/// Returns whether anyone can read stderr.
+///
+/// A Windows program that opens no console of its own has to ask for the one that started it.
 #[cfg(windows)]
 #[allow(unsafe_code)]
 fn attach_terminal() -> bool {
@@ -70,8 +90,11 @@ fn attach_terminal() -> bool {
         // SAFETY: it takes a plain number, and only fails if there is no such console.
         safe fn AttachConsole(process: u32) -> i32;
     }
-    const PARENT: u32 = u32::MAX;
-    AttachConsole(PARENT) != 0 || !std::io::stderr().as_raw_handle().is_null()
+    const ATTACH_PARENT_PROCESS: u32 = u32::MAX;
+
+    let is_attached = AttachConsole(ATTACH_PARENT_PROCESS) != 0;
+    // With no console, stderr may still go to a file or a pipe.
+    is_attached || !std::io::stderr().as_raw_handle().is_null()
 }
 
 #[cfg(not(windows))]

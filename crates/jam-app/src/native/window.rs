@@ -1,92 +1,87 @@
-//! winit's thread. winit gives no event times, so this thread only stamps events and passes them on, and never waits
-//! for the game's. Every `Window` method is called here, because Windows and macOS allow them nowhere else.
+//! The main thread, which has the window and winit's event loop.
+//!
+//! winit gives no event times. So this thread does little but stamp events and pass them on, and it
+//! never waits for the game's thread. Every `Window` method is called here, because Windows and
+//! macOS allow them nowhere else.
 
-use super::game_thread::{self, Letter, Message};
+use super::messages::{NewSurface, ToGame, ToWindow};
+use super::window_events::Translator;
+use super::{DEFAULT_SIZE, game_thread, gamepads};
 use crate::Outcome;
 use crate::flags::Flags;
-use crate::input::{Event, Finger};
+use crate::input::{Event, Stamped};
 use crate::load::SongFile;
-use crate::session::{Launcher, Wish};
-use glam::{UVec2, Vec2, uvec2, vec2};
-use jam_sim::Control;
+use crate::session::{HostRequest, Launcher};
+use glam::uvec2;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
-use winit::event::{MouseButton, MouseScrollDelta, StartCause, TouchPhase, WindowEvent};
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
 use winit::window::{Fullscreen, Window, WindowId};
 
-/// How long a closed window waits for a game that may have hung.
-const PATIENCE: Duration = Duration::from_secs(4);
+/// How long a closed window waits for the game to end. After that the game is taken to have hung.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(4);
+/// The files that the file chooser offers as music.
+const SONG_EXTENSIONS: [&str; 8] = ["ogg", "mp3", "wav", "flac", "m4a", "aiff", "aif", "toml"];
 
-/// What the game's thread asks of this one.
-pub(super) enum Command {
-    Wish(Wish),
-    NewSurface,
-    Exit(Outcome),
+const NO_DISPLAY: &str = "there is no display to open a window on. Start the game from a desktop, \
+    or use --headless. On X11 it also needs the libraries libxkbcommon-x11, libXcursor and libXi.";
+const NO_SONG_CHOSEN: &str =
+    "No song was chosen. You can also drop an audio file on the window, or use --song.";
+
+/// Opens a window and runs the game in it, until the game ends.
+pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Outcome {
+    let event_loop = EventLoop::with_user_event()
+        .build()
+        .map_err(|_| NO_DISPLAY)?;
+    let (to_game, game_inbox) = std::sync::mpsc::channel();
+    let initial_size = match flags.size {
+        Some(size) => PhysicalSize::new(size.x, size.y).into(),
+        None => LogicalSize::new(DEFAULT_SIZE.x, DEFAULT_SIZE.y).into(),
+    };
+    let mut handler = WindowHandler {
+        title: launcher.info.title.clone(),
+        initial_size,
+        to_game: to_game.clone(),
+        thread: std::thread::current().id(),
+        window: None,
+        translator: Translator::new(),
+        is_full_screen: false,
+        outcome: Ok(()),
+    };
+
+    let to_window = event_loop.create_proxy();
+    game_thread::spawn(launcher, flags, game_inbox, to_window, launched_at);
+    gamepads::spawn(to_game);
+    event_loop
+        .run_app(&mut handler)
+        .map_err(|error| format!("the window failed: {error}"))?;
+    handler.outcome
 }
 
-struct Forwarder {
+struct WindowHandler {
     title: String,
-    size: Size,
-    mail: Sender<Letter>,
+    initial_size: Size,
+    to_game: Sender<ToGame>,
+    /// The only thread that may use the window.
     thread: ThreadId,
+    /// Use it through [`Self::window`].
     window: Option<Arc<Window>>,
-    pixels: UVec2,
-    had_focus: bool,
+    translator: Translator,
+    /// Whether the window was in full screen when it was last resized.
     is_full_screen: bool,
-    /// Scrolling that has not yet added up to a row.
-    scrolled: f32,
+    /// How the game has ended.
     outcome: Outcome,
 }
 
-pub(super) fn run(game: Launcher, title: &str, flags: Flags, launched: Instant) -> Outcome {
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| {
-        "there is no display to open a window on. Start the game from a desktop, or use --headless. On X11 it also needs the \
-         libraries libxkbcommon-x11, libXcursor and libXi."
-    })?;
-    let (mail, mailbox) = std::sync::mpsc::channel();
-    let size = flags
-        .size
-        .map_or(LogicalSize::new(1280, 720).into(), |size| {
-            PhysicalSize::new(size.x, size.y).into()
-        });
-    let (proxy, pads) = (event_loop.create_proxy(), mail.clone());
-    std::thread::spawn(move || {
-        let command = |command| drop(proxy.send_event(command));
-        let play = std::panic::AssertUnwindSafe(|| {
-            game_thread::run(game, flags, &mailbox, &command, launched)
-        });
-        command(Command::Exit(
-            std::panic::catch_unwind(play).unwrap_or(Err("the game has crashed.".into())),
-        ));
-    });
-    super::gamepads::watch(move |event| pads.send((Instant::now(), Message::Input(event))).is_ok());
-    let mut forwarder = Forwarder {
-        title: title.to_owned(),
-        size,
-        mail,
-        thread: std::thread::current().id(),
-        window: None,
-        pixels: UVec2::ONE,
-        had_focus: false,
-        is_full_screen: false,
-        scrolled: 0.0,
-        outcome: Ok(()),
-    };
-    event_loop
-        .run_app(&mut forwarder)
-        .map_err(|error| format!("the window failed: {error}"))?;
-    forwarder.outcome
-}
-
-impl Forwarder {
+impl WindowHandler {
+    /// The window, once it is open.
     fn window(&self) -> Option<&Arc<Window>> {
-        // X11 would let this pass, so it is checked here for every platform.
+        // X11 would let another thread pass, so this is checked here for every platform.
         assert_eq!(
             std::thread::current().id(),
             self.thread,
@@ -95,125 +90,96 @@ impl Forwarder {
         self.window.as_ref()
     }
 
-    fn send(&self, message: Message) {
-        let _ = self.mail.send((Instant::now(), message));
+    fn send(&self, message: ToGame) {
+        // This only fails once the game has ended, and then its `Exit` is on the way.
+        let _ = self.to_game.send(message);
     }
 
     fn send_surface(&self) {
-        let Some(window) = self.window() else { return };
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let target = wgpu::SurfaceTarget::from(window.clone());
-        #[cfg(target_os = "linux")]
-        let target = super::x11::Reconnected::new(window).map_or(target, Into::into);
-        let surface = instance
-            .create_surface(target)
-            .map_err(|_| jam_draw::GpuError::NoAdapter.to_string());
-        self.send(Message::Surface(
-            surface.map(|surface| Box::new((instance, surface))),
-        ));
-    }
-
-    fn resized(&mut self, size: PhysicalSize<u32>) {
-        self.pixels = uvec2(size.width, size.height);
-        self.send(Message::Resized(self.pixels));
-        let is_full_screen = self
-            .window()
-            .is_some_and(|window| window.fullscreen().is_some());
-        if std::mem::replace(&mut self.is_full_screen, is_full_screen) != is_full_screen {
-            self.send(Message::Input(Event::FullScreen(is_full_screen)));
+        if let Some(window) = self.window() {
+            self.send(ToGame::Surface(make_surface(window)));
         }
     }
 
-    fn share(&self, position: PhysicalPosition<f64>) -> Vec2 {
-        vec2(position.x as f32, position.y as f32) / self.pixels.max(UVec2::ONE).as_vec2()
+    fn on_resized(&mut self, size: PhysicalSize<u32>) {
+        let size = uvec2(size.width, size.height);
+        self.translator.window_size = size;
+        self.send(ToGame::Resized(size));
+
+        // winit has no event for full screen, but entering or leaving it resizes the window.
+        let is_full_screen = self
+            .window()
+            .is_some_and(|window| window.fullscreen().is_some());
+        if is_full_screen != self.is_full_screen {
+            self.is_full_screen = is_full_screen;
+            self.send(ToGame::event_now(Event::FullScreen(is_full_screen)));
+        }
     }
 
+    /// Passes on an event that came `at` that instant, if it is one that a game can use.
+    fn forward(&mut self, at: Instant, event: WindowEvent) {
+        if let Some(event) = self.translator.translate(event) {
+            self.send(ToGame::Event(Stamped { at, event }));
+        }
+    }
+
+    /// X11 has no event for minimising, but minimising takes the focus away.
+    fn check_if_minimised(&self, has_focus: bool) {
+        if let Some(window) = self.window()
+            && let Some(is_minimised) = window.is_minimized()
+        {
+            self.send(ToGame::Hidden(is_minimised && !has_focus));
+        }
+    }
+
+    fn set_full_screen(&self, on: bool) {
+        if let Some(window) = self.window() {
+            window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    /// Opens the system's file chooser. Another thread waits for its answer, and tells the game.
     fn choose_file(&self) {
-        let dialog = rfd::AsyncFileDialog::new().set_title("Choose a song");
-        let endings = ["ogg", "mp3", "wav", "flac", "m4a", "aiff", "aif", "toml"];
-        let (chosen, mail) = (
-            dialog
-                .add_filter("Music", &endings)
-                .add_filter("All files", &["*"])
-                .pick_file(),
-            self.mail.clone(),
-        );
+        let answer = rfd::AsyncFileDialog::new()
+            .set_title("Choose a song")
+            .add_filter("Music", &SONG_EXTENSIONS)
+            .add_filter("All files", &["*"])
+            .pick_file();
+        let to_game = self.to_game.clone();
         std::thread::spawn(move || {
-            let event = match pollster::block_on(chosen) {
-                Some(file) => Event::File(SongFile { path: file.path().to_owned(), bytes: None }),
+            let event = match pollster::block_on(answer) {
+                Some(file) => Event::File(SongFile {
+                    path: file.path().to_owned(),
+                    bytes: None,
+                }),
                 // A system with no file chooser answers just as a player who cancels does.
-                None => Event::Notice(
-                    "No song was chosen. You can also drop an audio file on the window, or use --song.".into(),
-                ),
+                None => Event::Notice(NO_SONG_CHOSEN.into()),
             };
-            let _ = mail.send((Instant::now(), Message::Input(event)));
+            let _ = to_game.send(ToGame::event_now(event));
         });
-    }
-
-    fn translate(&mut self, event: WindowEvent) -> Option<Event> {
-        let edge = |control, is_down: bool, label| {
-            if is_down {
-                Event::Down(control, label)
-            } else {
-                Event::Up(control)
-            }
-        };
-        Some(match event {
-            // Synthetic presses are keys that were down when the focus came, such as the Tab of Alt+Tab.
-            WindowEvent::KeyboardInput {
-                event,
-                is_synthetic,
-                ..
-            } if !(event.repeat || is_synthetic && event.state.is_pressed()) => {
-                let PhysicalKey::Code(code) = event.physical_key else {
-                    return None;
-                };
-                edge(
-                    Control::from_name(&format!("{code:?}"))?,
-                    event.state.is_pressed(),
-                    event.logical_key.to_text().map(str::to_owned),
-                )
-            }
-            WindowEvent::MouseInput { state, button, .. } => {
-                let control = match button {
-                    MouseButton::Left => Control::MouseLeft,
-                    MouseButton::Right => Control::MouseRight,
-                    MouseButton::Middle => Control::MouseMiddle,
-                    _ => return None,
-                };
-                edge(control, state.is_pressed(), None)
-            }
-            WindowEvent::CursorMoved { position, .. } => Event::Mouse(self.share(position)),
-            WindowEvent::MouseWheel { delta, .. } => {
-                self.scrolled -= match delta {
-                    MouseScrollDelta::LineDelta(_, rows) => rows,
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / 40.0,
-                };
-                let rows = self.scrolled.trunc();
-                self.scrolled -= rows;
-                (rows != 0.0).then_some(Event::Wheel(rows as i32))?
-            }
-            WindowEvent::Touch(touch) => {
-                let finger = match touch.phase {
-                    TouchPhase::Started => Finger::Down,
-                    TouchPhase::Moved => Finger::Moved,
-                    TouchPhase::Ended | TouchPhase::Cancelled => Finger::Up,
-                };
-                Event::Touch(touch.id, finger, self.share(touch.location))
-            }
-            // macOS reports a lost focus as the window opens.
-            WindowEvent::Focused(has_focus) => (std::mem::replace(&mut self.had_focus, has_focus)
-                && !has_focus)
-                .then_some(Event::FocusLost)?,
-            WindowEvent::DroppedFile(path) => Event::File(SongFile { path, bytes: None }),
-            _ => return None,
-        })
     }
 }
 
-impl ApplicationHandler<Command> for Forwarder {
+fn make_surface(window: &Arc<Window>) -> Outcome<Box<NewSurface>> {
+    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    let instance = wgpu::Instance::new(descriptor);
+    let surface = instance
+        .create_surface(surface_target(window))
+        .map_err(|_| jam_draw::GpuError::NoAdapter.to_string())?;
+    Ok(Box::new(NewSurface { instance, surface }))
+}
+
+fn surface_target(window: &Arc<Window>) -> wgpu::SurfaceTarget<'static> {
+    #[cfg(target_os = "linux")]
+    if let Some(window) = super::x11::WindowOnOwnConnection::new(window) {
+        return window.into();
+    }
+    window.clone().into()
+}
+
+impl ApplicationHandler<ToWindow> for WindowHandler {
     fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        // The only timer that is ever set is `CLOSE_TIMEOUT`.
         if let StartCause::ResumeTimeReached { .. } = cause {
             event_loop.exit();
         }
@@ -223,33 +189,30 @@ impl ApplicationHandler<Command> for Forwarder {
         if self.window.is_some() {
             return;
         }
-        match event_loop.create_window(
-            Window::default_attributes()
-                .with_title(&self.title)
-                .with_inner_size(self.size),
-        ) {
+        let attributes = Window::default_attributes()
+            .with_title(&self.title)
+            .with_inner_size(self.initial_size);
+        match event_loop.create_window(attributes) {
             Ok(window) => {
                 let size = window.inner_size();
                 self.window = Some(Arc::new(window));
-                self.resized(size);
+                self.on_resized(size);
                 self.send_surface();
             }
-            Err(error) => self.send(Message::Surface(Err(format!(
-                "the window cannot be opened: {error}"
-            )))),
+            // The game's thread ends with this error, as it does when it gets no first surface.
+            Err(error) => {
+                let message = format!("the window cannot be opened: {error}");
+                self.send(ToGame::Surface(Err(message)));
+            }
         }
     }
 
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, command: Command) {
-        match command {
-            Command::Wish(Wish::FullScreen(on)) => {
-                self.window().inspect(|window| {
-                    window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)))
-                });
-            }
-            Command::Wish(Wish::ChooseFile) => self.choose_file(),
-            Command::NewSurface => self.send_surface(),
-            Command::Exit(outcome) => {
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: ToWindow) {
+        match message {
+            ToWindow::Request(HostRequest::FullScreen(on)) => self.set_full_screen(on),
+            ToWindow::Request(HostRequest::ChooseFile) => self.choose_file(),
+            ToWindow::MakeSurface => self.send_surface(),
+            ToWindow::Exit(outcome) => {
                 self.outcome = outcome;
                 event_loop.exit();
             }
@@ -260,26 +223,18 @@ impl ApplicationHandler<Command> for Forwarder {
         let now = Instant::now();
         match event {
             WindowEvent::CloseRequested => {
-                self.send(Message::Close);
-                event_loop.set_control_flow(ControlFlow::WaitUntil(now + PATIENCE));
+                self.send(ToGame::Close);
+                event_loop.set_control_flow(ControlFlow::WaitUntil(now + CLOSE_TIMEOUT));
             }
-            WindowEvent::Resized(size) => self.resized(size),
-            WindowEvent::RedrawRequested => self.send(Message::Resized(self.pixels)),
-            WindowEvent::Occluded(is_hidden) => self.send(Message::Hidden(is_hidden)),
-            event => {
-                let is_focus = matches!(event, WindowEvent::Focused(_));
-                if let Some(event) = self.translate(event) {
-                    let _ = self.mail.send((now, Message::Input(event)));
-                }
-                // X11 has no event for minimising, but it takes the focus.
-                if let Some(is_hidden) = self
-                    .window()
-                    .filter(|_| is_focus)
-                    .and_then(|window| window.is_minimized())
-                {
-                    self.send(Message::Hidden(is_hidden && !self.had_focus));
-                }
+            WindowEvent::Resized(size) => self.on_resized(size),
+            // Any message makes a paused game draw again.
+            WindowEvent::RedrawRequested => self.send(ToGame::Resized(self.translator.window_size)),
+            WindowEvent::Occluded(is_hidden) => self.send(ToGame::Hidden(is_hidden)),
+            WindowEvent::Focused(has_focus) => {
+                self.forward(now, event);
+                self.check_if_minimised(has_focus);
             }
+            _ => self.forward(now, event),
         }
     }
 }

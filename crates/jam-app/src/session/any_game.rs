@@ -1,70 +1,113 @@
-//! A game with its type erased. The shell is then compiled once, in this crate, and not again in every game.
+//! A game with its type erased.
+//!
+//! The session and the shell are not generic, so they are compiled once, in this crate, and not
+//! again in every game. They reach the game through [`AnyGame`].
 
 use super::Stage;
 use crate::setup::Info;
 use crate::shell::Shell;
-use crate::{Game, Look, Outcome, Setup, View};
+use crate::{Game, Look, Outcome, View};
 use jam_clock::Seconds;
 use jam_draw::{Camera, Canvas};
 use jam_sim::{Action, Context, Cue, Input, Recorder, Recording, Runner, Start, TICKS_PER_SECOND};
 
-/// A game that has not been set up. Unlike its look, it can move to another thread.
+/// A game on its way to the thread that will run it.
+///
+/// A game is `Send`, but its look and its bot need not be. So those are made after it has arrived.
 pub(crate) struct Launcher {
     pub info: Info,
-    make: Box<dyn FnOnce(bool) -> Box<dyn AnyGame> + Send>,
+    /// Takes whether the bot plays.
+    set_up: Box<dyn FnOnce(bool) -> Box<dyn AnyGame> + Send>,
 }
 
 impl Launcher {
     pub fn new<G: Game>(game: G) -> Self {
-        let make = |with_bot: bool| -> Box<dyn AnyGame> {
-            let Setup { look, bot, .. } = G::setup();
-            let stage = Stage {
-                game,
-                runner: Runner::new(Start::default()),
-                bot: bot.filter(|_| with_bot),
-            };
-            Box::new(Typed { stage, look })
-        };
         Self {
             info: G::setup().info,
-            make: Box::new(make),
+            set_up: Box::new(|autoplay| Box::new(TypedGame::new(game, autoplay))),
         }
     }
 
-    /// The game's runner is a stand-in until it is [started](AnyGame::start).
-    pub(super) fn launch(self, with_bot: bool) -> (Info, Box<dyn AnyGame>) {
-        (self.info, (self.make)(with_bot))
+    /// Gives the game its look, and its bot if it should `autoplay`.
+    pub(super) fn launch(self, autoplay: bool) -> (Info, Box<dyn AnyGame>) {
+        let game = (self.set_up)(autoplay);
+        (self.info, game)
     }
 }
 
+/// What a session needs of a game. An action is its index in the game's list of bindings.
 pub(super) trait AnyGame: std::any::Any {
+    /// Makes the rules ready for their first tick. With a `replay`, the inputs come from that.
     fn start(&mut self, info: &Info, start: Start, replay: Option<&Recording>) -> Outcome;
+
     fn context(&self) -> &Context;
+
     fn recorder(&self) -> &Recorder;
+
+    /// How many ticks have run.
     fn ticks(&self) -> u64;
-    fn is_due(&self, now: Seconds) -> bool;
-    /// The press or the release of an action, by its index.
-    fn edge(&self, action: usize, is_press: bool) -> Input;
+
+    /// Whether the next tick should have run by game time `time`.
+    fn is_due(&self, time: Seconds) -> bool;
+
+    /// The input that presses `action`.
+    fn press_input(&self, action: usize) -> Input;
+
+    /// The input that releases `action`.
+    fn release_input(&self, action: usize) -> Input;
+
+    /// Queues an input for the tick in which game time `time` falls.
     fn send(&mut self, time: Seconds, input: Input);
+
+    /// Runs one tick, and returns what the rules ask for.
     fn tick(&mut self) -> Vec<Cue>;
-    /// Shows the look the latest tick.
+
+    /// Lets the look see the game after a tick.
     fn observe(&mut self, shell: &Shell);
-    /// Moves the look on by `dt`, to `time`.
+
+    /// Moves the look on by `dt` seconds, to game time `time`.
     fn animate(&mut self, shell: &Shell, time: Seconds, dt: f32);
-    fn draw(&self, canvas: &mut Canvas, view: &View, is_poster: bool);
+
+    /// Draws the game, and its look over it.
+    fn draw(&self, canvas: &mut Canvas, view: &View);
+
+    /// Draws the look's poster. A game with no look is drawn as in a frame.
+    fn draw_poster(&self, canvas: &mut Canvas, view: &View);
+
     fn score(&self) -> f64;
+
+    /// The hash of the state.
     fn state(&self) -> String;
 }
 
-pub(super) struct Typed<G: Game> {
+/// The [`AnyGame`] for a game of type `G`.
+pub(super) struct TypedGame<G: Game> {
     pub stage: Stage<G>,
     look: Option<Box<dyn Look<G>>>,
 }
 
-impl<G: Game> AnyGame for Typed<G> {
+impl<G: Game> TypedGame<G> {
+    fn new(game: G, autoplay: bool) -> Self {
+        let setup = G::setup();
+        let stage = Stage {
+            game,
+            // A placeholder until `start`, when the songs have loaded.
+            runner: Runner::new(Start::default()),
+            bot: if autoplay { setup.bot } else { None },
+        };
+        Self {
+            stage,
+            look: setup.look,
+        }
+    }
+}
+
+impl<G: Game> AnyGame for TypedGame<G> {
     fn start(&mut self, info: &Info, start: Start, replay: Option<&Recording>) -> Outcome {
         self.stage.runner = Stage::<G>::runner(info, start)?;
-        replay.inspect(|recording| self.stage.runner.replay(recording));
+        if let Some(recording) = replay {
+            self.stage.runner.replay(recording);
+        }
         Ok(())
     }
 
@@ -80,17 +123,16 @@ impl<G: Game> AnyGame for Typed<G> {
         self.stage.runner.ticks()
     }
 
-    fn is_due(&self, now: Seconds) -> bool {
-        self.stage.runner.is_due(now)
+    fn is_due(&self, time: Seconds) -> bool {
+        self.stage.runner.is_due(time)
     }
 
-    fn edge(&self, action: usize, is_press: bool) -> Input {
-        let action = G::Action::BINDINGS[action].action;
-        if is_press {
-            Input::press(action)
-        } else {
-            Input::release(action)
-        }
+    fn press_input(&self, action: usize) -> Input {
+        Input::press(G::Action::BINDINGS[action].action)
+    }
+
+    fn release_input(&self, action: usize) -> Input {
+        Input::release(G::Action::BINDINGS[action].action)
     }
 
     fn send(&mut self, time: Seconds, input: Input) {
@@ -103,43 +145,43 @@ impl<G: Game> AnyGame for Typed<G> {
     }
 
     fn observe(&mut self, shell: &Shell) {
-        let (context, dt) = (self.stage.runner.context(), 1.0 / TICKS_PER_SECOND as f32);
-        if let Some(look) = &mut self.look {
-            look.observe(
-                &self.stage.game,
-                &View {
-                    context,
-                    shell,
-                    time: context.time(),
-                    dt,
-                },
-            );
-        }
+        let Some(look) = &mut self.look else { return };
+        let context = self.stage.runner.context();
+        let view = View {
+            context,
+            shell,
+            time: context.time(),
+            dt: 1.0 / TICKS_PER_SECOND as f32,
+        };
+        look.observe(&self.stage.game, &view);
     }
 
     fn animate(&mut self, shell: &Shell, time: Seconds, dt: f32) {
-        if let Some(look) = &mut self.look {
-            look.update(
-                &self.stage.game,
-                &View {
-                    context: self.stage.runner.context(),
-                    shell,
-                    time,
-                    dt,
-                },
-            );
+        let Some(look) = &mut self.look else { return };
+        let view = View {
+            context: self.stage.runner.context(),
+            shell,
+            time,
+            dt,
+        };
+        look.update(&self.stage.game, &view);
+    }
+
+    fn draw(&self, canvas: &mut Canvas, view: &View) {
+        let game = &self.stage.game;
+        game.draw(canvas, view);
+        if let Some(look) = &self.look {
+            // The game may have left a camera of its own.
+            canvas.set_camera(&Camera::SCREEN);
+            look.draw(game, canvas, view);
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, view: &View, is_poster: bool) {
+    fn draw_poster(&self, canvas: &mut Canvas, view: &View) {
         let game = &self.stage.game;
-        if let Some(look) = self.look.as_ref().filter(|_| is_poster) {
-            return look.draw_poster(game, canvas, view);
-        }
-        game.draw(canvas, view);
-        if let Some(look) = &self.look {
-            canvas.set_camera(&Camera::SCREEN);
-            look.draw(game, canvas, view);
+        match &self.look {
+            Some(look) => look.draw_poster(game, canvas, view),
+            None => game.draw(canvas, view),
         }
     }
 

@@ -1,187 +1,256 @@
-//! Routing a platform's events to the engine's keys, the open menu or the game.
+//! Routing each event to the engine's own keys, the open menu or the game.
 
-use super::{Picture, Session};
-use crate::input::{Edge, Event, Finger, Holder};
+use super::{ImageKind, Session};
+use crate::input::{Event, FingerPhase, Holder};
+use crate::load::SongFile;
 use crate::shell::Page;
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_sim::{Control, Device, Input};
 
-/// A press this long before a count-in ends is aimed at the game's first beat.
-const EAGER: Seconds = Seconds(0.14);
-/// The share of a stick's travel that counts as none.
+/// A press up to this long before game time starts to run is taken as aimed at the first beat.
+const MAX_EARLY_PRESS: Seconds = Seconds(0.14);
+/// The fraction of a stick's travel, around its centre, that counts as no push.
 const DEAD_ZONE: f32 = 0.2;
+/// The steps from a stick's centre to its edge. Rounding to them keeps recordings small.
+const STICK_STEPS: f32 = 64.0;
+
+/// The stick as the rules get it: rising from 0 at the edge of the dead zone, and rounded.
+fn filter_stick(stick: Vec2) -> Vec2 {
+    let push = ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0);
+    (stick.normalize_or_zero() * push * STICK_STEPS).round() / STICK_STEPS
+}
 
 impl Session {
+    /// Acts on an event that happened at stream time `at`.
     pub(super) fn take_event(&mut self, at: Seconds, event: Event) {
         self.shell.is_stale = true;
-        let screen = self.shell.screen;
-        let place = |share: Vec2| screen.min + share * screen.size();
         match event {
-            Event::Down(control, label) => self.control_down(at, control, label),
+            Event::Down { control, label } => self.on_control_down(at, control, label),
             Event::Up(control) => {
                 self.shell.controls.note_up(control);
                 self.release(at, Holder::Control(control));
             }
-            Event::Stick(stick) => {
-                for (control, is_down) in self.shell.controls.stick_changes(stick) {
-                    self.take_event(
-                        at,
-                        if is_down {
-                            Event::Down(control, None)
-                        } else {
-                            Event::Up(control)
-                        },
-                    );
-                }
-                let push = ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0);
-                if !self.shell.is_open() {
-                    self.send(
-                        self.transport.time_at(at),
-                        Input::stick((stick.normalize_or_zero() * push * 64.0).round() / 64.0),
-                    );
-                }
-            }
-            Event::Mouse(share) => {
-                self.shell.point(
-                    place(share),
-                    self.shell.controls.is_down(Control::MouseLeft),
-                );
-                if !self.shell.is_open() {
-                    self.send(
-                        self.transport.time_at(at),
-                        Input::pointer(place(share).round()),
-                    );
-                }
-            }
+            Event::Stick(stick) => self.on_stick(at, stick),
+            Event::Mouse(position) => self.on_mouse(at, self.to_screen_space(position)),
             Event::Wheel(rows) => self.shell.scroll(rows),
-            Event::Touch(id, finger, share) => self.touch(at, id, finger, place(share)),
-            Event::FocusLost => {
-                self.shell.controls.forget(Device::Keyboard);
-                self.let_go();
-                self.interrupt(at);
-            }
-            Event::GamepadLost => {
-                self.shell.controls.forget(Device::Gamepad);
-                if self.shell.controls.device == Device::Gamepad {
-                    self.shell.controls.device = Device::Keyboard;
-                    self.let_go();
-                    self.interrupt(at);
-                }
-            }
+            Event::Touch {
+                finger,
+                phase,
+                position,
+            } => self.on_touch(at, finger, phase, self.to_screen_space(position)),
+            Event::FocusLost => self.on_focus_lost(at),
+            Event::GamepadLost => self.on_gamepad_lost(at),
             Event::FullScreen(on) => self.shell.saves.settings.full_screen = on,
-            Event::File(file)
-                if self.shell.info.own_songs
-                    && self.flags.is_played()
-                    && self.loading.is_none() =>
-            {
-                if self.shell.begin_song(file) {
-                    self.open(at, Page::Song);
-                }
-            }
-            Event::File(_) => {}
+            Event::File(file) => self.on_file(at, file),
             Event::Notice(message) => self.shell.tell(message),
         }
     }
 
-    fn control_down(&mut self, at: Seconds, control: Control, label: Option<String>) {
-        if !self.shell.controls.note_down(control) {
+    /// Converts a position from fractions of the window.
+    fn to_screen_space(&self, position: Vec2) -> Vec2 {
+        let screen = self.shell.screen;
+        screen.min + position * screen.size()
+    }
+
+    fn on_control_down(&mut self, at: Seconds, control: Control, label: Option<String>) {
+        let controls = &mut self.shell.controls;
+        let is_repeat = controls.is_down(control);
+        if is_repeat {
             return;
         }
+        controls.note_down(control);
+        let with_alt = controls.is_down(Control::AltLeft) || controls.is_down(Control::AltRight);
         self.shell.learn_label(control, label);
-        let with_alt = [Control::AltLeft, Control::AltRight]
-            .into_iter()
-            .any(|alt| self.shell.controls.is_down(alt));
+
+        // The engine's own keys come first, then an open menu, and then the game.
         match control {
             Control::F3 => self.shell.toggle_inside(),
-            Control::F12 => self.pictures.push(Picture::Screenshot),
+            Control::F12 => self.image_requests.push(ImageKind::Screenshot),
             Control::F11 => self.shell.toggle_full_screen(),
             Control::Enter | Control::NumpadEnter if with_alt => self.shell.toggle_full_screen(),
             _ if self.shell.is_open() => self.shell.press(at, control),
-            Control::Escape | Control::PadStart => self.open(at, Page::Pause),
-            _ => {
-                let button = self
-                    .shell
-                    .controls
-                    .button_at(self.shell.pointer)
-                    .filter(|_| control == Control::MouseLeft);
-                self.press(at, Holder::Control(control), button, control);
-            }
+            Control::Escape | Control::PadStart => self.open_page(at, Page::Pause),
+            Control::MouseLeft => self.click_in_game(at),
+            _ => self.press_control(at, Holder::Control(control), control),
         }
     }
 
-    fn touch(&mut self, at: Seconds, id: u64, finger: Finger, place: Vec2) {
+    /// A click presses the on-screen button under it, or else whatever is bound to the click.
+    fn click_in_game(&mut self, at: Seconds) {
+        let holder = Holder::Control(Control::MouseLeft);
+        match self.shell.controls.button_at(self.shell.pointer) {
+            Some(action) => self.press_button(at, holder, action),
+            None => self.press_control(at, holder, Control::MouseLeft),
+        }
+    }
+
+    /// A stick is both four buttons and an analogue position.
+    fn on_stick(&mut self, at: Seconds, stick: Vec2) {
+        for event in self.shell.controls.stick_button_events(stick) {
+            self.take_event(at, event);
+        }
+        if !self.shell.is_open() {
+            let time = self.transport.time_at(at);
+            self.send(time, Input::stick(filter_stick(stick)));
+        }
+    }
+
+    fn on_mouse(&mut self, at: Seconds, position: Vec2) {
+        let is_dragging = self.shell.controls.is_down(Control::MouseLeft);
+        self.shell.point(position, is_dragging);
+        if !self.shell.is_open() {
+            self.send_pointer(at, position);
+        }
+    }
+
+    fn on_touch(&mut self, at: Seconds, finger: u64, phase: FingerPhase, position: Vec2) {
         self.shell.controls.device = Device::Touch;
-        let holder = Holder::Finger(id);
         if self.shell.is_open() {
-            self.shell.point(place, finger == Finger::Moved);
-            if finger == Finger::Down {
+            let is_dragging = phase == FingerPhase::Moved;
+            self.shell.point(position, is_dragging);
+            if phase == FingerPhase::Down {
                 self.shell.press(at, Control::Tap);
             }
-            return;
+        } else if phase == FingerPhase::Down && self.shell.pause_button().contains(position) {
+            self.open_page(at, Page::Pause);
+        } else {
+            self.touch_in_game(at, finger, phase, position);
         }
-        if finger == Finger::Down && self.shell.pause_button().contains(place) {
-            return self.open(at, Page::Pause);
-        }
-        self.send(self.transport.time_at(at), Input::pointer(place.round()));
-        let (held, button) = (
-            self.shell.controls.held_by(holder),
-            self.shell.controls.button_at(place),
-        );
-        // A finger that landed on a button can slide to another.
-        if finger != Finger::Up
-            && button.is_some()
-            && button != held
-            && (finger == Finger::Down || held.is_some())
+    }
+
+    /// A finger presses the on-screen button under it, or else makes a tap or a swipe.
+    fn touch_in_game(&mut self, at: Seconds, finger: u64, phase: FingerPhase, position: Vec2) {
+        self.send_pointer(at, position);
+
+        let holder = Holder::Finger(finger);
+        let held_action = self.shell.controls.held_by(holder);
+        let can_press_button = match phase {
+            FingerPhase::Down => true,
+            // A finger that holds one button can slide to another.
+            FingerPhase::Moved => held_action.is_some(),
+            FingerPhase::Up => false,
+        };
+        if can_press_button
+            && let Some(action) = self.shell.controls.button_at(position)
+            && held_action != Some(action)
         {
             self.release(at, holder);
-            return self.press(at, holder, button, Control::Tap);
+            self.press_button(at, holder, action);
+            return;
         }
-        if let Some((gesture, landed)) = self.gestures.touch(id, finger, place, at) {
-            self.press(landed, holder, None, gesture);
+
+        if let Some(gesture) = self.gestures.touch(finger, phase, position, at) {
+            self.press_control(gesture.landed_at, holder, gesture.control);
         }
-        if finger == Finger::Up {
+        if phase == FingerPhase::Up {
             self.release(at, holder);
         }
     }
 
-    pub(super) fn take_rested_fingers(&mut self, now: Seconds) {
-        while let Some((id, landed)) = self.gestures.rested(now) {
-            self.press(landed, Holder::Finger(id), None, Control::Tap);
+    /// Makes a tap of each finger that has been down too long to be a swipe.
+    pub(super) fn tap_resting_fingers(&mut self, now: Seconds) {
+        while let Some(tap) = self.gestures.take_resting_tap(now) {
+            self.press_control(tap.landed_at, Holder::Finger(tap.finger), tap.control);
         }
     }
 
-    /// Presses the action of an on-screen `button`, or else those that `control` is bound to.
-    fn press(&mut self, at: Seconds, holder: Holder, button: Option<usize>, control: Control) {
-        let early = self.transport.runs_from().map_or(Seconds(0.0), |from| {
-            (from.to_seconds() - at).max(Seconds(0.0))
-        });
-        if early > EAGER && self.shell.is_counting_in() {
+    fn on_focus_lost(&mut self, at: Seconds) {
+        self.shell.controls.forget(Device::Keyboard);
+        self.release_everything();
+        self.interrupt(at);
+    }
+
+    fn on_gamepad_lost(&mut self, at: Seconds) {
+        self.shell.controls.forget(Device::Gamepad);
+        // A player who has moved on to another device is not disturbed.
+        if self.shell.controls.device == Device::Gamepad {
+            self.shell.controls.device = Device::Keyboard;
+            self.release_everything();
+            self.interrupt(at);
+        }
+    }
+
+    fn on_file(&mut self, at: Seconds, file: SongFile) {
+        let takes_songs = self.shell.info.own_songs && self.flags.is_played() && !self.is_loading();
+        if !takes_songs {
             return;
         }
-        let edges = match button {
-            Some(action) => vec![self.shell.controls.hold(holder, action)],
-            None => self.shell.controls.press(holder, control),
-        };
-        self.send_edges(self.transport.time_at(at) - early.min(EAGER), edges);
-    }
-
-    fn release(&mut self, at: Seconds, holder: Holder) {
-        let edges = self.shell.controls.release(holder);
-        self.send_edges(self.transport.time_at(at), edges);
-    }
-
-    pub(super) fn send_edges(&mut self, time: Seconds, edges: impl IntoIterator<Item = Edge>) {
-        for (index, is_press) in edges {
-            self.send(time, self.game.edge(index, is_press));
+        let has_opened = self.shell.begin_song(file);
+        if has_opened {
+            self.open_page(at, Page::Song);
         }
     }
 
-    /// Passes on what the player does. A bot's game and a replay take nothing from them.
+    /// Presses the actions that `control` is bound to, until `holder` lets go.
+    fn press_control(&mut self, at: Seconds, holder: Holder, control: Control) {
+        let Some(time) = self.time_of_press(at) else {
+            return;
+        };
+        for action in self.shell.controls.press(holder, control) {
+            self.send_press(time, action);
+        }
+    }
+
+    /// Presses the action of an on-screen button, until `holder` lets go.
+    fn press_button(&mut self, at: Seconds, holder: Holder, action: usize) {
+        let Some(time) = self.time_of_press(at) else {
+            return;
+        };
+        self.shell.controls.hold(holder, action);
+        self.send_press(time, action);
+    }
+
+    /// The game time of a press at stream time `at`. `None` if it only taps along to a count-in.
+    fn time_of_press(&self, at: Seconds) -> Option<Seconds> {
+        // Just after a resume, game time has not started to run. A press then is judged as early.
+        let early_by = match self.transport.runs_from() {
+            Some(start) => (start.to_seconds() - at).max(Seconds(0.0)),
+            None => Seconds(0.0),
+        };
+        if early_by > MAX_EARLY_PRESS && self.shell.is_counting_in() {
+            return None;
+        }
+        Some(self.transport.time_at(at) - early_by.min(MAX_EARLY_PRESS))
+    }
+
+    /// Releases the actions that only `holder` holds.
+    fn release(&mut self, at: Seconds, holder: Holder) {
+        let time = self.transport.time_at(at);
+        for action in self.shell.controls.release(holder) {
+            self.send_release(time, action);
+        }
+    }
+
+    /// Releases every action and centres the stick, for when the game will not see that happen.
+    pub(super) fn release_everything(&mut self) {
+        for action in self.shell.controls.release_all() {
+            self.send_release(self.time, action);
+        }
+        self.send(self.time, Input::stick(Vec2::ZERO));
+        self.gestures.clear();
+    }
+
+    pub(super) fn send_press(&mut self, time: Seconds, action: usize) {
+        self.send(time, self.game.press_input(action));
+    }
+
+    pub(super) fn send_release(&mut self, time: Seconds, action: usize) {
+        self.send(time, self.game.release_input(action));
+    }
+
+    fn send_pointer(&mut self, at: Seconds, position: Vec2) {
+        // Whole numbers keep recordings small.
+        self.send(self.transport.time_at(at), Input::pointer(position.round()));
+    }
+
+    /// Gives the rules the player's input, at game time `time`. A bot's game or a replay gets none.
     pub(super) fn send(&mut self, time: Seconds, input: Input) {
+        if !self.flags.is_played() {
+            return;
+        }
         match &mut self.loading {
-            _ if !self.flags.is_played() => {}
-            Some(loading) => loading.inputs.push(input),
+            Some(loading) => loading.early_inputs.push(input),
             None => self.game.send(time, input),
         }
     }

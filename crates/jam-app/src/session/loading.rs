@@ -1,305 +1,261 @@
-//! Getting ready for the first tick, and reloading what changes after it.
+//! Start-up: decoding the audio in the background, and then starting the rules.
 
-use super::Session;
+use super::{Effects, Session, time_after};
 use crate::Outcome;
-use crate::load::{Catalogue, Loaded, OwnSong, SongFile, Stamps, Task, open_song, read_art};
+use crate::load::{Catalogue, Loaded, OwnSong, SongFile, Task, open_song};
 use crate::saves::Replay;
 use jam_clock::{Seconds, Transport};
-use jam_draw::Art;
 use jam_sim::{Input, OWN_SONG, Start, TICKS_PER_SECOND};
+use std::collections::BTreeMap;
 
-/// How often the folder of assets is looked at.
-const WATCH_EVERY: Seconds = Seconds(0.15);
+/// How many seconds a headless run lasts, if neither `--seconds` nor a replay says.
+const HEADLESS_SECONDS: f64 = 60.0;
+/// The progress shown for a task that has done all its work, but has not yet given its result.
+const ALMOST_DONE: f32 = 0.99;
 
+/// A game that has not started yet.
 pub(super) struct Loading {
+    /// Decodes the game's songs and effects. `None` once that is done.
     assets: Option<Task<Loaded>>,
-    own_song: Option<(SongFile, Task<OwnSong>)>,
+    /// `None` once it has loaded, or if the player has brought no song.
+    own_song: Option<LoadingSong>,
+    /// What the rules will start with. Songs are added as they load.
     start: Start,
     replay: Option<Replay>,
-    /// What the player has done meanwhile, for the first tick.
-    pub inputs: Vec<Input>,
+    /// What the player has done meanwhile. The first tick gets it.
+    pub early_inputs: Vec<Input>,
+}
+
+/// A song that the player has brought, while it loads.
+struct LoadingSong {
+    file: SongFile,
+    task: Task<OwnSong>,
 }
 
 impl Loading {
+    /// Starts to decode the assets, and the player's `song` or else the one that `replay` names.
     pub fn start(
         catalogue: &Catalogue,
         seed: u64,
         replay: Option<Replay>,
         song: Option<SongFile>,
     ) -> Outcome<Self> {
-        // A replay goes on in silence if its song has been moved.
-        let recorded = replay
-            .as_ref()
-            .and_then(|replay| replay.song_path.as_ref())
-            .map(|path| SongFile {
-                path: path.into(),
-                bytes: None,
-            });
-        let own_song = match song.or(recorded.filter(|file| file.path.is_file())) {
-            Some(file) => Some((file.clone(), Task::start(open_song(file)?))),
-            None => None,
-        };
-        let assets = Some(Task::start(catalogue.decode(&Catalogue::default())));
+        let mut own_song = None;
+        if let Some(file) = song.or_else(|| recorded_song(replay.as_ref()?)) {
+            let task = Task::start(open_song(file.clone())?);
+            own_song = Some(LoadingSong { file, task });
+        }
+        let nothing_decoded = Catalogue::default();
         Ok(Self {
-            assets,
+            assets: Some(Task::start(catalogue.decode(&nothing_decoded))),
             own_song,
             start: Start::new(seed),
             replay,
-            inputs: Vec::new(),
+            early_inputs: Vec::new(),
         })
     }
 
-    pub fn progress(&self) -> f32 {
-        let own_song = self
-            .own_song
-            .as_ref()
-            .map_or(1.0, |(_, task)| task.progress.min(0.99));
-        self.assets
-            .as_ref()
-            .map_or(1.0, |task| task.progress.min(0.99))
-            .min(own_song)
+    /// The progress of the slower task, from 0 to 1. It is 1 only when both are done.
+    fn progress(&self) -> f32 {
+        let assets = match &self.assets {
+            Some(task) => task.progress.min(ALMOST_DONE),
+            None => 1.0,
+        };
+        let own_song = match &self.own_song {
+            Some(song) => song.task.progress.min(ALMOST_DONE),
+            None => 1.0,
+        };
+        assets.min(own_song)
+    }
+
+    fn is_done(&self) -> bool {
+        self.assets.is_none() && self.own_song.is_none()
     }
 }
 
-pub(super) struct Watch {
-    looked_at: Seconds,
-    /// The files as they were at the last attempt, good or bad.
-    stamps: Stamps,
-    pending: Option<(Catalogue, Option<Art>, Task<Loaded>)>,
-}
-
-impl Watch {
-    pub fn new(catalogue: &Catalogue) -> Self {
-        Self {
-            looked_at: Seconds(0.0),
-            stamps: catalogue.stamps.clone(),
-            pending: None,
-        }
-    }
-
-    #[cfg(test)]
-    pub fn is_busy(&self) -> bool {
-        self.pending.is_some()
-    }
+/// The song that `replay` was played to. If its file has been moved, the replay has no music.
+fn recorded_song(replay: &Replay) -> Option<SongFile> {
+    let file = SongFile {
+        path: replay.song_path.as_ref()?.into(),
+        bytes: None,
+    };
+    file.path.is_file().then_some(file)
 }
 
 impl Session {
-    /// How much has loaded, until the game has started.
+    /// How much has loaded, from 0 to 1. `None` once the game has started.
     pub fn progress(&self) -> Option<f32> {
         self.loading.as_ref().map(Loading::progress)
     }
 
-    pub(super) fn load(&mut self) -> Outcome {
-        let Some(loading) = &mut self.loading else {
-            return Ok(());
-        };
-        if let Some(loaded) = loading.assets.as_mut().and_then(Task::poll).transpose()? {
-            loading.assets = None;
-            loading.start.songs.extend(
-                loaded
-                    .songs
-                    .iter()
-                    .map(|(path, song)| (path.clone(), Catalogue::song_info(path, song.plan()))),
-            );
-            self.shell.add_audio(loaded);
-        }
-        if let Some((file, task)) = &mut loading.own_song {
-            match task.poll().transpose()? {
-                Some(OwnSong::Draft(draft)) => {
-                    if !draft.sure && loading.replay.is_none() {
-                        self.shell.tell(format!(
-                            "The beat of {} is faint or unsteady, so its tempo is a guess.",
-                            draft.title
-                        ));
-                    }
-                    *task = Task::start(draft.finish()?);
-                }
-                Some(OwnSong::Ready(song, info)) => {
-                    self.song_path = file.lasting_path();
-                    self.shell.audio.add_song(OWN_SONG, song);
-                    loading.start.songs.insert(OWN_SONG.to_owned(), *info);
-                    loading.own_song = None;
-                }
-                None => {}
-            }
-        }
-        let is_ready = self.shell.status.ready;
-        match self
-            .loading
-            .take_if(|loading| is_ready && loading.assets.is_none() && loading.own_song.is_none())
-        {
-            Some(loading) => self.begin(loading),
-            None => Ok(()),
-        }
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some()
     }
 
-    fn begin(&mut self, loading: Loading) -> Outcome {
-        let (
-            Loading {
-                mut start,
-                replay,
-                inputs,
-                ..
-            },
-            info,
-        ) = (loading, &self.shell.info);
-        (start.tuning, start.first_song) = (self.catalogue.tuning.clone(), info.first_song.clone());
-        start.skips_title = self.flags.play || self.flags.autoplay;
-        start.options = self.flags.options.clone();
-        // The bot plays alike for everyone.
-        let chosen = |choice| {
-            if self.flags.autoplay {
-                0.0
-            } else {
-                self.shell.chosen(choice) as f64
-            }
-        };
-        start.options.extend(
-            info.choices
-                .iter()
-                .map(|choice| (choice.name.to_owned(), chosen(choice))),
-        );
-
-        let mut first_tick = 0;
-        if let Some(replay) = &replay {
-            self.start_replay(replay, start)?;
-            (self.last_tick, first_tick) = (
-                replay.recording.ticks(),
-                replay.shown_from.min(replay.recording.ticks()),
-            );
-        } else {
-            self.game.start(info, start, None)?;
-            inputs
-                .into_iter()
-                .for_each(|input| self.game.send(Seconds(0.0), input));
-        }
-        if let Some(seconds) = self
-            .flags
-            .seconds
-            .or((self.flags.headless && replay.is_none()).then_some(60.0))
+    /// Takes in what has been decoded. Starts the game when that is all, and the audio is ready.
+    pub(super) fn continue_loading(&mut self) -> Outcome {
+        self.poll_assets()?;
+        self.poll_own_song()?;
+        if self.shell.status.ready
+            && let Some(loading) = self.loading.take_if(|loading| loading.is_done())
         {
-            self.last_tick = self
-                .last_tick
-                .min(first_tick + (seconds * f64::from(TICKS_PER_SECOND)).round() as u64);
+            self.start_game(loading)?;
         }
-        // Drawing never sees a game that has not had its first tick.
-        while self.game.ticks() < first_tick.max(1) {
-            self.tick(first_tick == 0)?;
-        }
-        self.time = Seconds(first_tick as f64 / f64::from(TICKS_PER_SECOND));
-        self.shown = self.time;
-        self.set_transport(Transport::paused(self.time));
-        self.resume(false);
         Ok(())
     }
 
-    /// What the game has gained since `replay` was made is taken from `today`.
-    fn start_replay(&mut self, replay: &Replay, today: Start) -> Outcome {
-        let (mut start, info) = (replay.recording.start().clone(), &self.shell.info);
-        start.options = today.options.into_iter().chain(start.options).collect();
-        let lacks_song = replay.song_path.is_some() && !today.songs.contains_key(OWN_SONG);
-        start.songs = today
-            .songs
-            .into_iter()
-            .filter(|(name, _)| name != OWN_SONG)
-            .chain(start.songs)
-            .collect();
-        let tuning_fits = info
-            .tuning
-            .as_ref()
-            .is_none_or(|file| file.check(&start.tuning).is_ok());
+    /// If the assets have been decoded, gives them to the mixer and notes the songs for the rules.
+    fn poll_assets(&mut self) -> Outcome {
+        let Some(loading) = &mut self.loading else {
+            return Ok(());
+        };
+        let Some(result) = loading.assets.as_mut().and_then(Task::poll) else {
+            return Ok(());
+        };
+        let loaded = result?;
+        loading.assets = None;
+        for (path, song) in &loaded.songs {
+            let info = Catalogue::song_info(path, song.plan());
+            loading.start.songs.insert(path.clone(), info);
+        }
+        self.shell.add_audio(loaded);
+        Ok(())
+    }
+
+    /// Moves the player's song on. An audio file takes two tasks: one finds its tempo, and the next
+    /// makes a song of it.
+    fn poll_own_song(&mut self) -> Outcome {
+        let Some(loading) = &mut self.loading else {
+            return Ok(());
+        };
+        let Some(own_song) = &mut loading.own_song else {
+            return Ok(());
+        };
+        let Some(result) = own_song.task.poll() else {
+            return Ok(());
+        };
+        match result? {
+            OwnSong::Draft(draft) => {
+                // A replay has the tempo in its recording.
+                if !draft.sure && loading.replay.is_none() {
+                    self.shell.tell(format!(
+                        "The beat of {} is faint or unsteady, so its tempo is a guess.",
+                        draft.title
+                    ));
+                }
+                own_song.task = Task::start(draft.finish()?);
+            }
+            OwnSong::Ready(song, info) => {
+                self.song_path = own_song.file.lasting_path();
+                self.shell.audio.add_song(OWN_SONG, song);
+                loading.start.songs.insert(OWN_SONG.to_owned(), *info);
+                loading.own_song = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts the rules, runs them up to the first tick that is shown, and lets game time run.
+    fn start_game(&mut self, loading: Loading) -> Outcome {
+        let mut start = loading.start;
+        start.tuning = self.catalogue.tuning.clone();
+        start.first_song = self.shell.info.first_song.clone();
+        start.skips_title = self.flags.play || self.flags.autoplay;
+        start.options = self.starting_options();
+
+        // A recording always begins at launch, but may be of a run that began later.
+        let mut first_shown_tick = 0;
+        let mut seconds = self.flags.seconds;
+        if let Some(replay) = &loading.replay {
+            self.start_replay(replay, start)?;
+            self.last_tick = replay.recording.ticks();
+            first_shown_tick = replay.shown_from.min(self.last_tick);
+        } else {
+            self.game.start(&self.shell.info, start, None)?;
+            for input in loading.early_inputs {
+                self.game.send(Seconds(0.0), input);
+            }
+            if self.flags.headless && seconds.is_none() {
+                seconds = Some(HEADLESS_SECONDS);
+            }
+        }
+        if let Some(seconds) = seconds {
+            let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+            self.last_tick = self.last_tick.min(first_shown_tick + ticks);
+        }
+
+        self.skip_to(first_shown_tick)?;
+        self.resume();
+        Ok(())
+    }
+
+    /// The game's own flags, and the values that are chosen in the options menu.
+    fn starting_options(&self) -> BTreeMap<String, f64> {
+        let mut options = self.flags.options.clone();
+        for choice in &self.shell.info.choices {
+            // The bot gets the defaults, so that it plays the same game for everyone.
+            let index = if self.flags.autoplay {
+                0
+            } else {
+                self.shell.chosen(choice)
+            };
+            options.insert(choice.name.to_owned(), index as f64);
+        }
+        options
+    }
+
+    /// Runs the rules up to `tick` at once, and leaves game time paused there.
+    fn skip_to(&mut self, tick: u64) -> Outcome {
+        if tick == 0 {
+            // A game is never drawn before it has had its first tick.
+            self.tick(Effects::Played)?;
+        }
+        while self.game.ticks() < tick {
+            self.tick(Effects::Muted)?;
+        }
+        self.time = time_after(tick);
+        self.frame_time = self.time;
+        self.set_transport(Transport::paused(self.time));
+        Ok(())
+    }
+
+    /// Starts the rules as they were started when `replay` was recorded.
+    ///
+    /// The game may have gained options, songs or tuning fields since then. Those are taken from
+    /// `current`, which is what a new game would start with.
+    fn start_replay(&mut self, replay: &Replay, mut current: Start) -> Outcome {
+        let info = &self.shell.info;
+        let mut start = replay.recording.start().clone();
+
+        for (name, value) in current.options {
+            start.options.entry(name).or_insert(value);
+        }
+        // The rules get the player's song only from the recording, at the tick when it came.
+        let has_own_song = current.songs.remove(OWN_SONG).is_some();
+        for (name, song) in current.songs {
+            start.songs.entry(name).or_insert(song);
+        }
+        let tuning_fits = match &info.tuning {
+            Some(file) => file.check(&start.tuning).is_ok(),
+            None => true,
+        };
         if !tuning_fits {
-            start.tuning = today.tuning;
+            start.tuning = current.tuning;
         }
         self.game.start(info, start, Some(&replay.recording))?;
+
         if replay.rules_version != info.rules_version || !tuning_fits {
             self.shell.tell(
                 "The rules have changed since this was recorded, so the outcome may differ.".into(),
             );
         }
-        if lacks_song {
-            self.shell
-                .tell("This recording's song was not found, so it has no music. Give the file with --song.".into());
+        if replay.song_path.is_some() && !has_own_song {
+            self.shell.tell(
+                "This recording's song was not found, so it has no music. \
+                 Give the file with --song."
+                    .into(),
+            );
         }
         Ok(())
-    }
-
-    /// Picks up changed assets. If any is faulty, the error is shown and all of them stay as they were.
-    pub(super) fn reload(&mut self) {
-        if let Some((.., task)) = &mut self.watch.pending {
-            let Some(loaded) = task.poll() else { return };
-            match self
-                .watch
-                .pending
-                .take()
-                .zip(loaded.map_err(|message| self.shell.report(message)).ok())
-            {
-                Some(((catalogue, art, _), loaded)) => self.swap_in(catalogue, art, loaded),
-                None => return,
-            }
-        }
-        let is_watched = self.loading.is_none()
-            && !self.flags.headless
-            && self.shell.now > self.watch.looked_at + WATCH_EVERY;
-        let Some(assets) = self
-            .shell
-            .info
-            .assets
-            .as_ref()
-            .filter(|assets| is_watched && assets.can_change())
-        else {
-            return;
-        };
-        self.watch.looked_at = self.shell.now;
-        let Some(stamps) = assets
-            .stamps()
-            .ok()
-            .filter(|stamps| *stamps != self.watch.stamps)
-        else {
-            return;
-        };
-        self.watch.stamps = stamps;
-        let read = Catalogue::read(&self.shell.info).and_then(|catalogue| {
-            let art_of = |catalogue: &Catalogue| {
-                catalogue
-                    .stamps
-                    .clone()
-                    .into_iter()
-                    .filter(|(path, _)| Art::takes(path))
-            };
-            let art = art_of(&catalogue)
-                .ne(art_of(&self.catalogue))
-                .then(|| read_art(&self.shell.info, &catalogue.stamps));
-            let (art, task) = (
-                art.transpose()?,
-                Task::start(catalogue.decode(&self.catalogue)),
-            );
-            Ok((catalogue, art, task))
-        });
-        self.watch.pending = read.map_err(|message| self.shell.report(message)).ok();
-    }
-
-    fn swap_in(&mut self, catalogue: Catalogue, art: Option<Art>, loaded: Loaded) {
-        let songs = loaded
-            .songs
-            .iter()
-            .map(|(path, song)| Input::song(path, Catalogue::song_info(path, song.plan())));
-        let inputs: Vec<Input> = songs
-            .chain(
-                (catalogue.tuning != self.catalogue.tuning)
-                    .then(|| Input::tuning(&catalogue.tuning)),
-            )
-            .collect();
-        self.shell.add_audio(loaded);
-        // Even a bot's game takes these. A replay has its own.
-        for input in inputs.into_iter().filter(|_| self.flags.replay.is_none()) {
-            self.game.send(self.time, input);
-        }
-        if let Some(art) = art {
-            (self.art, self.has_new_art) = (art, true);
-        }
-        self.catalogue = catalogue;
-        self.shell.mistake = None;
-        self.shell.is_stale = true;
     }
 }

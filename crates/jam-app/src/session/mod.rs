@@ -1,157 +1,192 @@
-//! One launch of a game, on no platform in particular. A host feeds it stream time and events, and draws it.
+//! One launch of a game, on no platform in particular.
+//!
+//! A host (a window, a headless run or a web page) makes a [`Session`], and then calls
+//! [`Session::step`] with the time and the latest events, and [`Session::paint`] for each frame.
+//!
+//! There are two kinds of time here. *Stream time* counts all the audio played and never stops.
+//! *Game time* stands still while the game loads or is paused. The [`Transport`] maps one to the
+//! other. In this module `now` and `at` are stream times, and `time` is a game time.
 
 mod any_game;
+mod drawing;
 mod events;
+mod hot_reload;
 mod loading;
 mod pausing;
-mod picture;
+mod recording;
 mod stage;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use any_game::Launcher;
-pub(crate) use picture::Picture;
+pub(crate) use drawing::ImageKind;
 pub(crate) use stage::Stage;
 
 use crate::Outcome;
 use crate::audio::Audio;
 use crate::flags::Flags;
-use crate::input::{Event, Gestures};
-use crate::load::{Catalogue, SongFile};
+use crate::input::{Gestures, Stamped};
+use crate::load::{Catalogue, SongFile, read_art};
 use crate::saves::{Replay, Saves, Shelf};
 use crate::shell::{Order, Page, Shell};
+use any_game::AnyGame;
+use hot_reload::AssetWatcher;
 use jam_clock::{Seconds, Transport};
 use jam_draw::Art;
-use jam_sim::{AudioCue, Cue, Input, LogEvent, Recorder, Request, TICKS_PER_SECOND};
+use jam_mixer::AudioCue;
+use jam_sim::{Cue, Input, LogEvent, OWN_SONG, Request, TICKS_PER_SECOND};
+use loading::Loading;
 
 /// How often changed settings and bests are written.
 const STORE_EVERY: Seconds = Seconds(1.0);
+/// A random seed is below this, so that a player can type it again after `--seed`.
+const RANDOM_SEED_LIMIT: u64 = 1_000_000;
 
-/// What a platform lends a session.
-pub(crate) struct Parts {
+/// Writes one line of the log, if there is a log.
+pub(crate) type WriteLog = Box<dyn FnMut(&LogEvent) -> Outcome>;
+
+/// What a host gives a session.
+pub(crate) struct HostParts {
     pub flags: Flags,
     pub audio: Box<dyn Audio>,
+    /// Where settings, bests and recordings are kept, if they are.
     pub shelf: Option<Box<dyn Shelf>>,
-    pub log: Box<dyn FnMut(&LogEvent) -> Outcome>,
+    pub write_log: WriteLog,
+    /// The recording that `--replay` names.
     pub replay: Option<Replay>,
+    /// The file that `--song` names.
     pub song: Option<SongFile>,
-    /// The seed, if neither a flag nor a recording gives one.
+    /// A random number. The seed is made from it, if neither a flag nor a recording gives one.
     pub entropy: u64,
 }
 
-/// What a session asks of its platform.
+/// What a session asks its host to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wish {
+pub(crate) enum HostRequest {
+    /// Enter full screen, or leave it.
     FullScreen(bool),
+    /// Let the player choose a song, and send it back as an event.
     ChooseFile,
 }
 
+/// How fast a host has shown frames, for the log's last line.
+pub(crate) struct FrameReport {
+    pub fps: f64,
+    /// The time from launch to the first frame, if there was one.
+    pub first_frame_ms: Option<f64>,
+}
+
+/// Whether a tick's sound effects are played. They are not while a replay skips ahead.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effects {
+    Played,
+    Muted,
+}
+
+/// A running game, with its menus, assets and saves.
 pub(crate) struct Session {
-    game: Box<dyn any_game::AnyGame>,
+    game: Box<dyn AnyGame>,
     pub shell: Shell,
     pub flags: Flags,
-    log: Box<dyn FnMut(&LogEvent) -> Outcome>,
+    write_log: WriteLog,
+
+    /// The assets in use.
     catalogue: Catalogue,
     art: Art,
     /// Whether the painter has yet to be given `art`.
     has_new_art: bool,
-    loading: Option<loading::Loading>,
-    watch: loading::Watch,
+    /// `None` once the game has started.
+    loading: Option<Loading>,
+    watcher: AssetWatcher,
+    /// The path of the song that the player brought, for recordings.
+    song_path: Option<String>,
+
     gestures: Gestures,
     transport: Transport,
-    /// The game time of the latest step, and of the latest frame.
+    /// The game time of the latest step.
     time: Seconds,
-    shown: Seconds,
-    /// The tick at which the game quits.
+    /// The game time that the latest frame shows.
+    frame_time: Seconds,
+    /// The tick at which the game quits by itself, or `u64::MAX`.
     last_tick: u64,
-    /// The tick at which the run in progress began. A game that marks no runs is one run from launch.
+    /// The tick at which the run in progress began, or `None` between runs. A game that marks no
+    /// runs is one run from launch.
     run_began: Option<u64>,
-    song_path: Option<String>,
+    /// The stream time at which the saves were last stored.
     stored_at: Seconds,
-    pictures: Vec<Picture>,
-    wishes: Vec<Wish>,
+
+    /// The screenshots and posters to capture after the next frame.
+    image_requests: Vec<ImageKind>,
+    host_requests: Vec<HostRequest>,
     has_quit: bool,
 }
 
+/// The game time once `ticks` ticks have run.
+fn time_after(ticks: u64) -> Seconds {
+    Seconds(ticks as f64 / f64::from(TICKS_PER_SECOND))
+}
+
 impl Session {
-    pub fn new(game: Launcher, parts: Parts) -> Outcome<Self> {
-        let Parts {
-            flags,
-            audio,
-            shelf,
-            log,
-            replay,
-            song,
-            entropy,
-        } = parts;
-        let (info, game) = game.launch(flags.autoplay);
+    /// Reads the saves and checks the assets. Decoding goes on during the first steps.
+    pub fn new(launcher: Launcher, host: HostParts) -> Outcome<Self> {
+        let flags = host.flags;
+        let (info, game) = launcher.launch(flags.autoplay);
         let catalogue = Catalogue::read(&info)?;
-        let loading = loading::Loading::start(
-            &catalogue,
-            flags.seed.unwrap_or(entropy % 1_000_000),
-            replay,
-            song,
-        )?;
-        let art = crate::load::read_art(&info, &catalogue.stamps)?;
-        let shell = Shell::new(info, Saves::open(shelf), audio);
+        let seed = flags.seed.unwrap_or(host.entropy % RANDOM_SEED_LIMIT);
+        let loading = Loading::start(&catalogue, seed, host.replay, host.song)?;
+        let art = read_art(&info, &catalogue.stamps)?;
+        let shell = Shell::new(info, Saves::open(host.shelf), host.audio);
+        let watcher = AssetWatcher::new(&catalogue);
+
+        let mut host_requests = Vec::new();
+        // `--size` wins over the stored setting.
+        if shell.saves.settings.full_screen && flags.size.is_none() {
+            host_requests.push(HostRequest::FullScreen(true));
+        }
+
         let mut session = Self {
             game,
-            wishes: Vec::from_iter(
-                (shell.saves.settings.full_screen && flags.size.is_none())
-                    .then_some(Wish::FullScreen(true)),
-            ),
-            song_path: None,
             shell,
             flags,
-            log,
-            watch: loading::Watch::new(&catalogue),
+            write_log: host.write_log,
             catalogue,
             art,
             has_new_art: false,
             loading: Some(loading),
+            watcher,
+            song_path: None,
             gestures: Gestures::default(),
             transport: Transport::default(),
             time: Seconds(0.0),
-            shown: Seconds(0.0),
+            frame_time: Seconds(0.0),
             last_tick: u64::MAX,
             run_began: Some(0),
             stored_at: Seconds(0.0),
-            pictures: Vec::new(),
+            image_requests: Vec::new(),
+            host_requests,
             has_quit: false,
         };
         session.set_transport(Transport::paused(Seconds(0.0)));
         Ok(session)
     }
 
-    /// Takes in the events, each with its own stream time, and runs the rules up to stream time `now`.
-    pub fn step(
-        &mut self,
-        now: Seconds,
-        events: impl IntoIterator<Item = (Seconds, Event)>,
-    ) -> Outcome {
+    /// Takes in the events since the last step, and runs the rules up to stream time `now`.
+    pub fn step(&mut self, now: Seconds, events: impl IntoIterator<Item = Stamped>) -> Outcome {
         self.pause_if_stalled(now);
         self.shell.begin_step(now);
-        for (time, event) in events {
-            self.take_event(time, event);
+        for Stamped { at, event } in events {
+            self.take_event(at, event);
+            // An event may close the menu, and then the next one belongs to the game.
             self.follow_orders();
         }
-        self.load()?;
-        self.reload();
+        self.continue_loading()?;
+        self.hot_reload();
         self.shell.update();
         self.follow_orders();
-        self.take_rested_fingers(now);
+        self.tap_resting_fingers(now);
 
-        if self.loading.is_none() {
-            self.time = self
-                .time
-                .max(self.transport.time_at(now))
-                .min(self.end_time());
-            let reached = self.gestures.undecided_since().map_or(self.time, |since| {
-                self.transport.time_at(since).min(self.time)
-            });
-            while self.game.ticks() < self.last_tick && self.game.is_due(reached) {
-                self.tick(true)?;
-            }
+        if !self.is_loading() {
+            self.run_rules(now)?;
         }
         if now > self.stored_at + STORE_EVERY {
             self.stored_at = now;
@@ -160,144 +195,130 @@ impl Session {
         Ok(())
     }
 
-    fn tick(&mut self, is_heard: bool) -> Outcome {
-        for cue in self.game.tick() {
-            if let Err(mistake) = self.catalogue.check(&cue) {
-                self.shell.report(mistake);
-                continue;
-            }
-            match cue {
-                Cue::Audio(AudioCue::Play(..)) if !is_heard => {}
-                Cue::Audio(cue) => self.shell.audio.send(cue),
-                Cue::Log(event) => (self.log)(&event)?,
-                Cue::Best(name, value) if self.keeps_runs() => {
-                    self.shell.saves.offer_best(&name, value)
-                }
-                Cue::Request(request) if self.flags.is_played() => self.grant(request),
-                Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
-                Cue::RunEnded => self.end_run(),
-                _ => {}
-            }
-        }
-        self.game.observe(&self.shell);
-        Ok(())
-    }
-
-    fn grant(&mut self, request: Request) {
-        match request {
-            Request::Options => self.open(self.shell.now, Page::Options),
-            Request::Calibrate => self.open(self.shell.now, Page::Calibration),
-            Request::ChooseSong => self.wishes.push(Wish::ChooseFile),
-            Request::SavePoster => self.pictures.push(Picture::Poster),
-            _ => {}
-        }
-    }
-
-    fn follow_orders(&mut self) {
-        for order in std::mem::take(&mut self.shell.orders) {
-            match order {
-                Order::Resume => self.resume(self.shell.info.count_in && self.run_began.is_some()),
-                Order::Press(action) => {
-                    self.resume(false);
-                    self.send_edges(self.time, [(action, true), (action, false)]);
-                }
-                Order::SetOption(name, value) => self.send(self.time, Input::option(name, value)),
-                Order::PlaySong(song, info, path) => {
-                    self.shell.audio.add_song(jam_sim::OWN_SONG, song);
-                    self.song_path = path;
-                    self.send(self.time, Input::song(jam_sim::OWN_SONG, *info));
-                    self.resume(false);
-                }
-                Order::FullScreen(on) => self.wishes.push(Wish::FullScreen(on)),
-                Order::Quit => self.has_quit = true,
-            }
-        }
-    }
-
-    fn keeps_runs(&self) -> bool {
-        !self.flags.autoplay && self.flags.replay.is_none()
-    }
-
-    fn end_run(&mut self) {
-        self.keep_run();
-        self.run_began = None;
-    }
-
-    /// Stores the recording of the run in progress, as far as it has come.
-    pub fn keep_run(&mut self) {
-        // A game that marks runs has none before its first.
-        if let Some(began) = self
-            .run_began
-            .filter(|_| self.keeps_runs() && self.game.ticks() > 1)
-        {
-            let replay = self.replay_maker();
-            self.shell.saves.keep_run(|| Replay {
-                shown_from: began,
-                ..replay()
-            });
-        }
-    }
-
-    /// Makes the recording from launch. It works even while the session is in use, as it is in a panic.
-    pub fn replay_maker(&self) -> impl Fn() -> Replay + Send + Sync + use<> {
-        let (info, recorder): (_, Recorder) = (&self.shell.info, self.game.recorder().clone());
-        let (game, rules_version, song_path) = (
-            info.name.clone(),
-            info.rules_version,
-            self.song_path.clone(),
-        );
-        move || Replay {
-            game: game.clone(),
-            rules_version,
-            shown_from: 0,
-            song_path: song_path.clone(),
-            recording: recorder.snapshot(),
-        }
-    }
-
-    /// The game time at which it quits.
-    pub fn end_time(&self) -> Seconds {
-        Seconds(self.last_tick as f64 / f64::from(TICKS_PER_SECOND))
-    }
-
+    /// The game time of the latest step.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn time(&self) -> Seconds {
         self.time
     }
 
+    /// The game time at which the game quits by itself.
+    pub fn end_time(&self) -> Seconds {
+        time_after(self.last_tick)
+    }
+
+    /// Whether the player has quit, or the end time has come.
     pub fn is_over(&self) -> bool {
         self.has_quit || self.game.ticks() >= self.last_tick
     }
 
-    pub fn take_wishes(&mut self) -> Vec<Wish> {
-        std::mem::take(&mut self.wishes)
+    pub fn take_host_requests(&mut self) -> Vec<HostRequest> {
+        std::mem::take(&mut self.host_requests)
     }
 
-    /// Stores everything, and waits for that.
+    /// Stores the run in progress, the settings and the bests, and waits until they are written.
     pub fn close(&mut self) {
         self.end_run();
         self.shell.saves.close();
         self.shell.take_notices();
     }
 
-    /// Writes the log's last line, with a window's frame rate and the ms until its first frame.
-    pub fn log_end(&mut self, window: Option<(f64, Option<f64>)>) -> Outcome {
-        let (event, score) = (
-            LogEvent::new(self.game.context().time(), "end"),
-            self.game.score(),
-        );
-        let event = if score.fract() == 0.0 {
+    /// Writes the log's last line. A headless run has no `frames` to report.
+    pub fn log_end(&mut self, frames: Option<FrameReport>) -> Outcome {
+        let mut event = LogEvent::new(self.game.context().time(), "end");
+        let score = self.game.score();
+        // A whole score is written as 12, not as 12.0.
+        event = if score.fract() == 0.0 {
             event.field("score", score as i64)
         } else {
             event.field("score", score)
         };
-        let mut event = event.field("state", self.game.state());
-        if let Some((fps, first_frame_ms)) = window {
+        event = event.field("state", self.game.state());
+        if let Some(frames) = frames {
             event = event
-                .field("fps", (fps * 10.0).round() / 10.0)
-                .field("first_frame_ms", first_frame_ms.map(|ms| ms as u64))
+                .field("fps", (frames.fps * 10.0).round() / 10.0)
+                .field("first_frame_ms", frames.first_frame_ms.map(|ms| ms as u64))
                 .field("underruns", self.shell.status.underruns);
         }
-        (self.log)(&event)
+        (self.write_log)(&event)
+    }
+
+    /// Moves game time on to stream time `now`, and runs the ticks that are due.
+    fn run_rules(&mut self, now: Seconds) -> Outcome {
+        let time_now = self.transport.time_at(now);
+        self.time = self.time.max(time_now).min(self.end_time());
+
+        // A tap or a swipe counts from when the finger landed. The rules wait there until it is
+        // known which it is, so that it does not miss its tick.
+        let run_until = match self.gestures.undecided_since() {
+            Some(landed_at) => self.transport.time_at(landed_at).min(self.time),
+            None => self.time,
+        };
+        while self.game.ticks() < self.last_tick && self.game.is_due(run_until) {
+            self.tick(Effects::Played)?;
+        }
+        Ok(())
+    }
+
+    /// Runs one tick of the rules, and carries out what they ask for.
+    fn tick(&mut self, effects: Effects) -> Outcome {
+        for cue in self.game.tick() {
+            match self.catalogue.check(&cue) {
+                Ok(()) => self.follow_cue(cue, effects)?,
+                Err(mistake) => self.shell.report(mistake),
+            }
+        }
+        self.game.observe(&self.shell);
+        Ok(())
+    }
+
+    fn follow_cue(&mut self, cue: Cue, effects: Effects) -> Outcome {
+        match cue {
+            Cue::Audio(AudioCue::Play(..)) if effects == Effects::Muted => {}
+            Cue::Audio(cue) => self.shell.audio.send(cue),
+            Cue::Log(event) => (self.write_log)(&event)?,
+            Cue::Best(name, value) if self.keeps_runs() => {
+                self.shell.saves.offer_best(&name, value);
+            }
+            Cue::Request(request) if self.flags.is_played() => self.follow_request(request),
+            // The tick that gave this cue has been counted already.
+            Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
+            Cue::RunEnded => self.end_run(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Opens a menu, or does another of the things that the rules can ask the engine for.
+    fn follow_request(&mut self, request: Request) {
+        match request {
+            Request::Options => self.open_page(self.shell.now, Page::Options),
+            Request::Calibrate => self.open_page(self.shell.now, Page::Calibration),
+            Request::ChooseSong => self.host_requests.push(HostRequest::ChooseFile),
+            Request::SavePoster => self.image_requests.push(ImageKind::Poster),
+            _ => {}
+        }
+    }
+
+    /// Carries out what the player has chosen in the menus.
+    fn follow_orders(&mut self) {
+        for order in std::mem::take(&mut self.shell.orders) {
+            match order {
+                Order::Resume => self.resume_with_count_in(),
+                Order::Press(action) => {
+                    self.resume();
+                    self.send_press(self.time, action);
+                    self.send_release(self.time, action);
+                }
+                Order::SetOption(name, value) => self.send(self.time, Input::option(name, value)),
+                Order::PlaySong(song, info, path) => {
+                    self.shell.audio.add_song(OWN_SONG, song);
+                    self.song_path = path;
+                    self.send(self.time, Input::song(OWN_SONG, *info));
+                    self.resume();
+                }
+                Order::FullScreen(on) => self.host_requests.push(HostRequest::FullScreen(on)),
+                Order::Quit => self.has_quit = true,
+            }
+        }
     }
 }

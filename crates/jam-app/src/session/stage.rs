@@ -1,4 +1,4 @@
-//! A game, its runner and its bot: the part that a session and a test share.
+//! A game, its runner and its bot: the part that a session and a [`Sim`](crate::Sim) share.
 
 use crate::setup::Info;
 use crate::{Bot, Game, Outcome};
@@ -6,20 +6,25 @@ use jam_sim::{Runner, Start};
 
 pub(crate) struct Stage<G: Game> {
     pub game: G,
+    /// Queues the inputs, and gives the game its ticks.
     pub runner: Runner<G::Action>,
+    /// Plays in place of a person, if there is one.
     pub bot: Option<Box<dyn Bot<G>>>,
 }
 
 impl<G: Game> Stage<G> {
+    /// Makes a runner that begins at `start`. Fails if the tuning in `start` does not fit the game.
     pub fn runner(info: &Info, start: Start) -> Outcome<Runner<G::Action>> {
+        let runner = Runner::new(start);
         match &info.tuning {
-            Some(file) => Runner::new(start)
+            Some(file) => runner
                 .with_tuning(file.clone())
                 .map_err(|error| error.to_string()),
-            None => Ok(Runner::new(start)),
+            None => Ok(runner),
         }
     }
 
+    /// Lets the bot act, and runs one tick of the rules.
     pub fn tick(&mut self) {
         if let Some(bot) = &mut self.bot {
             bot.act(&self.game, &mut self.runner.hands());
@@ -27,6 +32,7 @@ impl<G: Game> Stage<G> {
         self.runner.tick(|tick| self.game.update(tick));
     }
 
+    /// The hash of the runner's and the game's state, by which two runs can be compared.
     pub fn state(&self) -> String {
         let mut hash = self.runner.state_hash();
         self.game.hash_state(&mut hash);

@@ -1,60 +1,123 @@
-// The page's side of a game: its input, its audio context and its files. See page.rs for each export's contract.
-// The page provides #jam-canvas, and #jam-gate with #jam-progress and #jam-message in it.
+// The page's side of a game: its input, its audio context and its files.
+//
+// page.rs describes each export. Events are written as `Event` in input/event.rs reads them.
+//
+// The HTML provides #jam-canvas and, over it, #jam-gate with #jam-progress and #jam-message inside.
+// The gate covers the game until it has loaded and the player has clicked or pressed a key. A
+// browser allows no sound before that.
 
-const element = (name) => document.getElementById(`jam-${name}`);
-/** The share of the progress bar that the download has filled. */
-const DOWNLOADED = 0.6;
+/** How often the game steps between frames. */
+const STEP_INTERVAL_MS = 8;
+/** The fraction of the progress bar that the download has filled already. */
+const DOWNLOAD_PROGRESS = 0.6;
+/** The mixer's sample rate. The browser resamples if its device has another. */
+const SAMPLE_RATE = 48000;
+/** The largest song that the player can bring. */
 const MAX_FILE_MB = 700;
-const MOUSE = ["MouseLeft", "MouseMiddle", "MouseRight"];
-/** In the order of the standard gamepad. */
-const BUTTONS = ["PadSouth", "PadEast", "PadWest", "PadNorth", "BumperLeft", "BumperRight", "TriggerLeft",
-  "TriggerRight", "PadSelect", "PadStart", null, null, "PadUp", "PadDown", "PadLeft", "PadRight"];
+/** How long the browser gets to save a download, before its memory is freed. */
+const DOWNLOAD_LIFETIME_MS = 60_000;
+/** Wheel events below this are a touchpad's jitter. */
+const MIN_WHEEL_DELTA = 3;
+/** A stick that is pushed further than this makes its gamepad the one in use. Drift is less. */
+const FIRM_PUSH = 0.3;
 
-let step = null;
+/** Keys that are left to the browser: reloading, and moving the focus out of the game. */
+const BROWSER_KEYS = ["F5", "Tab"];
+/** The controls, by `MouseEvent.button`. */
+const MOUSE_BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight"];
+/** The controls, by their index on the standard gamepad. The sticks' clicks have none. */
+const GAMEPAD_BUTTONS = [
+  "PadSouth", "PadEast", "PadWest", "PadNorth",
+  "BumperLeft", "BumperRight", "TriggerLeft", "TriggerRight",
+  "PadSelect", "PadStart", null, null,
+  "PadUp", "PadDown", "PadLeft", "PadRight",
+];
+
+/** Steps the game. It is null before the game starts and after it ends. */
+let stepGame = null;
+/** The events since the last step. */
 let events = [];
+/** The window's width and height, in device pixels. */
 let size = [1, 1];
 let isLoaded = false;
-let hasLostPicture = false;
-let fileName = null;
-const bytes = new Map();
-const sound = { context: null, port: null, allowedAt: null, problem: null };
+/** Whether the canvas has lost its WebGL context since the last step. */
+let hasLostContext = false;
+/** The name of a file that the player has brought, until the game takes it. */
+let broughtFileName = null;
+/** The content of each file that the game has yet to take, by its kind. */
+const fileBytes = new Map();
 
-// Running
+const audio = {
+  context: null,
+  /** Sends messages to the worklet. */
+  port: null,
+  /** When the player first clicked or pressed a key. */
+  allowedAt: null,
+  /** Why there can be no sound. */
+  problem: null,
+};
 
-export const query = () => JSON.stringify([...new URLSearchParams(location.search)]);
+/** The gamepad in use, as the game last heard of it. */
+const gamepad = { index: null, buttonsDown: [], stick: [0, 0] };
+/** False once the browser has refused them, as it may in an iframe. */
+let areGamepadsAllowed = true;
 
-export function open(module, worklet, start) {
-  Promise.all([openSound(module, worklet), fetchNamed("replay"), fetchNamed("song")])
-    .then(start, (error) => fail(error.message));
+function element(name) {
+  return document.getElementById(`jam-${name}`);
 }
 
-export function run(callback) {
-  step = callback;
+// Starting, stepping and stopping
+
+export function query() {
+  const parameters = [...new URLSearchParams(location.search)];
+  return JSON.stringify(parameters.map(([name, value]) => ({ name, value })));
+}
+
+export function open(module, workletSource, onReady) {
+  const preparations = [
+    openAudio(module, workletSource),
+    fetchNamedFile("replay"),
+    fetchNamedFile("song"),
+  ];
+  Promise.all(preparations).then(onReady, (error) => fail(error.message));
+}
+
+export function run(step) {
+  stepGame = step;
+  measureWindow();
   listen();
-  const frame = () => {
-    advance(true);
-    if (step) requestAnimationFrame(frame);
-  };
-  requestAnimationFrame(frame);
-  // Between frames too, so that a slow picture does not hold up the sounds or the gamepads.
-  setInterval(advance, 8);
+  requestAnimationFrame(onAnimationFrame);
+  // The game also steps between frames, so that a low frame rate delays no sound or gamepad.
+  setInterval(() => advance(), STEP_INTERVAL_MS);
 }
 
-function advance(isFrame = false, isClosing = false) {
-  if (!step) return;
+function onAnimationFrame() {
+  advance({ isFrame: true });
+  if (stepGame) requestAnimationFrame(onAnimationFrame);
+}
+
+/** Steps the game with all that has happened. `PageUpdate` in game_loop.rs reads the JSON. */
+function advance({ isFrame = false, isClosing = false } = {}) {
+  if (!stepGame) return;
   pollGamepads();
-  const news = JSON.stringify({
-    now: performance.now(), size, events, sound: soundReport(),
-    has_lost_picture: hasLostPicture, is_hidden: document.hidden, is_closing: isClosing,
+  const update = JSON.stringify({
+    now: performance.now(),
+    size,
+    events,
+    audio: audioReport(),
+    has_lost_context: hasLostContext,
+    is_hidden: document.hidden,
+    is_closing: isClosing,
   });
-  [events, hasLostPicture] = [[], false];
-  step(news, isFrame);
+  events = [];
+  hasLostContext = false;
+  stepGame(update, isFrame);
 }
 
 export function finish() {
-  step = null;
-  sound.context?.close();
-  sound.context = null;
+  stepGame = null;
+  audio.context?.close();
+  audio.context = null;
 }
 
 export function fail(message, recording) {
@@ -63,224 +126,416 @@ export function fail(message, recording) {
   element("gate").hidden = false;
   element("progress").hidden = true;
   element("message").textContent = message;
-  if (recording) element("message").append(" ", link("crash.json", recording, "Save its recording."));
-}
-
-export function show_progress(share) {
-  element("progress").value = DOWNLOADED + (1 - DOWNLOADED) * share;
-  if (share < 1 || isLoaded) return;
-  isLoaded = element("progress").hidden = true;
-  const canHover = matchMedia("(hover: hover)").matches;
-  element("message").textContent = canHover ? "Click or press a key to start" : "Tap to start";
-  element("gate").hidden = sound.allowedAt !== null;
-}
-
-// Picture
-
-export function new_canvas() {
-  const canvas = element("canvas").cloneNode();
-  element("canvas").replaceWith(canvas);
-  canvas.addEventListener("webglcontextlost", () => (hasLostPicture ||= canvas.isConnected));
-  return canvas;
-}
-
-export function set_full_screen(on) {
-  const refused = () => events.push([performance.now(), { FullScreen: !!document.fullscreenElement }]);
-  if (on === !!document.fullscreenElement) return;
-  if (!document.fullscreenEnabled) return refused();
-  (on ? document.documentElement.requestFullscreen() : document.exitFullscreen()).catch(refused);
-}
-
-// Sound
-
-async function openSound(module, worklet) {
-  try {
-    const context = (sound.context = new AudioContext({ sampleRate: 48000, latencyHint: "interactive" }));
-    if (!context.audioWorklet) throw new Error("a page needs HTTPS for it");
-    await context.audioWorklet.addModule(URL.createObjectURL(new Blob([worklet], { type: "text/javascript" })));
-    const options = { numberOfInputs: 0, outputChannelCount: [2], processorOptions: { module } };
-    const node = new AudioWorkletNode(context, "jam", options);
-    node.onprocessorerror = () => (sound.problem = "the mixer has failed");
-    node.connect(context.destination);
-    sound.port = node.port;
-  } catch (error) {
-    sound.problem = error.message;
+  if (recording) {
+    element("message").append(" ", downloadLink("crash.json", recording, "Save its recording."));
   }
 }
 
-/** Returns whether the gate took the gesture, which the game then does not get. */
-function allowSound() {
-  if (sound.context?.state !== "running") sound.context?.resume().catch(() => {});
-  if (element("gate").hidden) return false;
-  sound.allowedAt ??= performance.now();
+// The gate
+
+export function show_progress(progress) {
+  element("progress").value = DOWNLOAD_PROGRESS + (1 - DOWNLOAD_PROGRESS) * progress;
+  if (progress < 1 || isLoaded) return;
+
+  isLoaded = true;
+  element("progress").hidden = true;
+  const hasMouse = matchMedia("(hover: hover)").matches;
+  element("message").textContent = hasMouse ? "Click or press a key to start" : "Tap to start";
+  // A player who has clicked during loading need not click again.
+  element("gate").hidden = audio.allowedAt !== null;
+}
+
+function isGateShown() {
+  return !element("gate").hidden;
+}
+
+/**
+ * Call this for each click, key press or tap, since only those allow audio to start.
+ * Returns true if the gate has used it up, and then the game must not get it.
+ */
+function offerGestureToGate() {
+  if (audio.context && audio.context.state !== "running") {
+    // If the browser refuses, the next gesture tries again.
+    audio.context.resume().catch(() => {});
+  }
+  if (!isGateShown()) return false;
+  audio.allowedAt ??= performance.now();
   element("gate").hidden = isLoaded;
   return true;
 }
 
-function soundReport() {
-  const { context, allowedAt, problem } = sound;
-  const stamp = context?.state === "running" && !problem ? context.getOutputTimestamp() : {};
+// The canvas
+
+export function new_canvas() {
+  const oldCanvas = element("canvas");
+  const canvas = oldCanvas.cloneNode();
+  oldCanvas.replaceWith(canvas);
+  canvas.addEventListener("webglcontextlost", () => {
+    // A canvas that has been replaced loses its context too.
+    if (canvas.isConnected) hasLostContext = true;
+  });
+  return canvas;
+}
+
+function measureWindow() {
+  size = [Math.round(innerWidth * devicePixelRatio), Math.round(innerHeight * devicePixelRatio)];
+}
+
+function isFullScreen() {
+  return Boolean(document.fullscreenElement);
+}
+
+export function set_full_screen(on) {
+  if (on === isFullScreen()) return;
+  // If the browser refuses, the game's setting has to go back to the truth.
+  const reportRefusal = () => queueEvent(performance.now(), { FullScreen: isFullScreen() });
+  if (!document.fullscreenEnabled) {
+    reportRefusal();
+  } else if (on) {
+    document.documentElement.requestFullscreen().catch(reportRefusal);
+  } else {
+    document.exitFullscreen().catch(reportRefusal);
+  }
+}
+
+// Audio
+
+/** Starts the mixer in an audio worklet. If that fails, the game plays without sound. */
+async function openAudio(module, workletSource) {
+  try {
+    const context = new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: "interactive" });
+    audio.context = context;
+    if (!context.audioWorklet) throw new Error("a page needs HTTPS for it");
+
+    const script = new Blob([workletSource], { type: "text/javascript" });
+    await context.audioWorklet.addModule(URL.createObjectURL(script));
+    const node = new AudioWorkletNode(context, "jam", {
+      numberOfInputs: 0,
+      outputChannelCount: [2],
+      processorOptions: { module },
+    });
+    node.onprocessorerror = () => {
+      audio.problem = "the mixer has failed";
+    };
+    node.connect(context.destination);
+    audio.port = node.port;
+  } catch (error) {
+    audio.problem = error.message;
+  }
+}
+
+/** `AudioReport` in audio.rs reads this. */
+function audioReport() {
   return {
-    allowed_at: isLoaded ? allowedAt : null, problem,
-    heard: stamp.contextTime > 0 ? [stamp.performanceTime, stamp.contextTime] : null,
-    mixed: context?.currentTime ?? 0, block: context?.baseLatency ?? 0,
+    allowed_at: isLoaded ? audio.allowedAt : null,
+    problem: audio.problem,
+    timestamp: outputTimestamp(),
+    mixing_time: audio.context?.currentTime ?? 0,
+    buffer_length: audio.context?.baseLatency ?? 0,
   };
 }
 
-function post(view) {
-  const copy = view.slice();
-  sound.port?.postMessage(copy, [copy.buffer]);
+/** Which sample is heard when, or null if none is. */
+function outputTimestamp() {
+  if (audio.context?.state !== "running" || audio.problem) return null;
+  const { performanceTime, contextTime } = audio.context.getOutputTimestamp();
+  const hasPlayed = contextTime > 0;
+  return hasPlayed ? { page_time: performanceTime, context_time: contextTime } : null;
 }
-export const post_samples = post;
-export const post_message = post;
 
-// Input
+/** `view` looks into the game's memory, which cannot be handed over. So a copy of it is. */
+function postToWorklet(view) {
+  const copy = view.slice();
+  audio.port?.postMessage(copy, [copy.buffer]);
+}
 
-function send(source, ...list) {
-  events.push(...list.map((event) => [source.timeStamp, event]));
+export function post_samples(samples) {
+  postToWorklet(samples);
+}
+
+export function post_message(json) {
+  postToWorklet(json);
+}
+
+// The keyboard, the mouse and fingers
+
+/** Keeps an event for the next step. `at` is the page time at which it happened. */
+function queueEvent(at, event) {
+  events.push({ at, event });
+}
+
+/** Steps the game with an event at once, so that its sound is not delayed. */
+function sendEvent(at, event) {
+  queueEvent(at, event);
   advance();
 }
 
 function listen() {
+  // Only a listener that is not passive may call `preventDefault`.
   const on = (target, name, handler) => target.addEventListener(name, handler, { passive: false });
-  const place = (event) => [event.clientX / innerWidth, event.clientY / innerHeight];
-  const touch = (event, phase) => ({ Touch: [event.pointerId, phase, place(event)] });
-  const isMouse = (event) => event.pointerType === "mouse";
 
-  const measure = () => (size = [innerWidth, innerHeight].map((side) => Math.round(side * devicePixelRatio)));
-  measure();
-  on(window, "resize", measure);
-  on(window, "keydown", (event) => {
-    const isShortcut = (event.ctrlKey || event.metaKey) && event.key !== "Control";
-    if (!step || isShortcut || ["F5", "Tab"].includes(event.code) || event.target.matches?.("button")) return;
-    // Space and the arrows would scroll the page around the frame.
-    event.preventDefault();
-    if (!allowSound() && !event.repeat) send(event, { Down: [event.code, event.key] });
-  });
-  on(window, "keyup", (event) => send(event, { Up: event.code }));
-  on(window, "mousedown", (event) => {
-    window.focus();
-    if (!allowSound()) send(event, { Mouse: place(event) }, { Down: [MOUSE[event.button], null] });
-  });
-  on(window, "mouseup", (event) => send(event, { Up: MOUSE[event.button] }));
-  on(window, "pointerdown", (event) => {
-    if (isMouse(event)) return;
-    // Or the browser would follow up with the events of a mouse.
-    event.preventDefault();
-    window.focus();
-    if (element("gate").hidden) send(event, touch(event, "Down"));
-  });
-  on(window, "pointermove", (event) => {
-    if (isMouse(event)) events.push([event.timeStamp, { Mouse: place(event) }]);
-    else if (event.buttons) send(event, touch(event, "Moved"));
-  });
-  for (const name of ["pointerup", "pointercancel"]) {
-    // A finger allows sound only as it lifts.
-    on(window, name, (event) => isMouse(event) || allowSound() || send(event, touch(event, "Up")));
-  }
-  on(window, "wheel", (event) => {
-    event.preventDefault();
-    if (Math.abs(event.deltaY) >= 3) send(event, { Wheel: Math.sign(event.deltaY) });
-  });
-  on(window, "contextmenu", (event) => step && event.preventDefault());
+  on(window, "resize", measureWindow);
+  on(window, "keydown", onKeyDown);
+  on(window, "keyup", onKeyUp);
+  on(window, "mousedown", onMouseDown);
+  on(window, "mouseup", onMouseUp);
+  on(window, "pointerdown", onPointerDown);
+  on(window, "pointermove", onPointerMove);
+  on(window, "pointerup", onPointerUp);
+  on(window, "pointercancel", onPointerUp);
+  on(window, "wheel", onWheel);
+  on(window, "contextmenu", onContextMenu);
+  // Without this, the browser allows no drop.
   on(window, "dragover", (event) => event.preventDefault());
-  on(window, "drop", (event) => {
-    event.preventDefault();
-    takeFile(event.dataTransfer.files[0]);
+  on(window, "drop", onDrop);
+
+  // A call from the game can raise these two. They are only queued, so as not to enter it twice.
+  on(window, "blur", (event) => queueEvent(event.timeStamp, "FocusLost"));
+  on(document, "fullscreenchange", (event) => {
+    queueEvent(event.timeStamp, { FullScreen: isFullScreen() });
   });
-  // These can be raised by a call from the game, which must not be entered twice.
-  const later = (event, what) => events.push([event.timeStamp, what]);
-  on(window, "blur", (event) => later(event, "FocusLost"));
-  on(document, "fullscreenchange", (event) => later(event, { FullScreen: !!document.fullscreenElement }));
+
   on(document, "visibilitychange", () => advance());
-  on(window, "pagehide", (event) => advance(false, !event.persisted));
+  // A page that is `persisted` can come back by the browser's Back button.
+  on(window, "pagehide", (event) => advance({ isClosing: !event.persisted }));
 }
 
-/** Any gamepad takes over by a press or a firm push. Only the one in use can be lost. */
-const gamepad = { index: null, down: [], stick: [0, 0], isAllowed: true };
+function onKeyDown(event) {
+  const isShortcut = (event.ctrlKey || event.metaKey) && event.key !== "Control";
+  const isForPageButton = event.target.matches?.("button");
+  if (!stepGame || isShortcut || isForPageButton || BROWSER_KEYS.includes(event.code)) return;
 
+  // Space and the arrows would scroll the page around the game's iframe.
+  event.preventDefault();
+  if (offerGestureToGate() || event.repeat) return;
+  sendEvent(event.timeStamp, { Down: { control: event.code, label: event.key } });
+}
+
+function onKeyUp(event) {
+  sendEvent(event.timeStamp, { Up: event.code });
+}
+
+/** Where a mouse or pointer event is, in fractions of the window. */
+function positionOf(event) {
+  return [event.clientX / innerWidth, event.clientY / innerHeight];
+}
+
+function onMouseDown(event) {
+  // An iframe gets no keys until it has the focus.
+  window.focus();
+  if (offerGestureToGate()) return;
+  queueEvent(event.timeStamp, { Mouse: positionOf(event) });
+  sendEvent(event.timeStamp, { Down: { control: MOUSE_BUTTONS[event.button], label: null } });
+}
+
+function onMouseUp(event) {
+  sendEvent(event.timeStamp, { Up: MOUSE_BUTTONS[event.button] });
+}
+
+/** Any other pointer, be it a finger or a pen, counts as a finger. */
+function isMouse(event) {
+  return event.pointerType === "mouse";
+}
+
+function sendTouch(event, phase) {
+  const touch = { finger: event.pointerId, phase, position: positionOf(event) };
+  sendEvent(event.timeStamp, { Touch: touch });
+}
+
+function onPointerDown(event) {
+  if (isMouse(event)) return;
+  // Otherwise the browser would follow up with the events of a mouse.
+  event.preventDefault();
+  window.focus();
+  if (!isGateShown()) sendTouch(event, "Down");
+}
+
+function onPointerMove(event) {
+  if (isMouse(event)) {
+    queueEvent(event.timeStamp, { Mouse: positionOf(event) });
+  } else if (event.buttons) {
+    // A pen that only hovers has no buttons down.
+    sendTouch(event, "Moved");
+  }
+}
+
+function onPointerUp(event) {
+  if (isMouse(event)) return;
+  // A finger allows audio as it lifts, not as it lands.
+  if (offerGestureToGate()) return;
+  sendTouch(event, "Up");
+}
+
+function onWheel(event) {
+  event.preventDefault();
+  if (Math.abs(event.deltaY) >= MIN_WHEEL_DELTA) {
+    sendEvent(event.timeStamp, { Wheel: Math.sign(event.deltaY) });
+  }
+}
+
+function onContextMenu(event) {
+  // While the game runs, the right button is one of its controls.
+  if (stepGame) event.preventDefault();
+}
+
+function onDrop(event) {
+  event.preventDefault();
+  readBroughtFile(event.dataTransfer.files[0]);
+}
+
+// Gamepads
+
+/** Gamepads have no events for presses, so each step compares the one in use with the last step. */
 function pollGamepads() {
-  let pads = [];
+  const pad = chooseGamepad();
+  if (pad) {
+    gamepad.index = pad.index;
+    pollButtons(pad);
+    pollStick(pad);
+  } else if (gamepad.index !== null) {
+    queueEvent(performance.now(), "GamepadLost");
+    gamepad.index = null;
+    gamepad.buttonsDown = [];
+    gamepad.stick = [0, 0];
+  }
+}
+
+/** The gamepads by their index. An empty slot is null. */
+function listGamepads() {
+  if (!areGamepadsAllowed) return [];
   try {
-    if (gamepad.isAllowed) pads = [...navigator.getGamepads()];
+    return [...navigator.getGamepads()];
   } catch {
-    gamepad.isAllowed = false;
+    areGamepadsAllowed = false;
+    return [];
   }
-  const isActive = (pad) => pad?.buttons.some((button) => button.pressed) || Math.hypot(pad?.axes[0], pad?.axes[1]) > 0.3;
-  const pad = [pads[gamepad.index], ...pads].find(isActive) ?? pads[gamepad.index];
-  if (!pad) {
-    if (gamepad.index !== null) events.push([performance.now(), "GamepadLost"]);
-    return Object.assign(gamepad, { index: null, down: [], stick: [0, 0] });
-  }
-  gamepad.index = pad.index;
-  BUTTONS.forEach((name, index) => {
+}
+
+/** While the gamepad in use is idle, any other takes over by a press or a firm push. */
+function chooseGamepad() {
+  const pads = listGamepads();
+  const inUse = pads[gamepad.index];
+  if (isActive(inUse)) return inUse;
+  return pads.find(isActive) ?? inUse;
+}
+
+function isActive(pad) {
+  if (!pad) return false;
+  const isPushed = Math.hypot(pad.axes[0], pad.axes[1]) > FIRM_PUSH;
+  return isPushed || pad.buttons.some((button) => button.pressed);
+}
+
+function pollButtons(pad) {
+  for (const [index, control] of GAMEPAD_BUTTONS.entries()) {
     const isDown = pad.buttons[index]?.pressed ?? false;
-    if (!name || isDown === (gamepad.down[index] ?? false)) return;
-    gamepad.down[index] = isDown;
-    if (!(isDown && allowSound())) events.push([pad.timestamp, isDown ? { Down: [name, null] } : { Up: name }]);
-  });
-  const stick = [pad.axes[0] ?? 0, pad.axes[1] ?? 0];
-  if (String(stick) !== String(gamepad.stick)) events.push([pad.timestamp, { Stick: (gamepad.stick = stick) }]);
+    const wasDown = gamepad.buttonsDown[index] ?? false;
+    if (!control || isDown === wasDown) continue;
+
+    gamepad.buttonsDown[index] = isDown;
+    if (!isDown) {
+      queueEvent(pad.timestamp, { Up: control });
+    } else if (!offerGestureToGate()) {
+      queueEvent(pad.timestamp, { Down: { control, label: null } });
+    }
+  }
+}
+
+function pollStick(pad) {
+  const x = pad.axes[0] ?? 0;
+  const y = pad.axes[1] ?? 0;
+  const [lastX, lastY] = gamepad.stick;
+  if (x === lastX && y === lastY) return;
+  gamepad.stick = [x, y];
+  queueEvent(pad.timestamp, { Stick: gamepad.stick });
 }
 
 // Files
 
-/** Fetches the file that the address names for `kind`, which must lie on this host. */
-async function fetchNamed(kind) {
+/** Fetches the file that the address names, as in `?song=mine.ogg`. It must lie on this host. */
+async function fetchNamedFile(kind) {
   const name = new URLSearchParams(location.search).get(kind);
   if (!name) return;
   const response = await fetch(name, { mode: "same-origin" }).catch(() => null);
-  if (!response?.ok) throw new Error(`The ${kind} ${name} cannot be fetched. It must lie on the same host as the game.`);
-  bytes.set(kind, new Uint8Array(await response.arrayBuffer()));
+  if (!response?.ok) {
+    throw new Error(
+      `The ${kind} ${name} cannot be fetched. It must lie on the same host as the game.`,
+    );
+  }
+  fileBytes.set(kind, new Uint8Array(await response.arrayBuffer()));
 }
 
-async function takeFile(file) {
+/** Reads a file that the player has chosen or dropped. The game takes it at a later step. */
+async function readBroughtFile(file) {
   if (!file) return;
   try {
-    if (file.size > MAX_FILE_MB * 1e6) throw new Error(`it is larger than the limit of ${MAX_FILE_MB} MB.`);
-    bytes.set("file", new Uint8Array(await file.arrayBuffer()));
-    fileName = file.name;
+    if (file.size > MAX_FILE_MB * 1e6) {
+      throw new Error(`it is larger than the limit of ${MAX_FILE_MB} MB.`);
+    }
+    fileBytes.set("file", new Uint8Array(await file.arrayBuffer()));
+    broughtFileName = file.name;
   } catch (error) {
-    events.push([performance.now(), { Notice: `${file.name} cannot be read: ${error.message}` }]);
+    queueEvent(performance.now(), { Notice: `${file.name} cannot be read: ${error.message}` });
   }
 }
 
 export function choose_file() {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: "audio/*,.ogg,.flac,.m4a,.aiff" });
-  input.onchange = () => takeFile(input.files[0]);
+  const input = document.createElement("input");
+  input.type = "file";
+  input.accept = "audio/*,.ogg,.flac,.m4a,.aiff";
+  input.onchange = () => readBroughtFile(input.files[0]);
   input.click();
 }
 
 export function take_file_name() {
-  const name = fileName;
-  fileName = null;
+  const name = broughtFileName;
+  broughtFileName = null;
   return name;
 }
 
 export function take_bytes(kind) {
-  const taken = bytes.get(kind);
-  bytes.delete(kind);
-  return taken;
+  const bytes = fileBytes.get(kind);
+  fileBytes.delete(kind);
+  return bytes;
 }
 
-function link(name, content, textContent) {
-  const href = URL.createObjectURL(new Blob([content]));
-  return Object.assign(document.createElement("a"), { href, download: name, textContent });
+function downloadLink(fileName, content, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content]));
+  link.download = fileName;
+  link.textContent = text;
+  return link;
 }
 
-export function download(name, content) {
-  const anchor = link(name, content, "");
-  anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+export function download(fileName, content) {
+  const link = downloadLink(fileName, content, "");
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
 }
 
-function withStorage(work) {
+// Local storage
+
+/** The string that the game shows as the cause. */
+function describeStorageError(error) {
+  const isFull = error.name === "QuotaExceededError";
+  return isFull ? "its storage is full" : "it denies this page storage";
+}
+
+export function read_item(key) {
   try {
-    return work(localStorage);
+    return localStorage.getItem(key);
   } catch (error) {
-    throw error.name === "QuotaExceededError" ? "its storage is full" : "it denies this page storage";
+    throw describeStorageError(error);
   }
 }
-export const read_item = (key) => withStorage((storage) => storage.getItem(key));
-export const write_item = (key, text) =>
-  withStorage((storage) => (text === undefined ? storage.removeItem(key) : storage.setItem(key, text)));
+
+export function write_item(key, text) {
+  try {
+    if (text === undefined) {
+      localStorage.removeItem(key);
+    } else {
+      localStorage.setItem(key, text);
+    }
+  } catch (error) {
+    throw describeStorageError(error);
+  }
+}

@@ -1,44 +1,79 @@
-//! The calls into `page.js`.
+//! The calls into `page.js`, and into the browser itself.
 
+use std::panic::PanicHookInfo;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/web/page.js")]
 extern "C" {
-    /// The address's parameters, as a JSON list of pairs.
+    /// The address's parameters, as a JSON list of objects with a `name` and a `value`.
     pub fn query() -> String;
-    /// Readies the sound, fetches the files that the address names, and then calls `start`.
-    pub fn open(module: JsValue, worklet: &str, start: JsValue);
-    /// From now on calls `step` with the news as JSON, and whether a frame is due.
+
+    /// Starts the audio worklet from the game's wasm `module` and the script `worklet_source`,
+    /// fetches the files that the address names, and then calls `on_ready`.
+    pub fn open(module: JsValue, worklet_source: &str, on_ready: JsValue);
+
+    /// From now on calls `step` with what has happened, as JSON, and whether a frame is due.
     pub fn run(step: JsValue);
-    /// Stops for good, and leaves the last frame.
+
+    /// Stops for good, and leaves the last frame on screen.
     pub fn finish();
-    /// Stops for good, and shows why. A recording is offered for download.
+
+    /// Stops for good, and shows why. A `recording` is offered for download.
     pub fn fail(message: &str, recording: Option<String>);
-    pub fn show_progress(share: f32);
-    /// A canvas in place of the one before, whose context may be lost.
+
+    /// Shows how much has loaded, from 0 to 1. At 1 the page asks the player to start the game.
+    pub fn show_progress(progress: f32);
+
+    /// Puts a new canvas in place of the old one, whose WebGL context may be lost.
     pub fn new_canvas() -> web_sys::HtmlCanvasElement;
+
+    /// Asks for full screen, or to leave it. An event reports what came of that.
     pub fn set_full_screen(on: bool);
+
+    /// Opens the browser's file chooser. The file comes through [`take_file_name`].
     pub fn choose_file();
-    /// The name of a file that the player has brought. Its bytes are under "file".
+
+    /// Takes the name of a file that the player has chosen or dropped, if there is a new one.
     pub fn take_file_name() -> Option<String>;
+
+    /// Takes a file's content. `kind` is "replay" or "song" for the files that the address names,
+    /// and "file" for the one that the player has chosen or dropped.
     pub fn take_bytes(kind: &str) -> Option<Vec<u8>>;
+
+    /// Gives the player a file.
     pub fn download(name: &str, bytes: &[u8]);
-    /// Sends the worklet one sound's samples, for the message that follows.
+
+    /// Sends the worklet one sound's interleaved stereo samples, for the message that follows.
     pub fn post_samples(samples: &[f32]);
+
+    /// Sends the worklet a message.
     pub fn post_message(json: &[u8]);
-    /// These two fail with a string.
+
+    /// Reads from local storage. The error is a string that gives the cause.
     #[wasm_bindgen(catch)]
     pub fn read_item(key: &str) -> Result<Option<String>, JsValue>;
+
+    /// Writes to local storage, or removes the item if `text` is `None`. Fails like [`read_item`].
     #[wasm_bindgen(catch)]
     pub fn write_item(key: &str, text: Option<&str>) -> Result<(), JsValue>;
 }
 
 #[wasm_bindgen]
 extern "C" {
+    /// `console.info`, for messages to the player.
     #[wasm_bindgen(js_namespace = console, js_name = info)]
     pub fn say(message: &str);
+
+    /// `console.log`, for the lines of the log.
     #[wasm_bindgen(js_namespace = console)]
     pub fn log(line: &str);
+
+    /// `Math.random`: a number from 0 up to 1.
     #[wasm_bindgen(js_namespace = Math)]
     pub fn random() -> f64;
+}
+
+/// [Fails](fail) with the message of a panic.
+pub fn fail_by_panic(panic: &PanicHookInfo, recording: Option<String>) {
+    fail(&format!("The game has crashed: {panic}"), recording);
 }

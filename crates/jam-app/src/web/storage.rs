@@ -1,48 +1,55 @@
-//! Stored files in the browser's local storage.
+//! Keeping settings, bests and recordings in the browser's local storage.
 
 use super::page;
 use crate::saves::Shelf;
 use std::io;
 use wasm_bindgen::JsValue;
 
-/// Holds the game's name, since a host's games share one origin.
-pub(super) struct Storage(pub String);
+pub(super) struct LocalStorage {
+    /// Every key starts with this, because all the games on one site share their storage.
+    pub game_name: String,
+}
 
-fn denied(cause: JsValue) -> io::Error {
+impl LocalStorage {
+    fn key_of(&self, file_name: &str) -> String {
+        format!("{}/{file_name}", self.game_name)
+    }
+}
+
+/// Converts the string that `page.js` throws.
+fn to_io_error(cause: JsValue) -> io::Error {
     io::Error::other(cause.as_string().unwrap_or_default())
 }
 
-impl Storage {
-    fn key(&self, name: &str) -> String {
-        format!("{}/{name}", self.0)
-    }
-}
-
-impl Shelf for Storage {
-    /// Where storage is denied there is nothing to read. The player is told when something cannot be saved.
+impl Shelf for LocalStorage {
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
-        Ok(page::read_item(&self.key(name))
-            .unwrap_or_default()
-            .map(String::into_bytes))
+        match page::read_item(&self.key_of(name)) {
+            Ok(text) => Ok(text.map(String::into_bytes)),
+            // Where storage is denied, nothing has been stored. The player is told of that only
+            // when something cannot be saved.
+            Err(_) => Ok(None),
+        }
     }
 
     fn write(&self, name: &str, text: &str) -> io::Result<()> {
-        page::write_item(&self.key(name), Some(text)).map_err(denied)
+        page::write_item(&self.key_of(name), Some(text)).map_err(to_io_error)
     }
 
     fn rename(&self, name: &str, to: &str) -> io::Result<()> {
-        let text = page::read_item(&self.key(name)).map_err(denied)?;
-        page::write_item(&self.key(to), text.as_deref())
-            .and_then(|()| page::write_item(&self.key(name), None))
-            .map_err(denied)
+        let old_key = self.key_of(name);
+        let text = page::read_item(&old_key).map_err(to_io_error)?;
+        page::write_item(&self.key_of(to), text.as_deref()).map_err(to_io_error)?;
+        page::write_item(&old_key, None).map_err(to_io_error)
     }
 
-    /// A page's calls are not interleaved with another's, so this only finds out whether storage is allowed.
+    /// One page's calls are not interleaved with another's, so no lock is needed. This only finds
+    /// out whether storage is allowed.
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>> {
-        page::read_item(&self.0).map_err(denied)?;
+        page::read_item(&self.game_name).map_err(to_io_error)?;
         Ok(Box::new(()))
     }
 
+    /// The empty name stands for the storage as a whole.
     fn locate(&self, name: &str) -> String {
         if name.is_empty() {
             "this browser".to_owned()

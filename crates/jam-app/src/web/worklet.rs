@@ -1,51 +1,114 @@
 //! The mixer, in the browser's audio thread.
 //!
-//! `worklet.js` makes a second instance of the game's module, with no glue and no shared memory, and calls only the
-//! functions here. So they pass plain numbers, and use nothing of the page.
+//! `worklet.js` makes a second instance of the game's wasm module, and calls only the `jam_`
+//! functions here. That instance shares no memory with the page and has no wasm-bindgen glue. So
+//! the functions take and return plain numbers, and data passes through addresses in its memory.
 
 use jam_clock::Frames;
-use jam_mixer::{Effect, EffectSettings, Frame, Mixer, Renderer, SongLayout, Sound};
-use jam_sim::{AudioCue, Jukebox};
+use jam_mixer::{
+    AudioCue, Effect, EffectSettings, Frame, Jukebox, Mixer, Renderer, SongLayout, Sound,
+};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
+/// How many frames the renderer may be ahead of the context before it seeks back. Chromium now and
+/// then gives the position of a block or two ago, and to follow that would repeat audio.
+const MAX_FRAMES_AHEAD: i64 = 1024;
+
+/// What the page's thread sends to the worklet, as JSON. Samples are sent before it, as they are.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Message {
     Cue(AudioCue),
-    /// These two take the samples that were sent before them.
-    Effect(String, EffectSettings),
-    Song(String, Box<SongLayout>),
-    /// Stream time less the context's time.
+    /// Follows the effect's samples.
+    AddEffect {
+        name: String,
+        settings: EffectSettings,
+    },
+    /// Follows the samples of each of the song's layers.
+    AddSong {
+        name: String,
+        layout: Box<SongLayout>,
+    },
+    /// Sets stream time minus context time.
     Shift(Frames),
 }
 
 struct Worklet {
     jukebox: Jukebox,
     renderer: Renderer,
+    /// Stream time minus context time.
     shift: Frames,
+    /// The JSON of the latest message.
     message: Vec<u8>,
+    /// The samples that have come since the last message.
     sounds: Vec<Vec<Frame>>,
+    /// The latest block of mixed audio.
     block: Vec<Frame>,
 }
 
 thread_local! {
-    static WORKLET: RefCell<Worklet> = {
-        let (mixer, renderer) = Mixer::new();
-        let (message, sounds, block) = Default::default();
-        RefCell::new(Worklet { jukebox: Jukebox::new(mixer), renderer, shift: Frames(0), message, sounds, block })
-    };
+    static WORKLET: RefCell<Worklet> = RefCell::new(Worklet::new());
 }
 
-/// The address at which to write a sound of `frames`.
+impl Worklet {
+    fn new() -> Self {
+        let (mixer, renderer) = Mixer::new();
+        Self {
+            jukebox: Jukebox::new(mixer),
+            renderer,
+            shift: Frames(0),
+            message: Vec::new(),
+            sounds: Vec::new(),
+            block: Vec::new(),
+        }
+    }
+
+    fn take_message(&mut self) {
+        let mut sounds = self.sounds.drain(..).map(Sound::from_frames);
+        match serde_json::from_slice(&self.message) {
+            Ok(Message::Cue(cue)) => {
+                // Names have been checked, so this only fails in a replay whose song is missing.
+                let _ = self.jukebox.apply(cue);
+            }
+            Ok(Message::AddEffect { name, settings }) => {
+                let empty = || Sound::from_frames(Vec::new());
+                let mut effect = Effect::new(sounds.next().unwrap_or_else(empty));
+                effect.settings = settings;
+                self.jukebox.mixer().add_effect(name, effect);
+            }
+            Ok(Message::AddSong { name, layout }) => {
+                self.jukebox.add_song(name, layout.with_sounds(sounds));
+            }
+            Ok(Message::Shift(shift)) => self.shift = shift,
+            // JSON cannot hold a time that is not finite, and such a cue would never sound.
+            Err(_) => {}
+        }
+        self.jukebox.mixer().maintain();
+    }
+
+    /// Mixes `length` frames into `self.block`, from the context's frame `context_start`.
+    fn render(&mut self, context_start: Frames, length: usize) {
+        let start = context_start + self.shift;
+        let frames_ahead = (self.renderer.position() - start).0;
+        if !(0..=MAX_FRAMES_AHEAD).contains(&frames_ahead) {
+            self.renderer.seek(start);
+        }
+        self.block.resize(length, [0.0; 2]);
+        self.renderer.render(&mut self.block);
+    }
+}
+
+/// Makes room for a sound of `frames` stereo frames, and returns the address at which to write it.
 #[wasm_bindgen]
 pub fn jam_room_for_sound(frames: usize) -> usize {
     WORKLET.with_borrow_mut(|worklet| {
-        worklet.sounds.push_mut(vec![[0.0; 2]; frames]).as_mut_ptr() as usize
+        let sound = worklet.sounds.push_mut(vec![[0.0; 2]; frames]);
+        sound.as_mut_ptr() as usize
     })
 }
 
-/// The address at which to write a message of `bytes`.
+/// Makes room for a message of `bytes` bytes, and returns the address at which to write it.
 #[wasm_bindgen]
 pub fn jam_room_for_message(bytes: usize) -> usize {
     WORKLET.with_borrow_mut(|worklet| {
@@ -57,56 +120,14 @@ pub fn jam_room_for_message(bytes: usize) -> usize {
 /// Acts on the message that has been written.
 #[wasm_bindgen]
 pub fn jam_take_message() {
-    WORKLET.with_borrow_mut(
-        |Worklet {
-             jukebox,
-             shift,
-             message,
-             sounds,
-             ..
-         }| {
-            let mut sounds = sounds.drain(..).map(Sound::from_frames);
-            match serde_json::from_slice(message) {
-                Ok(Message::Cue(cue)) => drop(jukebox.apply(cue)),
-                Ok(Message::Effect(name, settings)) => {
-                    let mut effect = Effect::new(
-                        sounds
-                            .next()
-                            .unwrap_or_else(|| Sound::from_frames(Vec::new())),
-                    );
-                    effect.settings = settings;
-                    jukebox.mixer().add_effect(name, effect);
-                }
-                Ok(Message::Song(name, layout)) => {
-                    jukebox.add_song(name, layout.with_sounds(sounds))
-                }
-                Ok(Message::Shift(frames)) => *shift = frames,
-                // JSON cannot hold a time that is not finite, and such a cue would never sound.
-                Err(_) => {}
-            }
-            jukebox.mixer().maintain();
-        },
-    );
+    WORKLET.with_borrow_mut(Worklet::take_message);
 }
 
-/// Mixes `frames` from the context's frame `first`, and returns their address.
+/// Mixes `frames` stereo frames from the context's frame `first`, and returns their address.
 #[wasm_bindgen]
 pub fn jam_render(first: f64, frames: usize) -> usize {
-    WORKLET.with_borrow_mut(
-        |Worklet {
-             renderer,
-             shift,
-             block,
-             ..
-         }| {
-            let due = Frames(first as i64) + *shift;
-            // Chromium now and then gives the frame of a block or two before.
-            if !(0..=1024).contains(&(renderer.position() - due).0) {
-                renderer.seek(due);
-            }
-            block.resize(frames, [0.0; 2]);
-            renderer.render(block);
-            block.as_ptr() as usize
-        },
-    )
+    WORKLET.with_borrow_mut(|worklet| {
+        worklet.render(Frames(first as i64), frames);
+        worklet.block.as_ptr() as usize
+    })
 }

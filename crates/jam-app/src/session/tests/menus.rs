@@ -1,152 +1,231 @@
-use super::*;
-use crate::input::Finger;
+//! The options, the controls, calibration and the player's own songs.
+
+use super::probe::ClickTrack;
+use super::rig::{Rig, STEP, touch};
+use crate::input::{Event, FingerPhase};
 use crate::load::SongFile;
-use crate::session::Wish;
-use Control::*;
+use crate::session::HostRequest;
+use glam::vec2;
+use jam_clock::{Frames, Seconds};
+use jam_sim::Control::*;
+use jam_sim::Pad;
 
 #[test]
 fn options_take_effect_and_are_there_at_the_next_launch() {
     let mut rig = Rig::new();
-    rig.tap(&[Escape])
-        .choose(&["Options"])
-        .select("Music")
-        .tap(&[ArrowLeft; 5]);
-    rig.choose(&[
-        "Full screen",
-        "Reduced motion",
-        "Hats",
-        "Credits",
-        "Back",
-        "Back",
-        "Resume",
-    ])
-    .wait(2.5);
-    assert_eq!(
-        (rig.game().hats, rig.session.take_wishes()),
-        (1.0, vec![Wish::FullScreen(true)])
-    );
+    let full_screen = [HostRequest::FullScreen(true)];
+
+    rig.tap(&[Escape]);
+    rig.choose(&["Options"]);
+    rig.select("Music");
+    rig.tap(&[ArrowLeft; 5]);
+    rig.choose(&["Full screen", "Reduced motion", "Hats"]);
+    rig.choose(&["Credits", "Back", "Back", "Resume"]);
+    rig.wait(2.5);
+    assert_eq!(rig.game().hats, 1.0);
+    assert_eq!(rig.session.take_host_requests(), full_screen);
 
     let mut rig = rig.relaunch();
-    assert_eq!(
-        (rig.game().hats, rig.session.take_wishes()),
-        (1.0, vec![Wish::FullScreen(true)])
-    );
+    assert_eq!(rig.game().hats, 1.0);
+    assert_eq!(rig.session.take_host_requests(), full_screen);
     assert!(rig.session.shell.saves.settings.reduced_motion);
-    // The click's 0.5, the music's 0.7, and half the slider squared.
-    assert_eq!(rig.wait(1.0).clicks(Seconds(0.3))[0].1, 0.5 * 0.7 * 0.25);
+
+    rig.wait(1.0);
+    let click = &rig.clicks_since(Seconds(0.3))[0];
+    // The click's own 0.5, the music's gain of 0.7, and the square of a slider at half.
+    assert_eq!(click.level, 0.5 * 0.7 * 0.25);
 }
 
 #[test]
-fn a_gamepad_the_mouse_and_a_finger_each_work_the_menu() {
+fn a_gamepad_works_the_menu() {
     let mut rig = Rig::new();
-    assert!(rig.tap(&[PadStart, PadUp, PadSouth]).session.is_over());
 
+    // Up from the first row is the last, which is "Quit".
+    rig.tap(&[PadStart, PadUp, PadSouth]);
+
+    assert!(rig.session.is_over());
+}
+
+#[test]
+fn the_mouse_and_a_finger_work_the_menu() {
     let mut rig = Rig::new();
-    rig.tap(&[Escape])
-        .send(Event::Mouse(vec2(0.5, 0.55)))
-        .tap(&[MouseLeft]);
+    rig.tap(&[Escape]);
+
+    // A click on "Options".
+    rig.send(Event::Mouse(vec2(0.5, 0.55)));
+    rig.tap(&[MouseLeft]);
     assert_eq!(rig.session.shell.selected_label(), "Volume");
-    rig.send(Event::Touch(1, Finger::Down, vec2(0.7, 0.19)))
-        .send(Event::Touch(1, Finger::Moved, vec2(0.519, 0.19)));
+
+    // A drag to the left end of the volume's slider.
+    rig.send(touch(FingerPhase::Down, vec2(0.7, 0.19)));
+    rig.send(touch(FingerPhase::Moved, vec2(0.519, 0.19)));
     assert_eq!(rig.session.shell.saves.settings.master_volume, 0);
 }
 
 #[test]
 fn rebinding_moves_a_key_between_actions_and_is_kept_until_it_is_reset() {
     let mut rig = Rig::new();
-    rig.tap(&[Escape])
-        .choose(&["Options", "Controls", "Left"])
-        .tap(&[Space])
-        .choose(&["Right"])
-        .tap(&[Escape]);
+
+    // Space moves from A to Left. Escape leaves Right as it is.
+    rig.tap(&[Escape]);
+    rig.choose(&["Options", "Controls", "Left"]);
+    rig.tap(&[Space]);
+    rig.choose(&["Right"]);
+    rig.tap(&[Escape]);
+
+    // The left arrow now does nothing. The gamepad and A's other key are unchanged.
     let mut rig = rig.relaunch();
-    assert_eq!(
-        rig.tap(&[Space, ArrowLeft, PadLeft, KeyZ, ArrowRight])
-            .pressed(),
-        [Pad::Left, Pad::Left, Pad::A, Pad::Right]
-    );
-    rig.tap(&[Escape])
-        .choose(&["Options", "Controls", "Reset to defaults"]);
-    assert_eq!(rig.relaunch().tap(&[Space]).pressed(), [Pad::A]);
+    rig.tap(&[Space, ArrowLeft, PadLeft, KeyZ, ArrowRight]);
+    assert_eq!(rig.pressed(), [Pad::Left, Pad::Left, Pad::A, Pad::Right]);
+
+    rig.tap(&[Escape]);
+    rig.choose(&["Options", "Controls", "Reset to defaults"]);
+    let mut rig = rig.relaunch();
+    rig.tap(&[Space]);
+    assert_eq!(rig.pressed(), [Pad::A]);
+}
+
+/// Whether a click of the metronome starts at the sample `index`.
+fn is_onset(rig: &Rig, index: usize) -> bool {
+    // One zero before it could be the click's own wave crossing zero.
+    rig.sample(index) != 0.0 && rig.sample(index - 1) == 0.0 && rig.sample(index - 4) == 0.0
+}
+
+/// Taps to the metronome until calibration ends, as a player who hears it `delay` seconds late.
+fn tap_along(rig: &mut Rig, delay: f64) {
+    const PLAYERS_ERRORS: [f64; 3] = [0.0, 0.02, -0.02];
+    let mut tap_times: Vec<f64> = Vec::new();
+    let mut searched_to = rig.mixed_length();
+
+    while rig.session.shell.selected_label() == "Cancel" {
+        // Plan a tap for a click that has just been mixed.
+        let onset = (searched_to..rig.mixed_length()).find(|&index| is_onset(rig, index));
+        searched_to = rig.mixed_length();
+        if let Some(index) = onset {
+            let click_at = Frames(index as i64).to_seconds().0;
+            let error = PLAYERS_ERRORS[tap_times.len() % PLAYERS_ERRORS.len()];
+            tap_times.push(click_at + delay + error);
+        }
+
+        // Make the taps that fall in the next step.
+        let now = rig.now().0;
+        let mut events = Vec::new();
+        for &at in &tap_times {
+            if (now..now + STEP).contains(&at) {
+                events.push((at - now, Event::down(Space)));
+                events.push((at - now, Event::Up(Space)));
+            }
+        }
+        rig.step(STEP, events);
+    }
 }
 
 #[test]
 fn tapping_along_finds_a_delay_of_650_ms_which_is_kept_for_that_device() {
     let mut rig = Rig::new();
-    rig.tap(&[Escape])
-        .choose(&["Options", "Calibration", "Tap along"])
-        .wait(0.5);
-    // The player hears each click 650 ms after it was mixed for, and taps within 20 ms of that.
-    let (mut heard, mut due) = (rig.sound.len(), Vec::new());
-    while rig.session.shell.selected_label() == "Cancel" {
-        let onset = (heard..rig.sound.len()).find(|&frame| {
-            rig.sound[frame][0] != 0.0
-                && rig.sound[frame - 4][0] == 0.0
-                && rig.sound[frame - 1][0] == 0.0
-        });
-        due.extend(
-            onset.map(|frame| frame as f64 / 48e3 + 0.65 + [0.0, 0.02, -0.02][due.len() % 3]),
-        );
-        let now = rig.now().0;
-        heard = rig.sound.len();
-        let taps = due.iter().filter(|&&at| (now..now + 0.01).contains(&at));
-        let events: Vec<_> = taps
-            .flat_map(|at| {
-                [
-                    (at - now, Event::Down(Space, None)),
-                    (at - now, Event::Up(Space)),
-                ]
-            })
-            .collect();
-        rig.step(0.01, events);
-    }
-    rig.select("Picture offset").tap(&[ArrowRight; 3]);
+    rig.tap(&[Escape]);
+    rig.choose(&["Options", "Calibration", "Tap along"]);
+    rig.wait(0.5);
+
+    tap_along(&mut rig, 0.65);
+    rig.select("Picture offset");
+    rig.tap(&[ArrowRight; 3]);
 
     let mut rig = rig.relaunch();
-    assert!((rig.device.borrow().sound_offset.0 - 0.65).abs() < 0.005);
+    let sound_offset = rig.device.borrow().sound_offset;
+    assert!((sound_offset.0 - 0.65).abs() < 0.005, "{sound_offset:?}");
     assert_eq!(rig.session.shell.picture_offset(), Seconds(0.03));
+
     rig.device.borrow_mut().name = Some("Headphones".into());
-    assert_eq!(rig.wait(0.1).device.borrow().sound_offset, Seconds(0.0));
+    rig.wait(0.1);
+    assert_eq!(rig.device.borrow().sound_offset, Seconds(0.0));
 }
 
+/// Drops a file of the test's folder on the window, and waits until it has loaded or failed.
 fn drop_file(rig: &mut Rig, name: &str) {
-    let path = rig.folder.path().join(name);
-    rig.send(Event::File(SongFile { path, bytes: None }))
-        .work_until(|rig| rig.session.shell.selected_label() != "Cancel");
+    let path = rig.path(name);
+    rig.send(Event::File(SongFile { path, bytes: None }));
+    rig.work_until(|session| session.shell.selected_label() != "Cancel");
+}
+
+/// A game that shows the page for a song that has been dropped on it.
+fn rig_with_dropped_song_at_150_bpm() -> Rig {
+    let mut rig = Rig::new();
+    let song = ClickTrack {
+        seconds: 20,
+        samples_per_click: 19_200,
+        level: 0.5,
+    };
+    song.write(&rig.path("mine.wav"));
+    drop_file(&mut rig, "mine.wav");
+    rig
+}
+
+/// Confirms the dropped song, and checks the tempo that the rules get.
+#[track_caller]
+fn assert_song_plays_at(rig: &mut Rig, expected_bpm: f64) {
+    rig.choose(&["Play to this song"]);
+    rig.work_until(|session| !session.shell.is_open());
+    rig.wait(0.2);
+    let bpm = rig.game().own_bpm.unwrap();
+    assert!((bpm - expected_bpm).abs() < 0.02, "{bpm} bpm");
 }
 
 #[test]
-fn a_dropped_song_can_be_halved_or_tapped_and_then_played() {
-    for (corrects, bpm) in [(0, 150.0), (1, 75.0), (2, 100.0)] {
-        let mut rig = Rig::new();
-        write_clicks(&rig.folder.path().join("mine.wav"), 20, 19_200, 0.5);
-        drop_file(&mut rig, "mine.wav");
-        match corrects {
-            1 => _ = rig.select("Halve or double").tap(&[ArrowLeft]),
-            2 => (0..5).for_each(|_| _ = rig.select("Tap the beat").tap(&[Space]).wait(0.54)),
-            _ => {}
-        }
-        rig.choose(&["Play to this song"])
-            .work_until(|rig| !rig.session.shell.is_open());
-        assert!((rig.wait(0.2).game().own_bpm.unwrap() - bpm).abs() < 0.02);
+fn a_dropped_song_plays_at_its_own_tempo() {
+    let mut rig = rig_with_dropped_song_at_150_bpm();
+
+    assert_song_plays_at(&mut rig, 150.0);
+}
+
+#[test]
+fn a_dropped_songs_tempo_can_be_halved() {
+    let mut rig = rig_with_dropped_song_at_150_bpm();
+
+    rig.select("Halve or double");
+    rig.tap(&[ArrowLeft]);
+
+    assert_song_plays_at(&mut rig, 75.0);
+}
+
+#[test]
+fn a_dropped_songs_tempo_can_be_tapped() {
+    let mut rig = rig_with_dropped_song_at_150_bpm();
+
+    // A tap takes 0.06 s, so these are 0.6 s apart.
+    for _ in 0..5 {
+        rig.select("Tap the beat");
+        rig.tap(&[Space]);
+        rig.wait(0.54);
     }
+
+    assert_song_plays_at(&mut rig, 100.0);
 }
 
 #[test]
 fn a_file_that_cannot_be_used_is_named_on_screen_and_the_game_goes_on() {
     let mut rig = Rig::new();
-    write_clicks(&rig.folder.path().join("silent.wav"), 6, 100, 0.0);
-    for name in [
+    let silence = ClickTrack {
+        seconds: 6,
+        samples_per_click: 100,
+        level: 0.0,
+    };
+    silence.write(&rig.path("silent.wav"));
+    let unusable = [
         "silent.wav",
         "assets/tile.svg",
         "missing.ogg",
         "assets/tuning.toml",
-    ] {
+    ];
+
+    for name in unusable {
         drop_file(&mut rig, name);
-        assert!(
-            rig.session.shell.toasts().last().unwrap().contains(name)
-                && !rig.session.shell.is_open()
-        );
+        let notice = rig.session.shell.toasts().last().unwrap();
+        assert!(notice.contains(name), "{notice}");
+        assert!(!rig.is_menu_open());
     }
-    assert_eq!(rig.wait(2.5).tap(&[Space]).pressed(), [Pad::A]);
+
+    rig.wait(2.5);
+    rig.tap(&[Space]);
+    assert_eq!(rig.pressed(), [Pad::A]);
 }

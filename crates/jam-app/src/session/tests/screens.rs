@@ -1,41 +1,57 @@
-use super::*;
-use crate::session::Picture;
-use glam::uvec2;
-use jam_draw::{Gpu, Painter};
+//! What is drawn, and where it can be clicked.
+
+use super::rig::Rig;
+use crate::input::Event;
+use crate::session::ImageKind;
+use glam::{UVec2, uvec2, vec2};
+use jam_draw::{Color, Gpu, Image};
+use jam_sim::{Control, Pad};
+
+/// Whether all four edges of the image have one colour, so that nothing runs over them.
+fn has_clear_edges(image: &Image, size: UVec2) -> bool {
+    let background = image.pixel(0, 0);
+    let is_clear = |x, y| image.pixel(x, y) == background;
+    let top_and_bottom = (0..size.x).all(|x| is_clear(x, 0) && is_clear(x, size.y - 1));
+    let left_and_right = (0..size.y).all(|y| is_clear(0, y) && is_clear(size.x - 1, y));
+    top_and_bottom && left_and_right
+}
+
+/// Whether the selected row, which has the `accent` colour, is in the image's lower half.
+fn shows_selection_in_lower_half(image: &Image, size: UVec2, accent: Color) -> bool {
+    // Near the rows' left end, where there is no text.
+    let x = size.x / 2 - size.min_element() * 3 / 8;
+    (size.y / 2..size.y).any(|y| image.pixel(x, y) == accent.to_bytes())
+}
 
 #[test]
 fn every_page_fits_every_window_with_its_last_row_in_view() {
     let gpu = Gpu::headless().unwrap();
-    for rows in [
-        &[][..],
+    // Each page, by the rows that lead to it from the pause menu.
+    let pages: [&[&str]; 5] = [
+        &[],
         &["Options"],
         &["Options", "Controls"],
         &["Options", "Calibration"],
         &["Options", "Credits"],
-    ] {
+    ];
+    for page in pages {
         let mut rig = Rig::new();
-        let mut painter = Painter::offscreen(&gpu, rig.session.art());
-        rig.tap(&[Control::Escape])
-            .choose(rows)
-            .tap(&[Control::ArrowUp]);
+        let mut painter = rig.painter(&gpu);
+        let accent = rig.session.shell.info.theme.accent;
+        rig.tap(&[Control::Escape]);
+        rig.choose(page);
+        // Up from the first row is the last.
+        rig.tap(&[Control::ArrowUp]);
+
         for size in [uvec2(320, 180), uvec2(640, 270), uvec2(180, 320)] {
             rig.session.animate(size);
-            rig.session.paint(&mut painter, size, Picture::Frame);
+            rig.session.paint(&mut painter, size, ImageKind::Frame);
             let image = painter.capture().wait().unwrap();
-            let (theme, corner) = (rig.session.shell.info.theme, image.pixel(0, 0));
-            let edges = (0..size.x)
-                .flat_map(|x| [(x, 0), (x, size.y - 1)])
-                .chain((0..size.y).flat_map(|y| [(0, y), (size.x - 1, y)]));
+
+            assert!(has_clear_edges(&image, size), "{page:?} overflows {size}");
             assert!(
-                edges.into_iter().all(|(x, y)| image.pixel(x, y) == corner),
-                "{rows:?} overflows {size}"
-            );
-            let is_selected = |y: u32| {
-                image.pixel(size.x / 2 - size.min_element() * 3 / 8, y) == theme.accent.to_bytes()
-            };
-            assert!(
-                (size.y / 2..size.y).any(is_selected),
-                "{rows:?} hides its last row at {size}"
+                shows_selection_in_lower_half(&image, size, accent),
+                "{page:?} hides its last row at {size}"
             );
         }
     }
@@ -44,12 +60,17 @@ fn every_page_fits_every_window_with_its_last_row_in_view() {
 #[test]
 fn a_games_button_takes_clicks_where_it_is_drawn() {
     let mut rig = Rig::new();
-    let mut painter = Painter::offscreen(&Gpu::headless().unwrap(), rig.session.art());
-    rig.session
-        .paint(&mut painter, uvec2(128, 72), Picture::Frame);
-    for x in [0.27, 0.5] {
-        rig.send(Event::Mouse(vec2(x, 0.5)))
-            .tap(&[Control::MouseLeft]);
+    let mut painter = rig.painter(&Gpu::headless().unwrap());
+    let size = uvec2(128, 72);
+    rig.session.paint(&mut painter, size, ImageKind::Frame);
+
+    let on_button = vec2(0.27, 0.5);
+    let beside_button = vec2(0.5, 0.5);
+    for position in [on_button, beside_button] {
+        rig.send(Event::Mouse(position));
+        rig.tap(&[Control::MouseLeft]);
     }
+
+    // The button presses Left, and any other click is bound to A.
     assert_eq!(rig.pressed(), [Pad::Left, Pad::A]);
 }

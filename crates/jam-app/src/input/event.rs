@@ -1,0 +1,118 @@
+//! What a platform reports, in a form that is the same on all of them.
+
+use crate::load::SongFile;
+use glam::Vec2;
+use jam_clock::Seconds;
+use jam_sim::Control;
+use serde::Deserialize;
+
+/// An event and the moment at which it happened, so that its timing does not depend on frames.
+///
+/// A session takes stream times. A host may stamp with a clock of its own, and convert later.
+#[derive(Clone, Debug)]
+pub(crate) struct Stamped<Time = Seconds> {
+    pub at: Time,
+    pub event: Event,
+}
+
+/// Something that the player or the platform has done.
+///
+/// Positions are fractions of the window: (0, 0) is its top left, and (1, 1) its bottom right.
+/// `web/page.js` writes events as JSON, so a name that changes here must change there too.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) enum Event {
+    /// A key or a button is pressed.
+    Down {
+        control: Control,
+        /// What is printed on the key in the player's layout, if that is known.
+        label: Option<String>,
+    },
+    /// A key or a button is released.
+    Up(Control),
+    /// The gamepad's left stick moves. Each axis goes from -1 to 1, and y points down.
+    Stick(Vec2),
+    /// The mouse moves to this position.
+    Mouse(Vec2),
+    /// The mouse wheel turns this many rows down.
+    Wheel(i32),
+    Touch {
+        /// Tells this finger from the others that are down.
+        finger: u64,
+        phase: FingerPhase,
+        position: Vec2,
+    },
+    /// The window no longer gets the keyboard's events.
+    FocusLost,
+    /// The gamepad in use is disconnected.
+    GamepadLost,
+    /// The window is now in full screen, or is not. The game need not have asked for that.
+    FullScreen(bool),
+    /// Something to tell the player.
+    Notice(String),
+    /// The player has chosen a file, or dropped one on the window.
+    #[serde(skip)]
+    File(SongFile),
+}
+
+impl Event {
+    /// The press of a control that has no label of its own, such as a button.
+    pub fn down(control: Control) -> Self {
+        Self::Down {
+            control,
+            label: None,
+        }
+    }
+}
+
+/// What a finger does on a touch screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(crate) enum FingerPhase {
+    Down,
+    Moved,
+    Up,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use glam::vec2;
+    use serde_json::json;
+
+    #[test]
+    fn events_are_read_as_the_page_writes_them() {
+        let key = Event::Down {
+            control: Control::KeyW,
+            label: Some("z".into()),
+        };
+        let touch = Event::Touch {
+            finger: 2,
+            phase: FingerPhase::Moved,
+            position: vec2(0.5, 1.0),
+        };
+        let cases = [
+            (json!({"Down": {"control": "KeyW", "label": "z"}}), key),
+            (
+                json!({"Down": {"control": "PadUp", "label": null}}),
+                Event::down(Control::PadUp),
+            ),
+            (json!({"Up": "KeyW"}), Event::Up(Control::KeyW)),
+            (json!({"Stick": [0, -1]}), Event::Stick(vec2(0.0, -1.0))),
+            (json!({"Mouse": [0.5, 0]}), Event::Mouse(vec2(0.5, 0.0))),
+            (json!({"Wheel": -1}), Event::Wheel(-1)),
+            (
+                json!({"Touch": {"finger": 2, "phase": "Moved", "position": [0.5, 1]}}),
+                touch,
+            ),
+            (json!("FocusLost"), Event::FocusLost),
+            (json!("GamepadLost"), Event::GamepadLost),
+            (json!({"FullScreen": true}), Event::FullScreen(true)),
+            (json!({"Notice": "Hi"}), Event::Notice("Hi".into())),
+        ];
+
+        for (written, expected) in cases {
+            let read = Event::deserialize(written).unwrap();
+            // A file has no `PartialEq`, so neither has an event.
+            assert_eq!(format!("{read:?}"), format!("{expected:?}"));
+        }
+    }
+}

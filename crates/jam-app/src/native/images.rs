@@ -1,0 +1,86 @@
+//! Saving frames, screenshots and posters as PNG files.
+
+use super::files::{cannot_write, data_folder, save_numbered};
+use crate::Outcome;
+use crate::screen::CapturedImage;
+use crate::session::{ImageKind, Session};
+use glam::UVec2;
+use jam_draw::{Image, Painter};
+use std::path::{Path, PathBuf};
+
+/// Saves an image that the player has asked for in the game, and tells them where it is.
+pub(super) fn save_for_player(session: &mut Session, captured: CapturedImage) {
+    let message = match save_in_pictures_folder(session, captured) {
+        Ok(path) => format!("Saved {}", path.display()),
+        Err(cause) => format!("The picture could not be saved ({cause})."),
+    };
+    session.shell.tell(message);
+}
+
+fn save_in_pictures_folder(session: &Session, captured: CapturedImage) -> Outcome<PathBuf> {
+    let png = captured.image?.to_png();
+    let folder = pictures_folder(session);
+    let stem = captured.kind.file_stem(&session.shell.info.name);
+    save_numbered(&folder, &stem, "png", &png)
+        .map_err(|error| format!("{}: {error}", folder.display()))
+}
+
+/// The first that there is of: `--data-dir`, the user's folder of pictures, the game's data folder
+/// and the current folder.
+fn pictures_folder(session: &Session) -> PathBuf {
+    if session.flags.data_dir.is_none()
+        && let Some(user_folders) = directories::UserDirs::new()
+        && let Some(pictures) = user_folders.picture_dir()
+    {
+        return pictures.to_owned();
+    }
+    data_folder(&session.flags, &session.shell.info.name).unwrap_or_default()
+}
+
+/// Saves the current frame under its `number`, if `--frames` asks for that.
+pub(super) fn save_frame(
+    session: &mut Session,
+    painter: &mut Painter,
+    size: UVec2,
+    number: u64,
+) -> Outcome {
+    let Some(folder) = &session.flags.frames else {
+        return Ok(());
+    };
+    let path = folder.join(format!("{number:06}.png"));
+    let image = render(session, painter, size, ImageKind::Screenshot)?;
+    write_png(&image, "frames", &path)
+}
+
+/// Saves what `--screenshot` and `--poster` ask for at the end of a run.
+pub(super) fn save_last_images(
+    session: &mut Session,
+    painter: &mut Painter,
+    size: UVec2,
+) -> Outcome {
+    if let Some(path) = session.flags.screenshot.clone() {
+        let image = render(session, painter, size, ImageKind::Screenshot)?;
+        write_png(&image, "screenshot", &path)?;
+    }
+    if let Some(path) = session.flags.poster.clone() {
+        let image = render(session, painter, size, ImageKind::Poster)?;
+        write_png(&image, "poster", &path)?;
+    }
+    Ok(())
+}
+
+/// Draws an image off screen, and waits for the GPU to return it.
+fn render(
+    session: &mut Session,
+    painter: &mut Painter,
+    size: UVec2,
+    kind: ImageKind,
+) -> Outcome<Image> {
+    session.paint(painter, size, kind);
+    painter.capture().wait().map_err(|error| error.to_string())
+}
+
+/// Writes `image` to the `path` that `--flag` gave.
+fn write_png(image: &Image, flag: &str, path: &Path) -> Outcome {
+    std::fs::write(path, image.to_png()).map_err(|error| cannot_write(flag, path, error))
+}

@@ -1,0 +1,109 @@
+//! Drawing a session. For each frame a host calls [`Session::animate`] and [`Session::paint`].
+
+use super::Session;
+use crate::View;
+use glam::UVec2;
+use jam_clock::Seconds;
+use jam_draw::{Art, Camera, DrawStats, Painter};
+
+/// What a session can draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ImageKind {
+    /// What the player sees: the game, and the menus over it.
+    Frame,
+    /// The same, to be saved.
+    Screenshot,
+    /// The game's poster, at its own size and with no menus.
+    Poster,
+}
+
+impl ImageKind {
+    /// What to call such an image's file, without the extension.
+    pub fn file_stem(self, game_name: &str) -> String {
+        match self {
+            Self::Frame | Self::Screenshot => format!("{game_name}-screenshot"),
+            Self::Poster => format!("{game_name}-poster"),
+        }
+    }
+}
+
+impl Session {
+    /// The sprites and fonts, for a new painter.
+    pub fn art(&self) -> Art {
+        self.art.clone()
+    }
+
+    /// Moves the look on to a new frame, in a window of `size` pixels.
+    pub fn animate(&mut self, size: UVec2) {
+        // A minimised window can have no size.
+        if size.min_element() > 0 {
+            self.shell.screen = Camera::SCREEN.visible(size.as_vec2());
+        }
+        let time = (self.time + self.shell.picture_offset()).max(Seconds(0.0));
+        // The time shown steps back when the player lowers the offset.
+        let dt = (time - self.frame_time).to_f32().max(0.0);
+        self.frame_time = time;
+        if !self.is_loading() {
+            self.game.animate(&self.shell, time, dt);
+        }
+    }
+
+    /// Whether a new frame would look like the last, so that the host need not draw one.
+    pub fn is_still(&self) -> bool {
+        self.shell.is_open() && self.shell.is_still() && self.image_requests.is_empty()
+    }
+
+    /// Begins an image on `painter` and draws on it. The caller finishes or captures it.
+    pub fn paint(&mut self, painter: &mut Painter, window_size: UVec2, kind: ImageKind) {
+        if self.has_new_art {
+            painter.set_art(self.art.clone());
+            self.has_new_art = false;
+        }
+        let size = match kind {
+            ImageKind::Frame | ImageKind::Screenshot => window_size,
+            ImageKind::Poster => self.shell.info.poster.unwrap_or(window_size),
+        };
+        let canvas = painter.begin(size);
+        if let Some(progress) = self.progress() {
+            self.shell.draw_loading(canvas, progress);
+            return;
+        }
+
+        let context = self.game.context();
+        let view = View {
+            context,
+            shell: &self.shell,
+            time: self.frame_time,
+            dt: 0.0,
+        };
+        canvas.set_time(view.time(), view.beat());
+        canvas.set_reduced_motion(view.reduced_motion());
+        if kind == ImageKind::Poster {
+            self.game.draw_poster(canvas, &view);
+            return;
+        }
+
+        // The game adds its on-screen buttons again as it draws them.
+        self.shell.controls.buttons.borrow_mut().clear();
+        self.game.draw(canvas, &view);
+
+        // The menus go on top, whatever camera and opacity the game has left.
+        canvas.set_camera(&Camera::SCREEN);
+        canvas.set_opacity(1.0);
+        self.shell.draw(canvas, context);
+
+        if let Some(mistake) = painter.mistake() {
+            self.shell.report(mistake.to_string());
+        }
+    }
+
+    /// Notes that a frame has been shown, and what it took to draw.
+    pub fn note_frame(&mut self, stats: DrawStats) {
+        self.shell.note_frame(stats);
+    }
+
+    /// Takes the screenshots and posters that have been asked for since the last call.
+    pub fn take_image_requests(&mut self) -> Vec<ImageKind> {
+        std::mem::take(&mut self.image_requests)
+    }
+}

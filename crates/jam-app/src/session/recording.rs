@@ -1,0 +1,50 @@
+//! Keeping the recordings of runs.
+
+use super::Session;
+use crate::saves::Replay;
+
+impl Session {
+    /// Whether runs and bests are stored. Those of a bot or a replay are not the player's own.
+    pub(super) fn keeps_runs(&self) -> bool {
+        !self.flags.autoplay && self.flags.replay.is_none()
+    }
+
+    pub(super) fn end_run(&mut self) {
+        self.keep_run();
+        self.run_began = None;
+    }
+
+    /// Stores the recording of the run in progress, as far as it has come.
+    pub fn keep_run(&mut self) {
+        let Some(run_began) = self.run_began else {
+            return;
+        };
+        // Every game is assumed to start in a run. If that ends in the first tick, it was none.
+        let is_first_tick = self.game.ticks() <= 1;
+        if is_first_tick || !self.keeps_runs() {
+            return;
+        }
+        let make_replay = self.replay_maker();
+        self.shell.saves.keep_run(|| Replay {
+            shown_from: run_began,
+            ..make_replay()
+        });
+    }
+
+    /// Returns a function that makes the recording from launch up to the moment when it is called.
+    ///
+    /// The function does not borrow the session, so a panic hook can call it.
+    pub fn replay_maker(&self) -> impl Fn() -> Replay + Send + Sync + use<> {
+        let game_name = self.shell.info.name.clone();
+        let rules_version = self.shell.info.rules_version;
+        let song_path = self.song_path.clone();
+        let recorder = self.game.recorder().clone();
+        move || Replay {
+            game: game_name.clone(),
+            rules_version,
+            shown_from: 0,
+            song_path: song_path.clone(),
+            recording: recorder.snapshot(),
+        }
+    }
+}

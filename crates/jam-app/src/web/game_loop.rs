@@ -1,0 +1,271 @@
+//! Stepping and drawing a session whenever the page calls. Times in `f64` are page times, in ms.
+
+use super::audio::{AudioClock, AudioReport};
+use super::page;
+use crate::Outcome;
+use crate::input::{Event, Stamped};
+use crate::load::SongFile;
+use crate::saves::Stored;
+use crate::screen::{CapturedImage, Drawn, Screen};
+use crate::session::{FrameReport, HostRequest, Session};
+use glam::UVec2;
+use jam_clock::Seconds;
+use serde::Deserialize;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+/// The wait between two tries to open a lost screen again.
+const SCREEN_RETRY_MS: f64 = 500.0;
+
+const NO_WEBGL: &str =
+    "This game needs WebGL2, which this browser does not offer. Try another browser.";
+
+/// What has happened on the page since its last call. `advance` in `page.js` writes it as JSON.
+#[derive(Deserialize)]
+struct PageUpdate {
+    now: f64,
+    /// The canvas's size in pixels.
+    size: UVec2,
+    events: Vec<PageEvent>,
+    audio: AudioReport,
+    /// Whether the canvas has lost its WebGL context.
+    has_lost_context: bool,
+    is_hidden: bool,
+    /// Whether the page is about to be unloaded, so that this is its last call.
+    is_closing: bool,
+}
+
+#[derive(Deserialize)]
+struct PageEvent {
+    at: f64,
+    /// An [`Event`]. It is parsed later, so that one unknown key does not spoil the whole update.
+    event: serde_json::Value,
+}
+
+pub(super) struct GameLoop {
+    session: Session,
+    clock: Rc<RefCell<AudioClock>>,
+    /// `None` while it is lost.
+    screen: Option<Screen>,
+    /// When to try to open a lost screen again.
+    reopen_at: f64,
+    /// Whether the page was hidden at the last step.
+    was_hidden: bool,
+    /// With `fps` in the address, no frame is drawn before this.
+    next_frame_at: f64,
+    frames: FrameCounter,
+}
+
+impl GameLoop {
+    /// Fails if the browser cannot draw the game.
+    pub fn new(session: Session, clock: Rc<RefCell<AudioClock>>) -> Outcome<Self> {
+        let screen = open_screen(&session)?;
+        Ok(Self {
+            session,
+            clock,
+            screen: Some(screen),
+            reopen_at: 0.0,
+            was_hidden: false,
+            next_frame_at: 0.0,
+            frames: FrameCounter::default(),
+        })
+    }
+
+    /// Takes in a [`PageUpdate`] and runs the rules. If the browser wants a frame, it also draws.
+    pub fn step(&mut self, update_json: &str, is_frame: bool) -> Outcome {
+        let update: PageUpdate = serde_json::from_str(update_json)
+            .map_err(|error| format!("The page and the game disagree: {error}"))?;
+        self.clock
+            .borrow_mut()
+            .take_report(update.now, update.audio);
+        let stream_now = self.stream_time_at(update.now);
+
+        let mut events = self.read_events(update.events, update.now);
+        if let Some(file) = take_file() {
+            events.push(Stamped {
+                at: stream_now,
+                event: Event::File(file),
+            });
+        }
+        self.step_session(stream_now, events)?;
+        self.follow_visibility(stream_now, update.is_hidden);
+
+        if update.has_lost_context {
+            self.screen = None;
+            self.reopen_at = update.now;
+        }
+        if self.screen.is_none() && self.reopen_at <= update.now {
+            self.reopen_screen(update.now, stream_now);
+        }
+        if is_frame {
+            self.download_images();
+            self.draw_if_due(update.now, update.size);
+        }
+        if update.is_closing || self.session.is_over() {
+            self.finish()?;
+        }
+        Ok(())
+    }
+
+    fn stream_time_at(&self, page_time: f64) -> Seconds {
+        self.clock.borrow_mut().time_at(page_time)
+    }
+
+    /// Gives the events their stream times, and drops those of controls that we do not know.
+    fn read_events(&self, page_events: Vec<PageEvent>, now: f64) -> Vec<Stamped> {
+        let mut events = Vec::new();
+        for page_event in page_events {
+            let at = self.stream_time_at(page_event.at.min(now));
+            if let Ok(event) = Event::deserialize(page_event.event) {
+                events.push(Stamped { at, event });
+            }
+        }
+        events
+    }
+
+    fn step_session(&mut self, stream_now: Seconds, events: Vec<Stamped>) -> Outcome {
+        let was_loading = self.session.is_loading();
+        self.session.step(stream_now, events)?;
+        if was_loading {
+            page::show_progress(self.session.progress().unwrap_or(1.0));
+            // The step that ends loading starts a new recording, so the hook is set after it too.
+            self.offer_recording_on_panic();
+        }
+        for request in self.session.take_host_requests() {
+            match request {
+                HostRequest::FullScreen(on) => page::set_full_screen(on),
+                HostRequest::ChooseFile => page::choose_file(),
+            }
+        }
+        Ok(())
+    }
+
+    fn offer_recording_on_panic(&self) {
+        let make_replay = self.session.replay_maker();
+        std::panic::set_hook(Box::new(move |panic| {
+            page::fail_by_panic(panic, make_replay().encode().ok());
+        }));
+    }
+
+    /// Pauses the game while the page is hidden, and saves as it becomes so.
+    fn follow_visibility(&mut self, stream_now: Seconds, is_hidden: bool) {
+        if is_hidden {
+            self.session.interrupt(stream_now);
+        }
+        // A browser may discard a hidden page without another call.
+        if is_hidden && !self.was_hidden {
+            self.session.shell.saves.store();
+            self.session.keep_run();
+        }
+        self.was_hidden = is_hidden;
+    }
+
+    /// Tries to replace the lost screen. If that fails, the game pauses until a later try works.
+    fn reopen_screen(&mut self, now: f64, stream_now: Seconds) {
+        self.screen = open_screen(&self.session).ok();
+        self.session.shell.is_stale = true;
+        if self.screen.is_none() {
+            self.reopen_at = now + SCREEN_RETRY_MS;
+            self.session.interrupt(stream_now);
+        }
+    }
+
+    /// Hands the player the screenshots and posters that have come back from the GPU.
+    fn download_images(&mut self) {
+        let Some(screen) = &mut self.screen else {
+            return;
+        };
+        let shell = &mut self.session.shell;
+        for CapturedImage { kind, image } in screen.take_images() {
+            let file_name = format!("{}.png", kind.file_stem(&shell.info.name));
+            match image {
+                Ok(image) => page::download(&file_name, &image.to_png()),
+                Err(cause) => shell.tell(format!("The picture could not be saved ({cause}).")),
+            }
+        }
+    }
+
+    fn draw_if_due(&mut self, now: f64, size: UVec2) {
+        let Some(screen) = &mut self.screen else {
+            return;
+        };
+        let is_unchanged = self.session.is_still() && screen.size() == size;
+        // The page has a progress bar of its own, so nothing is drawn while loading.
+        if self.session.is_loading() || is_unchanged || now < self.next_frame_at {
+            return;
+        }
+        if let Some(fps) = self.session.flags.fps {
+            self.next_frame_at = (self.next_frame_at + 1000.0 / fps).max(now);
+        }
+
+        self.session.animate(size);
+        let no_fault = std::convert::identity;
+        match screen.draw(&mut self.session, size, no_fault) {
+            Drawn::Shown => self.frames.add(now),
+            Drawn::Skipped => {}
+            Drawn::Lost { cause } => {
+                page::say(&format!("Reopening the picture: {cause}"));
+                self.screen = None;
+                self.reopen_at = now + SCREEN_RETRY_MS;
+            }
+        }
+    }
+
+    fn finish(&mut self) -> Outcome {
+        self.session.close();
+        self.session.log_end(Some(self.frames.report()))?;
+        page::finish();
+        Ok(())
+    }
+}
+
+/// The file that the player has chosen or dropped since the last call, if any.
+fn take_file() -> Option<SongFile> {
+    Some(SongFile {
+        path: page::take_file_name()?.into(),
+        bytes: page::take_bytes("file"),
+    })
+}
+
+/// Opens a screen on a new canvas.
+fn open_screen(session: &Session) -> Outcome<Screen> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let surface = instance
+        .create_surface(wgpu::SurfaceTarget::Canvas(page::new_canvas()))
+        .map_err(|_| NO_WEBGL)?;
+    // With WebGL2 the future is ready at its first poll, so it needs no executor.
+    let opening = std::pin::pin!(Screen::open(&instance, surface, session.art()));
+    match opening.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(screen) => screen,
+        Poll::Pending => Err(NO_WEBGL.into()),
+    }
+}
+
+/// Measures the frame rate, for the log's last line.
+#[derive(Default)]
+struct FrameCounter {
+    count: u32,
+    first_at: Option<f64>,
+    last_at: f64,
+}
+
+impl FrameCounter {
+    fn add(&mut self, now: f64) {
+        self.count += 1;
+        if self.first_at.is_none() {
+            self.first_at = Some(now);
+        }
+        self.last_at = now;
+    }
+
+    fn report(&self) -> FrameReport {
+        let intervals = f64::from(self.count.saturating_sub(1));
+        // Never zero, so that a run with no frames reports a rate of 0.
+        let elapsed_ms = (self.last_at - self.first_at.unwrap_or(0.0)).max(1.0);
+        FrameReport {
+            fps: intervals * 1000.0 / elapsed_ms,
+            first_frame_ms: self.first_at,
+        }
+    }
+}
