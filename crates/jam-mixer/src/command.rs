@@ -1,84 +1,114 @@
-//! What passes from the handle to the renderer, and back.
+//! What the mixer sends to the renderer, and what the renderer reports back.
 //!
-//! The handle keeps a reference to everything that a command points to until the renderer has let go of it, so
-//! dropping a command on the audio thread never frees memory.
+//! The mixer keeps a reference to everything that a command points to until the renderer has let
+//! go of it. So dropping a command on the audio thread never frees memory.
+//!
+//! Times and lengths are in frames.
 
 use crate::song::SongData;
+use crate::sound::StereoGain;
 use crate::{Sound, Stretch, Volume};
 use jam_clock::{TempoMap, Transport};
 use std::any::Any;
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
-/// The shortest change of gain, in frames: 5 ms.
-pub(crate) const RAMP: i64 = 240;
+/// The shortest change of gain, in frames: 5 ms. A faster one would be heard as a click.
+pub(crate) const MIN_RAMP: i64 = 240;
 
+/// Names an effect on the audio thread, where a `String` could not be dropped.
+pub(crate) type EffectId = u32;
+
+/// A reference whose only job is to stop the audio thread from being the one that frees the data.
+pub(crate) type KeepAlive = Arc<dyn Any + Send + Sync>;
+
+/// A message to the renderer, which reads it at the start of its next block.
 pub(crate) enum Command {
-    Transport(Transport),
-    Volume(Volume, f32),
-    StartSong(SongStart),
-    Retime(Arc<TempoMap>),
-    /// Something for game frame `at`, or for stream frame `at` if `on_stream`.
-    Timed {
-        at: i64,
-        on_stream: bool,
-        cue: Cue,
+    /// Pauses, resumes or seeks game time.
+    SetTransport(Transport),
+    SetVolume {
+        volume: Volume,
+        gain: f32,
     },
+    StartSong(SongStart),
+    /// Replaces the tempo map of the newest song.
+    Retime(Arc<TempoMap>),
+    /// Puts `command` in the schedule, to be run on frame `at`.
+    Schedule {
+        at: i64,
+        /// Whether `at` is in stream time. Otherwise it is in game time.
+        on_stream: bool,
+        command: TimedCommand,
+    },
+    /// Forgets the effects that wait for an exact frame of game time.
     CancelScheduled,
+    /// Stops the effects in stream time.
     SilenceStream,
 }
 
+/// All that the renderer needs to play a song.
 pub(crate) struct SongStart {
+    /// Counts the songs that have been started. Later commands name the song by it.
     pub serial: u64,
     pub song: Arc<SongData>,
     pub map: Arc<TempoMap>,
     pub stretch: Stretch,
-    /// A bit for each layer that sounds.
+    /// Bit `n` is set if layer `n` plays at first.
     pub sounding: u32,
+    /// The length of the fade-in, or 0 for none.
     pub fade_in: i64,
 }
 
-pub(crate) enum Cue {
-    Voice(VoiceStart),
-    Adjust {
-        effect: u32,
-        gain: [f32; 2],
+/// A command that waits in a schedule until its frame is mixed.
+pub(crate) enum TimedCommand {
+    StartVoice(VoiceStart),
+    /// Gives the playing voices of an effect a new gain and pitch.
+    AdjustEffect {
+        effect: EffectId,
+        gain: StereoGain,
         pitch: f64,
     },
-    Stop {
-        effect: u32,
+    /// Fades out the playing voices of an effect.
+    StopEffect {
+        effect: EffectId,
     },
-    Layer {
-        song: u64,
+    FadeLayer {
+        song_serial: u64,
         layer: usize,
         gain: f32,
         length: i64,
     },
-    FadeOut {
-        song: u64,
+    FadeOutSong {
+        song_serial: u64,
         length: i64,
     },
 }
 
+/// All that the renderer needs to play an effect once.
 pub(crate) struct VoiceStart {
-    pub effect: u32,
+    pub effect: EffectId,
     pub sound: Sound,
-    pub gain: [f32; 2],
+    pub gain: StereoGain,
+    /// Frames of the sound for each frame of output.
     pub pitch: f64,
-    pub limit: u32,
+    /// How many voices of this effect may play at once.
+    pub voice_limit: u32,
     pub looping: bool,
-    /// If late, play it from its beginning and not in progress.
-    pub whole: bool,
+    /// If the command comes late, whether to play the whole sound or skip the part that was missed.
+    pub plays_whole: bool,
+    /// The music's gain while the voice plays. 1 leaves the music alone.
     pub duck: f32,
 }
 
+/// State that the mixer and the renderer share. Neither has to wait to use it.
 #[derive(Default)]
 pub(crate) struct Feedback {
     /// The stream frame that is mixed next.
-    pub mixed: AtomicI64,
-    /// The size of the latest block.
-    pub block: AtomicU32,
+    pub next_frame: AtomicI64,
+    /// How many frames the renderer was last asked for.
+    pub block_size: AtomicU32,
+    /// How many effects were dropped for lack of room.
     pub dropped: AtomicU64,
-    /// What a handle that was dropped had lent out. It is freed with the renderer.
-    pub bequest: OnceLock<Vec<Arc<dyn Any + Send + Sync>>>,
+    /// Where a mixer that is dropped leaves its references. They are freed with the renderer.
+    pub left_by_mixer: OnceLock<Vec<KeepAlive>>,
 }

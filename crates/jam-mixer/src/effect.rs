@@ -1,9 +1,13 @@
-//! Named sounds, and the ways to play one.
+//! Sound effects, and the ways to play one.
 
+use crate::bounds::Bounds;
+use crate::load::TomlFile;
+use crate::sound::StereoGain;
 use crate::{LoadError, Sound};
 use jam_clock::Seconds;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use toml::Spanned;
 
 /// How an effect sounds every time it is played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,9 +18,10 @@ pub struct EffectSettings {
     pub volume: f32,
     /// A ratio of frequencies; 1 by default.
     pub pitch: f32,
-    /// The most that the pitch strays at random, in semitones either way; 0 by default.
+    /// The largest random change of pitch, in semitones either way; 0 by default.
     pub variation: f32,
-    /// How many may sound at once; 8 by default. One more replaces the oldest.
+    /// How many copies may play at once; 8 by default. One more replaces the oldest.
+    #[doc(alias = "polyphony")]
     pub voices: u32,
     /// Whether it repeats until it is stopped.
     pub looping: bool,
@@ -35,37 +40,44 @@ impl Default for EffectSettings {
 }
 
 impl EffectSettings {
-    /// Reads a TOML file that has a table of settings for each effect's name. `file` names it in errors.
+    /// Reads a TOML file that has a table of settings for each effect's name. `file` names it in
+    /// errors.
     pub fn parse_all(file: &str, text: &str) -> Result<BTreeMap<String, Self>, LoadError> {
-        let tables: BTreeMap<String, toml::Spanned<Self>> = crate::load::parse_toml(file, text)?;
-        let checked = tables.into_iter().map(|(name, table)| {
-            let settings = table.get_ref();
-            let ranges = [
-                ("volume", settings.volume, 0.0, 16.0),
-                ("pitch", settings.pitch, 0.125, 8.0),
-                ("variation", settings.variation, 0.0, 24.0),
-                ("voices", settings.voices as f32, 1.0, 256.0),
-            ];
-            match ranges
-                .into_iter()
-                .find(|&(_, value, low, high)| !(low..=high).contains(&value))
-            {
-                Some((key, value, low, high)) => Err(LoadError::in_text(
-                    file,
-                    text,
-                    table.span().start,
-                    format!("sound {name:?}: {key} = {value} is out of range: use {low} to {high}"),
-                )),
-                None => Ok((name, table.into_inner())),
+        let file = TomlFile { name: file, text };
+        let tables: BTreeMap<String, Spanned<Self>> = file.parse()?;
+        let mut all = BTreeMap::new();
+        for (name, table) in tables {
+            if let Err(problem) = table.get_ref().check() {
+                return Err(file.error_at(&table, format!("sound {name:?}: {problem}")));
             }
-        });
-        checked.collect()
+            all.insert(name, table.into_inner());
+        }
+        Ok(all)
     }
+
+    /// Describes the first setting that is out of range, if one is.
+    fn check(&self) -> Result<(), String> {
+        check_setting("volume", self.volume, Bounds::GAIN)?;
+        check_setting("pitch", self.pitch, Bounds::PITCH)?;
+        check_setting("variation", self.variation, Bounds::VARIATION)?;
+        check_setting("voices", self.voices as f32, Bounds::VOICES)
+    }
+}
+
+fn check_setting(key: &str, value: f32, bounds: Bounds) -> Result<(), String> {
+    if bounds.contains(value) {
+        return Ok(());
+    }
+    Err(format!(
+        "{key} = {value} is out of range: use {} to {}",
+        bounds.low, bounds.high
+    ))
 }
 
 /// A sound and its settings.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias = "Sfx")]
 pub struct Effect {
     /// What is played.
     pub sound: Sound,
@@ -83,12 +95,21 @@ impl Effect {
     }
 }
 
+/// When an effect starts, and what happens if that time has already been mixed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Start {
-    /// At this time if possible, and from its beginning in any case.
+    /// If it is late, the whole sound plays late.
     Whole(Seconds),
-    /// At this time; if that has passed, in progress.
+    /// If it is late, the part that was missed is skipped, so that the rest is on time.
     Exact(Seconds),
+}
+
+impl Start {
+    pub fn time(self) -> Seconds {
+        match self {
+            Self::Whole(time) | Self::Exact(time) => time,
+        }
+    }
 }
 
 /// When and how to play an effect once.
@@ -96,20 +117,13 @@ pub(crate) enum Start {
 #[must_use]
 pub struct Play {
     pub(crate) start: Start,
-    pub(crate) volume: f32,
-    pub(crate) pan: f32,
-    pub(crate) pitch: f32,
+    volume: f32,
+    pan: f32,
+    pitch: f32,
+    /// The music's gain while the effect plays.
     pub(crate) duck: f32,
+    /// Whether `start` is in stream time. Otherwise it is in game time.
     pub(crate) on_stream: bool,
-}
-
-/// Replaces a number that would poison the mix.
-pub(crate) fn sane(value: f32, low: f32, high: f32, otherwise: f32) -> f32 {
-    if value.is_nan() {
-        otherwise
-    } else {
-        value.clamp(low, high)
-    }
 }
 
 impl Play {
@@ -130,7 +144,7 @@ impl Play {
         }
     }
 
-    /// On the frame nearest `time`. If that has passed, the sound joins in progress.
+    /// On the frame nearest `time`. If that has passed, the part that was missed is skipped.
     pub fn at(time: Seconds) -> Self {
         Self::now().moved_to(time)
     }
@@ -146,7 +160,7 @@ impl Play {
     /// Multiplies the effect's own volume.
     pub fn volume(self, volume: f32) -> Self {
         Self {
-            volume: sane(volume, 0.0, 16.0, 0.0),
+            volume: Bounds::GAIN.clamp(volume),
             ..self
         }
     }
@@ -154,7 +168,7 @@ impl Play {
     /// From -1 for left to 1 for right.
     pub fn pan(self, pan: f32) -> Self {
         Self {
-            pan: sane(pan, -1.0, 1.0, 0.0),
+            pan: Bounds::PAN.clamp(pan),
             ..self
         }
     }
@@ -162,24 +176,42 @@ impl Play {
     /// Multiplies the effect's own pitch: 2 is an octave up, and half as long.
     pub fn pitch(self, ratio: f32) -> Self {
         Self {
-            pitch: sane(ratio, 0.125, 8.0, 1.0),
+            pitch: Bounds::PITCH.clamp(ratio),
             ..self
         }
     }
 
-    /// Turns the music down to `gain` while the effect sounds, as a stinger does.
+    /// Turns the music down to `gain` while the effect plays, as for a fanfare.
     pub fn duck(self, gain: f32) -> Self {
         Self {
-            duck: sane(gain, 0.0, 1.0, 1.0),
+            duck: Bounds::DUCK.clamp(gain),
             ..self
         }
     }
 
-    /// Counts in stream time, not game time, and so sounds during a pause: for menus.
+    /// Counts in stream time, not game time, and so plays during a pause. This is for menus.
     pub fn on_stream(self) -> Self {
         Self {
             on_stream: true,
             ..self
         }
+    }
+
+    /// The gain of each channel, for an effect whose own volume is `effect_volume`.
+    ///
+    /// Panning leaves the near channel alone. The power of the far one falls in a straight line,
+    /// so its gain is `sqrt(1 - |pan|)`.
+    pub(crate) fn voice_gain(self, effect_volume: f32) -> StereoGain {
+        let volume = Bounds::GAIN.clamp(effect_volume) * self.volume;
+        let to_the_right = self.pan.max(0.0);
+        let to_the_left = (-self.pan).max(0.0);
+        let left = volume * (1.0 - to_the_right).sqrt();
+        let right = volume * (1.0 - to_the_left).sqrt();
+        [left, right]
+    }
+
+    /// The playback rate, for an effect whose own pitch is `effect_pitch`.
+    pub(crate) fn voice_pitch(self, effect_pitch: f32) -> f64 {
+        f64::from(Bounds::PITCH.clamp(effect_pitch * self.pitch))
     }
 }

@@ -1,29 +1,85 @@
-//! Mixer calls as plain data, so that they can come from rules that own no audio, or cross to another thread.
+//! Mixer calls as plain data, so that they can come from rules that own no audio, or be sent to
+//! another thread.
 
 use crate::{Mixer, MixerError, Play, Playback, Song, Volume};
 use jam_clock::{Seconds, TempoMap, Transport};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// One call on a [`Mixer`]. Each variant has the arguments of the method of the same name.
+/// One call on a [`Mixer`], which a [`Jukebox`] can make.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum AudioCue {
-    Play(String, Play),
-    Adjust(String, Play),
-    Stop(String, Seconds),
+    /// Plays an effect, as [`Mixer::play`] does.
+    Play(
+        /// The effect's name.
+        String,
+        /// When and how to play it.
+        Play,
+    ),
+    /// Changes an effect that is playing, as [`Mixer::adjust`] does.
+    Adjust(
+        /// The effect's name.
+        String,
+        /// When to change it, and its new volume, pan and pitch.
+        Play,
+    ),
+    /// Fades out every voice of an effect, as [`Mixer::stop`] does.
+    Stop(
+        /// The effect's name.
+        String,
+        /// When to stop it.
+        Seconds,
+    ),
+    /// Forgets the effects that have not started, as [`Mixer::cancel_scheduled`] does.
     CancelScheduled,
+    /// Stops the effects in stream time, as [`Mixer::silence_stream`] does.
     SilenceStream,
-    PlaySong(String, Box<Playback>),
-    StopSong(Seconds, Seconds),
-    Retime(Box<TempoMap>),
-    FadeLayer(String, f32, Seconds, Seconds),
-    SetVolume(Volume, f32),
-    SetTransport(Transport),
+    /// Plays a song in place of the current one, as [`Mixer::play_song`] does.
+    PlaySong(
+        /// The name that was given to [`Jukebox::add_song`].
+        String,
+        /// When and how to play it.
+        Box<Playback>,
+    ),
+    /// Fades the current song out, as [`Mixer::stop_song`] does.
+    StopSong(
+        /// When the fade starts.
+        Seconds,
+        /// How long it lasts.
+        Seconds,
+    ),
+    /// Changes the current song's speed, as [`Mixer::retime`] does.
+    Retime(
+        /// The song's tempo map, with the change planned in it.
+        Box<TempoMap>,
+    ),
+    /// Fades a layer of the current song, as [`Mixer::fade_layer`] does.
+    FadeLayer(
+        /// The layer's name.
+        String,
+        /// The gain to fade to.
+        f32,
+        /// When the fade starts.
+        Seconds,
+        /// How long it lasts.
+        Seconds,
+    ),
+    /// Sets a volume, as [`Mixer::set_volume`] does.
+    SetVolume(
+        /// Which volume.
+        Volume,
+        /// Its new gain.
+        f32,
+    ),
+    /// Pauses, resumes or seeks, as [`Mixer::set_transport`] does.
+    SetTransport(
+        /// The new mapping from stream time to game time.
+        Transport,
+    ),
 }
 
-/// A mixer and its songs by name: what [`AudioCue`]s are played on.
+/// Carries out [`AudioCue`]s. It holds a mixer, and the songs that cues can name.
 #[derive(Debug)]
 pub struct Jukebox {
     mixer: Mixer,
@@ -49,7 +105,8 @@ impl Jukebox {
         self.songs.insert(name.into(), song);
     }
 
-    /// Makes the call. A song whose audio is missing plays as silence, as it must in a replay.
+    /// Makes the call on the mixer. A song that was never added plays as silence, because a replay
+    /// may name a song whose audio is missing.
     pub fn apply(&mut self, cue: AudioCue) -> Result<(), MixerError> {
         let mixer = &mut self.mixer;
         match cue {

@@ -1,37 +1,50 @@
-//! One layer of a song, and how its audio is held.
+//! One layer of a song, and how its audio is held in memory.
 
 use crate::{FileFormat, Frame, Sound};
 use jam_clock::{Frames, Seconds};
 use std::sync::Arc;
 
+/// The samples of a layer.
 #[derive(Clone)]
 pub(crate) enum Audio {
+    /// As 32-bit floats.
     Whole(Sound),
-    /// In 16 bits, with the size of one step.
-    Packed(Arc<[[i16; 2]]>, f32),
+    /// As 16-bit integers, which take half the memory.
+    Packed(
+        /// The frames.
+        Arc<[[i16; 2]]>,
+        /// The step: a sample is its integer times this.
+        f32,
+    ),
 }
 
 impl Audio {
+    /// Rounds `frames` to 16 bits, scaled so that the loudest sample uses the whole range.
     pub fn packed(frames: &[Frame]) -> Self {
-        let peak = frames
-            .as_flattened()
-            .iter()
-            .fold(1e-6, |peak, sample| sample.abs().max(peak));
+        /// Keeps the step of a silent layer above zero.
+        const MIN_PEAK: f32 = 1e-6;
+
+        let mut peak = MIN_PEAK;
+        for sample in frames.as_flattened() {
+            peak = sample.abs().max(peak);
+        }
         let step = peak / f32::from(i16::MAX);
+        // The cast rounds towards zero, so adding a half away from zero gives the nearest integer.
         let pack = |sample: f32| (sample / step + 0.5_f32.copysign(sample)) as i16;
         Self::Packed(frames.iter().map(|frame| frame.map(pack)).collect(), step)
     }
 
+    /// The number of frames.
     pub fn len(&self) -> usize {
         match self {
-            Self::Whole(sound) => sound.0.len(),
+            Self::Whole(sound) => sound.frames().len(),
             Self::Packed(frames, _) => frames.len(),
         }
     }
 
     pub fn frame(&self, index: usize) -> Frame {
         match self {
-            Self::Whole(sound) => sound.0[index],
+            Self::Whole(sound) => sound.frames()[index],
             Self::Packed(frames, step) => frames[index].map(|sample| f32::from(sample) * step),
         }
     }
@@ -45,23 +58,24 @@ impl std::fmt::Debug for Audio {
 
 /// One layer of a [`Song`](crate::Song).
 #[derive(Clone, Debug)]
+#[doc(alias = "Stem")]
 pub struct Layer {
     pub(crate) audio: Audio,
     pub(crate) volume: f32,
-    /// The file's frame that lines up with the song's first.
+    /// The frame of `audio` that lines up with the song's first frame.
     pub(crate) shift: i64,
     pub(crate) format: Option<FileFormat>,
 }
 
 impl Layer {
-    /// Its audio, which is shared. That of a [compact](crate::SongLoader::compact) layer is unpacked for each call.
+    /// Its audio, which is shared and not copied. The exception is a
+    /// [compact](crate::SongLoader::compact) layer, which is unpacked for each call.
     pub fn sound(&self) -> Sound {
-        match &self.audio {
-            Audio::Whole(sound) => sound.clone(),
-            audio => Sound(Arc::new(
-                (0..audio.len()).map(|index| audio.frame(index)).collect(),
-            )),
+        if let Audio::Whole(sound) = &self.audio {
+            return sound.clone();
         }
+        let frames = (0..self.audio.len()).map(|index| self.audio.frame(index));
+        Sound(Arc::new(frames.collect()))
     }
 
     /// Its gain in the mix.

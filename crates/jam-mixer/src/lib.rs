@@ -1,30 +1,38 @@
 #![doc = include_str!("../README.md")]
 
 mod arrangement;
+mod bounds;
 mod command;
 mod effect;
+mod file_format;
 mod jukebox;
 mod layer;
 mod load;
 mod mixer;
+mod playback;
+mod rate_converter;
 mod render;
 mod resample;
 mod song;
 mod sound;
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 mod speaker;
+mod volume;
 
 pub use arrangement::Arrangement;
 pub use effect::{Effect, EffectSettings, Play};
+pub use file_format::FileFormat;
 pub use jam_clock;
 pub use jukebox::{AudioCue, Jukebox};
 pub use layer::Layer;
-pub use load::{FileFormat, LoadError, Manifest, SongLoader, SoundLoader};
-pub use mixer::{Mixer, MixerError, Playback, Stretch, Volume};
+pub use load::{LoadError, Manifest, SongLoader, SoundLoader};
+pub use mixer::{Mixer, MixerError};
+pub use playback::{Playback, Stretch};
 pub use rand;
+pub use rate_converter::RateConverter;
 pub use render::Renderer;
-pub use resample::RateConverter;
 pub use song::{Song, SongLayout, SongPlan};
 pub use sound::{Frame, Sound};
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 pub use speaker::{Speaker, SpeakerStatus};
+pub use volume::Volume;

@@ -1,158 +1,136 @@
-//! Changing the sample rate: of files as they load, and of the mix for a device that does not run at 48 kHz.
+//! Changing the sample rate, for files as they load and for devices that do not run at 48 kHz.
+//!
+//! The filtering is done by rubato, in one of two ways:
+//!
+//! - **By FFT**, for all usual rates. A chunk of input is transformed, low-pass filtered, and
+//!   transformed back at another length. The two lengths must be whole numbers in the exact ratio
+//!   of the rates, such as 147 and 160 for 44.1 and 48 kHz.
+//! - **By windowed sinc**, for a rate like 47,999 Hz, where such a chunk would last up to a second.
 
-use crate::{Frame, Renderer};
-use jam_clock::{Frames, SAMPLE_RATE, Seconds};
+use crate::Frame;
+use crate::sound::{CHANNELS, SILENCE};
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Async, Fft, FixedAsync, FixedSync, SincInterpolationParameters, WindowFunction};
 use std::ops::{Range, RangeInclusive};
 
+/// The sample rates that can be converted, in Hz.
 pub(crate) const RATES: RangeInclusive<u32> = 4_000..=768_000;
 
-/// Converts a chunk at a time without allocating, and drops its own delay from the front of the output.
+/// Converts audio a chunk at a time, without allocating.
+///
+/// A filter delays its output. That delay is cut from the front, so the output lines up with the
+/// input.
 pub(crate) struct Resampler {
     inner: Box<dyn rubato::Resampler<f32>>,
+    /// Holds the result of the latest chunk.
     output: Vec<Frame>,
-    to_drop: usize,
+    /// How many frames of the delay have not been cut yet.
+    delay_left: usize,
 }
 
 impl Resampler {
-    /// `filter` is the filter's length at the lower rate: a longer one keeps more treble and delays more.
-    pub fn new(from: u32, to: u32, filter: usize) -> Self {
-        let (mut divisor, mut rest) = (from as usize, to as usize);
-        while rest != 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        // Chunks of even length put the filter's centre on a whole frame.
-        let chunk = from as usize / divisor
-            * filter
-                .div_ceil(from.min(to) as usize / divisor)
-                .next_multiple_of(2);
-        let inner: Box<dyn rubato::Resampler<f32>> = if chunk <= from as usize / 4 {
-            let window = WindowFunction::BlackmanHarris2;
-            Box::new(
-                Fft::new_custom(
-                    from as usize,
-                    to as usize,
-                    chunk,
-                    1,
-                    2,
-                    window,
-                    FixedSync::Both,
-                )
-                .expect("rates are in range"),
-            )
+    /// Both rates must be within [`RATES`]. `filter_length` is in frames at the lower of the two.
+    /// A longer filter keeps more treble, and needs more input before it gives any output.
+    pub fn new(from_rate: u32, to_rate: u32, filter_length: usize) -> Self {
+        let from_rate = from_rate as usize;
+        let to_rate = to_rate as usize;
+        let chunk_length = fft_chunk_length(from_rate, to_rate, filter_length);
+        let quarter_second = from_rate / 4;
+        let inner: Box<dyn rubato::Resampler<f32>> = if chunk_length <= quarter_second {
+            Box::new(fft_resampler(from_rate, to_rate, chunk_length))
         } else {
-            // Rates with no large common divisor would need chunks of seconds.
-            let (ratio, sinc) = (
-                f64::from(to) / f64::from(from),
-                SincInterpolationParameters::default(),
-            );
-            Box::new(
-                Async::new_sinc(ratio, 1.0, &sinc, 256, 2, FixedAsync::Input)
-                    .expect("rates are in range"),
-            )
+            Box::new(sinc_resampler(from_rate, to_rate))
         };
         Self {
-            output: vec![[0.0; 2]; inner.output_frames_max()],
-            to_drop: inner.output_delay(),
+            output: vec![SILENCE; inner.output_frames_max()],
+            delay_left: inner.output_delay(),
             inner,
         }
     }
 
-    /// How many frames `convert` takes.
-    pub fn chunk(&self) -> usize {
+    /// How many frames [`convert`](Self::convert) takes.
+    pub fn chunk_length(&self) -> usize {
         self.inner.input_frames_max()
     }
 
-    /// Converts one chunk. Returns where in `output` the result lies.
+    /// Converts one chunk. Returns the part of [`output`](Self::output) that holds the result,
+    /// which may be empty at first.
     pub fn convert(&mut self, input: &[Frame]) -> Range<usize> {
-        let room = self.output.len();
-        let input = InterleavedSlice::new(input.as_flattened(), 2, input.len())
+        let capacity = self.output.len();
+        let input = InterleavedSlice::new(input.as_flattened(), CHANNELS, input.len())
             .expect("two samples a frame");
-        let mut output = InterleavedSlice::new_mut(self.output.as_flattened_mut(), 2, room)
-            .expect("two samples a frame");
-        let (_, made) = self
+        let mut output =
+            InterleavedSlice::new_mut(self.output.as_flattened_mut(), CHANNELS, capacity)
+                .expect("two samples a frame");
+        let (_read, written) = self
             .inner
             .process_into_buffer(&input, &mut output, None)
             .expect("a whole chunk was given");
-        let dropped = self.to_drop.min(made);
-        self.to_drop -= dropped;
-        dropped..made
+
+        let cut = self.delay_left.min(written);
+        self.delay_left -= cut;
+        cut..written
     }
 
     pub fn output(&self) -> &[Frame] {
         &self.output
     }
 
-    fn reset(&mut self) {
+    /// Forgets all input so far.
+    pub fn reset(&mut self) {
         self.inner.reset();
-        self.to_drop = self.inner.output_delay();
+        self.delay_left = self.inner.output_delay();
     }
 }
 
-/// Plays a [`Renderer`] at a device's rate. It never allocates after it is made, and adds no delay to the timeline.
-pub struct RateConverter {
-    rate: u32,
-    /// `None` at 48 kHz.
-    resampler: Option<Resampler>,
-    input: Vec<Frame>,
-    ready: Range<usize>,
-    /// The stream frame at which output began, and how many frames were given out since.
-    origin: Frames,
-    given: u64,
+/// The frames of input in one chunk of the FFT resampler, whose filter is as long as its chunk.
+fn fft_chunk_length(from_rate: usize, to_rate: usize, filter_length: usize) -> usize {
+    // A period is the shortest time that is a whole number of frames at both rates.
+    let periods_per_second = greatest_common_divisor(from_rate, to_rate);
+    let period_of_input = from_rate / periods_per_second;
+    let period_at_lower_rate = from_rate.min(to_rate) / periods_per_second;
+    // The delay is half a chunk. An even number of periods makes that a whole number of frames.
+    let periods = filter_length
+        .div_ceil(period_at_lower_rate)
+        .next_multiple_of(2);
+    periods * period_of_input
 }
 
-impl RateConverter {
-    /// A converter to `rate`, which starts at stream time 0; `None` unless the rate is from 4 to 768 kHz.
-    pub fn new(rate: u32) -> Option<Self> {
-        RATES.contains(&rate).then(|| {
-            let resampler = (rate != SAMPLE_RATE).then(|| Resampler::new(SAMPLE_RATE, rate, 192));
-            let input = vec![[0.0; 2]; resampler.as_ref().map_or(0, Resampler::chunk)];
-            Self {
-                rate,
-                resampler,
-                input,
-                ready: 0..0,
-                origin: Frames(0),
-                given: 0,
-            }
-        })
-    }
-
-    /// The stream time of the next frame that `render` gives.
-    pub fn position(&self) -> Seconds {
-        self.origin.to_seconds() + Seconds(self.given as f64 / f64::from(self.rate))
-    }
-
-    /// Makes the output go on from stream frame `frame`.
-    pub fn seek(&mut self, renderer: &mut Renderer, frame: Frames) {
-        renderer.seek(frame);
-        self.resampler.iter_mut().for_each(Resampler::reset);
-        (self.ready, self.origin, self.given) = (0..0, frame, 0);
-    }
-
-    /// Fills `out` with the next frames, at the device's rate.
-    pub fn render(&mut self, renderer: &mut Renderer, out: &mut [Frame]) {
-        self.given += out.len() as u64;
-        let Some(resampler) = &mut self.resampler else {
-            return renderer.render(out);
-        };
-        for frame in out {
-            while self.ready.is_empty() {
-                renderer.render(&mut self.input);
-                self.ready = resampler.convert(&self.input);
-            }
-            *frame = resampler.output()[self.ready.start];
-            self.ready.start += 1;
-        }
+/// Euclid's algorithm.
+fn greatest_common_divisor(a: usize, b: usize) -> usize {
+    if b == 0 {
+        a
+    } else {
+        greatest_common_divisor(b, a % b)
     }
 }
 
-impl std::fmt::Debug for RateConverter {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter
-            .debug_struct("RateConverter")
-            .field("rate", &self.rate)
-            .finish_non_exhaustive()
-    }
+fn fft_resampler(from_rate: usize, to_rate: usize, chunk_length: usize) -> Fft<f32> {
+    let sub_chunks = 1;
+    Fft::new_custom(
+        from_rate,
+        to_rate,
+        chunk_length,
+        sub_chunks,
+        CHANNELS,
+        WindowFunction::BlackmanHarris2,
+        FixedSync::Both,
+    )
+    .expect("rates are in range")
+}
+
+fn sinc_resampler(from_rate: usize, to_rate: usize) -> Async<f32> {
+    let ratio = to_rate as f64 / from_rate as f64;
+    // The factor by which the ratio may be changed later. It never is.
+    let max_change_of_ratio = 1.0;
+    let chunk_length = 256;
+    Async::new_sinc(
+        ratio,
+        max_change_of_ratio,
+        &SincInterpolationParameters::default(),
+        chunk_length,
+        CHANNELS,
+        FixedAsync::Input,
+    )
+    .expect("rates are in range")
 }

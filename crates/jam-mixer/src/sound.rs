@@ -1,12 +1,18 @@
 //! Decoded audio.
 
-use crate::{LoadError, SoundLoader};
 use jam_clock::{Frames, Seconds};
-use std::path::Path;
 use std::sync::Arc;
 
 /// One left and one right sample. Full scale is 1.
 pub type Frame = [f32; 2];
+
+/// The number of samples in a frame.
+pub(crate) const CHANNELS: usize = 2;
+
+pub(crate) const SILENCE: Frame = [0.0; CHANNELS];
+
+/// A gain for the left channel and one for the right.
+pub(crate) type StereoGain = [f32; CHANNELS];
 
 /// Stereo audio at 48 kHz, in memory. Clones share it.
 #[derive(Clone)]
@@ -19,14 +25,9 @@ impl Sound {
     /// Takes frames that are at 48 kHz already. Samples that are not finite become silence.
     pub fn from_frames(mut frames: Vec<Frame>) -> Self {
         for sample in frames.as_flattened_mut() {
-            *sample = if sample.is_finite() { *sample } else { 0.0 };
+            *sample = finite_or_zero(*sample);
         }
         Self(Arc::new(frames))
-    }
-
-    /// Decodes a WAV, FLAC, Ogg Vorbis, MP3, M4A or AIFF file. [`SoundLoader`] does the same in steps.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        SoundLoader::open(path)?.finish()
     }
 
     /// The audio.
@@ -44,4 +45,9 @@ impl std::fmt::Debug for Sound {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Sound({} frames)", self.0.len())
     }
+}
+
+/// Silences a NaN or an infinity, which would spread through the whole mix.
+pub(crate) fn finite_or_zero(sample: f32) -> f32 {
+    if sample.is_finite() { sample } else { 0.0 }
 }

@@ -1,112 +1,118 @@
-//! Choosing the moments that the stretcher must keep whole and in place: the attacks on the beats first, then the
-//! other attacks by strength, then the bare beats.
+//! Onset detection: finding the *attacks* in a layer, such as drum hits and plucked notes.
+//!
+//! An attack is a sudden rise in the energy of the treble.
+//!
+//! 1. A pre-emphasis filter, `y[n] = x[n] - 0.95 x[n - 1]`, turns the bass down. Attacks are
+//!    sharpest in the treble, and held notes are loudest in the bass.
+//! 2. The energy, `y²` of both channels, is summed over short *cells* of frames.
+//! 3. Each cell gets a strength, `after - 2.5 × before`. Here `after` is the mean energy of the
+//!    4 ms from that cell on, and `before` is that of the 32 ms up to it.
+//! 4. Each local maximum of the strength that is above zero is an attack.
 
 use crate::Frame;
-use crate::song::SongData;
-use jam_clock::{Beats, Frames};
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-/// Energy is summed over cells of this many frames.
-const CELL: usize = 32;
-/// An attack compares this many cells after it with this many before.
-const AFTER: usize = 6;
-const BEFORE: usize = 48;
-/// Pins lie further apart than the stretcher's window is long, so that no window holds two.
-const GAP: i64 = 2200;
-/// An attack this near to a beat is that beat's.
-const ON_BEAT: i64 = 600;
+/// The share of the previous sample that the filter takes off. Nearer to 1 removes more bass.
+const PRE_EMPHASIS: f32 = 0.95;
+/// The frames in a cell: 0.67 ms. This is how exactly an attack is placed.
+const CELL_LENGTH: usize = 32;
+/// The cells that make up `after`: few, so that a short hit fills them.
+const CELLS_AFTER: usize = 6;
+/// The cells that make up `before`: many, so that the cycles of a low note average out.
+const CELLS_BEFORE: usize = 48;
+/// The factor by which the energy must rise.
+const MIN_RISE: f32 = 2.5;
+/// A rise of less energy than this is noise in a silence.
+const NOISE_FLOOR: f32 = 1e-7;
+/// The cells that are measured on each side of the range that is searched. They give the cells at
+/// its edges neighbours to compare with, so the result does not depend on how a layer is split.
+const MARGIN: usize = 2 * CELLS_BEFORE;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attack {
+    /// Where it starts.
     pub frame: i64,
+    /// An energy, so it grows with the square of the volume.
     pub strength: f32,
 }
 
-/// The attacks that lie in `range` of `audio`.
-pub(super) fn find(audio: &[Frame], range: std::ops::Range<usize>) -> Vec<Attack> {
-    // Cells before the audio are silent, so that an attack on its first frame is found.
-    let first = (range.start / CELL) as i64 - 2 * BEFORE as i64;
-    let cells = (first..(range.end / CELL + 2 * BEFORE) as i64).map(|cell| {
-        let start =
-            usize::try_from(cell).map_or(audio.len(), |cell| (cell * CELL).min(audio.len()));
-        let frames = &audio[start.saturating_sub(1)..(start + CELL).min(audio.len())];
-        // The difference favours the treble, where attacks are sharpest.
-        let rise = |pair: &[Frame], ear: usize| (pair[1][ear] - 0.95 * pair[0][ear]).powi(2);
-        frames
-            .windows(2)
-            .map(|pair| rise(pair, 0) + rise(pair, 1))
-            .sum::<f32>()
-    });
-    let energy: Vec<f32> = cells.collect();
-    let mean = |cells: &[f32]| cells.iter().sum::<f32>() / cells.len() as f32;
-    let rises: Vec<f32> = (BEFORE..energy.len() - AFTER)
-        .map(|cell| {
-            let (after, before) = (
-                mean(&energy[cell..cell + AFTER]),
-                mean(&energy[cell - BEFORE..cell]),
-            );
-            if after > 2.5 * before + 1e-7 {
-                after - 2.5 * before
-            } else {
-                0.0
-            }
-        })
+/// The attacks that start in `range` of `audio`, in order.
+pub(super) fn find(audio: &[Frame], range: Range<usize>) -> Vec<Attack> {
+    let first_cell = (range.start / CELL_LENGTH) as i64 - MARGIN as i64;
+    let end_cell = (range.end / CELL_LENGTH + MARGIN) as i64;
+    // In both lists, index 0 is `first_cell`.
+    let energies: Vec<f32> = (first_cell..end_cell)
+        .map(|cell| cell_energy(audio, cell))
         .collect();
-    let peaks = (BEFORE..rises.len() - AFTER).filter(|&at| {
-        rises[at] > 0.0
-            && rises[at - AFTER..at + AFTER]
-                .iter()
-                .all(|&other| other <= rises[at])
-    });
-    let attacks = peaks.map(|at| {
-        // A short click fills the window equally from several places; it starts in the first loud cell.
-        let window = &energy[at + BEFORE..at + BEFORE + AFTER];
-        let loud = window
-            .iter()
-            .position(|&cell| cell >= 0.5 * mean(window))
-            .unwrap_or(0);
-        Attack {
-            frame: (first + (at + BEFORE + loud) as i64) * CELL as i64,
-            strength: rises[at],
+    let strengths = strengths(&energies);
+
+    let wanted_frames = range.start as i64..range.end as i64;
+    let mut attacks = Vec::new();
+    for index in MARGIN..energies.len() - 2 * CELLS_AFTER {
+        if !is_peak(&strengths, index) {
+            continue;
         }
-    });
-    attacks
-        .filter(|attack| (range.start as i64..range.end as i64).contains(&attack.frame))
-        .collect()
-}
-
-/// Chooses among `attacks`, which are in frames of the recording. The recording ends at frame `end`.
-pub(super) fn pins(song: &SongData, mut attacks: Vec<Attack>, end: i64) -> Vec<i64> {
-    let map = &song.plan.map;
-    let frame_of = |beat: f64| map.song_time_of(Beats(beat)).to_frames().0;
-    let on_beat = |frame: i64| {
-        (frame_of(map.beat_at_song_time(Frames(frame).to_seconds()).0.round()) - frame).abs()
-            <= ON_BEAT
-    };
-    attacks.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    let (first, second): (Vec<i64>, Vec<i64>) = attacks
-        .iter()
-        .map(|attack| attack.frame)
-        .partition(|&frame| on_beat(frame));
-
-    // The loop's seam needs a pin on its far side, and none just before it.
-    let last = map
-        .loop_length()
-        .map_or(end, |length| frame_of(length.0) - GAP);
-    let seam = frame_of(0.0);
-    let beats = (0..)
-        .map(|beat| frame_of(beat.into()))
-        .take_while(|&frame| frame <= last);
-    let mut pins = BTreeSet::new();
-    for frame in first.into_iter().chain([seam]).chain(second).chain(beats) {
-        let frame = if (seam - ON_BEAT..seam).contains(&frame) {
-            seam
-        } else {
-            frame
-        };
-        if frame <= last && pins.range(frame - GAP + 1..frame + GAP).next().is_none() {
-            pins.insert(frame);
+        let start = index + first_loud_cell(&energies[index..index + CELLS_AFTER]);
+        let frame = (first_cell + start as i64) * CELL_LENGTH as i64;
+        if wanted_frames.contains(&frame) {
+            let strength = strengths[index];
+            attacks.push(Attack { frame, strength });
         }
     }
-    pins.into_iter().collect()
+    attacks
+}
+
+/// The energy of one cell after the filter. Cells outside the audio are silent, so that an attack
+/// on its very first frame is found.
+fn cell_energy(audio: &[Frame], cell: i64) -> f32 {
+    if cell < 0 {
+        return 0.0;
+    }
+    let start = (cell as usize * CELL_LENGTH).min(audio.len());
+    let end = (start + CELL_LENGTH).min(audio.len());
+    let mut energy = 0.0;
+    // The filter needs the frame before the cell too.
+    for [previous, current] in audio[start.saturating_sub(1)..end].array_windows() {
+        let left = current[0] - PRE_EMPHASIS * previous[0];
+        let right = current[1] - PRE_EMPHASIS * previous[1];
+        energy += left.powi(2) + right.powi(2);
+    }
+    energy
+}
+
+/// The strength of each cell. It is 0 where the energy does not rise enough, and at the two ends,
+/// where there are too few cells to compare.
+fn strengths(energies: &[f32]) -> Vec<f32> {
+    let mut strengths = vec![0.0; energies.len()];
+    for index in CELLS_BEFORE..energies.len() - CELLS_AFTER {
+        let after = mean(&energies[index..index + CELLS_AFTER]);
+        let before = mean(&energies[index - CELLS_BEFORE..index]);
+        if after > MIN_RISE * before + NOISE_FLOOR {
+            strengths[index] = after - MIN_RISE * before;
+        }
+    }
+    strengths
+}
+
+/// Whether the energy rises at `index`, and nowhere nearby more strongly.
+fn is_peak(strengths: &[f32], index: usize) -> bool {
+    let strength = strengths[index];
+    let nearby = &strengths[index - CELLS_AFTER..index + CELLS_AFTER];
+    strength > 0.0 && nearby.iter().all(|&other| other <= strength)
+}
+
+/// The first of these cells that has at least half of their mean energy.
+///
+/// A click that is shorter than `after` gives the same strength to several cells in front of it.
+/// This finds where it really starts.
+fn first_loud_cell(energies: &[f32]) -> usize {
+    let threshold = 0.5 * mean(energies);
+    energies
+        .iter()
+        .position(|&energy| energy >= threshold)
+        .unwrap_or(0)
+}
+
+fn mean(values: &[f32]) -> f32 {
+    values.iter().sum::<f32>() / values.len() as f32
 }

@@ -1,101 +1,117 @@
-//! Loading a song: decoding each layer, then finding its attacks.
+//! Loading a song: decoding each layer and finding its attacks, and at the end choosing the pins.
 
 use super::attacks::{self, Attack};
-use super::{LoadError, Manifest, SoundLoader};
+use super::{LoadError, Manifest, SoundLoader, pins};
 use crate::layer::{Audio, Layer};
 use crate::song::SongData;
-use crate::{Song, SongPlan, Sound};
+use crate::{FileFormat, Song, SongPlan, Sound};
 use jam_clock::{Frames, Seconds};
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
 
-/// The most audio in all layers together, which takes 2.8 GB.
-const MAX_TOTAL: Seconds = Seconds(7200.0);
-/// Frames that one step searches for attacks.
-const SEARCH_STEP: usize = 480_000;
-/// The share of the work that is decoding.
-const DECODING: f32 = 0.9;
+/// The most audio in all layers together. It takes 2.8 GB.
+const MAX_TOTAL_LENGTH: Seconds = Seconds(7200.0);
+/// The frames that one step searches for attacks: ten seconds of audio.
+const SEARCH_FRAMES_PER_STEP: usize = 480_000;
+/// The share of the reported progress that is decoding. The rest is the search for attacks.
+const DECODING_SHARE: f32 = 0.9;
 
+impl Song {
+    /// Loads a manifest and its layers. [`SongLoader`] does the same in steps.
+    pub fn load(manifest: impl AsRef<Path>) -> Result<Self, LoadError> {
+        SongLoader::open(manifest)?.finish()
+    }
+}
+
+/// Where the song's plan comes from.
 enum Origin {
+    /// The layers are files that a manifest names.
     Manifest(Manifest),
+    /// The caller gave the plan, and layers that were decoded already.
     Plan(SongPlan),
 }
 
 /// Loads a [`Song`], a step at a time.
 pub struct SongLoader {
     origin: Origin,
+    /// The files of the layers that are not decoded yet, in order.
     files: VecDeque<SoundLoader>,
+    /// The layers that are decoded.
     layers: Vec<Layer>,
+    /// The attacks that were found in all layers, at recording frames.
     attacks: Vec<Attack>,
-    /// The layer and the frame at which the search goes on.
-    searched: (usize, usize),
+    /// How many layers have been searched for attacks to their end.
+    searched_layers: usize,
+    /// How many frames of the next layer have been searched.
+    searched_frames: usize,
     is_compact: bool,
 }
 
 impl SongLoader {
-    /// Starts on a manifest on disk.
+    /// Starts to load a manifest on disk.
     pub fn open(manifest: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = manifest.as_ref();
-
         let folder = path.parent().unwrap_or(Path::new(""));
         Self::new(Manifest::load(path)?, |file| {
             SoundLoader::open(folder.join(file))
         })
     }
 
-    /// Starts on a manifest whose files `open` fetches, by their paths relative to it.
+    /// Starts to load a manifest whose files come from `open`. It is given each file's path,
+    /// relative to the manifest.
     pub fn new(
         manifest: Manifest,
         mut open: impl FnMut(&str) -> Result<SoundLoader, LoadError>,
     ) -> Result<Self, LoadError> {
-        let files = manifest
-            .files()
-            .enumerate()
-            .map(|(index, file)| open(file).map_err(|error| blame(&manifest, index, error)));
-        let files = files.collect::<Result<_, _>>()?;
-        Ok(Self {
-            origin: Origin::Manifest(manifest),
-            files,
-            layers: Vec::new(),
-            attacks: Vec::new(),
-            searched: (0, 0),
-            is_compact: false,
-        })
+        let mut files = VecDeque::new();
+        for (index, path) in manifest.files().enumerate() {
+            let file = open(path).map_err(|error| manifest.layer_error(index, error))?;
+            files.push_back(file);
+        }
+        Ok(Self::start(Origin::Manifest(manifest), files, Vec::new()))
     }
 
-    /// Starts on audio that is decoded already: one sound for each of the plan's layers.
+    /// Starts to make a song from audio that is decoded already: one sound for each of the plan's
+    /// layers.
     pub fn from_sounds(
         plan: SongPlan,
         sounds: impl IntoIterator<Item = Sound>,
     ) -> Result<Self, LoadError> {
-        let layers: Vec<Layer> = sounds
-            .into_iter()
-            .map(|sound| Layer {
+        let mut layers = Vec::new();
+        for sound in sounds {
+            layers.push(Layer {
                 audio: Audio::Whole(sound),
                 volume: 1.0,
                 shift: 0,
                 format: None,
-            })
-            .collect();
-        let (names, sounds, limit) = (plan.layers.len(), layers.len(), Song::MAX_LAYERS);
-        if names != sounds || sounds > limit {
-            return Err(LoadError(format!(
-                "{names} layers have {sounds} sounds. Give one each, and {limit} at most."
+            });
+        }
+        if layers.len() != plan.layers.len() || layers.len() > Song::MAX_LAYERS {
+            return Err(LoadError::new(format!(
+                "{} layers have {} sounds. Give one each, and {} at most.",
+                plan.layers.len(),
+                layers.len(),
+                Song::MAX_LAYERS
             )));
         }
-        Ok(Self {
-            origin: Origin::Plan(plan),
-            files: VecDeque::new(),
-            layers,
-            attacks: Vec::new(),
-            searched: (0, 0),
-            is_compact: false,
-        })
+        Ok(Self::start(Origin::Plan(plan), VecDeque::new(), layers))
     }
 
-    /// Holds the layers that come from Vorbis, MP3 or AAC in 16 bits, which halves their memory. The error lies 96 dB
-    /// below a layer's peak, and so far below that of the file.
+    fn start(origin: Origin, files: VecDeque<SoundLoader>, layers: Vec<Layer>) -> Self {
+        Self {
+            origin,
+            files,
+            layers,
+            attacks: Vec::new(),
+            searched_layers: 0,
+            searched_frames: 0,
+            is_compact: false,
+        }
+    }
+
+    /// Holds the layers that come from Vorbis, MP3 or AAC in 16 bits, which halves their memory.
+    /// The rounding error is 96 dB below a layer's peak, which is far less than the codec's own.
     #[must_use]
     pub fn compact(self) -> Self {
         Self {
@@ -106,104 +122,111 @@ impl SongLoader {
 
     /// How much is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
+        // All three are numbers of layers.
+        let total = (self.layers.len() + self.files.len()).max(1) as f32;
         let decoded =
             self.layers.len() as f32 + self.files.front().map_or(0.0, SoundLoader::progress);
-        (DECODING * decoded + (1.0 - DECODING) * self.searched.0 as f32)
-            / (self.layers.len() + self.files.len()).max(1) as f32
+        let searched = self.searched_layers as f32;
+        (DECODING_SHARE * decoded + (1.0 - DECODING_SHARE) * searched) / total
     }
 
-    /// Does a few milliseconds of work. Returns whether the song is done, so that `finish` will not take long.
+    /// Does a few milliseconds of work. Returns whether the song is done, so that `finish` will not
+    /// take long.
     pub fn step(&mut self) -> Result<bool, LoadError> {
-        // Each layer is searched and packed before the next is decoded.
-        if self.searched.0 < self.layers.len() {
-            self.search();
+        // Each layer is searched and packed before the next is decoded, to keep memory low.
+        if self.searched_layers < self.layers.len() {
+            self.search_step();
             return Ok(false);
         }
-        if let (Origin::Manifest(manifest), Some(file)) = (&self.origin, self.files.front_mut()) {
-            let index = self.layers.len();
-            let done = file.step().map_err(|error| blame(manifest, index, error))?;
-            let frames = file.frames().len()
-                + self
-                    .layers
-                    .iter()
-                    .map(|layer| layer.audio.len())
-                    .sum::<usize>();
-            if Frames(frames as i64) > MAX_TOTAL.to_frames() {
-                let message = format!(
-                    "the layers add up to more than the limit of {} minutes. Merge some.",
-                    MAX_TOTAL.0 / 60.0
-                );
-                return Err(blame(manifest, index, LoadError(message)));
-            }
-            if let Some(file) = self.files.pop_front_if(|_| done) {
-                let (format, entry) = (Some(file.format().clone()), &manifest.layers[index]);
-                let audio = Audio::Whole(
-                    file.finish()
-                        .map_err(|error| blame(manifest, index, error))?,
-                );
-                self.layers.push(Layer {
-                    audio,
-                    volume: entry.volume,
-                    shift: entry.offset.to_frames().0,
-                    format,
-                });
-            }
+        if !self.files.is_empty() {
+            self.decode_step()?;
             return Ok(false);
         }
         Ok(true)
     }
 
-    fn search(&mut self) {
-        let (index, from) = self.searched;
-        let layer = &mut self.layers[index];
-        let sound = layer.sound();
-        let to = sound.0.len().min(from + SEARCH_STEP);
-        self.attacks.extend(
-            attacks::find(&sound.0, from..to)
-                .into_iter()
-                .map(|attack| Attack {
-                    frame: attack.frame - layer.shift,
-                    strength: attack.strength * layer.volume.powi(2),
-                }),
-        );
-        self.searched = if to == sound.0.len() {
-            (index + 1, 0)
-        } else {
-            (index, to)
-        };
-        let is_lossy = layer
-            .format
-            .as_ref()
-            .is_some_and(|format| ["vorbis", "mp3", "aac"].contains(&format.codec));
-        if self.is_compact && is_lossy && to == sound.0.len() {
-            layer.audio = Audio::packed(&sound.0);
-        }
-    }
-
     /// Does what is left.
     pub fn finish(mut self) -> Result<Song, LoadError> {
         while !self.step()? {}
-        let end = self
+        let layer_ends = self
             .layers
             .iter()
-            .map(|layer| layer.audio.len() as i64 - layer.shift)
-            .max()
-            .unwrap_or(0);
+            .map(|layer| layer.audio.len() as i64 - layer.shift);
+        let end = layer_ends.max().unwrap_or(0);
         let plan = match self.origin {
-            Origin::Manifest(manifest) => manifest.plan_for(Frames(end).to_seconds())?,
+            Origin::Manifest(manifest) => manifest.plan_ending_at(Frames(end).to_seconds())?,
             Origin::Plan(plan) => plan,
         };
-        let mut song = SongData::new(plan, self.layers);
-        song.pins = attacks::pins(&song, self.attacks, end);
-        Ok(Song(Arc::new(song)))
+        let pins = pins::choose(&plan.map, self.attacks, end);
+        Ok(Song(Arc::new(SongData::new(plan, self.layers, pins))))
+    }
+
+    /// Decodes some more of the first file. At its end, the file becomes the next layer.
+    fn decode_step(&mut self) -> Result<(), LoadError> {
+        let Origin::Manifest(manifest) = &self.origin else {
+            return Ok(());
+        };
+        let Some(file) = self.files.front_mut() else {
+            return Ok(());
+        };
+        let index = self.layers.len();
+        let name_the_layer = |error| manifest.layer_error(index, error);
+
+        let is_done = file.step().map_err(name_the_layer)?;
+        check_total_length(&self.layers, file).map_err(name_the_layer)?;
+        if is_done && let Some(file) = self.files.pop_front() {
+            let format = file.format().clone();
+            let sound = file.finish().map_err(name_the_layer)?;
+            let entry = &manifest.layers[index];
+            self.layers.push(Layer {
+                audio: Audio::Whole(sound),
+                volume: entry.volume,
+                shift: entry.offset.to_frames().0,
+                format: Some(format),
+            });
+        }
+        Ok(())
+    }
+
+    /// Searches some more of a layer for attacks. At its end, the layer is packed if it may be.
+    fn search_step(&mut self) {
+        let layer = &mut self.layers[self.searched_layers];
+        let sound = layer.sound();
+        let audio = sound.frames();
+
+        let start = self.searched_frames;
+        let end = audio.len().min(start + SEARCH_FRAMES_PER_STEP);
+        for attack in attacks::find(audio, start..end) {
+            // Place and weigh the attack as it is heard in the song.
+            self.attacks.push(Attack {
+                frame: attack.frame - layer.shift,
+                strength: attack.strength * layer.volume.powi(2),
+            });
+        }
+        if end < audio.len() {
+            self.searched_frames = end;
+            return;
+        }
+
+        self.searched_layers += 1;
+        self.searched_frames = 0;
+        if self.is_compact && layer.format().is_some_and(FileFormat::is_lossy) {
+            layer.audio = Audio::packed(audio);
+        }
     }
 }
 
-fn blame(manifest: &Manifest, layer: usize, error: LoadError) -> LoadError {
-    LoadError(format!(
-        "{}:{}: layer {:?}: {error}",
-        manifest.name, manifest.layers[layer].line, manifest.plan.layers[layer]
-    ))
+/// Fails if the finished `layers` and what is decoded of `file` are too much for one song.
+fn check_total_length(layers: &[Layer], file: &SoundLoader) -> Result<(), LoadError> {
+    let finished: usize = layers.iter().map(|layer| layer.audio.len()).sum();
+    let total = Frames((finished + file.frames().len()) as i64);
+    if total > MAX_TOTAL_LENGTH.to_frames() {
+        let minutes = MAX_TOTAL_LENGTH.0 / 60.0;
+        return Err(LoadError::new(format!(
+            "the layers add up to more than the limit of {minutes} minutes. Merge some."
+        )));
+    }
+    Ok(())
 }
 
 impl std::fmt::Debug for SongLoader {

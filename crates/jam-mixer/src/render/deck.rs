@@ -1,171 +1,214 @@
-//! Everything that sounds on one timeline. The renderer has one deck for game time and one for stream time.
+//! Everything that plays on one timeline. The renderer has one deck for game time and one for
+//! stream time. Here a frame is counted on the deck's own timeline.
 
 use super::envelope::Envelope;
 use super::interpolate::Interpolator;
 use super::player::Player;
 use super::schedule::Schedule;
+use super::voice::NEVER;
 use super::voices::Voices;
 use crate::Frame;
-use crate::command::{Cue, SongStart};
-use jam_clock::TempoMap;
+use crate::command::{SongStart, TimedCommand, VoiceStart};
+use jam_clock::{SAMPLE_RATE, TempoMap};
 use realfft::RealFftPlanner;
 use std::sync::Arc;
 
-/// How long the music takes to duck, and to come back, in frames.
-const DUCK: [i64; 2] = [1440, 14_400];
-/// How long a song that has faded out is kept, in case a pause steps back into it.
-const LINGER: i64 = 4 * 48_000;
+/// How long the music takes to duck, in frames: 30 ms.
+const DUCK_ATTACK: i64 = 1440;
+/// How long it takes to come back: 300 ms.
+const DUCK_RELEASE: i64 = 14_400;
+/// How long a song is kept after it has faded out, in frames. A pause stops at the frame being
+/// heard, which is behind the one being mixed, so it can step back into the song.
+const KEEP_FADED_SONG: i64 = 4 * SAMPLE_RATE as i64;
 
+/// Songs and effects on one timeline, and the commands that wait for a frame of it.
 pub(super) struct Deck {
-    pub schedule: Schedule,
-    pub dropped: u64,
     /// The frame that is mixed next.
     position: i64,
+    schedule: Schedule,
     voices: Voices,
+    /// One for each song that can play at once.
     players: Vec<Player>,
+    /// The music's gain, which effects can turn down while they play.
     duck: Envelope,
+    /// The frame at which the music starts to come back.
     ducked_until: i64,
+    /// How many effects were dropped since [`take_dropped`](Self::take_dropped).
+    dropped: u64,
 }
 
 impl Deck {
-    pub fn new(songs: usize) -> Self {
+    pub fn new(max_songs: usize) -> Self {
         let mut planner = RealFftPlanner::new();
         Self {
-            schedule: Schedule::new(),
-            dropped: 0,
             position: 0,
+            schedule: Schedule::new(),
             voices: Voices::new(),
-            players: (0..songs).map(|_| Player::new(&mut planner)).collect(),
+            players: (0..max_songs).map(|_| Player::new(&mut planner)).collect(),
             duck: Envelope::level(1.0),
             ducked_until: 0,
+            dropped: 0,
         }
     }
 
+    /// The frame that is mixed next.
     pub fn position(&self) -> i64 {
         self.position
     }
 
+    /// Moves forwards or backwards to `frame`.
     pub fn seek(&mut self, frame: i64) {
         self.voices.rewind(frame);
         self.voices.retire(frame);
         self.position = frame;
     }
 
+    /// How many effects were dropped for lack of room since the last call.
+    pub fn take_dropped(&mut self) -> u64 {
+        std::mem::take(&mut self.dropped)
+    }
+
+    pub fn is_schedule_full(&self) -> bool {
+        self.schedule.is_full()
+    }
+
+    /// Keeps `command` for frame `at`. The schedule must not be full.
+    pub fn schedule(&mut self, at: i64, command: TimedCommand) {
+        let was_accepted = self.schedule.insert(at, command);
+        if !was_accepted {
+            self.dropped += 1;
+        }
+    }
+
+    /// Forgets the effects that wait for an exact frame.
+    pub fn cancel_scheduled(&mut self) {
+        self.schedule.cancel_exact_voices();
+    }
+
+    /// Forgets the effects that wait for an exact frame, and fades out those that are playing.
     pub fn silence_effects(&mut self) {
-        self.schedule.cancel_voices();
+        self.schedule.cancel_exact_voices();
         self.voices.stop_all(self.position);
     }
 
-    /// Gives the song to an idle player, or to the one with the oldest song.
+    /// Gives the song to an idle player, or else to the one with the oldest song.
     pub fn start_song(&mut self, start: SongStart) {
-        if let Some(player) = self
-            .players
-            .iter_mut()
-            .min_by_key(|player| player.track.as_ref().map(|track| track.serial))
-        {
+        // The serial of an idle player is `None`, which is less than any `Some`.
+        let oldest = self.players.iter_mut().min_by_key(|player| player.serial());
+        if let Some(player) = oldest {
             player.start(self.position, start);
         }
     }
 
+    /// Replaces the tempo map of the newest song.
     pub fn retime(&mut self, map: Arc<TempoMap>) {
-        if let Some(track) = self
-            .players
-            .iter_mut()
-            .filter_map(|player| player.track.as_mut())
-            .max_by_key(|track| track.serial)
-        {
-            track.map = map;
+        let newest = self.players.iter_mut().max_by_key(|player| player.serial());
+        if let Some(player) = newest {
+            player.retime(map);
         }
     }
 
-    /// Adds the next frames to the two buses, splitting them wherever a cue falls.
+    /// Adds the next frames to the two buses, which are equally long.
+    ///
+    /// The block is split wherever a command is due, so that each one runs on its exact frame.
     pub fn mix(&mut self, music: &mut [Frame], effects: &mut [Frame], interpolator: &Interpolator) {
         let mut done = 0;
         while done < music.len() {
-            self.run_cues();
-            let left = (music.len() - done) as i64;
-            let count = self
-                .schedule
-                .next_due()
-                .map_or(left, |due| left.min(due - self.position)) as usize;
-            let piece = done..done + count;
+            self.run_due_commands();
+            let mut length = (music.len() - done) as i64;
+            if let Some(due) = self.schedule.next_due() {
+                length = length.min(due - self.position);
+            }
+            let piece = done..done + length as usize;
             self.voices
                 .mix(&mut effects[piece.clone()], self.position, interpolator);
-            if !self.players.is_empty() {
-                self.players.iter_mut().for_each(|player| {
-                    player.mix(&mut music[piece.clone()], self.position, interpolator)
-                });
-                self.duck.apply(&mut music[piece], self.position);
-            }
-            self.position += count as i64;
-            done += count;
+            self.mix_songs(&mut music[piece.clone()], interpolator);
+            self.position += length;
+            done = piece.end;
         }
         for player in &mut self.players {
-            if player.fade.steady(self.position - LINGER, i64::MAX) == Some(0.0) {
-                player.track = None;
+            player.unload_if_silent_since(self.position - KEEP_FADED_SONG);
+        }
+    }
+
+    fn mix_songs(&mut self, music: &mut [Frame], interpolator: &Interpolator) {
+        // A deck with no players must not duck the other deck's music, which is on the same bus.
+        if self.players.is_empty() {
+            return;
+        }
+        for player in &mut self.players {
+            player.mix(music, self.position, interpolator);
+        }
+        self.duck.apply(music, self.position);
+    }
+
+    /// Runs the commands that are due at the deck's position, or were due before it.
+    pub fn run_due_commands(&mut self) {
+        while let Some(due) = self.schedule.pop_due(self.position) {
+            self.run(due.at, due.command);
+        }
+    }
+
+    /// Runs a command that was meant for frame `at`.
+    fn run(&mut self, at: i64, command: TimedCommand) {
+        let now = self.position;
+        match command {
+            TimedCommand::StartVoice(start) => self.start_voice(at, start),
+            TimedCommand::AdjustEffect {
+                effect,
+                gain,
+                pitch,
+            } => self.voices.adjust(now, effect, gain, pitch),
+            TimedCommand::StopEffect { effect } => self.voices.stop(now, effect),
+            TimedCommand::FadeLayer {
+                song_serial,
+                layer,
+                gain,
+                length,
+            } => {
+                if let Some(player) = self.player_of(song_serial) {
+                    player.fade_layer(layer, now, at, length, gain);
+                }
+            }
+            TimedCommand::FadeOutSong {
+                song_serial,
+                length,
+            } => {
+                if let Some(player) = self.player_of(song_serial) {
+                    player.fade_out(now, at, length);
+                }
             }
         }
     }
 
-    /// Acts on the cues that are due.
-    pub fn run_cues(&mut self) {
-        let now = self.position;
-        while let Some((at, cue)) = self.schedule.pop(now) {
-            match cue {
-                Cue::Voice(start) => {
-                    let duck = start.duck;
-                    match self.voices.start(now, at, start) {
-                        Some(end) if duck < 1.0 && end < i64::MAX => self.duck_until(end, duck),
-                        Some(_) => {}
-                        None => self.dropped += 1,
-                    }
-                }
-                Cue::Adjust {
-                    effect,
-                    gain,
-                    pitch,
-                } => self.voices.adjust(now, effect, gain, pitch),
-                Cue::Stop { effect } => self.voices.stop(now, effect),
-                Cue::Layer {
-                    song,
-                    layer,
-                    gain,
-                    length,
-                } => {
-                    if let Some(track) = self
-                        .player_of(song)
-                        .and_then(|player| player.track.as_mut())
-                    {
-                        track.gains[layer].ramp(now, at, length, gain);
-                    }
-                }
-                Cue::FadeOut { song, length } => {
-                    if let Some(player) = self.player_of(song) {
-                        player.fade.ramp(now, at, length, 0.0);
-                    }
-                }
-            }
-        }
-    }
-
-    fn duck_until(&mut self, end: i64, gain: f32) {
-        let now = self.position;
-        let gain = if now < self.ducked_until {
-            gain.min(self.duck.at(self.ducked_until))
-        } else {
-            gain
+    fn start_voice(&mut self, at: i64, start: VoiceStart) {
+        let duck = start.duck;
+        let Some(end) = self.voices.start(self.position, at, start) else {
+            self.dropped += 1;
+            return;
         };
-        self.ducked_until = self.ducked_until.max(end).max(now + DUCK[0]);
-        self.duck.ramp(now, now, DUCK[0], gain);
-        self.duck.ramp(now, self.ducked_until, DUCK[1], 1.0);
+        // A looping effect has no end at which the music could come back, so it does not duck.
+        if duck < 1.0 && end != NEVER {
+            self.duck_until(end, duck);
+        }
     }
 
+    /// Turns the music down to `gain` now, and up again from frame `end`.
+    fn duck_until(&mut self, end: i64, mut gain: f32) {
+        let now = self.position;
+        // Where two ducks overlap, the lower gain and the later end win.
+        if now < self.ducked_until {
+            gain = gain.min(self.duck.at(self.ducked_until));
+        }
+        self.ducked_until = self.ducked_until.max(end).max(now + DUCK_ATTACK);
+        self.duck.ramp(now, now, DUCK_ATTACK, gain);
+        self.duck.ramp(now, self.ducked_until, DUCK_RELEASE, 1.0);
+    }
+
+    /// The player of a song, unless that song has been unloaded or replaced.
     fn player_of(&mut self, serial: u64) -> Option<&mut Player> {
-        self.players.iter_mut().find(|player| {
-            player
-                .track
-                .as_ref()
-                .is_some_and(|track| track.serial == serial)
-        })
+        self.players
+            .iter_mut()
+            .find(|player| player.serial() == Some(serial))
     }
 }

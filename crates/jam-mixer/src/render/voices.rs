@@ -1,228 +1,125 @@
-//! The effects that are sounding. A voice's place in its sound follows from the frame, so seeking needs no state.
+//! All the voices of one deck, and the limits on their number.
 
-use super::envelope::Ramp;
 use super::interpolate::Interpolator;
 use super::sum::Sum;
-use crate::command::{RAMP, VoiceStart};
-use crate::{Frame, Sound};
+use super::voice::Voice;
+use crate::Frame;
+use crate::command::{EffectId, VoiceStart};
+use crate::sound::StereoGain;
 use std::collections::VecDeque;
 
+/// How many voices can play at once.
 const MAX_VOICES: usize = 256;
-/// Voices that were replaced and are fading out, on top of those.
-const MAX_FADING: usize = 64;
-/// Finished voices that are kept, because resuming from a pause steps back to before the mixer had got.
-const SPENT: usize = 64;
-/// How long an adjustment glides, in frames.
-const GLIDE: i64 = 2400;
-/// How long a voice that joins in progress fades in.
-const JOIN: i64 = 48;
+/// Room beyond that for voices that were stopped or replaced, and are fading out.
+const MAX_STOPPING: usize = 64;
+/// How many finished voices are kept.
+const MAX_FINISHED: usize = 64;
 
-struct Voice {
-    effect: u32,
-    sound: Sound,
-    looping: bool,
-    start: i64,
-    end: i64,
-    stopping: bool,
-    /// On frame `anchor.0` the voice is at position `anchor.1` of its sound.
-    anchor: (i64, f64),
-    pitch: f64,
-    gain: [Ramp; 2],
-}
-
-impl Voice {
-    fn position(&self, frame: i64) -> f64 {
-        self.anchor.1 + (frame - self.anchor.0) as f64 * self.pitch
-    }
-
-    fn natural_end(&self) -> i64 {
-        let frames = (self.sound.0.len() as f64 - self.anchor.1) / self.pitch;
-        if self.looping {
-            i64::MAX
-        } else {
-            self.anchor.0 + frames.ceil() as i64
-        }
-    }
-
-    fn glide(&mut self, now: i64, length: i64, gain: Frame) {
-        self.gain = [0, 1].map(|ear| Ramp {
-            start: now,
-            end: now + length,
-            from: self.gain[ear].at(now),
-            to: gain[ear],
-        });
-    }
-
-    fn stop(&mut self, now: i64) {
-        self.glide(now, RAMP, [0.0; 2]);
-        self.end = if self.start >= now {
-            self.start
-        } else {
-            self.end.min(now + RAMP)
-        };
-        self.stopping = true;
-    }
-
-    /// Adds the voice to a block that covers frames `first..last`.
-    fn mix<'a>(&'a self, sum: &mut Sum<'a>, first: i64, last: i64, interpolator: &Interpolator) {
-        let (mut from, to, audio) = (
-            first.max(self.start),
-            last.min(self.end),
-            self.sound.frames(),
-        );
-        let length = audio.len() as i64;
-        let is_plain = self.pitch == 1.0 && self.anchor.1.fract() == 0.0;
-        let steady = (self.gain[0].end <= from).then_some(self.gain.map(|ramp| ramp.to));
-        if let Some(gain) = steady.filter(|&gain| is_plain || gain == [0.0; 2]) {
-            while from < to {
-                let index = (self.position(from) as i64).rem_euclid(length);
-                let count = (to - from).min(length - index);
-                sum.add(
-                    (from - first) as usize,
-                    &audio[index as usize..][..count as usize],
-                    gain,
-                );
-                from += count;
-            }
-            return;
-        }
-        let out = sum.flush();
-        for at in from..to {
-            let position = self.position(at);
-            let position = if self.looping {
-                position.rem_euclid(length as f64)
-            } else {
-                position
-            };
-            let sample = match audio.get(position as usize) {
-                Some(&sample) if is_plain => sample,
-                _ => interpolator.read(audio, position, self.looping),
-            };
-            let frame = &mut out[(at - first) as usize];
-            *frame = [0, 1].map(|ear| frame[ear] + sample[ear] * self.gain[ear].at(at));
-        }
-    }
-}
-
+/// Neither list ever grows past the capacity that it was made with.
 pub(super) struct Voices {
-    /// Oldest first.
-    sounding: Vec<Voice>,
-    spent: VecDeque<Voice>,
+    /// The voices that are mixed, oldest first.
+    active: Vec<Voice>,
+    /// The voices that ended last, in the order they ended. Audio is mixed before it is heard, so a
+    /// pause steps back in time, and may need them again.
+    finished: VecDeque<Voice>,
 }
 
 impl Voices {
     pub fn new() -> Self {
         Self {
-            sounding: Vec::with_capacity(MAX_VOICES + MAX_FADING + SPENT),
-            spent: VecDeque::with_capacity(SPENT),
+            active: Vec::with_capacity(MAX_VOICES + MAX_STOPPING + MAX_FINISHED),
+            finished: VecDeque::with_capacity(MAX_FINISHED),
         }
     }
 
-    /// Starts a voice that was due on frame `at`. Returns when it ends, or `None` if there was no room for it.
+    /// On frame `now`, starts a voice that was due on frame `at`. Returns the frame on which it
+    /// ends, or `None` if there was no room for it.
     pub fn start(&mut self, now: i64, at: i64, start: VoiceStart) -> Option<i64> {
-        let VoiceStart {
-            effect,
-            sound,
-            gain,
-            pitch,
-            limit,
-            looping,
-            whole,
-            ..
-        } = start;
-        let at = if whole { now } else { at };
-        let gain = gain.map(|to| {
-            if at < now {
-                Ramp {
-                    start: now,
-                    end: now + JOIN,
-                    from: 0.0,
-                    to,
-                }
-            } else {
-                Ramp::level(to)
-            }
-        });
-        let mut voice = Voice {
-            effect,
-            sound,
-            looping,
-            start: now,
-            end: 0,
-            stopping: false,
-            anchor: (at, 0.0),
-            pitch,
-            gain,
-        };
-        voice.end = voice.natural_end();
-        if voice.end <= now || voice.sound.0.is_empty() {
+        let voice_limit = start.voice_limit.max(1) as usize;
+        let voice = Voice::new(now, at, start);
+        if voice.is_empty() {
             return Some(now);
         }
-        let surplus = (self.playing(effect, now).count() + 1).saturating_sub(limit.max(1) as usize);
-        self.playing(effect, now)
-            .take(surplus)
-            .for_each(|oldest| oldest.stop(now));
+
+        // Voice stealing: the effect's oldest voices make way for the new one.
+        let count_with_new = self.playing(voice.effect, now).count() + 1;
+        let surplus = count_with_new.saturating_sub(voice_limit);
+        for oldest in self.playing(voice.effect, now).take(surplus) {
+            oldest.stop(now);
+        }
         self.retire(now);
-        let held = self.sounding.iter().filter(|voice| !voice.stopping).count();
+
+        if !self.has_room() {
+            return None;
+        }
         let end = voice.end;
-        (held < MAX_VOICES && self.sounding.len() < MAX_VOICES + MAX_FADING).then(|| {
-            self.sounding.push(voice);
-            end
-        })
+        self.active.push(voice);
+        Some(end)
     }
 
-    pub fn adjust(&mut self, now: i64, effect: u32, gain: Frame, pitch: f64) {
+    /// Gives every playing voice of `effect` a new gain and pitch.
+    pub fn adjust(&mut self, now: i64, effect: EffectId, gain: StereoGain, pitch: f64) {
         for voice in self.playing(effect, now) {
-            voice.glide(now, GLIDE, gain);
-            (voice.anchor, voice.pitch) = ((now, voice.position(now)), pitch);
-            voice.end = voice.natural_end();
+            voice.adjust(now, gain, pitch);
         }
     }
 
-    pub fn stop(&mut self, now: i64, effect: u32) {
-        self.playing(effect, now).for_each(|voice| voice.stop(now));
+    /// Fades out every playing voice of `effect`.
+    pub fn stop(&mut self, now: i64, effect: EffectId) {
+        for voice in self.playing(effect, now) {
+            voice.stop(now);
+        }
     }
 
     pub fn stop_all(&mut self, now: i64) {
-        self.sounding.iter_mut().for_each(|voice| voice.stop(now));
+        for voice in &mut self.active {
+            voice.stop(now);
+        }
     }
 
-    /// Brings back the voices that had not yet finished at `frame`.
+    /// Brings back the finished voices that had not yet ended at `frame`.
     pub fn rewind(&mut self, frame: i64) {
-        while self.sounding.len() < self.sounding.capacity()
-            && let Some(voice) = self.spent.pop_back_if(|voice| voice.end > frame)
+        while self.active.len() < self.active.capacity()
+            && let Some(voice) = self.finished.pop_back_if(|voice| voice.end > frame)
         {
-            self.sounding.push(voice);
+            self.active.push(voice);
         }
     }
 
+    /// Moves the voices that have ended by frame `now` to `finished`.
     pub fn retire(&mut self, now: i64) {
-        for voice in self
-            .sounding
-            .extract_if(.., |voice| voice.end <= now)
-            .filter(|voice| voice.start < voice.end)
-        {
-            if self.spent.len() == SPENT {
-                self.spent.pop_front();
+        for voice in self.active.extract_if(.., |voice| voice.end <= now) {
+            // A voice that was stopped before its first frame has nothing to bring back.
+            if voice.is_empty() {
+                continue;
             }
-            self.spent.push_back(voice);
+            if self.finished.len() == MAX_FINISHED {
+                self.finished.pop_front();
+            }
+            self.finished.push_back(voice);
         }
     }
 
-    /// Adds every voice to `out`, which starts at frame `first`.
-    pub fn mix(&mut self, out: &mut [Frame], first: i64, interpolator: &Interpolator) {
-        let last = first + out.len() as i64;
+    /// Adds every voice to `out`, which begins at frame `start`.
+    pub fn mix(&mut self, out: &mut [Frame], start: i64, interpolator: &Interpolator) {
+        let end = start + out.len() as i64;
         let mut sum = Sum::new(out);
-        self.sounding
-            .iter()
-            .for_each(|voice| voice.mix(&mut sum, first, last, interpolator));
+        for voice in &self.active {
+            voice.mix(&mut sum, start..end, interpolator);
+        }
         sum.flush();
-        self.retire(last);
+        self.retire(end);
     }
 
-    fn playing(&mut self, effect: u32, now: i64) -> impl Iterator<Item = &mut Voice> {
-        self.sounding
+    fn has_room(&self) -> bool {
+        let playing = self.active.iter().filter(|voice| !voice.is_stopping);
+        playing.count() < MAX_VOICES && self.active.len() < MAX_VOICES + MAX_STOPPING
+    }
+
+    /// The voices of `effect` that have neither ended nor been stopped, oldest first.
+    fn playing(&mut self, effect: EffectId, now: i64) -> impl Iterator<Item = &mut Voice> {
+        self.active
             .iter_mut()
-            .filter(move |voice| voice.effect == effect && !voice.stopping && voice.end > now)
+            .filter(move |voice| voice.effect == effect && !voice.is_stopping && voice.end > now)
     }
 }

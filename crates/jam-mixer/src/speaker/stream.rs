@@ -1,221 +1,156 @@
-//! One open cpal stream, and its callback.
+//! Opening and closing one cpal stream.
 
-use crate::{Frame, RateConverter, Renderer};
+use super::callback::{Callback, Report, SharedRenderer, SyncPoint};
 use cpal::traits::{DeviceTrait, StreamTrait};
-use cpal::{BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, SupportedBufferSize};
-use jam_clock::{DeviceReport, Instant, Seconds};
+use cpal::{
+    BufferSize, ErrorKind, FromSample, SampleFormat, SizedSample, SupportedBufferSize,
+    SupportedStreamConfig,
+};
+use jam_clock::Seconds;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-/// A new stream calls back in a burst, pauses, and misreports its delay. It plays silence for this many callbacks
-/// and this many seconds.
-const WARM_UP: (u32, f64) = (4, 0.12);
-/// A stream that has slipped by more than this many seconds skips to where the game is. The clock follows less.
-const MAX_SLIP: f64 = 0.2;
+/// How many reports can wait for the watcher: about ten seconds' worth at the smallest buffer.
+const REPORT_CAPACITY: usize = 1024;
+/// How long the host may take to open a stream.
+const OPEN_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// The renderer outlives every stream. It is only ever taken with `try_lock`, so no one waits for it, and a
-/// callback that a hung host never drops cannot keep it.
-pub(super) type SharedRenderer = Arc<Mutex<Renderer>>;
-
-#[derive(Default)]
-struct Flags {
-    failed: AtomicBool,
-    retired: AtomicBool,
-}
-
+/// A stream that is playing. Dropping it closes it.
 pub(super) struct Stream {
+    /// `None` only while it is dropped.
     stream: Option<cpal::Stream>,
-    flags: Arc<Flags>,
-    /// Each callback's report, and its block's length.
-    pub reports: rtrb::Consumer<(DeviceReport, Seconds)>,
+    /// Set when cpal reports an error that the stream cannot survive.
+    has_failed: Arc<AtomicBool>,
+    /// Tells the callback to stop.
+    is_closed: Arc<AtomicBool>,
+    /// One report from each callback.
+    pub reports: rtrb::Consumer<Report>,
+    /// The device's sample rate.
     pub rate: u32,
 }
 
-struct Callback {
-    renderer: SharedRenderer,
-    converter: RateConverter,
-    reports: rtrb::Producer<(DeviceReport, Seconds)>,
-    flags: Arc<Flags>,
-    rate: u32,
-    channels: usize,
-    /// An instant, and the stream time heard then.
-    line: (Instant, Seconds),
-    first_call: Option<Instant>,
-    calls: u32,
-    joined: bool,
-    frames: Vec<Frame>,
-}
-
-impl Callback {
-    fn fill<T: SizedSample + FromSample<f32>>(
-        &mut self,
-        out: &mut [T],
-        info: &cpal::OutputCallbackInfo,
-    ) {
-        let now = Instant::now();
-        out.fill(T::EQUILIBRIUM);
-        self.calls = self.calls.saturating_add(1);
-        let is_warm = self.calls > WARM_UP.0
-            && (now - *self.first_call.get_or_insert(now)).as_secs_f64() > WARM_UP.1;
-        if !is_warm || self.flags.retired.load(Relaxed) {
-            return;
-        }
-        let Ok(mut renderer) = self.renderer.try_lock() else {
-            return;
-        };
-        let stamp = info.timestamp();
-        let delay = Seconds(
-            stamp
-                .playback
-                .saturating_duration_since(stamp.callback)
-                .as_secs_f64(),
-        );
-        let block = Seconds((out.len() / self.channels) as f64 / f64::from(self.rate));
-        let due = self.line.1 + Seconds((now - self.line.0).as_secs_f64()) + delay;
-        if !std::mem::replace(&mut self.joined, true)
-            || (due - self.converter.position()).0 > MAX_SLIP + 2.0 * block.0
-        {
-            self.converter.seek(&mut renderer, due.to_frames());
-        }
-        let position = self.converter.position();
-        self.line = (now, position - delay);
-        let _ = self
-            .reports
-            .push((DeviceReport::new(now, position.to_frames(), delay), block));
-
-        for piece in out.chunks_mut(self.frames.len() * self.channels) {
-            let frames = &mut self.frames[..piece.len() / self.channels];
-            self.converter.render(&mut renderer, frames);
-            for (slots, frame) in piece.chunks_exact_mut(self.channels).zip(frames) {
-                // Resampling can overshoot the limiter, and the largest integer sample is just short of 1.
-                let [left, right] = frame.map(|sample| sample.clamp(-1.0, 0.999_97));
-                match slots {
-                    [mono] => *mono = T::from_sample(0.5 * (left + right)),
-                    [first, second, ..] => {
-                        (*first, *second) = (T::from_sample(left), T::from_sample(right))
-                    }
-                    [] => {}
-                }
-            }
-        }
-    }
-}
-
 impl Stream {
-    /// Asks for blocks of `buffer`. The sound joins `line`: an instant, and the stream time heard then.
+    /// Opens `device` in its default format, and asks for buffers that last `buffer`. The sound
+    /// continues from `sync`.
     pub fn open(
         device: &cpal::Device,
         buffer: Seconds,
         renderer: &SharedRenderer,
-        line: (Instant, Seconds),
-    ) -> Result<Self, String> {
-        let supported = device
-            .default_output_config()
-            .map_err(|error| error.to_string())?;
-        let frames = (buffer.0 * f64::from(supported.sample_rate())) as u32;
-        let size = match *supported.buffer_size() {
-            SupportedBufferSize::Range { min, max } => frames.min(max).max(min),
-            SupportedBufferSize::Unknown => frames,
+        sync: SyncPoint,
+    ) -> Result<Self, cpal::Error> {
+        let default = device.default_output_config()?;
+        let format = default.sample_format();
+        let config_with = |buffer_size| cpal::StreamConfig {
+            buffer_size,
+            ..default.config()
         };
-        let open = |buffer_size| {
-            let config = cpal::StreamConfig {
-                buffer_size,
-                ..supported.config()
-            };
-            Self::build(
-                device,
-                config,
-                supported.sample_format(),
-                renderer.clone(),
-                line,
-            )
-        };
-        // Some hosts take no requests for a size. No other failure may lead here: PulseAudio's own size is two seconds.
-        let is_refusal = |error: &cpal::Error| error.kind() == ErrorKind::UnsupportedConfig;
-        let stream = open(BufferSize::Fixed(size)).or_else(|error| {
-            if is_refusal(&error) {
-                open(BufferSize::Default)
-            } else {
-                Err(error)
+
+        let config = config_with(BufferSize::Fixed(buffer_frames(&default, buffer)));
+        match Self::start(device, config, format, renderer, sync) {
+            // Some hosts do not let us choose a size. No other failure may fall back to the default
+            // size, because PulseAudio's is two seconds.
+            Err(error) if error.kind() == ErrorKind::UnsupportedConfig => {
+                let config = config_with(BufferSize::Default);
+                Self::start(device, config, format, renderer, sync)
             }
-        });
-        stream.map_err(|error| error.to_string())
+            result => result,
+        }
     }
 
-    fn build(
+    fn start(
         device: &cpal::Device,
         config: cpal::StreamConfig,
         format: SampleFormat,
-        renderer: SharedRenderer,
-        line: (Instant, Seconds),
+        renderer: &SharedRenderer,
+        sync: SyncPoint,
     ) -> Result<Self, cpal::Error> {
-        let unsupported = |what| {
-            cpal::Error::with_message(
-                ErrorKind::UnsupportedConfig,
-                format!("its {what} is not supported"),
-            )
+        let rate = config.sample_rate;
+        let has_failed = Arc::new(AtomicBool::new(false));
+        let is_closed = Arc::new(AtomicBool::new(false));
+        let (sender, reports) = rtrb::RingBuffer::new(REPORT_CAPACITY);
+        let callback = Callback::new(&config, renderer.clone(), sync, sender, is_closed.clone())
+            .ok_or_else(|| unsupported(&format!("sample rate of {rate} Hz")))?;
+
+        let build = match format {
+            SampleFormat::F32 => build_stream::<f32>,
+            SampleFormat::F64 => build_stream::<f64>,
+            SampleFormat::I8 => build_stream::<i8>,
+            SampleFormat::I16 => build_stream::<i16>,
+            SampleFormat::I24 => build_stream::<cpal::I24>,
+            SampleFormat::I32 => build_stream::<i32>,
+            SampleFormat::I64 => build_stream::<i64>,
+            SampleFormat::U8 => build_stream::<u8>,
+            SampleFormat::U16 => build_stream::<u16>,
+            SampleFormat::U24 => build_stream::<cpal::U24>,
+            SampleFormat::U32 => build_stream::<u32>,
+            SampleFormat::U64 => build_stream::<u64>,
+            other => return Err(unsupported(&format!("sample format {other}"))),
         };
-        let (rate, flags) = (config.sample_rate, Arc::<Flags>::default());
-        let (sender, reports) = rtrb::RingBuffer::new(1024);
-        let mut callback = Callback {
-            renderer,
-            converter: RateConverter::new(rate)
-                .ok_or(unsupported(format!("sample rate of {rate} Hz")))?,
-            reports: sender,
-            flags: flags.clone(),
-            rate,
-            channels: config.channels.max(1).into(),
-            line,
-            first_call: None,
-            calls: 0,
-            joined: false,
-            frames: vec![[0.0; 2]; 4096],
-        };
-        // Other kinds can come by the thousand from a stream that works. One that has stopped is noticed by its silence.
-        let watched = flags.clone();
-        let on_error = move |error: cpal::Error| {
-            if matches!(
-                error.kind(),
-                ErrorKind::DeviceNotAvailable
-                    | ErrorKind::StreamInvalidated
-                    | ErrorKind::HostUnavailable
-            ) {
-                watched.failed.store(true, Relaxed);
-            }
-        };
-        let timeout = Some(std::time::Duration::from_secs(2));
-        macro_rules! build {
-            ($($format:ident $sample:ty),*) => {
-                match format {
-                    $(SampleFormat::$format => {
-                        device.build_output_stream(config, move |out: &mut [$sample], info| callback.fill(out, info), on_error, timeout)
-                    })*
-                    other => return Err(unsupported(format!("sample format {other}"))),
-                }
-            };
-        }
-        let stream = build!(
-            F32 f32, F64 f64, I8 i8, I16 i16, I24 cpal::I24, I32 i32, I64 i64, U8 u8, U16 u16, U24 cpal::U24, U32 u32, U64 u64
-        );
-        let stream = stream.and_then(|stream| stream.play().map(|()| stream))?;
+        let stream = build(device, config, callback, has_failed.clone())?;
+        stream.play()?;
         Ok(Self {
             stream: Some(stream),
-            flags,
+            has_failed,
+            is_closed,
             reports,
             rate,
         })
     }
 
     pub fn has_failed(&self) -> bool {
-        self.flags.failed.load(Relaxed)
+        self.has_failed.load(Relaxed)
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        self.flags.retired.store(true, Relaxed);
-        // Closing waits for the host, which may be the very thing that has hung.
+        self.is_closed.store(true, Relaxed);
+        // Closing waits for the host, which may have hung. So another thread does the waiting.
         let stream = self.stream.take();
         std::thread::spawn(move || drop(stream));
     }
+}
+
+/// The frames in `buffer`, kept within the sizes that the device supports.
+fn buffer_frames(config: &SupportedStreamConfig, buffer: Seconds) -> u32 {
+    let frames = (buffer.0 * f64::from(config.sample_rate())) as u32;
+    match *config.buffer_size() {
+        // Not `clamp`, which would panic if a device gave a `min` above its `max`.
+        SupportedBufferSize::Range { min, max } => frames.min(max).max(min),
+        SupportedBufferSize::Unknown => frames,
+    }
+}
+
+/// Builds a stream whose samples are of type `T`.
+fn build_stream<T: SizedSample + FromSample<f32>>(
+    device: &cpal::Device,
+    config: cpal::StreamConfig,
+    mut callback: Callback,
+    has_failed: Arc<AtomicBool>,
+) -> Result<cpal::Stream, cpal::Error> {
+    device.build_output_stream(
+        config,
+        move |out: &mut [T], info| callback.fill(out, info),
+        move |error| {
+            if is_fatal(&error) {
+                has_failed.store(true, Relaxed);
+            }
+        },
+        Some(OPEN_TIMEOUT),
+    )
+}
+
+/// Other kinds of error can come by the thousand from a stream that works. If one of them does stop
+/// the stream, the watcher notices that the reports have stopped.
+fn is_fatal(error: &cpal::Error) -> bool {
+    matches!(
+        error.kind(),
+        ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated | ErrorKind::HostUnavailable
+    )
+}
+
+fn unsupported(what: &str) -> cpal::Error {
+    let message = format!("its {what} is not supported");
+    cpal::Error::with_message(ErrorKind::UnsupportedConfig, message)
 }

@@ -1,128 +1,177 @@
-//! Keeps a stream open on the default device, and feeds its reports to the clock.
+//! The thread that keeps a stream open on the default device, and feeds its reports to the clock.
 
-use super::stream::{SharedRenderer, Stream};
-use super::{Shared, lock};
+use super::callback::{SharedRenderer, SyncPoint};
+use super::shared::{Shared, lock};
+use super::stream::Stream;
 use crate::Renderer;
 use cpal::traits::{DeviceTrait, HostTrait};
-use jam_clock::{Instant, Seconds};
+use jam_clock::Instant;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-const TICK: Duration = Duration::from_millis(20);
+/// How long the watcher sleeps between two rounds of its work.
+const WAKE_INTERVAL: Duration = Duration::from_millis(20);
 /// How often to look for a device, or for a change of the default one.
-const POLL: Duration = Duration::from_millis(700);
-/// A stream that has not called back for this long is dead. An idle sink can hold a new one back for two seconds.
-const SILENCE: Duration = Duration::from_millis(800);
-const FIRST_SILENCE: Duration = Duration::from_secs(3);
-/// The block that is asked for, and the most that it grows to.
-pub(super) const BUFFER: [Seconds; 2] = [Seconds(0.0107), Seconds(0.0856)];
-/// Two underruns within this time double the block.
-const TROUBLE: Duration = Duration::from_secs(20);
+const DEVICE_POLL_INTERVAL: Duration = Duration::from_millis(700);
+/// A stream is dead if it has sent no report for this long, plus two buffers.
+const REPORT_TIMEOUT: Duration = Duration::from_millis(800);
+/// The same for its first report. An idle PulseAudio sink can hold that back for two seconds.
+const FIRST_REPORT_TIMEOUT: Duration = Duration::from_secs(3);
+/// Two underruns within this time double the buffer. One alone may be bad luck.
+const UNDERRUN_WINDOW: Duration = Duration::from_secs(20);
 
-struct Watcher<'a> {
-    shared: &'a Mutex<Shared>,
-    renderer: SharedRenderer,
-    last_underrun: Option<Instant>,
-}
-
+/// Runs until the `Speaker` is dropped.
 pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
     let mut watcher = Watcher {
         shared,
         renderer: Arc::new(Mutex::new(renderer)),
         last_underrun: None,
     };
-    while !lock(shared).closing {
-        // ALSA prints a screenful for each device that it fails to open. This catches it instead.
+    while !lock(shared).is_closing {
+        // ALSA prints a screenful for each device that it fails to open. This catches the text.
         #[cfg(target_os = "linux")]
-        let _chatter = alsa::Output::local_error_handler();
-        // A new connection for each stream: the sound server may have been restarted, and PulseAudio's client can
-        // fail to make a stream while it closes another.
+        let _alsa_messages = alsa::Output::local_error_handler();
+        // Each stream gets a new connection. The sound server may have been restarted, and
+        // PulseAudio's client can fail to make a stream while it closes another.
         if let Err(problem) = watcher.play(&cpal::default_host()) {
-            watcher.go_without(problem);
+            watcher.report_problem(problem);
+            watcher.wait_without_device();
         }
     }
 }
 
+struct Watcher<'a> {
+    shared: &'a Mutex<Shared>,
+    renderer: SharedRenderer,
+    /// The latest underrun, unless it has already made the buffer grow.
+    last_underrun: Option<Instant>,
+}
+
 impl Watcher<'_> {
-    /// Plays through the default device. Returns `Ok` when the stream should be opened afresh.
+    /// Plays through the default device for as long as one stream lasts.
+    ///
+    /// Returns `Ok` if nothing is wrong: the default device or the wanted buffer has changed, or
+    /// the `Speaker` was dropped. Otherwise it returns why there is no sound.
     fn play(&mut self, host: &cpal::Host) -> Result<(), String> {
         let device = host
             .default_output_device()
             .ok_or("there is no output device")?;
-        let name = device.description().map_or_else(
-            |_| device.to_string(),
-            |description| description.name().to_owned(),
-        );
-        let (id, opened) = (device.id().ok(), Instant::now());
-        let line = (opened, lock(self.shared).clock.device_time_at(opened));
-        let asked = lock(self.shared).buffer;
-        let mut stream = Stream::open(&device, asked, &self.renderer, line)?;
+        let name = name_of(&device);
+        let id = device.id().ok();
 
-        let (mut polled, mut deadline) = (opened, Instant::now() + FIRST_SILENCE);
+        let opened_at = Instant::now();
+        let sync = SyncPoint {
+            instant: opened_at,
+            stream_time: lock(self.shared).clock.device_time_at(opened_at),
+        };
+        let buffer = lock(self.shared).wanted_buffer;
+        let mut stream = Stream::open(&device, buffer, &self.renderer, sync)
+            .map_err(|error| error.to_string())?;
+
+        let mut polled_at = opened_at;
+        let mut deadline = Instant::now() + FIRST_REPORT_TIMEOUT;
         loop {
-            std::thread::sleep(TICK);
-            let (now, mut shared) = (Instant::now(), lock(self.shared));
-            while let Ok((report, buffer)) = stream.reports.pop() {
-                shared.clock.report(report);
-                deadline = report.at + SILENCE + Duration::from_secs_f64(2.0 * buffer.0);
-                let status = &mut shared.status;
-                (status.ready, status.problem, status.rate) = (true, None, stream.rate);
-                (status.buffer, status.latency) = (buffer, report.delay);
-                if status.device.as_ref() != Some(&name) {
-                    status.device = Some(name.clone());
-                }
+            std::thread::sleep(WAKE_INTERVAL);
+            let now = Instant::now();
+
+            let mut shared = lock(self.shared);
+            if let Some(next_deadline) = read_reports(&mut stream, &name, &mut shared) {
+                deadline = next_deadline;
             }
-            let underruns = shared.clock.underruns();
-            let ran_dry = std::mem::replace(&mut shared.status.underruns, underruns) < underruns;
-            if ran_dry && self.is_in_trouble(now) {
-                shared.buffer = (shared.buffer * 2.0).min(BUFFER[1]);
-            }
-            if shared.closing || shared.buffer != asked {
+            self.handle_underruns(&mut shared, now);
+            if shared.is_closing || shared.wanted_buffer != buffer {
                 return Ok(());
             }
+            // Asking the host for its device can be slow, and the game must not wait for that.
             drop(shared);
+
             if stream.has_failed() || now > deadline {
                 return Err(format!("{name} has stopped"));
             }
-            if now > polled + POLL {
-                polled = now;
-                if host
-                    .default_output_device()
-                    .and_then(|device| device.id().ok())
-                    != id
-                {
+            if now > polled_at + DEVICE_POLL_INTERVAL {
+                polled_at = now;
+                if default_device_id(host) != id {
                     return Ok(());
                 }
             }
         }
     }
 
-    /// Notes an underrun, and returns whether it is the second of a pair.
-    fn is_in_trouble(&mut self, now: Instant) -> bool {
-        let is_second = self
-            .last_underrun
-            .take()
-            .is_some_and(|last| now < last + TROUBLE);
-        self.last_underrun = (!is_second).then_some(now);
-        is_second
+    /// Copies the clock's count of underruns to the status, and doubles the buffer if they come
+    /// close together.
+    fn handle_underruns(&mut self, shared: &mut Shared, now: Instant) {
+        let underruns = shared.clock.underruns();
+        let has_new_underrun = underruns > shared.status.underruns;
+        shared.status.underruns = underruns;
+        if !has_new_underrun {
+            return;
+        }
+        match self.last_underrun {
+            Some(last) if now < last + UNDERRUN_WINDOW => {
+                shared.grow_buffer(shared.wanted_buffer * 2.0);
+                self.last_underrun = None;
+            }
+            _ => self.last_underrun = Some(now),
+        }
     }
 
-    /// Keeps the renderer up with the wall clock until it is time to try again.
-    fn go_without(&mut self, problem: String) {
+    /// Notes that there is no sound. Only the first problem is kept and logged, not that of each
+    /// retry.
+    fn report_problem(&self, problem: String) {
         let mut shared = lock(self.shared);
-        (shared.status.ready, shared.status.device) = (true, None);
+        shared.status.ready = true;
+        shared.status.device = None;
         if shared.status.problem.is_none() {
             log::warn!("no sound: {problem}");
             shared.status.problem = Some(problem);
         }
-        drop(shared);
-        let retry = Instant::now() + POLL;
-        while Instant::now() < retry {
-            let heard = lock(self.shared).clock.device_time_at(Instant::now());
+    }
+
+    /// Waits until it is time to try again. Meanwhile the renderer keeps up with the wall clock, so
+    /// that commands do not pile up.
+    fn wait_without_device(&self) {
+        let retry_at = Instant::now() + DEVICE_POLL_INTERVAL;
+        while Instant::now() < retry_at {
+            let stream_time = lock(self.shared).clock.device_time_at(Instant::now());
             if let Ok(mut renderer) = self.renderer.try_lock() {
-                renderer.seek(heard.to_frames());
+                renderer.seek(stream_time.to_frames());
             }
-            std::thread::sleep(TICK);
+            std::thread::sleep(WAKE_INTERVAL);
         }
     }
+}
+
+/// Passes the stream's new reports to the clock and the status. If there were any, returns the
+/// deadline for the next one.
+fn read_reports(stream: &mut Stream, device_name: &str, shared: &mut Shared) -> Option<Instant> {
+    let mut latest = None;
+    while let Ok(report) = stream.reports.pop() {
+        shared.clock.report(report.timing);
+        latest = Some(report);
+    }
+    let report = latest?;
+
+    let status = &mut shared.status;
+    status.ready = true;
+    status.problem = None;
+    status.rate = stream.rate;
+    status.buffer = report.buffer;
+    status.latency = report.timing.delay;
+    if status.device.as_deref() != Some(device_name) {
+        status.device = Some(device_name.to_owned());
+    }
+
+    let two_buffers = Duration::from_secs_f64(2.0 * report.buffer.0);
+    Some(report.timing.at + REPORT_TIMEOUT + two_buffers)
+}
+
+fn name_of(device: &cpal::Device) -> String {
+    match device.description() {
+        Ok(description) => description.name().to_owned(),
+        Err(_) => device.to_string(),
+    }
+}
+
+fn default_device_id(host: &cpal::Host) -> Option<cpal::DeviceId> {
+    host.default_output_device()?.id().ok()
 }

@@ -1,7 +1,14 @@
-use crate::{purity, render};
+//! Audio files and manifests, good and bad.
+//!
+//! `files/make.sh` makes the fixtures. Each holds one short blip, whose peak of 0.5 is at 100 ms.
+
+use crate::{SAMPLE_RATE, index_of_max, left_channel, peak, render, snr_db};
 use jam_mixer::jam_clock::Beats;
-use jam_mixer::{EffectSettings, Manifest, Mixer, Playback, Song, Sound, SoundLoader};
+use jam_mixer::{EffectSettings, Manifest, Mixer, Playback, Song, SongLoader, Sound, SoundLoader};
+use std::f64::consts::TAU;
 use std::path::{Path, PathBuf};
+
+const BLIP_MS: f64 = 100.0;
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -9,31 +16,37 @@ fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
-/// When the loudest sample comes, in ms, and how loud it is.
-fn blip(samples: impl Iterator<Item = f32>) -> (f64, f32) {
-    let (frame, level) = samples
-        .enumerate()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .unwrap();
-    (frame as f64 / 48.0, level)
-}
-
-fn load(manifest: &str, files: &[(&str, Vec<u8>)]) -> Result<Song, String> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("song.toml"), manifest).unwrap();
-    files
-        .iter()
-        .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
-    let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
-    Song::load(folder.path().join("song.toml"))
-        .map_err(|error| error.to_string().replace(&prefix, ""))
-}
-
-fn bytes(name: &str) -> Vec<u8> {
+fn fixture_bytes(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap()
 }
 
-fn wav(rate: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
+/// When the highest sample comes, in milliseconds.
+fn peak_time_ms(samples: &[f32]) -> f64 {
+    index_of_max(samples) as f64 * 1000.0 / SAMPLE_RATE
+}
+
+/// Loads `manifest` as `song.toml`, from a folder that also holds `files`: names and their bytes.
+/// The folder's path is left out of an error.
+fn load_song(manifest: &str, files: &[(&str, Vec<u8>)]) -> Result<Song, String> {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest_path = folder.path().join("song.toml");
+    std::fs::write(&manifest_path, manifest).unwrap();
+    for (name, bytes) in files {
+        std::fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    let prefix = format!("{}{}", folder.path().display(), std::path::MAIN_SEPARATOR);
+    Song::load(manifest_path).map_err(|error| error.to_string().replace(&prefix, ""))
+}
+
+/// The left channel of the first `length` frames of `song`.
+fn play(song: &Song, length: usize) -> Vec<f32> {
+    let (mut mixer, mut renderer) = Mixer::new();
+    mixer.play_song(song, Playback::new(song.plan().map().clone()));
+    render(&mut renderer, length)
+}
+
+/// The bytes of a mono WAV file.
+fn wav(rate: u32, samples: &[f32]) -> Vec<u8> {
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: rate,
@@ -42,72 +55,103 @@ fn wav(rate: u32, samples: impl Iterator<Item = f32>) -> Vec<u8> {
     };
     let mut bytes = std::io::Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
-    samples.for_each(|sample| writer.write_sample(sample).unwrap());
+    for &sample in samples {
+        writer.write_sample(sample).unwrap();
+    }
     writer.finalize().unwrap();
     bytes.into_inner()
 }
 
+/// Checks that both channels have the blip at `expected_ms`, and at about its level.
+fn assert_blip_at(sound: &Sound, expected_ms: f64, name: &str) {
+    for channel in [0, 1] {
+        let samples: Vec<f32> = sound.frames().iter().map(|frame| frame[channel]).collect();
+        let time = peak_time_ms(&samples);
+        assert!((time - expected_ms).abs() < 0.1, "{name}: {time} ms");
+        let level = samples[index_of_max(&samples)];
+        assert!((0.3..0.55).contains(&level), "{name}: {level}");
+    }
+}
+
 #[test]
-fn every_ordinary_file_loads_and_lines_up_or_owns_up_to_its_delay() {
-    let exact = "8-bit.wav 24-bit.wav 32-bit.wav FLOAT.WAV piped.wav piped-sox.wav plain.aiff surround.flac surround.ogg \
-                 vorbis-with-wrong-name.mp3 gapless.mp3 cover-art.mp3 cover-art.flac alac.m4a";
-    for (name, hides) in exact
-        .split(' ')
-        .map(|name| (name, false))
-        .chain([("aac.m4a", true), ("no-header.mp3", true)])
-    {
+fn every_ordinary_file_loads_with_no_delay() {
+    let names = [
+        "8-bit.wav",
+        "24-bit.wav",
+        "32-bit.wav",
+        "FLOAT.WAV",
+        "piped.wav",
+        "piped-sox.wav",
+        "plain.aiff",
+        "surround.flac",
+        "surround.ogg",
+        "vorbis-with-wrong-name.mp3",
+        "gapless.mp3",
+        "cover-art.mp3",
+        "cover-art.flac",
+        "alac.m4a",
+    ];
+    for name in names {
         let loader = SoundLoader::open(fixture(name)).unwrap();
-        let delay = loader.format().hidden_delay;
-        assert_eq!(delay.is_some(), hides, "{name}");
-        let sound = loader.finish().unwrap();
-        for ear in [0, 1] {
-            let (at, level) = blip(sound.frames().iter().map(|frame| frame[ear]));
-            assert!(
-                (at - 100.0 - delay.map_or(0.0, |delay| delay.to_millis())).abs() < 0.1,
-                "{name}: {at} ms"
-            );
-            assert!((0.3..0.55).contains(&level), "{name}: {level}");
-        }
+        assert_eq!(loader.format().hidden_delay, None, "{name}");
+
+        assert_blip_at(&loader.finish().unwrap(), BLIP_MS, name);
+    }
+}
+
+#[test]
+fn a_file_whose_delay_cannot_be_removed_reports_it() {
+    for name in ["aac.m4a", "no-header.mp3"] {
+        let loader = SoundLoader::open(fixture(name)).unwrap();
+        let delay = loader.format().hidden_delay.expect(name);
+
+        assert_blip_at(&loader.finish().unwrap(), BLIP_MS + delay.to_millis(), name);
     }
 }
 
 #[test]
 fn a_10_khz_tone_at_44_1_khz_loads_100_db_clean() {
-    let samples = (0..88_200)
-        .map(|n| 0.5 * (std::f64::consts::TAU * 1e4 * f64::from(n) / 44_100.0).sin() as f32);
-    let sound = SoundLoader::from_bytes("tone", wav(44_100, samples))
-        .unwrap()
-        .finish()
-        .unwrap();
-    assert_eq!(sound.frames().len(), 96_000);
-    let left: Vec<f32> = sound.frames()[24_000..72_000]
-        .iter()
-        .map(|frame| frame[0])
+    let hz = 10_000.0;
+    let two_seconds: Vec<f32> = (0..88_200)
+        .map(|frame| 0.5 * (TAU * hz * f64::from(frame) / 44_100.0).sin() as f32)
         .collect();
-    assert!(purity(&left, 1e4 / 48e3) > 100.0);
+
+    let loader = SoundLoader::from_bytes("tone", wav(44_100, &two_seconds)).unwrap();
+    let sound = loader.finish().unwrap();
+
+    assert_eq!(sound.frames().len(), 96_000);
+    let middle_second = left_channel(&sound.frames()[24_000..72_000]);
+    assert!(snr_db(&middle_second, hz, SAMPLE_RATE) > 100.0);
 }
 
 #[test]
 fn a_manifest_works_with_a_bom_crlf_and_accents_and_a_layer_offset_mends_a_delay() {
-    let text = "\u{feff}bpm = 200\r\n\r\n[[layer]]\r\nname = \"flûte\"\r\nfile = \"flûte.m4a\"\r\noffset_ms = 23.2\r\n";
-    let song = load(text, &[("flûte.m4a", bytes("aac.m4a"))]).unwrap();
+    let text = concat!(
+        "\u{feff}bpm = 200\r\n",
+        "\r\n",
+        "[[layer]]\r\n",
+        "name = \"flûte\"\r\n",
+        "file = \"flûte.m4a\"\r\n",
+        "offset_ms = 23.2\r\n",
+    );
+
+    let song = load_song(text, &[("flûte.m4a", fixture_bytes("aac.m4a"))]).unwrap();
+
     assert_eq!(song.plan().layers(), ["flûte"]);
     assert_eq!(song.plan().map().loop_length(), Some(Beats(1.0)));
-    let (mut mixer, mut renderer) = Mixer::new();
-    mixer.play_song(&song, Playback::new(song.plan().map().clone()));
-    assert!((blip(render(&mut renderer, 9600).into_iter()).0 - 100.0).abs() < 0.1);
+    assert!((peak_time_ms(&play(&song, 9600)) - BLIP_MS).abs() < 0.1);
 }
 
 #[test]
 fn a_bad_file_gets_a_message_that_names_it() {
-    let whole = wav(8000, (0..8000).map(|_| 0.1));
+    let whole = wav(8000, &[0.1; 8000]);
     let files = [
-        ("tuba.opus", bytes("unsupported.opus")),
+        ("tuba.opus", fixture_bytes("unsupported.opus")),
         ("empty.wav", Vec::new()),
         ("words.ogg", b"not audio at all".to_vec()),
         ("cut.wav", whole[..whole.len() / 2].to_vec()),
-        ("hollow.wav", wav(8000, std::iter::empty())),
-        ("long.flac", bytes("too-long.flac")),
+        ("hollow.wav", wav(8000, &[])),
+        ("long.flac", fixture_bytes("too-long.flac")),
     ];
     let causes = [
         (
@@ -122,27 +166,26 @@ fn a_bad_file_gets_a_message_that_names_it() {
         ("gone.wav", "does not exist."),
     ];
     for (file, cause) in causes {
-        let error = load(
-            &format!("bpm = 113\n[[layer]]\nname = \"tuba\"\nfile = \"{file}\""),
-            &files,
-        )
-        .unwrap_err();
-        assert!(
-            error.starts_with(&format!("song.toml:4: layer \"tuba\": {file} {cause}")),
-            "{error}"
-        );
+        let manifest = format!("bpm = 113\n[[layer]]\nname = \"tuba\"\nfile = \"{file}\"");
+
+        let error = load_song(&manifest, &files).unwrap_err();
+
+        let expected = format!("song.toml:4: layer \"tuba\": {file} {cause}");
+        assert!(error.starts_with(&expected), "{error}");
     }
-    assert!(
-        Sound::load(fixture(""))
-            .unwrap_err()
-            .to_string()
-            .contains("is a folder")
-    );
+}
+
+#[test]
+fn a_folder_is_refused_as_a_sound() {
+    let error = Sound::load(fixture("")).unwrap_err();
+
+    assert!(error.to_string().contains("is a folder"));
 }
 
 #[test]
 fn a_bad_key_gets_a_message_that_names_its_line() {
     let layer = "\n[[layer]]\nname = \"a\"\nfile = \"a.wav\"";
+    // Each manifest, and how its error starts.
     let cases = [
         (
             format!("bpm = 113\nbmp = 1{layer}"),
@@ -181,43 +224,47 @@ fn a_bad_key_gets_a_message_that_names_its_line() {
     ];
     for (text, start) in cases {
         let error = Manifest::parse("song.toml", &text).unwrap_err().to_string();
+
         assert!(error.starts_with(start), "{error}");
     }
-    let error = EffectSettings::parse_all("sounds.toml", "[a]\n[b]\nvoices = 0")
-        .unwrap_err()
-        .to_string();
+}
+
+#[test]
+fn a_bad_setting_of_an_effect_gets_a_message_that_names_its_table() {
+    let error = EffectSettings::parse_all("sounds.toml", "[a]\n[b]\nvoices = 0").unwrap_err();
+
     assert_eq!(
-        error,
+        error.to_string(),
         "sounds.toml:2: sound \"b\": voices = 0 is out of range: use 1 to 256"
     );
 }
 
+/// Starts to load a song whose one layer is the fixture `name`.
+fn loader_of(name: &str) -> SongLoader {
+    let text = format!("bpm = 120\n[[layer]]\nname = 'a'\nfile = '{name}'");
+    let manifest = Manifest::parse("song.toml", &text).unwrap();
+    SongLoader::new(manifest, |file| SoundLoader::open(fixture(file))).unwrap()
+}
+
 #[test]
-fn a_compact_song_packs_only_lossy_layers_and_plays_within_16_bits() {
-    let play = |file: &str, is_compact: bool| {
-        let manifest = Manifest::parse(
-            "song.toml",
-            &format!("bpm = 120\n[[layer]]\nname = 'a'\nfile = '{file}'"),
-        )
-        .unwrap();
-        let loader =
-            jam_mixer::SongLoader::new(manifest, |file| SoundLoader::open(fixture(file))).unwrap();
-        let song = if is_compact { loader.compact() } else { loader }
-            .finish()
-            .unwrap();
-        let (mut mixer, mut renderer) = Mixer::new();
-        mixer.play_song(&song, Playback::new(song.plan().map().clone()));
-        render(&mut renderer, 60_000)
-    };
-    assert_eq!(play("24-bit.wav", true), play("24-bit.wav", false));
-    let [packed, whole] = [true, false].map(|is_compact| play("gapless.mp3", is_compact));
-    let error = packed
-        .iter()
-        .zip(&whole)
-        .map(|(packed, whole)| (packed - whole).abs())
-        .fold(0.0, f32::max);
-    assert!(
-        error > 0.0 && error < crate::peak(&whole) / 60_000.0,
-        "{error}"
-    );
+fn a_compact_song_leaves_lossless_layers_alone() {
+    let whole = loader_of("24-bit.wav").finish().unwrap();
+    let compact = loader_of("24-bit.wav").compact().finish().unwrap();
+
+    assert_eq!(play(&compact, 60_000), play(&whole, 60_000));
+}
+
+#[test]
+fn a_compact_song_rounds_lossy_layers_to_16_bits() {
+    let whole = loader_of("gapless.mp3").finish().unwrap();
+    let compact = loader_of("gapless.mp3").compact().finish().unwrap();
+
+    let whole = play(&whole, 60_000);
+    let compact = play(&compact, 60_000);
+
+    let differences: Vec<f32> = compact.iter().zip(&whole).map(|(a, b)| a - b).collect();
+    let error = peak(&differences);
+    assert!(error > 0.0);
+    // Half a step is 1 / 65,534 of the peak.
+    assert!(error < peak(&whole) / 60_000.0, "{error}");
 }
