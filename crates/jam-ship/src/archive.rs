@@ -1,96 +1,88 @@
-//! The files to upload.
+//! Packs games into the archives that are uploaded to itch.io.
 
+use crate::listing::list_files;
 use crate::project::{Package, Project};
 use crate::toolchain::{Toolchain, ask_rustc, run};
+use crate::{notices, web};
 use anyhow::{Context, Result};
+use flate2::{Compression, write::GzEncoder};
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use zip::{ZipWriter, write::SimpleFileOptions};
 
-/// Every file under `folder`, with its name there.
-pub fn files(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
-        let path = entry?.into_path();
-        if path.is_file() {
-            files.push((
-                path.strip_prefix(folder)?
-                    .to_string_lossy()
-                    .replace('\\', "/"),
-                path,
-            ));
-        }
-    }
-    Ok(files)
-}
+/// The kind of archive that this system's users expect.
+const NATIVE_EXTENSION: &str = if cfg!(windows) { "zip" } else { "tar.gz" };
 
-/// Packs what is in `folder` as `target/dist/name`, a zip or a gzipped tar by its ending.
-fn pack(project: &Project, folder: &Path, name: &str) -> Result<()> {
-    let path = project.target_directory.join("dist").join(name);
-    fs::create_dir_all(project.target_directory.join("dist"))?;
-    let file = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
-    if name.ends_with(".zip") {
-        let mut zip = zip::ZipWriter::new(file);
-        for (name, path) in files(folder)? {
-            zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-            std::io::copy(&mut File::open(path)?, &mut zip)?;
-        }
-        zip.finish()?;
-    } else {
-        let mut tar = tar::Builder::new(flate2::write::GzEncoder::new(
-            file,
-            flate2::Compression::default(),
-        ));
-        files(folder)?
-            .into_iter()
-            .try_for_each(|(name, path)| tar.append_path_with_name(path, name))?;
-        tar.into_inner()?.finish()?;
+/// Builds each game for the browser, and zips it with `index.html` at the root, where itch.io looks
+/// for it.
+pub fn pack_web(project: &Project, games: &[&Package]) -> Result<()> {
+    web::build(project, games)?;
+    for game in games {
+        let name = format!("{}-web.zip", game.name);
+        pack(project, &web::folder(project, game), &name)?;
     }
-    println!(
-        "Wrote {} ({:.1} MB)",
-        path.display(),
-        fs::metadata(&path)?.len() as f64 / 1e6
-    );
     Ok(())
 }
 
-/// itch.io wants `index.html` at the root.
-pub fn pack_web(project: &Project, games: &[&Package]) -> Result<()> {
-    let folders = crate::web::build(project, games)?;
-    games
-        .iter()
-        .zip(folders)
-        .try_for_each(|(game, folder)| pack(project, &folder, &format!("{}-web.zip", game.name)))
-}
-
-/// A release build has its assets inside, so the program is all that it takes.
+/// Builds each game for this system, and packs one folder with the program and its licences. A
+/// release build has its assets inside the program.
 pub fn pack_native(project: &Project, games: &[&Package]) -> Result<()> {
-    run(Toolchain::ACTIVE
-        .cargo("build", project, games)
-        .arg("--release"))?;
+    let mut build = Toolchain::ACTIVE.cargo("build", project, games);
+    run(build.arg("--release"))?;
+
+    let release = project.target_directory.join("release");
     let staging = project.target_directory.join("dist-staging");
     for game in games {
-        let (folder, program) = (
-            staging.join(&game.name),
-            format!("{}{EXE_SUFFIX}", game.name),
-        );
+        // All of the staging folder is packed, so it must hold only this game.
         if staging.exists() {
             fs::remove_dir_all(&staging)?;
         }
-        crate::notices::write(game, &ask_rustc("host-tuple")?, &folder)?;
-        fs::copy(
-            project.target_directory.join("release").join(&program),
-            folder.join(&program),
-        )?;
-        pack(
-            project,
-            &staging,
-            &format!(
-                "{}-{OS}-{ARCH}.{}",
-                game.name,
-                if cfg!(windows) { "zip" } else { "tar.gz" }
-            ),
-        )?;
+        let folder = staging.join(&game.name);
+        notices::write(game, &ask_rustc("host-tuple")?, &folder)?;
+        let program = format!("{}{EXE_SUFFIX}", game.name);
+        fs::copy(release.join(&program), folder.join(&program))?;
+
+        let name = format!("{}-{OS}-{ARCH}.{NATIVE_EXTENSION}", game.name);
+        pack(project, &staging, &name)?;
     }
-    Ok(fs::remove_dir_all(&staging)?)
+    fs::remove_dir_all(&staging)?;
+    Ok(())
+}
+
+/// Packs the contents of `folder` as `target/dist/name`. The name's extension chooses between a zip
+/// and a gzipped tar.
+fn pack(project: &Project, folder: &Path, name: &str) -> Result<()> {
+    let dist = project.target_directory.join("dist");
+    fs::create_dir_all(&dist)?;
+    let path = dist.join(name);
+    let output = File::create(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    if name.ends_with(".zip") {
+        write_zip(folder, output)?;
+    } else {
+        write_tar_gz(folder, output)?;
+    }
+    let megabytes = fs::metadata(&path)?.len() as f64 / 1e6;
+    println!("Wrote {} ({megabytes:.1} MB)", path.display());
+    Ok(())
+}
+
+fn write_zip(folder: &Path, output: File) -> Result<()> {
+    let mut zip = ZipWriter::new(output);
+    for file in list_files(folder)? {
+        zip.start_file(file.name, SimpleFileOptions::default())?;
+        std::io::copy(&mut File::open(file.path)?, &mut zip)?;
+    }
+    zip.finish()?;
+    Ok(())
+}
+
+fn write_tar_gz(folder: &Path, output: File) -> Result<()> {
+    let mut tar = tar::Builder::new(GzEncoder::new(output, Compression::default()));
+    for file in list_files(folder)? {
+        tar.append_path_with_name(file.path, file.name)?;
+    }
+    let gzip = tar.into_inner()?;
+    gzip.finish()?;
+    Ok(())
 }

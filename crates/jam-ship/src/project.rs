@@ -5,12 +5,14 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+/// What we need from the output of `cargo metadata`. The fields have cargo's names.
 #[derive(Deserialize)]
 pub struct Project {
     pub packages: Vec<Package>,
     pub target_directory: PathBuf,
 }
 
+/// A crate. It is a game if its `Cargo.toml` has a `[package.metadata.jam]` table.
 #[derive(Deserialize)]
 pub struct Package {
     pub name: String,
@@ -25,7 +27,9 @@ pub struct Package {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Details {
+    /// The title of the game's web page.
     pub title: String,
+    /// Files to ship with the game, relative to its `Cargo.toml`.
     #[serde(default)]
     pub licenses: Vec<PathBuf>,
 }
@@ -42,73 +46,73 @@ pub fn ask_cargo(arguments: &[&str]) -> Result<String> {
 }
 
 impl Package {
+    /// The folder that holds its `Cargo.toml`.
     pub fn folder(&self) -> &Path {
         self.manifest_path.parent().unwrap_or(Path::new(""))
     }
 
-    fn table(&self) -> Option<&serde_json::Value> {
+    fn jam_table(&self) -> Option<&serde_json::Value> {
         self.metadata.as_ref()?.get("jam")
     }
 
+    /// Reads the game's `[package.metadata.jam]`.
     pub fn details(&self) -> Result<Details> {
-        let details = Details::deserialize(self.table().unwrap_or(&serde_json::Value::Null));
-        details.with_context(|| format!("{}: [package.metadata.jam]", self.manifest_path.display()))
+        let table = self.jam_table().unwrap_or(&serde_json::Value::Null);
+        Details::deserialize(table)
+            .with_context(|| format!("{}: [package.metadata.jam]", self.manifest_path.display()))
     }
 }
 
 impl Project {
     /// The workspace's own packages.
     pub fn read() -> Result<Self> {
-        Ok(serde_json::from_str(&ask_cargo(&[
-            "metadata",
-            "--format-version=1",
-            "--no-deps",
-        ])?)?)
+        let json = ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?;
+        Ok(serde_json::from_str(&json)?)
     }
 
-    /// Those and all that they may depend on.
+    /// The workspace's packages, and all that they may depend on when built for `target`.
     pub fn read_with_dependencies(target: &str) -> Result<Self> {
-        Ok(serde_json::from_str(&ask_cargo(&[
+        let json = ask_cargo(&[
             "metadata",
             "--format-version=1",
             "--filter-platform",
             target,
-        ])?)?)
+        ])?;
+        Ok(serde_json::from_str(&json)?)
     }
 
-    /// The game of that name, or else every game.
+    /// The game of that name, or every game if no name is given.
     pub fn games(&self, name: Option<&String>) -> Result<Vec<&Package>> {
         let games: Vec<&Package> = self
             .packages
             .iter()
-            .filter(|package| package.table().is_some())
+            .filter(|package| package.jam_table().is_some())
             .collect();
-        match name.map(|name| (name, games.iter().find(|game| game.name == *name))) {
-            Some((_, Some(game))) => Ok(vec![game]),
-            Some((name, None)) => bail!(
+        let Some(name) = name else {
+            ensure!(
+                !games.is_empty(),
+                "there is no game here. A game's Cargo.toml has [package.metadata.jam]."
+            );
+            return Ok(games);
+        };
+        match games.iter().find(|game| game.name == *name) {
+            Some(game) => Ok(vec![game]),
+            None => bail!(
                 "no game is named {name:?}. The games are: {}.",
-                names(&games)
+                list_names(&games)
             ),
-            None if games.is_empty() => {
-                bail!("there is no game here. A game's Cargo.toml has [package.metadata.jam].")
-            }
-            None => Ok(games),
         }
     }
 
-    /// The game of that name, or else the only one.
+    /// The game of that name, or the only game if no name is given.
     pub fn game(&self, name: Option<&String>) -> Result<&Package> {
-        match self.games(name)?[..] {
-            [game] => Ok(game),
-            ref games => bail!("name a game: {}.", names(games)),
-        }
+        let games = self.games(name)?;
+        ensure!(games.len() == 1, "name a game: {}.", list_names(&games));
+        Ok(games[0])
     }
 }
 
-fn names(games: &[&Package]) -> String {
-    games
-        .iter()
-        .map(|game| game.name.as_str())
-        .collect::<Vec<_>>()
-        .join(", ")
+fn list_names(games: &[&Package]) -> String {
+    let names: Vec<&str> = games.iter().map(|game| game.name.as_str()).collect();
+    names.join(", ")
 }

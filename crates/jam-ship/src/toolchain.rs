@@ -1,18 +1,90 @@
-//! Finding a Rust that can build for other systems: the active one, with rustup's help if need be, or conda-forge's.
+//! Finds a Rust toolchain that can build for other targets, such as the browser.
+//!
+//! It is the first of these that works:
+//!
+//! 1. the active toolchain, as it is;
+//! 2. a conda-forge toolchain that an earlier run installed;
+//! 3. the active toolchain, after rustup has added the targets;
+//! 4. a conda-forge toolchain, which micromamba installs into the user's cache folder.
 
 use crate::project::{Package, Project};
 use anyhow::{Context, Result, bail, ensure};
+use directories::ProjectDirs;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-/// The release to take from conda-forge.
+/// The version of Rust to take from conda-forge.
 const CONDA_RUST: &str = "1.96.0";
 
 pub struct Toolchain {
-    /// Where conda-forge's is installed. `None` is the active one.
-    prefix: Option<PathBuf>,
+    /// Where conda-forge's toolchain is installed. `None` is the active toolchain.
+    conda_prefix: Option<PathBuf>,
 }
 
+impl Toolchain {
+    /// The toolchain that plain `cargo` uses.
+    pub const ACTIVE: Self = Self { conda_prefix: None };
+
+    fn conda(prefix: PathBuf) -> Self {
+        Self {
+            conda_prefix: Some(prefix),
+        }
+    }
+
+    /// A toolchain that has all of `targets`. Installs what is missing.
+    pub fn with_targets(targets: &[&str]) -> Result<Self> {
+        let sysroot = PathBuf::from(ask_rustc("sysroot")?);
+        let missing = missing_targets(&sysroot, targets);
+        if missing.is_empty() {
+            return Ok(Self::ACTIVE);
+        }
+
+        let prefix = conda_prefix()?;
+        let missing_in_conda = missing_targets(&prefix, targets);
+        if missing_in_conda.is_empty() {
+            return Ok(Self::conda(prefix));
+        }
+
+        if is_installed("rustup") && add_with_rustup(&missing).is_ok() {
+            return Ok(Self::ACTIVE);
+        }
+
+        if !is_installed("micromamba") {
+            bail!(
+                "this Rust lacks {0}. Run `rustup target add {0}`, or install micromamba.",
+                missing.join(" ")
+            );
+        }
+        install_from_conda(&prefix, &missing_in_conda)?;
+        Ok(Self::conda(prefix))
+    }
+
+    /// The folder that it builds into. Two compilers that shared one would undo each other's work.
+    pub fn target_dir(&self, project: &Project) -> PathBuf {
+        let subfolder = match self.conda_prefix {
+            Some(_) => "conda",
+            None => "",
+        };
+        project.target_directory.join(subfolder)
+    }
+
+    /// The command `cargo SUBCOMMAND` for `games`, ready for more arguments.
+    pub fn cargo(&self, subcommand: &str, project: &Project, games: &[&Package]) -> Command {
+        let mut cargo = match &self.conda_prefix {
+            Some(prefix) => conda_cargo(prefix, subcommand),
+            None => Command::new("cargo"),
+        };
+        cargo.arg(subcommand);
+        cargo.arg("--target-dir").arg(self.target_dir(project));
+        for game in games {
+            cargo.args(["--package", &game.name]);
+        }
+        cargo
+    }
+}
+
+/// Runs `command`, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
     let status = command
@@ -22,7 +94,7 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-/// One of the things that the active rustc can `--print`.
+/// The answer to `rustc --print WHAT`, from the active toolchain.
 pub fn ask_rustc(what: &str) -> Result<String> {
     let output = Command::new("rustc")
         .args(["--print", what])
@@ -31,21 +103,19 @@ pub fn ask_rustc(what: &str) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
-fn lacking<'a>(sysroot: &Path, targets: &[&'a str]) -> Vec<&'a str> {
-    targets
-        .iter()
-        .copied()
-        .filter(|target| {
-            !sysroot
-                .join("lib/rustlib")
-                .join(target)
-                .join("lib")
-                .is_dir()
-        })
-        .collect()
+/// Those of `targets` for which the toolchain at `sysroot` has no standard library.
+fn missing_targets<'a>(sysroot: &Path, targets: &[&'a str]) -> Vec<&'a str> {
+    let mut missing = Vec::new();
+    for &target in targets {
+        let standard_library = sysroot.join("lib/rustlib").join(target).join("lib");
+        if !standard_library.is_dir() {
+            missing.push(target);
+        }
+    }
+    missing
 }
 
-fn exists(program: &str) -> bool {
+fn is_installed(program: &str) -> bool {
     Command::new(program)
         .arg("--version")
         .stdout(Stdio::null())
@@ -54,101 +124,52 @@ fn exists(program: &str) -> bool {
         .is_ok()
 }
 
-impl Toolchain {
-    pub const ACTIVE: Self = Self { prefix: None };
+fn add_with_rustup(targets: &[&str]) -> Result<()> {
+    println!("Adding Rust's {} with rustup", targets.join(", "));
+    run(Command::new("rustup").args(["target", "add"]).args(targets))
+}
 
-    pub fn with_targets(targets: &[&str]) -> Result<Self> {
-        let wanted = lacking(Path::new(&ask_rustc("sysroot")?), targets);
-        if wanted.is_empty() {
-            return Ok(Self::ACTIVE);
-        }
-        let folders = directories::ProjectDirs::from("", "", "jam-engine")
-            .context("there is no home folder")?;
-        let prefix = folders.cache_dir().join(format!("rust-{CONDA_RUST}"));
-        let missing = lacking(&prefix, targets);
-        if missing.is_empty() {
-            return Ok(Self {
-                prefix: Some(prefix),
-            });
-        }
-        if exists("rustup") {
-            println!("Adding Rust's {} with rustup", wanted.join(", "));
-            if run(Command::new("rustup").args(["target", "add"]).args(&wanted)).is_ok() {
-                return Ok(Self::ACTIVE);
-            }
-        }
-        if !exists("micromamba") {
-            bail!(
-                "this Rust lacks {0}. Run `rustup target add {0}`, or install micromamba.",
-                wanted.join(" ")
-            );
-        }
-        println!(
-            "Installing Rust {CONDA_RUST} from conda-forge into {}",
-            prefix.display()
-        );
-        let packages = missing
-            .iter()
-            .map(|target| format!("rust-std-{target}"))
-            .chain(["rust".to_owned()]);
-        run(Command::new("micromamba")
-            .arg(if prefix.join("conda-meta").is_dir() {
-                "install"
-            } else {
-                "create"
-            })
-            .args([
-                "--yes",
-                "--quiet",
-                "--override-channels",
-                "--channel",
-                "conda-forge",
-                "--prefix",
-            ])
-            .arg(&prefix)
-            .args(packages.map(|package| format!("{package}={CONDA_RUST}"))))?;
-        Ok(Self {
-            prefix: Some(prefix),
-        })
-    }
+/// Where conda-forge's toolchain is, or will be. All of the user's projects share it.
+fn conda_prefix() -> Result<PathBuf> {
+    let folders = ProjectDirs::from("", "", "jam-engine").context("there is no home folder")?;
+    Ok(folders.cache_dir().join(format!("rust-{CONDA_RUST}")))
+}
 
-    /// Where it builds. Two compilers that shared a folder would undo each other's work.
-    pub fn output(&self, project: &Project) -> PathBuf {
-        project
-            .target_directory
-            .join(if self.prefix.is_some() { "conda" } else { "" })
+fn install_from_conda(prefix: &Path, targets: &[&str]) -> Result<()> {
+    println!(
+        "Installing Rust {CONDA_RUST} from conda-forge into {}",
+        prefix.display()
+    );
+    let has_environment = prefix.join("conda-meta").is_dir();
+    let mut micromamba = Command::new("micromamba");
+    micromamba
+        .arg(if has_environment { "install" } else { "create" })
+        .args(["--yes", "--quiet"])
+        .args(["--override-channels", "--channel", "conda-forge"])
+        .arg("--prefix")
+        .arg(prefix);
+    for target in targets {
+        micromamba.arg(format!("rust-std-{target}={CONDA_RUST}"));
     }
+    micromamba.arg(format!("rust={CONDA_RUST}"));
+    run(&mut micromamba)
+}
 
-    /// A cargo command on `games`.
-    pub fn cargo(&self, command: &str, project: &Project, games: &[&Package]) -> Command {
-        let mut cargo = Command::new("cargo");
-        if let Some(bin) = self.prefix.as_ref().map(|prefix| prefix.join("bin")) {
-            let path = std::env::var_os("PATH").unwrap_or_default();
-            let folders = [bin.clone()]
-                .into_iter()
-                .chain(std::env::split_paths(&path));
-            cargo = Command::new(bin.join("cargo"));
-            cargo
-                .env("PATH", std::env::join_paths(folders).unwrap_or_default())
-                .env("RUSTC", bin.join("rustc"));
-            // cargo looks for its subcommands in its home first, where rustup's are.
-            if command == "clippy" {
-                let mut clippy = Command::new(bin.join("cargo-clippy"));
-                clippy
-                    .envs(
-                        cargo
-                            .get_envs()
-                            .filter_map(|(name, value)| Some((name, value?))),
-                    )
-                    .env("CARGO", bin.join("cargo"));
-                cargo = clippy;
-            }
-        }
-        cargo
-            .arg(command)
-            .arg("--target-dir")
-            .arg(self.output(project));
-        cargo.args(games.iter().flat_map(|game| ["--package", &game.name]));
-        cargo
-    }
+/// The program that runs `subcommand` with the toolchain at `prefix`, with no arguments yet.
+fn conda_cargo(prefix: &Path, subcommand: &str) -> Command {
+    let bin = prefix.join("bin");
+    let mut command = if subcommand == "clippy" {
+        // `cargo clippy` would look in cargo's home folder first, and find rustup's clippy there.
+        let mut clippy = Command::new(bin.join("cargo-clippy"));
+        clippy.env("CARGO", bin.join("cargo"));
+        clippy
+    } else {
+        Command::new(bin.join("cargo"))
+    };
+    command.env("RUSTC", bin.join("rustc"));
+
+    let mut search_path = vec![bin];
+    search_path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+    command.env("PATH", env::join_paths(search_path).unwrap_or_default());
+    command
 }
