@@ -1,106 +1,150 @@
 //! Stereo audio in memory, and the edits that music and effects share.
 
-use super::RATE;
-use super::filter::{FLAT, Filter};
+use super::SAMPLE_RATE;
+use super::filter::{BUTTERWORTH_Q, Filter};
+
+pub const CHANNELS: usize = 2;
+
+/// A left and a right sample, with full scale at 1.
+pub type Frame = [f64; CHANNELS];
+
+/// [`Clip::remove_dc`] removes what lies below this frequency.
+const RUMBLE_HZ: f64 = 25.0;
 
 /// The nearest whole number of frames to a time in seconds.
-pub fn frames(seconds: f64) -> usize {
-    (seconds * f64::from(RATE)).round() as usize
+pub fn to_frames(seconds: f64) -> usize {
+    (seconds * f64::from(SAMPLE_RATE)).round() as usize
+}
+
+/// A number of frames, in seconds.
+pub fn to_seconds(frames: usize) -> f64 {
+    frames as f64 / f64::from(SAMPLE_RATE)
 }
 
 /// The linear gain of a level in decibels.
-pub fn gain(db: f64) -> f64 {
+pub fn db_to_gain(db: f64) -> f64 {
     10f64.powf(db / 20.0)
 }
 
-/// Left and right samples, with full scale at 1. Past its end a clip counts as silent.
+/// A piece of audio. Past its end it counts as silent.
 #[derive(Debug, Default, PartialEq)]
-pub struct Clip(pub Vec<[f64; 2]>);
+pub struct Clip {
+    pub frames: Vec<Frame>,
+}
 
 impl Clip {
     /// `length` frames of silence.
     pub fn silence(length: usize) -> Clip {
-        Clip(vec![[0.0; 2]; length])
+        Clip {
+            frames: vec![[0.0; CHANNELS]; length],
+        }
+    }
+
+    /// A clip that has `samples` in both channels.
+    #[cfg(test)]
+    pub fn mono(samples: impl IntoIterator<Item = f64>) -> Clip {
+        let frames = samples.into_iter().map(|sample| [sample; CHANNELS]);
+        Clip {
+            frames: frames.collect(),
+        }
+    }
+
+    /// The samples of both channels, interleaved.
+    pub fn samples(&self) -> &[f64] {
+        self.frames.as_flattened()
     }
 
     /// The greatest magnitude of any sample.
     pub fn peak(&self) -> f64 {
-        self.0
-            .as_flattened()
-            .iter()
-            .fold(0.0, |peak, sample| sample.abs().max(peak))
+        let mut peak = 0.0;
+        for sample in self.samples() {
+            peak = sample.abs().max(peak);
+        }
+        peak
     }
 
     /// Multiplies every sample by `gain`.
     pub fn amplify(&mut self, gain: f64) {
-        self.0
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|sample| *sample *= gain);
+        for sample in self.frames.as_flattened_mut() {
+            *sample *= gain;
+        }
     }
 
     /// Amplifies until the greatest magnitude is `peak`. Silence stays silent.
     pub fn normalise(&mut self, peak: f64) {
-        let now = self.peak();
-        if now > 0.0 {
-            self.amplify(peak / now);
+        let old_peak = self.peak();
+        if old_peak > 0.0 {
+            self.amplify(peak / old_peak);
+        }
+    }
+
+    /// Rounds off the peaks: normalises to `drive`, and then applies `tanh`.
+    pub fn soft_clip(&mut self, drive: f64) {
+        self.normalise(drive);
+        for sample in self.frames.as_flattened_mut() {
+            *sample = sample.tanh();
         }
     }
 
     /// Mixes in `other` from frame `start`, as far as there is room.
     pub fn add(&mut self, other: &Clip, start: usize) {
-        for (frame, added) in self.0.iter_mut().skip(start).zip(&other.0) {
-            *frame = [frame[0] + added[0], frame[1] + added[1]];
+        for (frame, added) in self.frames.iter_mut().skip(start).zip(&other.frames) {
+            for channel in 0..CHANNELS {
+                frame[channel] += added[channel];
+            }
         }
     }
 
-    /// Removes DC and rumble below 25 Hz. The SoundFont's warm pad, for one, carries an offset.
+    /// Removes any DC offset and rumble, with a high-pass filter. The SoundFont's warm pad, for
+    /// one, has an offset.
     pub fn remove_dc(&mut self) {
-        for ear in 0..2 {
+        for channel in 0..CHANNELS {
             let mut filter = Filter::default();
-            for frame in &mut self.0 {
-                frame[ear] = filter.step(frame[ear], 25.0, FLAT).high;
+            for frame in &mut self.frames {
+                frame[channel] = filter.step(frame[channel], RUMBLE_HZ, BUTTERWORTH_Q).high;
             }
         }
     }
 
     /// Exactly `length` frames, from `start` on.
     pub fn cut(&self, start: usize, length: usize) -> Clip {
-        Clip(
-            (start..start + length)
-                .map(|index| self.0.get(index).copied().unwrap_or_default())
-                .collect(),
-        )
-    }
-
-    /// Like [`Clip::cut`], but the last `blend` frames fade into those before `start`, which are what leads into the
-    /// cut's first frame. So it repeats without a click.
-    pub fn cut_loop(&self, start: usize, length: usize, blend: usize) -> Clip {
-        let mut cut = self.cut(start, length);
-        let lead_in = self.cut(start - blend, blend);
-        for (index, (frame, lead)) in cut.0[length - blend..]
-            .iter_mut()
-            .zip(lead_in.0)
-            .enumerate()
-        {
-            let share = (index + 1) as f64 / blend as f64;
-            *frame = [0, 1].map(|ear| frame[ear] * (1.0 - share) + lead[ear] * share);
+        let mut cut = Clip::silence(length);
+        for (frame, source) in cut.frames.iter_mut().zip(self.frames.iter().skip(start)) {
+            *frame = *source;
         }
         cut
     }
 
-    /// Fades the first `length` frames in a straight line, starting from silence.
-    pub fn fade_in(&mut self, length: usize) {
-        ramp(self.0.iter_mut(), length);
+    /// Like [`Clip::cut`], but the result repeats without a click.
+    ///
+    /// The frames just before `start` lead smoothly into the cut's first frame. So the cut's last
+    /// `crossfade` frames fade over to those.
+    pub fn cut_loop(&self, start: usize, length: usize, crossfade: usize) -> Clip {
+        let mut cut = self.cut(start, length);
+        let lead_in = self.cut(start - crossfade, crossfade);
+        let ending = &mut cut.frames[length - crossfade..];
+        for (index, (frame, lead)) in ending.iter_mut().zip(lead_in.frames).enumerate() {
+            let share = (index + 1) as f64 / crossfade as f64;
+            for channel in 0..CHANNELS {
+                frame[channel] = frame[channel] * (1.0 - share) + lead[channel] * share;
+            }
+        }
+        cut
     }
 
-    /// Fades the last `length` frames in a straight line, ending on silence.
+    /// Fades the first `length` frames linearly, starting from silence.
+    pub fn fade_in(&mut self, length: usize) {
+        ramp_up(self.frames.iter_mut(), length);
+    }
+
+    /// Fades the last `length` frames linearly, ending on silence.
     pub fn fade_out(&mut self, length: usize) {
-        ramp(self.0.iter_mut().rev(), length);
+        ramp_up(self.frames.iter_mut().rev(), length);
     }
 }
 
-fn ramp<'a>(frames: impl Iterator<Item = &'a mut [f64; 2]>, length: usize) {
+/// Gives the first `length` of `frames` a gain that rises from 0 towards 1.
+fn ramp_up<'a>(frames: impl Iterator<Item = &'a mut Frame>, length: usize) {
     for (index, frame) in frames.take(length).enumerate() {
         *frame = frame.map(|sample| sample * index as f64 / length as f64);
     }
@@ -110,28 +154,30 @@ fn ramp<'a>(frames: impl Iterator<Item = &'a mut [f64; 2]>, length: usize) {
 mod tests {
     use super::*;
 
-    fn mono(samples: impl IntoIterator<Item = f64>) -> Clip {
-        Clip(samples.into_iter().map(|sample| [sample; 2]).collect())
-    }
-
     #[test]
     fn a_loop_ends_on_the_frame_that_led_into_its_start() {
-        let ramp = mono((0..10).map(f64::from));
-        assert_eq!(
-            ramp.cut_loop(4, 4, 2),
-            mono([4.0, 5.0, (6.0 + 2.0) / 2.0, 3.0])
-        );
+        let counting = Clip::mono((0..10).map(f64::from));
+
+        let looped = counting.cut_loop(4, 4, 2);
+
+        assert_eq!(looped, Clip::mono([4.0, 5.0, (6.0 + 2.0) / 2.0, 3.0]));
     }
 
     #[test]
     fn a_cut_past_the_end_is_padded_with_silence() {
-        assert_eq!(mono([1.0, 2.0]).cut(1, 3), mono([2.0, 0.0, 0.0]));
+        let cut = Clip::mono([1.0, 2.0]).cut(1, 3);
+
+        assert_eq!(cut, Clip::mono([2.0, 0.0, 0.0]));
     }
 
     #[test]
     fn removing_dc_keeps_a_tone() {
-        let mut clip = mono((0..RATE).map(|index| 0.5 + 0.25 * (f64::from(index) * 0.1).sin()));
+        let tone = (0..SAMPLE_RATE).map(|index| 0.25 * (f64::from(index) * 0.1).sin());
+        let mut clip = Clip::mono(tone.map(|sample| 0.5 + sample));
+
         clip.remove_dc();
-        assert!((clip.cut(frames(0.5), frames(0.5)).peak() - 0.25).abs() < 1e-3);
+
+        let second_half = clip.cut(to_frames(0.5), to_frames(0.5));
+        assert!((second_half.peak() - 0.25).abs() < 1e-3);
     }
 }

@@ -1,7 +1,12 @@
 //! Renders music and sounds from their sources.
 //!
-//! Each folder of assets may hold a `source/`. There, `music.toml` lists the scores beside it (see [`Piece`]), and
-//! `effects.toml` describes each sound (see [`Effect`]) as a mix of synthesised parts and voices from `effects.abc`.
+//! Each folder of assets may hold a `source/` folder with two kinds of recipe:
+//!
+//! - `music.toml` lists the scores beside it, which are in ABC notation. Each layer of a score
+//!   becomes `music/SCORE/LAYER.ogg`. [`Piece`] explains the keys.
+//! - `effects.toml` describes each sound as a mix of synthesised parts and of voices from
+//!   `effects.abc`. Each becomes `sounds/NAME.ogg`. [`Effect`] and [`part::Part`] explain the keys.
+//!
 //! Rendering again on the same system gives the same bytes.
 
 mod clip;
@@ -22,13 +27,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
+use clip::Clip;
 use effect::Effect;
 use music::Piece;
 use programs::Programs;
 use score::voices_named;
 
-/// Frames a second, in every file.
-const RATE: u32 = 48_000;
+/// The sample rate of every file.
+const SAMPLE_RATE: u32 = 48_000;
 
 /// Renders the audio of every game, and of the engine's examples, in the workspace at `root`.
 ///
@@ -51,11 +57,8 @@ fn render_music(folder: &Path, programs: &Programs) -> Result<()> {
             let clip = piece
                 .render(&score, layer, programs)
                 .with_context(|| format!("{}: layer \"{layer}\"", path.display()))?;
-            programs.encode(
-                &clip,
-                piece.quality,
-                &folder.join(format!("music/{name}/{layer}.ogg")),
-            )?;
+            let file = folder.join(format!("music/{name}/{layer}.ogg"));
+            programs.encode(&clip, piece.quality, &file)?;
         }
     }
     Ok(())
@@ -67,24 +70,22 @@ fn render_effects(folder: &Path, programs: &Programs) -> Result<()> {
     if !effects.is_empty() {
         println!("Rendering {}", path.display());
     }
-    let score = path.with_extension("abc");
+    let score_path = path.with_extension("abc");
     for (name, effect) in effects {
-        let play_score = || {
-            let voices = voices_named(&read(&score)?, &name);
-            voices
-                .and_then(|voices| programs.play(&voices))
-                .with_context(|| score.display().to_string())
-        };
         let clip = effect
-            .render(play_score)
+            .render(|| play_voices(&score_path, &name, programs))
             .with_context(|| format!("{}: effect \"{name}\"", path.display()))?;
-        programs.encode(
-            &clip,
-            effect::QUALITY,
-            &folder.join(format!("sounds/{name}.ogg")),
-        )?;
+        let file = folder.join(format!("sounds/{name}.ogg"));
+        programs.encode(&clip, effect::QUALITY, &file)?;
     }
     Ok(())
+}
+
+/// Plays the voices called `name` in the score at `path`.
+fn play_voices(path: &Path, name: &str, programs: &Programs) -> Result<Clip> {
+    let context = || path.display().to_string();
+    let voices = voices_named(&read(path)?, name).with_context(context)?;
+    programs.play(&voices).with_context(context)
 }
 
 /// Every folder that may hold a `source/`, in a fixed order.

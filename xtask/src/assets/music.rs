@@ -5,18 +5,22 @@ use std::collections::BTreeMap;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-use super::clip::{Clip, frames, gain};
+use super::clip::{Clip, db_to_gain, to_frames};
 use super::programs::Programs;
 use super::score::voices_named;
 
-/// Frames by which the notes lag the beat. abc2midi starts each one tick late (1.1 ms at 113 bpm), and FluidSynth adds
-/// a delay of its own and starts notes only on 64-frame blocks. With this taken off, drums reach half their peak 1 to
-/// 5 ms after the beat.
-const LAG: usize = 144;
+/// Frames by which the notes lag behind the beat: 3 ms.
+///
+/// abc2midi starts each note one tick late (1.1 ms at 113 bpm). FluidSynth adds a delay of its own,
+/// and starts notes only on 64-frame blocks. With this lag removed, drums reach half their peak 1
+/// to 5 ms after the beat.
+const LAG_FRAMES: usize = 144;
 
-/// Frames of cross-fade at a loop's seam. The two passes fall differently on FluidSynth's blocks, so a plain cut can
-/// click. Vorbis still adds a tiny step, which the downbeat covers.
-const SEAM: usize = 960;
+/// Frames of crossfade where a loop's end meets its start: 20 ms.
+///
+/// The two passes fall differently on FluidSynth's blocks, so a plain cut can click. Vorbis still
+/// adds a tiny step, which the downbeat covers.
+const CROSSFADE_FRAMES: usize = 960;
 
 /// A table in `music.toml`, named after its score.
 #[derive(Deserialize)]
@@ -26,7 +30,8 @@ pub struct Piece {
     frames: usize,
     /// The Vorbis quality, from 0 to 10.
     pub quality: u8,
-    /// A loop's score plays twice. The second pass is kept, so that the tails of its last notes wrap round.
+    /// A loop's score plays twice, and the second pass is kept. It starts with the tails of the
+    /// first pass's last notes, as a loop should.
     #[serde(default)]
     looping: bool,
     /// Seconds of fade at the end.
@@ -44,28 +49,35 @@ impl Piece {
 
     /// Plays one of [`Piece::layers`] from `score`.
     pub fn render(&self, score: &str, layer: &str, programs: &Programs) -> Result<Clip> {
-        let mut take = programs.play(&voices_named(score, layer)?)?;
-        take.remove_dc();
-        take.amplify(gain(self.gain_db[layer]));
-        self.cut(&take)
+        let mut played = programs.play(&voices_named(score, layer)?)?;
+        played.remove_dc();
+        played.amplify(db_to_gain(self.gain_db[layer]));
+        self.cut(&played)
     }
 
-    fn cut(&self, take: &Clip) -> Result<Clip> {
+    /// Cuts the layer out of all that the synthesiser played.
+    fn cut(&self, played: &Clip) -> Result<Clip> {
         let mut clip = if self.looping {
-            ensure!(
-                self.frames >= SEAM,
-                "a loop needs at least {SEAM} frames. Raise `frames` in music.toml."
-            );
-            ensure!(
-                take.0.len() > self.frames * 3 / 2,
-                "the score is too short for two passes of the loop. Put each voice between `|:` and `:|`."
-            );
-            take.cut_loop(self.frames + LAG, self.frames, SEAM)
+            self.second_pass(played)?
         } else {
-            take.cut(LAG, self.frames)
+            played.cut(LAG_FRAMES, self.frames)
         };
-        clip.fade_out(frames(self.fade));
+        clip.fade_out(to_frames(self.fade));
         Ok(clip)
+    }
+
+    fn second_pass(&self, played: &Clip) -> Result<Clip> {
+        ensure!(
+            self.frames >= CROSSFADE_FRAMES,
+            "a loop needs at least {CROSSFADE_FRAMES} frames. Raise `frames` in music.toml."
+        );
+        // The limit lies halfway between one pass and two.
+        ensure!(
+            played.frames.len() > self.frames * 3 / 2,
+            "the score is too short for two passes of the loop. \
+             Put each voice between `|:` and `:|`."
+        );
+        Ok(played.cut_loop(self.frames + LAG_FRAMES, self.frames, CROSSFADE_FRAMES))
     }
 }
 
@@ -73,22 +85,26 @@ impl Piece {
 mod tests {
     use super::*;
 
-    fn looped() -> Piece {
+    fn loop_of_2000_frames() -> Piece {
         toml::from_str("frames = 2000\nquality = 3\nlooping = true\ngain_db = {}").unwrap()
     }
 
     #[test]
     fn a_loop_is_the_second_pass_less_the_lag() {
-        let take = Clip((0..5000).map(|index| [f64::from(index); 2]).collect());
-        let clip = looped().cut(&take).unwrap();
-        assert_eq!(
-            (clip.0.len(), clip.0[0], clip.0[1999]),
-            (2000, [2144.0; 2], [2143.0; 2])
-        );
+        // Each frame holds its own number.
+        let played = Clip::mono((0..5000).map(f64::from));
+
+        let clip = loop_of_2000_frames().cut(&played).unwrap();
+
+        assert_eq!(clip.frames.len(), 2000);
+        assert_eq!(clip.frames[0], [2144.0; 2]);
+        assert_eq!(clip.frames[1999], [2143.0; 2]);
     }
 
     #[test]
     fn a_loop_written_without_its_repeat_is_refused() {
-        assert!(looped().cut(&Clip(vec![[0.1; 2]; 2100])).is_err());
+        let one_pass = Clip::mono([0.1; 2100]);
+
+        assert!(loop_of_2000_frames().cut(&one_pass).is_err());
     }
 }

@@ -1,19 +1,19 @@
 //! Runs abc2midi, FluidSynth and oggenc.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::RATE;
-use super::clip::Clip;
+use super::SAMPLE_RATE;
+use super::clip::{CHANNELS, Clip};
 
 /// Where Debian's fluid-soundfont-gm puts FluidR3.
 const SOUNDFONT: &str = "/usr/share/sounds/sf2/FluidR3_GM.sf2";
 
-/// The gains in the recipes hold only for these settings.
+/// FluidSynth's settings. The gains in the recipes hold only for these.
 const SYNTH_SETTINGS: [&str; 7] = [
     "synth.gain=0.5",
     "synth.chorus.active=0",
@@ -43,77 +43,29 @@ impl Programs {
 
     /// Plays a score in ABC notation through the SoundFont.
     pub fn play(&self, score: &str) -> Result<Clip> {
-        let [abc, midi, wav] =
-            ["part.abc", "part.mid", "part.wav"].map(|name| self.scratch.path().join(name));
+        let abc = self.scratch_file("part.abc");
+        let midi = self.scratch_file("part.mid");
+        let wav = self.scratch_file("part.wav");
         fs::write(&abc, score)?;
-        let report = run(
-            Command::new("abc2midi").arg(&abc).arg("-o").arg(&midi),
-            "abcmidi",
-        )?;
-        // abc2midi succeeds whatever it finds, even a bar of the wrong length, which would shift all that follows.
-        ensure!(
-            !report.contains("Error") && !report.contains("Warning"),
-            "abc2midi found faults (it counts only the lines of the header and these voices):\n{report}"
-        );
-
-        let mut synth = Command::new("fluidsynth");
-        synth.args(["-niq", "-r", &RATE.to_string()]);
-        synth.args(SYNTH_SETTINGS.iter().flat_map(|setting| ["-o", setting]));
-        run(
-            synth.arg("-F").arg(&wav).arg(SOUNDFONT).arg(&midi),
-            "fluidsynth",
-        )?;
-
-        let reader = hound::WavReader::open(&wav).context("cannot read what fluidsynth played")?;
-        let samples = reader
-            .into_samples::<f32>()
-            .collect::<Result<Vec<_>, _>>()?;
-        Ok(Clip(
-            samples
-                .as_chunks()
-                .0
-                .iter()
-                .map(|frame| frame.map(f64::from))
-                .collect(),
-        ))
+        abc_to_midi(&abc, &midi)?;
+        midi_to_wav(&midi, &wav)?;
+        read_wav(&wav)
     }
 
     /// Writes `clip` to `file` as Ogg Vorbis, at a `quality` from 0 to 10.
     pub fn encode(&self, clip: &Clip, quality: u8, file: &Path) -> Result<()> {
-        let over_db = 20.0 * clip.peak().log10();
+        let peak_db = 20.0 * clip.peak().log10();
         ensure!(
-            over_db < 0.0,
-            "{} would clip. Lower its gain by more than {over_db:.1} dB.",
+            peak_db < 0.0,
+            "{} would clip. Lower its gain by more than {peak_db:.1} dB.",
             file.display()
         );
 
-        let [wav, ogg] = ["final.wav", "final.ogg"].map(|name| self.scratch.path().join(name));
-        let format = hound::SampleFormat::Float;
-        let spec = hound::WavSpec {
-            channels: 2,
-            sample_rate: RATE,
-            bits_per_sample: 32,
-            sample_format: format,
-        };
-        let mut writer = hound::WavWriter::create(&wav, spec)?;
-        for &sample in clip.0.as_flattened() {
-            writer.write_sample(sample as f32)?;
-        }
-        writer.finalize()?;
+        let wav = self.scratch_file("final.wav");
+        let ogg = self.scratch_file("final.ogg");
+        write_wav(clip, &wav)?;
+        wav_to_ogg(&wav, &ogg, quality)?;
 
-        // The stream's serial number is otherwise random, and every render would change every file.
-        let flags = [
-            "--quiet",
-            "--serial",
-            "1",
-            "--quality",
-            &quality.to_string(),
-            "--output",
-        ];
-        run(
-            Command::new("oggenc").args(flags).arg(&ogg).arg(&wav),
-            "vorbis-tools",
-        )?;
         if let Some(folder) = file.parent() {
             fs::create_dir_all(folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
@@ -121,6 +73,75 @@ impl Programs {
         fs::copy(&ogg, file).with_context(|| format!("cannot write {}", file.display()))?;
         Ok(())
     }
+
+    fn scratch_file(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+}
+
+fn abc_to_midi(abc: &Path, midi: &Path) -> Result<()> {
+    let mut abc2midi = Command::new("abc2midi");
+    abc2midi.arg(abc).arg("-o").arg(midi);
+    let report = run(&mut abc2midi, "abcmidi")?;
+    // abc2midi succeeds whatever it finds, even a bar of the wrong length, which would shift all
+    // that follows.
+    ensure!(
+        !report.contains("Error") && !report.contains("Warning"),
+        "abc2midi found faults (it counts only the lines of the header and these voices):\n{report}"
+    );
+    Ok(())
+}
+
+fn midi_to_wav(midi: &Path, wav: &Path) -> Result<()> {
+    let mut fluidsynth = Command::new("fluidsynth");
+    // No MIDI input, no interactive shell, and quiet.
+    fluidsynth.arg("-niq");
+    fluidsynth.args(["-r", &SAMPLE_RATE.to_string()]);
+    for setting in SYNTH_SETTINGS {
+        fluidsynth.args(["-o", setting]);
+    }
+    fluidsynth.arg("-F").arg(wav).arg(SOUNDFONT).arg(midi);
+    run(&mut fluidsynth, "fluidsynth")?;
+    Ok(())
+}
+
+fn wav_to_ogg(wav: &Path, ogg: &Path, quality: u8) -> Result<()> {
+    let mut oggenc = Command::new("oggenc");
+    oggenc.arg("--quiet");
+    // The stream's serial number is otherwise random, and every render would change every file.
+    oggenc.args(["--serial", "1"]);
+    oggenc.args(["--quality", &quality.to_string()]);
+    oggenc.arg("--output").arg(ogg).arg(wav);
+    run(&mut oggenc, "vorbis-tools")?;
+    Ok(())
+}
+
+/// Reads the stereo WAV file of 32-bit floats that FluidSynth wrote.
+fn read_wav(path: &Path) -> Result<Clip> {
+    let reader = hound::WavReader::open(path).context("cannot read what fluidsynth played")?;
+    let mut samples = Vec::new();
+    for sample in reader.into_samples::<f32>() {
+        samples.push(f64::from(sample?));
+    }
+    let (frames, _incomplete_frame) = samples.as_chunks::<CHANNELS>();
+    Ok(Clip {
+        frames: frames.to_vec(),
+    })
+}
+
+fn write_wav(clip: &Clip, path: &Path) -> Result<()> {
+    let spec = hound::WavSpec {
+        channels: CHANNELS as u16,
+        sample_rate: SAMPLE_RATE,
+        bits_per_sample: 32,
+        sample_format: hound::SampleFormat::Float,
+    };
+    let mut writer = hound::WavWriter::create(path, spec)?;
+    for &sample in clip.samples() {
+        writer.write_sample(sample as f32)?;
+    }
+    writer.finalize()?;
+    Ok(())
 }
 
 /// Runs a program from the Debian package `package`, and returns all that it printed.

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use serde::Deserialize;
 
-use super::RATE;
+use super::SAMPLE_RATE;
 
 /// What a part of an effect plays.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -17,7 +17,8 @@ pub enum Wave {
     Noise,
     /// Clicks of random size at random times. The frequency is how many come in a second.
     Crackle,
-    /// The voices of `effects.abc` that are named after the effect. An oscillator plays this as silence.
+    /// The voices of `effects.abc` that are named after the effect. An [`Oscillator`] plays this as
+    /// silence.
     Score,
 }
 
@@ -26,7 +27,7 @@ pub struct Oscillator {
     wave: Wave,
     /// How far through its cycle the wave is, from 0 to 1.
     phase: f64,
-    dice: u64,
+    rng: Xorshift,
 }
 
 impl Oscillator {
@@ -35,39 +36,73 @@ impl Oscillator {
         Self {
             wave,
             phase: 0.0,
-            dice: seed.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+            rng: Xorshift::new(seed),
         }
     }
 
     /// The next sample, within ±1.
     pub fn step(&mut self, hz: f64) -> f64 {
-        let step = hz / f64::from(RATE);
-        let wave = self.wave;
-        let sample = match wave {
+        let phase_step = hz / f64::from(SAMPLE_RATE);
+        let sample = match self.wave {
             Wave::Sine => (TAU * self.phase).sin(),
-            Wave::Saw => saw(self.phase, step),
-            Wave::Square => saw(self.phase, step) - saw((self.phase + 0.5).fract(), step),
-            Wave::Noise => self.roll(),
-            // Cubing makes most grains small and a few large, as in soil or dry leaves.
-            Wave::Crackle if self.roll().abs() < step => self.roll().powi(3),
-            Wave::Crackle | Wave::Score => 0.0,
+            Wave::Saw => saw(self.phase, phase_step),
+            Wave::Square => square(self.phase, phase_step),
+            Wave::Noise => self.rng.sample(),
+            Wave::Crackle => self.crackle(phase_step),
+            Wave::Score => 0.0,
         };
-        self.phase = (self.phase + step).fract();
+        self.phase = (self.phase + phase_step).fract();
         sample
     }
 
-    /// A random number from -1 to 1, by xorshift.
-    fn roll(&mut self) -> f64 {
-        self.dice ^= self.dice << 13;
-        self.dice ^= self.dice >> 7;
-        self.dice ^= self.dice << 17;
-        self.dice as i64 as f64 / i64::MAX as f64
+    /// A click, with the probability `chance`, or else silence.
+    fn crackle(&mut self, chance: f64) -> f64 {
+        if self.rng.sample().abs() < chance {
+            // Cubing makes most clicks small and a few large, as in soil or dry leaves.
+            self.rng.sample().powi(3)
+        } else {
+            0.0
+        }
     }
 }
 
-/// A sawtooth whose jump is rounded over the sample on either side (polyBLEP), which keeps aliases down.
-fn saw(phase: f64, step: f64) -> f64 {
-    let after_jump = (1.0 - phase / step).max(0.0);
-    let before_jump = (1.0 - (1.0 - phase) / step).max(0.0);
+/// A sawtooth that rises from -1 to 1. `phase_step` is how far the phase moves in one sample.
+///
+/// The plain wave, `2 * phase - 1`, jumps at the end of each cycle, and that causes aliasing. So
+/// the jump is rounded with a parabola over the sample on either side. The method is called
+/// polyBLEP.
+fn saw(phase: f64, phase_step: f64) -> f64 {
+    // Each is 1 at the jump, and 0 from one sample away.
+    let after_jump = (1.0 - phase / phase_step).max(0.0);
+    let before_jump = (1.0 - (1.0 - phase) / phase_step).max(0.0);
     2.0 * phase - 1.0 + after_jump.powi(2) - before_jump.powi(2)
+}
+
+/// A square wave is the difference of two sawtooths that are half a cycle apart.
+fn square(phase: f64, phase_step: f64) -> f64 {
+    saw(phase, phase_step) - saw((phase + 0.5).fract(), phase_step)
+}
+
+/// The xorshift64 RNG. It is written out here so that no upgrade of a crate can change a sound.
+struct Xorshift {
+    state: u64,
+}
+
+impl Xorshift {
+    fn new(seed: u64) -> Self {
+        /// 2⁶⁴ divided by the golden ratio. Multiplying by it spreads a small seed over all bits.
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        // A state of 0 would stay 0 for ever, so seed 0 must not lead to it.
+        Self {
+            state: seed.wrapping_add(1).wrapping_mul(GOLDEN_RATIO),
+        }
+    }
+
+    /// A random number from -1 to 1.
+    fn sample(&mut self) -> f64 {
+        self.state ^= self.state << 13;
+        self.state ^= self.state >> 7;
+        self.state ^= self.state << 17;
+        self.state as i64 as f64 / i64::MAX as f64
+    }
 }
