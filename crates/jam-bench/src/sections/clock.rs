@@ -1,127 +1,166 @@
-//! The clock as a game at 240 fps reads it, beside kira's, through the same sound server with the same buffer.
+//! The clock as a game at 240 fps reads it, beside kira's. Both play through the same sound server,
+//! with the same buffer size.
 
-use super::signal::{RATE, add_pips, find_pips, song};
-use super::{ROLE, output_of, quantile, row};
+use super::measure::{distance_from_grid, largest, median, quantile, row};
+use super::processes::{output_of_role, role_command};
+use super::signal::{RATE, add_pips, find_pips, one_layer_song};
 use jam_desk::{Desk, sleep};
 use jam_engine::mixer::{Mixer, Playback, Speaker};
 use std::time::Instant;
 
+/// A clock is not read until it has had this long to settle.
+const SETTLING_SECONDS: f64 = 4.0;
+/// With the time that waking up takes, this gives about 240 readings a second.
+const SECONDS_BETWEEN_READINGS: f64 = 0.0041;
+/// Jitter is measured in separate windows of about 4 s, so that an underrun spoils only one.
+const WINDOWS: usize = 5;
+const READINGS_PER_WINDOW: usize = 1000;
+
+/// Seconds between the pips that play while the audio device is replaced.
+const PIP_PERIOD: f64 = 0.1;
+
 pub fn run() {
-    let desk = Desk::new(48_000);
-    let [ours, kira] = ["our-clock", "kira-clock"].map(|role| output_of(&desk, role));
+    let desk = Desk::new(RATE);
+    let ours = output_of_role(&desk, "our-clock");
+    let kira = output_of_role(&desk, "kira-clock");
     row("Jitter of the clock, p99", ours, format!("kira {kira}"));
-    replugging(&desk);
+    replace_audio_device(&desk);
 }
 
-/// The speaker is unplugged in mid-song, and one of another rate is plugged in.
-fn replugging(desk: &Desk) {
-    let mut player = desk
-        .command(std::env::current_exe().unwrap().to_str().unwrap())
-        .env(ROLE, "pips")
-        .spawn()
-        .unwrap();
-    // When the first pip is heard, and the last of 2.5 s.
-    let pips = || {
-        let ear = desk.listen();
-        ear.wait_for_sound();
-        sleep(2.5);
-        let heard = ear.heard();
-        let pips = find_pips(&heard.samples);
-        [pips[0], pips[pips.len() - 1]].map(|pip| heard.instant_of(pip))
-    };
-    let ([_, mut before], mut waits, mut slips) = (pips(), Vec::new(), Vec::new());
-    for (rate, gap) in [(44_100, 1.0), (96_000, 1.2), (48_000, 1.4), (44_100, 1.6)] {
+/// Unplugs the audio device in the middle of a song, and plugs in one with another sample rate.
+fn replace_audio_device(desk: &Desk) {
+    let mut player = role_command(desk, "pips").spawn().unwrap();
+    let mut previous = listen_to_pips(desk);
+    let mut waits = Vec::new();
+    let mut errors_ms = Vec::new();
+    for (rate, unplugged_seconds) in [(44_100, 1.0), (96_000, 1.2), (48_000, 1.4), (44_100, 1.6)] {
         desk.unplug();
-        sleep(gap);
-        let plugged = Instant::now();
+        sleep(unplugged_seconds);
+        let plugged_in = Instant::now();
         desk.plug_in(&format!("rate={rate}"));
-        let [first, last] = pips();
-        waits.push((first - plugged).as_secs_f64());
-        slips.push(
-            (((last - std::mem::replace(&mut before, last)).as_secs_f64() + 0.05) % 0.1 - 0.05)
-                .abs()
-                * 1e3,
-        );
+        let pips = listen_to_pips(desk);
+        waits.push((pips.first - plugged_in).as_secs_f64());
+
+        // If the song kept its place, a whole number of periods lies between any two pips.
+        let elapsed = (pips.last - previous.last).as_secs_f64();
+        errors_ms.push(distance_from_grid(elapsed, PIP_PERIOD).abs() * 1e3);
+        previous = pips;
     }
     player.kill().unwrap();
     player.wait().unwrap();
-    let worst = format!(
-        "{:.1} s, {:.1} ms",
-        quantile(waits, 1.0),
-        quantile(slips, 1.0)
-    );
     row(
         "A new speaker in mid-song, worst of four: wait for sound, error of place",
-        worst,
+        format!("{:.1} s, {:.1} ms", largest(waits), largest(errors_ms)),
         "",
     );
 }
 
-/// Plays ten pips a second, for a minute at most.
+/// When the first and the last pip of a recording were played.
+struct HeardPips {
+    first: Instant,
+    last: Instant,
+}
+
+/// Waits for sound from the desk's audio device, and records 2.5 s of it.
+fn listen_to_pips(desk: &Desk) -> HeardPips {
+    let recorder = desk.listen();
+    recorder.wait_for_sound();
+    sleep(2.5);
+    let recording = recorder.heard();
+    let pips = find_pips(&recording.samples);
+    HeardPips {
+        first: recording.instant_of(pips[0]),
+        last: recording.instant_of(pips[pips.len() - 1]),
+    }
+}
+
+/// A role: plays ten pips a second, for a minute at most.
 pub fn play_pips() {
-    let (mut frames, (mut mixer, renderer)) = (vec![[0.0; 2]; 60 * RATE as usize], Mixer::new());
-    add_pips(&mut frames, RATE, 0.1, 0.8);
-    mixer.play_song(
-        &song(Default::default(), frames),
-        Playback::new(Default::default()),
-    );
+    let mut frames = vec![[0.0; 2]; 60 * RATE as usize];
+    add_pips(&mut frames, RATE, PIP_PERIOD, 0.8);
+    let (mut mixer, renderer) = Mixer::new();
+    let song = one_layer_song(Default::default(), frames);
+    mixer.play_song(&song, Playback::new(Default::default()));
     let _speaker = Speaker::open(renderer);
     sleep(60.0);
 }
 
-/// Prints how far the readings stray from a straight line, in the median and the worst of five stretches of 4 s. A
-/// device's own drift is no jitter, and an underrun spoils only its stretch.
-fn read(mut clock: impl FnMut() -> f64) {
-    sleep(4.0);
-    let start = Instant::now();
-    let reading = |_| {
-        sleep(0.0041);
-        (clock(), start.elapsed().as_secs_f64())
-    };
-    let readings: Vec<(f64, f64)> = (0..5000).map(reading).collect();
-    let jitter = |stretch: &[(f64, f64)]| {
-        let rate = quantile(
-            stretch
-                .iter()
-                .zip(&stretch[500..])
-                .map(|(a, b)| (b.0 - a.0) / (b.1 - a.1)),
-            0.5,
-        );
-        let offsets = || stretch.iter().map(|(time, wall)| time - rate * wall);
-        let usual = quantile(offsets(), 0.5);
-        quantile(offsets().map(|offset| (offset - usual).abs()), 0.99) * 1e3
-    };
-    let [median, worst] =
-        [0.5, 1.0].map(|share| quantile(readings.chunks(1000).map(jitter), share));
-    let backwards = readings
-        .windows(2)
-        .filter(|pair| pair[1].0 < pair[0].0)
-        .count();
-    println!("{median:.2} ms (worst {worst:.2}), {backwards} steps back");
-}
-
+/// A role: prints the jitter of our clock.
 pub fn read_ours() {
     let (_mixer, renderer) = Mixer::new();
     let speaker = Speaker::open(renderer);
-    read(|| speaker.now().0);
+    print_jitter(|| speaker.now().0);
     assert_eq!(speaker.status().problem, None);
 }
 
+/// A role: prints the jitter of kira's clock.
 pub fn read_kiras() {
     let mut settings = kira::AudioManagerSettings::<kira::DefaultBackend>::default();
-    let buffer_size = cpal::BufferSize::Fixed(512);
     settings.backend_settings.config = Some(cpal::StreamConfig {
         channels: 2,
-        sample_rate: 48_000,
-        buffer_size,
+        sample_rate: RATE,
+        buffer_size: cpal::BufferSize::Fixed(512),
     });
     let mut kira = kira::AudioManager::new(settings).unwrap();
     let mut clock = kira
         .add_clock(kira::clock::ClockSpeed::TicksPerSecond(1.0))
         .unwrap();
     clock.start();
-    read(|| {
+    print_jitter(|| {
         let time = clock.time();
         time.ticks as f64 + time.fraction
     });
+}
+
+/// What a clock read, and when. Both are in seconds.
+struct Reading {
+    clock: f64,
+    wall: f64,
+}
+
+/// Reads a clock for about 20 s. Prints the jitter of the median window and of the worst, and how
+/// often the clock ran backwards.
+fn print_jitter(mut read_clock: impl FnMut() -> f64) {
+    sleep(SETTLING_SECONDS);
+    let start = Instant::now();
+    let mut readings = Vec::with_capacity(WINDOWS * READINGS_PER_WINDOW);
+    for _ in 0..WINDOWS * READINGS_PER_WINDOW {
+        sleep(SECONDS_BETWEEN_READINGS);
+        readings.push(Reading {
+            clock: read_clock(),
+            wall: start.elapsed().as_secs_f64(),
+        });
+    }
+
+    let jitters: Vec<f64> = readings
+        .chunks(READINGS_PER_WINDOW)
+        .map(jitter_ms)
+        .collect();
+    let usual = median(jitters.clone());
+    let worst = largest(jitters);
+    let steps_back = readings
+        .windows(2)
+        .filter(|pair| pair[1].clock < pair[0].clock)
+        .count();
+    println!("{usual:.2} ms (worst {worst:.2}), {steps_back} steps back");
+}
+
+/// How far the readings lie from a straight line: the 99th percentile.
+///
+/// The line is fitted to the readings, so an audio device's own drift does not count as jitter. Its
+/// slope is the median of the slopes between readings that are half a window apart.
+fn jitter_ms(window: &[Reading]) -> f64 {
+    let slopes = window
+        .iter()
+        .zip(&window[READINGS_PER_WINDOW / 2..])
+        .map(|(earlier, later)| (later.clock - earlier.clock) / (later.wall - earlier.wall));
+    let slope = median(slopes);
+
+    let offsets: Vec<f64> = window
+        .iter()
+        .map(|reading| reading.clock - slope * reading.wall)
+        .collect();
+    let usual_offset = median(offsets.clone());
+    let distances = offsets.iter().map(|offset| (offset - usual_offset).abs());
+    quantile(distances, 0.99) * 1e3
 }

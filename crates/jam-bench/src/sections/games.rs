@@ -1,156 +1,206 @@
 //! What the two games cost: in a real window at 1280×720, and over a long time.
 
-use super::{game, row};
+use super::measure::row;
+use super::processes::build_game;
 use jam_desk::{Desk, Launch, Running, Value, json, sleep};
+use std::ops::Range;
 use std::path::Path;
 
-/// The megabytes that a process holds now, or held at most.
-fn memory(game: &Running, field: &str) -> Option<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", game.id())).ok()?;
-    let kilobytes = status
-        .lines()
-        .find_map(|line| line.strip_prefix(field))?
-        .trim()
-        .strip_suffix(" kB")?;
-    Some(kilobytes.parse::<f64>().ok()? * 1024.0 / 1e6)
-}
+/// How often the rules tick. A recording counts in ticks.
+const TICKS_PER_SECOND: u32 = 120;
+/// The name of a recording, in the folder of the game that made it.
+const RECORDING: &str = "run.json";
 
-/// Runs a game to its end, and returns its last log line and the most memory that it held.
-fn peak(launch: Launch) -> (Value, f64) {
-    let (mut game, mut peak) = (launch.start(), 0.0);
-    while !game.has_ended() {
-        peak = memory(&game, "VmHWM:").unwrap_or(peak);
-        sleep(0.05);
-    }
-    (game.finish(), peak)
-}
-
-fn in_a_window(what: &str, launch: Launch) {
-    let (end, memory) = peak(launch);
-    let [fps, first, underruns] =
-        ["fps", "first_frame_ms", "underruns"].map(|name| end[name].as_f64().unwrap());
-    row(
-        what,
-        format!("{fps:.0} fps, {underruns} underruns, first frame {first:.0} ms, {memory:.0} MB"),
-        "",
-    );
-}
-
-/// Records a headless game, and changes the recording. Returns the game, in whose folder it is `run.json`.
-fn recorded(program: &Path, flags: &str, change: impl FnOnce(&mut Value)) -> Running {
-    let game = Launch::new(
-        program,
-        &format!("--headless --fps 2 --record run.json {flags}"),
-    )
-    .run();
-    let mut recording = serde_json::from_str(&game.read("run.json")).unwrap();
-    change(&mut recording);
-    std::fs::write(game.path("run.json"), recording.to_string()).unwrap();
-    game
-}
+/// The line of `/proc/PID/status` with the memory that a process holds now.
+const CURRENT_MEMORY: &str = "VmRSS:";
+/// The line with the most memory that it has held.
+const PEAK_MEMORY: &str = "VmHWM:";
 
 pub fn run() {
-    let (lemmings, rootscaped, desk) = (game("lemmings"), game("rootscaped"), Desk::new(48_000));
-    let window = |program, flags: &str| desk.launch(program, &format!("--size 1280x720 {flags}"));
-    let excerpt = |what: &str, program, seed: u32, [from, to]: [f64; 2]| {
-        let flags = format!("--autoplay --seed {seed} --seconds {to}");
-        let game = recorded(program, &flags, |recording| {
-            recording["shown_from"] = json!((from * 120.0) as u64)
-        });
-        in_a_window(
-            what,
-            window(program, "").path("--replay", game.path("run.json")),
-        );
-    };
-    in_a_window(
-        "Lemmings, the first 20 s",
-        window(&lemmings, "--autoplay --seed 1 --seconds 20"),
-    );
-    excerpt(
-        "Lemmings, a full band at speed 2.0",
-        &lemmings,
-        1,
-        [260.0, 280.0],
-    );
-    in_a_window(
-        "Rootscaped, the first 20 s",
-        window(&rootscaped, "--autoplay --seed 1 --seconds 20"),
-    );
-    in_a_window(
-        "Rootscaped, 256 living tips",
-        window(&rootscaped, "--play --zen --tips 256 --seed 1 --seconds 20"),
-    );
-    let first_end = |seed| {
-        let mut game = Launch::new(
-            &rootscaped,
-            &format!("--headless --autoplay --fps 2 --seconds 450 --seed {seed}"),
-        )
-        .run();
-        let over = game.wait_for("over", 1);
-        (
-            seed,
-            over["height_m"].as_f64().unwrap(),
-            over["t"].as_f64().unwrap(),
-        )
-    };
-    let (seed, height, end) = (10..20)
-        .map(first_end)
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .unwrap();
-    excerpt(
-        &format!("Rootscaped, the pull-back and a tree of {height:.0} m"),
-        &rootscaped,
-        seed,
-        [end, end + 21.0],
-    );
+    let lemmings = build_game("lemmings");
+    let rootscaped = build_game("rootscaped");
+    let desk = Desk::new(48_000);
 
-    let held = |seconds| {
-        peak(Launch::new(
-            &lemmings,
-            &format!("--headless --autoplay --seed 1 --seconds {seconds}"),
-        ))
-        .1
+    let first_20_seconds = "--autoplay --seed 1 --seconds 20";
+    let what = "Lemmings, the first 20 s";
+    measure_window(what, window(&desk, &lemmings, first_20_seconds));
+
+    let what = "Lemmings, a full band at speed 2.0";
+    measure_excerpt(what, &desk, &lemmings, 1, 260.0..280.0);
+
+    let what = "Rootscaped, the first 20 s";
+    measure_window(what, window(&desk, &rootscaped, first_20_seconds));
+
+    let what = "Rootscaped, 256 living tips";
+    let flags = "--play --zen --tips 256 --seed 1 --seconds 20";
+    measure_window(what, window(&desk, &rootscaped, flags));
+
+    let tree = tallest_tree(&rootscaped);
+    let height = tree.height_m;
+    let what = format!("Rootscaped, the pull-back and a tree of {height:.0} m");
+    let ending = tree.game_over_time..tree.game_over_time + 21.0;
+    measure_excerpt(&what, &desk, &rootscaped, tree.seed, ending);
+
+    measure_long_runs(&lemmings);
+    measure_restarts(&rootscaped);
+}
+
+fn window(desk: &Desk, program: &Path, flags: &str) -> Launch {
+    desk.launch(program, &format!("--size 1280x720 {flags}"))
+}
+
+/// Runs a game in a window, and prints its row.
+fn measure_window(what: &str, launch: Launch) {
+    let finished = run_to_end(launch);
+    let figure = |name: &str| finished.last_event[name].as_f64().unwrap();
+    let figures = format!(
+        "{:.0} fps, {} underruns, first frame {:.0} ms, {:.0} MB",
+        figure("fps"),
+        figure("underruns"),
+        figure("first_frame_ms"),
+        finished.peak_mb,
+    );
+    row(what, figures, "");
+}
+
+/// Measures a later part of the bot's run, without waiting for it in real time.
+///
+/// The run is recorded with no window. The replay then skips to the first of `seconds`.
+fn measure_excerpt(what: &str, desk: &Desk, program: &Path, seed: u32, seconds: Range<f64>) {
+    let flags = format!("--autoplay --seed {seed} --seconds {}", seconds.end);
+    let first_tick = (seconds.start * f64::from(TICKS_PER_SECOND)) as u64;
+    let recorded = record(program, &flags);
+    edit_recording(&recorded, |file| file["shown_from"] = json!(first_tick));
+
+    let replay = window(desk, program, "").path("--replay", recorded.path(RECORDING));
+    measure_window(what, replay);
+}
+
+/// How the bot's first run of Rootscaped ended.
+struct Tree {
+    seed: u32,
+    height_m: f64,
+    game_over_time: f64,
+}
+
+/// The tallest tree that the bot grows, of ten seeds.
+fn tallest_tree(rootscaped: &Path) -> Tree {
+    (10..20)
+        .map(|seed| grow_tree(rootscaped, seed))
+        .max_by(|a, b| a.height_m.total_cmp(&b.height_m))
+        .unwrap()
+}
+
+fn grow_tree(rootscaped: &Path, seed: u32) -> Tree {
+    let flags = format!("--headless --autoplay --fps 2 --seconds 450 --seed {seed}");
+    let mut game = Launch::new(rootscaped, &flags).run();
+    let game_over = game.wait_for("over", 1);
+    Tree {
+        seed,
+        height_m: game_over["height_m"].as_f64().unwrap(),
+        game_over_time: game_over["t"].as_f64().unwrap(),
+    }
+}
+
+/// Looks for a leak over time.
+fn measure_long_runs(lemmings: &Path) {
+    let peak_mb = |seconds: u32| {
+        let flags = format!("--headless --autoplay --seed 1 --seconds {seconds}");
+        run_to_end(Launch::new(lemmings, &flags)).peak_mb
     };
     row(
         "Lemmings headless: memory after ten minutes, and an hour",
-        format!("{:.0} MB, {:.0} MB", held(600), held(3600)),
+        format!("{:.0} MB, {:.0} MB", peak_mb(600), peak_mb(3600)),
         "",
     );
-    restarts(&rootscaped);
 }
 
-/// In Zen, Continue ends a run, grows its tree, and restarts. Every scene is drawn.
-fn restarts(rootscaped: &Path) {
-    let recording = recorded(
-        rootscaped,
-        "--play --zen --tips 8 --seed 1 --seconds 1260",
-        |recording| {
-            let recording = &mut recording["recording"];
-            let action = recording["actions"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .position(|name| name == "Continue");
-            let seconds = (0..105).flat_map(|run| [5, 6, 12].map(|second| 12 * run + second));
-            let tap = |second: u32| {
-                ["press", "release"].map(|edge| json!([second * 120 + 1, second, { edge: action }]))
-            };
-            recording["inputs"] = seconds.flat_map(tap).collect();
-        },
-    );
-    let launch = Launch::new(
-        rootscaped,
-        "--headless --fps 1 --size 160x90 --frames frames",
-    );
-    let mut game = launch.path("--replay", recording.path("run.json")).start();
-    let mut held = Vec::new();
-    for run in (10..=100).step_by(10) {
-        game.wait_for("over", run + 1);
-        held.extend(memory(&game, "VmRSS:"));
+/// Looks for a leak over restarts. Frames are saved, so that every scene is really drawn.
+fn measure_restarts(rootscaped: &Path) {
+    let recorded = record(rootscaped, "--play --zen --tips 8 --seed 1 --seconds 1260");
+    edit_recording(&recorded, |file| {
+        press_continue_in_every_run(&mut file["recording"]);
+    });
+
+    let flags = "--headless --fps 1 --size 160x90 --frames frames";
+    let mut game = Launch::new(rootscaped, flags)
+        .path("--replay", recorded.path(RECORDING))
+        .start();
+    let mut cells = Vec::new();
+    // It goes ten restarts at a time, since each wait has a time limit.
+    for restarts in (10..=100).step_by(10) {
+        game.wait_for("over", restarts + 1);
+        if [10, 50, 100].contains(&restarts) {
+            let megabytes = memory_mb(&game, CURRENT_MEMORY).unwrap();
+            cells.push(format!("{megabytes:.0} MB"));
+        }
     }
     row(
         "Rootscaped: memory after 10, 50 and 100 restarts",
-        format!("{:.0} MB, {:.0} MB, {:.0} MB", held[0], held[4], held[9]),
+        cells.join(", "),
         "",
     );
+}
+
+/// Replaces the inputs of a recording of Rootscaped's Zen mode with many short runs.
+fn press_continue_in_every_run(recording: &mut Value) {
+    const RUNS: u32 = 105;
+    const SECONDS_PER_RUN: u32 = 12;
+    /// When Continue is pressed in each run: to end it, to grow its tree, and to restart.
+    const PRESS_SECONDS: [u32; 3] = [5, 6, SECONDS_PER_RUN];
+
+    let actions = recording["actions"].as_array().unwrap();
+    let action = actions.iter().position(|name| name == "Continue");
+    let mut inputs = Vec::new();
+    for run in 0..RUNS {
+        for second_in_run in PRESS_SECONDS {
+            let second = run * SECONDS_PER_RUN + second_in_run;
+            let tick = second * TICKS_PER_SECOND + 1;
+            inputs.push(json!([tick, second, { "press": action }]));
+            inputs.push(json!([tick, second, { "release": action }]));
+        }
+    }
+    recording["inputs"] = Value::Array(inputs);
+}
+
+/// Runs a game with no window. Its folder holds the [`RECORDING`] until the result is dropped.
+fn record(program: &Path, flags: &str) -> Running {
+    let flags = format!("--headless --fps 2 --record {RECORDING} {flags}");
+    Launch::new(program, &flags).run()
+}
+
+fn edit_recording(game: &Running, edit: impl FnOnce(&mut Value)) {
+    let mut file = serde_json::from_str(&game.read(RECORDING)).unwrap();
+    edit(&mut file);
+    std::fs::write(game.path(RECORDING), file.to_string()).unwrap();
+}
+
+/// What is known of a game that has ended.
+struct Finished {
+    /// The last line of its log.
+    last_event: Value,
+    /// The most memory that it held.
+    peak_mb: f64,
+}
+
+fn run_to_end(launch: Launch) -> Finished {
+    let mut game = launch.start();
+    let mut peak_mb = 0.0;
+    // The figure is gone once the process has ended, so it is read again and again until then.
+    while !game.has_ended() {
+        peak_mb = memory_mb(&game, PEAK_MEMORY).unwrap_or(peak_mb);
+        sleep(0.05);
+    }
+    Finished {
+        last_event: game.finish(),
+        peak_mb,
+    }
+}
+
+/// A running game's [`CURRENT_MEMORY`] or [`PEAK_MEMORY`].
+fn memory_mb(game: &Running, label: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", game.id())).ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix(label))?;
+    let kibibytes: f64 = value.trim().strip_suffix(" kB")?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
 }

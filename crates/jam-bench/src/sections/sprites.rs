@@ -1,136 +1,182 @@
 //! 10,000 moving sprites in a real window, beside macroquad. Mesa's llvmpipe draws both.
 
-use super::{ROLE, output_of, quantile, row};
+use super::measure::{median, row};
+use super::processes::{ROLE_VARIABLE, output_of_role, this_program};
 use jam_desk::{Desk, TempDir};
 use jam_engine::app::Assets;
 use jam_engine::draw::{Art, Gpu, Painter};
 use jam_engine::prelude::*;
+use std::path::Path;
 
+pub const COUNT: u16 = 10_000;
+/// A sprite's width and height, in pixels.
 const SIDE: u16 = 16;
-const SECONDS: f64 = 4.0;
+const WIDTH: u32 = 1280;
+const HEIGHT: u32 = 720;
+/// The area in which a sprite's top left corner can lie, if all of it is to be in the window.
+const AREA: Vec2 = vec2(WIDTH as f32 - SIDE as f32, HEIGHT as f32 - SIDE as f32);
 
-/// A disc with a soft edge.
-fn pixels() -> Vec<u8> {
-    let alpha = |at: u16| {
-        (8.0 - vec2((at % SIDE).into(), (at / SIDE).into()).distance(Vec2::splat(7.5))) * 255.0
-    };
-    (0..SIDE * SIDE)
-        .flat_map(|at| [at as u8, 200, 90, alpha(at) as u8])
-        .collect()
+/// How long frames are counted in each round.
+const SECONDS: f64 = 4.0;
+const ROUNDS: usize = 3;
+/// The environment variable that tells our game where its sprite is.
+const ASSETS_VARIABLE: &str = "JAM_BENCH_ASSETS";
+
+/// Milliseconds for each frame.
+struct FrameTimes {
+    ours: f64,
+    macroquad: f64,
 }
 
-fn png() -> Vec<u8> {
+pub fn run() {
+    let desk = Desk::new(48_000);
+    let assets = TempDir::new().unwrap();
+    std::fs::write(assets.path().join("disc.png"), disc_png()).unwrap();
+
+    let full = measure(&desk, assets.path(), "sprites");
+    let empty = measure(&desk, assets.path(), "nothing");
+    row(
+        "A frame of 10,000 sprites at 1280×720",
+        format!("{:.1} ms, {} draw call", full.ours, count_draw_calls()),
+        format!("macroquad {:.1} ms", full.macroquad),
+    );
+    row(
+        "An empty frame",
+        format!("{:.1} ms", empty.ours),
+        format!("macroquad {:.1} ms", empty.macroquad),
+    );
+}
+
+/// Lets the engines take turns at the roles `our-SCENE` and `macroquad-SCENE`.
+fn measure(desk: &Desk, assets: &Path, scene: &str) -> FrameTimes {
+    let flags = format!("--size {WIDTH}x{HEIGHT} --fps 1000 --seconds {SECONDS}");
+    let mut our_fps = Vec::new();
+    let mut macroquad_fps = Vec::new();
+    for _ in 0..ROUNDS {
+        let last_event = desk
+            .launch(this_program(), &flags)
+            .env(ROLE_VARIABLE, format!("our-{scene}"))
+            .env(ASSETS_VARIABLE, assets)
+            .run()
+            .finish();
+        our_fps.push(last_event["fps"].as_f64().unwrap());
+
+        let printed = output_of_role(desk, &format!("macroquad-{scene}"));
+        macroquad_fps.push(printed.parse().unwrap());
+    }
+    FrameTimes {
+        ours: 1e3 / median(our_fps),
+        macroquad: 1e3 / median(macroquad_fps),
+    }
+}
+
+/// Draws one frame of the sprites with no window, and asks how many draw calls it took.
+fn count_draw_calls() -> usize {
+    let mut art = Art::new();
+    art.add("disc.png", &disc_png()).unwrap();
+    let mut painter = Painter::offscreen(&Gpu::headless().unwrap(), art);
+    draw_sprites(painter.begin(uvec2(WIDTH, HEIGHT)), COUNT, 0.0);
+    painter.capture().wait().unwrap();
+    painter.stats().draw_calls
+}
+
+/// The sprite, as RGBA bytes: a disc with a soft edge.
+fn disc_pixels() -> Vec<u8> {
+    let radius = f32::from(SIDE) / 2.0;
+    let centre = Vec2::splat(radius - 0.5);
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, SIDE.into(), SIDE.into());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&pixels())
-        .unwrap();
+    for y in 0..SIDE {
+        for x in 0..SIDE {
+            let red = (y * SIDE + x) as u8;
+            // The cast clamps, so alpha goes from 255 to 0 over the outermost pixel.
+            let alpha = ((radius - vec2(x.into(), y.into()).distance(centre)) * 255.0) as u8;
+            bytes.extend([red, 200, 90, alpha]);
+        }
+    }
     bytes
 }
 
-/// From the top left corner of 1280×720.
-fn places(count: u16, time: f32) -> impl Iterator<Item = Vec2> {
-    let place = move |n: f32| {
-        (vec2(0.754_877_7, 0.569_840_3) * n + vec2(0.05, 0.03) * time).fract() * vec2(1264.0, 704.0)
-    };
-    (0..count).map(f32::from).map(place)
+fn disc_png() -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, SIDE.into(), SIDE.into());
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_image_data(&disc_pixels()).unwrap();
+    writer.finish().unwrap();
+    bytes
 }
 
-struct Swarm(u16);
+/// Each sprite's top left corner at `time`, in pixels from the window's top left corner.
+fn corners(count: u16, time: f32) -> impl Iterator<Item = Vec2> {
+    /// The step of the R2 sequence, whose multiples spread evenly over a square.
+    const SPREAD: Vec2 = vec2(0.754_877_7, 0.569_840_3);
+    /// In window sizes a second.
+    const VELOCITY: Vec2 = vec2(0.05, 0.03);
+    (0..count).map(move |index| (SPREAD * f32::from(index) + VELOCITY * time).fract() * AREA)
+}
 
-fn draw(canvas: &mut Canvas, count: u16, time: f32) {
-    places(count, time).for_each(|at| _ = canvas.sprite("disc", at - vec2(632.0, 352.0)));
+fn draw_sprites(canvas: &mut Canvas, count: u16, time: f32) {
+    for corner in corners(count, time) {
+        // Our canvas places a sprite's centre, measured from the window's centre.
+        canvas.sprite("disc", corner - AREA / 2.0);
+    }
+}
+
+/// A game that only draws sprites.
+struct Swarm {
+    count: u16,
 }
 
 impl Game for Swarm {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Swarm").assets(Assets::folder(
-            std::env::var_os("JAM_BENCH_ASSETS").unwrap(),
-        ))
+        let folder = std::env::var_os(ASSETS_VARIABLE).unwrap();
+        Setup::new("Swarm").assets(Assets::folder(folder))
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
-        draw(canvas, self.0, view.time().to_f32());
+        draw_sprites(canvas, self.count, view.time().to_f32());
     }
 }
 
+/// A role: draws `count` sprites with jam-engine, which logs the frame rate.
 pub fn draw_ours(count: u16) -> ExitCode {
-    jam_engine::prelude::run(Swarm(count))
+    jam_engine::prelude::run(Swarm { count })
 }
 
-/// Prints the frames a second.
+/// A role: draws `count` sprites with macroquad, and prints the frame rate.
 pub fn draw_macroquads(count: u16) {
     use macroquad::prelude as quad;
+    /// Frames are not counted until this long after the start.
+    const WARM_UP_SECONDS: f64 = 1.0;
+
     let mut window = quad::Conf {
-        window_width: 1280,
-        window_height: 720,
+        window_width: WIDTH as i32,
+        window_height: HEIGHT as i32,
         ..Default::default()
     };
+    // No vsync.
     window.platform.swap_interval = Some(0);
-    // Large enough for one draw call, which is its best case.
-    let (draw_call_vertex_capacity, draw_call_index_capacity) = (41_000, 61_000);
     let conf = macroquad::conf::Conf {
-        draw_call_vertex_capacity,
-        draw_call_index_capacity,
+        // Large enough for one draw call, which is its best case.
+        draw_call_vertex_capacity: 41_000,
+        draw_call_index_capacity: 61_000,
         ..window.into()
     };
     macroquad::Window::from_config(conf, async move {
-        let (texture, mut frames) = (quad::Texture2D::from_rgba8(SIDE, SIDE, &pixels()), 0);
-        while quad::get_time() < 1.0 + SECONDS {
+        let texture = quad::Texture2D::from_rgba8(SIDE, SIDE, &disc_pixels());
+        let mut frames = 0_u32;
+        while quad::get_time() < WARM_UP_SECONDS + SECONDS {
             quad::clear_background(quad::BLACK);
-            places(count, quad::get_time() as f32)
-                .for_each(|at| quad::draw_texture(&texture, at.x, at.y, quad::WHITE));
-            frames += u32::from(quad::get_time() > 1.0);
+            for corner in corners(count, quad::get_time() as f32) {
+                quad::draw_texture(&texture, corner.x, corner.y, quad::WHITE);
+            }
+            if quad::get_time() > WARM_UP_SECONDS {
+                frames += 1;
+            }
             quad::next_frame().await;
         }
         println!("{}", f64::from(frames) / SECONDS);
     });
-}
-
-pub fn run() {
-    let (desk, folder) = (Desk::new(48_000), TempDir::new().unwrap());
-    std::fs::write(folder.path().join("disc.png"), png()).unwrap();
-    let round = |scene: &str| {
-        let launch = desk.launch(
-            std::env::current_exe().unwrap(),
-            &format!("--size 1280x720 --fps 1000 --seconds {SECONDS}"),
-        );
-        let end = launch
-            .env(ROLE, format!("our-{scene}"))
-            .env("JAM_BENCH_ASSETS", folder.path())
-            .run()
-            .finish();
-        [
-            end["fps"].as_f64().unwrap(),
-            output_of(&desk, &format!("macroquad-{scene}"))
-                .parse()
-                .unwrap(),
-        ]
-    };
-    let [[ours, theirs], empty] = ["sprites", "nothing"].map(|scene| {
-        let rounds = [scene; 3].map(round);
-        [0, 1].map(|engine| 1e3 / quantile(rounds.iter().map(|round| round[engine]), 0.5))
-    });
-
-    let mut art = Art::new();
-    art.add("disc.png", &png()).unwrap();
-    let mut painter = Painter::offscreen(&Gpu::headless().unwrap(), art);
-    draw(painter.begin(uvec2(1280, 720)), 10_000, 0.0);
-    painter.capture().wait().unwrap();
-    let ours = format!("{ours:.1} ms, {} draw call", painter.stats().draw_calls);
-    row(
-        "A frame of 10,000 sprites at 1280×720",
-        ours,
-        format!("macroquad {theirs:.1} ms"),
-    );
-    row(
-        "An empty frame",
-        format!("{:.1} ms", empty[0]),
-        format!("macroquad {:.1} ms", empty[1]),
-    );
 }
