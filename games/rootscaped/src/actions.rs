@@ -2,17 +2,24 @@
 
 use jam_engine::prelude::*;
 
+/// An action of the player's. The bindings below give each one its keys and buttons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Act {
+    /// Turns every tip. At the title, it switches between the normal mode and Zen.
     Left,
+    /// Like `Left`, but turns the other way.
     Right,
+    /// Speeds up every tip.
     Boost,
     /// Starts a run, ends one in Zen, and moves on from each scene.
     Continue,
+    /// After a run: saves a poster of the tree and its roots.
     Poster,
+    /// After a run: plays the same world again.
     SameSeed,
+    /// After a run: goes back to the title.
     Title,
-    /// From the pause menu.
+    /// Ends the run. It has no key, and is chosen in the pause menu.
     Finish,
 }
 

@@ -1,4 +1,7 @@
 //! Rootscaped: steer every root at once in search of water, and see the tree that they grow.
+//!
+//! This file joins the parts to the engine. [`rules`] decides what happens and draws nothing,
+//! [`view`] draws it and changes nothing, and [`bot`] plays for `--autoplay` and for the tests.
 #![windows_subsystem = "windows"]
 
 mod actions;
@@ -11,8 +14,9 @@ use actions::Act;
 use jam_engine::prelude::*;
 use rules::Rootscaped;
 
-const CREDITS: &str = "Code, art and music by the jam-engine developers, after the Global Game Jam 2023 game of the same name.\n\n\
-                       The music is played on the FluidR3 soundfont, © Frank Wen (MIT licence).";
+const CREDITS: &str = "Code, art and music by the jam-engine developers, \
+    after the Global Game Jam 2023 game of the same name.\n\n\
+    The music is played on the FluidR3 soundfont, © Frank Wen (MIT licence).";
 
 impl Game for Rootscaped {
     type Action = Act;
@@ -31,10 +35,10 @@ impl Game for Rootscaped {
             ))
             .option("boost", "Speed up", &["Hold", "Toggle"])
             .pause_item("End the run", Act::Finish)
-            .poster(view::POSTER)
+            .poster(view::POSTER_SIZE)
             .theme(view::THEME)
             .credits(CREDITS)
-            .look(view::Picture::default())
+            .look(view::Visuals::default())
             .bot(bot::Gardener::new(bot::Skill::GOOD, 0))
     }
 
@@ -47,7 +51,7 @@ impl Game for Rootscaped {
     }
 
     fn hash_state(&self, hash: &mut StateHash) {
-        self.add_to(hash);
+        self.add_to_hash(hash);
     }
 }
 

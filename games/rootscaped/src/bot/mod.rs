@@ -1,21 +1,35 @@
-//! A player made of numbers, for `--autoplay` and for tuning the difficulty. Now and then it imagines a few turns
-//! for the tips that it is watching, and takes the one that ends best.
+//! A bot that plays the game, for `--autoplay` and for tuning the difficulty.
+//!
+//! A few times a second it picks the tips that matter most, simulates each of a few turns for them,
+//! and makes the turn that scores best. Its [`Skill`] gives it a person's limits.
 
+mod outlook;
 #[cfg(test)]
 mod tests;
 
 use crate::actions::Act;
-use crate::rules::earth::{Disc, between};
 use crate::rules::run::Run;
-use crate::rules::tip::Tip;
+use crate::rules::tip::{Stride, Tip};
 use crate::rules::{ASCENT, BLOOM, Rootscaped, Scene};
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
+use outlook::{Outlook, STEP_SECONDS};
 
-/// Seconds in one imagined step, and how many steps each imagined turn is held for.
-const STEP: f32 = 0.1;
-const TURNS: [usize; 6] = [1, 2, 3, 5, 7, 10];
+/// The lengths of the turns that it tries to each side, in simulated steps.
+const TURN_LENGTHS: [usize; 6] = [1, 2, 3, 5, 7, 10];
+/// When it picks the tips to watch, a full load of water counts as much as this depth.
+const DEPTH_PER_WATER: f32 = 30.0;
+/// The best tip's score is added this many more times, because one tip that thrives matters more
+/// than several that only last a little longer.
+const BEST_TIP_WEIGHT: f32 = 2.0;
+/// Taken off a turn's score for each step that it lasts, so that it turns no more than it needs to.
+const TURN_COST: f32 = 0.004;
+/// How long it looks at the roots after a run.
+const WAIT_AFTER_RUN: Seconds = Seconds(4.5);
+/// How long it looks at the tree in blossom before it plays again.
+const WAIT_AFTER_BLOOM: Seconds = Seconds(5.0);
 
+/// How well the bot plays.
 #[derive(Clone, Copy, Debug)]
 pub struct Skill {
     /// Seconds from one decision to the next.
@@ -29,6 +43,7 @@ pub struct Skill {
 }
 
 impl Skill {
+    /// The skill of `--autoplay`.
     pub const GOOD: Self = Self {
         reaction: 0.5,
         look_ahead: 1.1,
@@ -37,180 +52,141 @@ impl Skill {
     };
 }
 
+/// A choice that the bot can make: hold a direction for a while, and then let go.
+#[derive(Clone, Copy)]
+struct Turn {
+    /// -1 for left, 1 for right, and 0 for no key.
+    axis: f32,
+    /// How many simulated steps the key is held for.
+    steps: usize,
+}
+
+impl Turn {
+    const NONE: Self = Self {
+        axis: 0.0,
+        steps: 0,
+    };
+
+    /// The strides that every tip would take in the next `step_count` simulated steps.
+    fn strides(self, step_count: usize, run: &Run, numbers: &Numbers) -> Vec<Stride> {
+        let mut steering = run.steering;
+        let mut strides = Vec::with_capacity(step_count);
+        for step in 0..step_count {
+            let axis = if step < self.steps { self.axis } else { 0.0 };
+            steering.ease_towards(axis, STEP_SECONDS, numbers);
+            strides.push(steering.stride(STEP_SECONDS, numbers));
+        }
+        strides
+    }
+}
+
+/// The bot.
 pub struct Gardener {
     skill: Skill,
-    dice: Dice,
-    decides_at: Seconds,
-    /// The turn being made, and when it ends.
-    turn: (f32, Seconds),
-}
-
-/// What lies around one tip.
-struct Outlook {
-    tip: Tip,
-    rocks: Vec<Disc>,
-    /// For each imagined step.
-    bugs: Vec<Vec<Disc>>,
-    pools: Vec<Disc>,
-}
-
-impl Outlook {
-    fn new(run: &Run, tip: Tip, now: Seconds, steps: usize, numbers: &Numbers) -> Self {
-        let (earth, reach) = (
-            &run.earth,
-            run.steering.stride(STEP, numbers).length * steps as f32 + 3.0,
-        );
-        let is_near = |disc: &Disc| disc.at.distance(tip.at) < reach;
-        let bugs = &earth.bugs[run.bugs_between(tip.at.y - reach / 2.0, tip.at.y + reach)];
-        let bugs_at = |step: usize| {
-            let (mut parts, beat) = (
-                Vec::new(),
-                run.beat_at(now + Seconds(f64::from(STEP) * (step + 1) as f64)),
-            );
-            for bug in bugs
-                .iter()
-                .filter(|bug| (bug.home.x - tip.at.x).abs() < bug.breadth() + reach)
-            {
-                bug.parts(beat, earth.half_width, |part| {
-                    parts.extend(Some(part.body.grown(0.45)).filter(is_near))
-                });
-            }
-            parts
-        };
-        let pools = between(&earth.pools, tip.at.y, tip.at.y + 50.0)
-            .filter(|&pool| run.is_full(pool, now, numbers));
-        Self {
-            tip,
-            rocks: earth.rocks[between(&earth.rocks, tip.at.y - reach, tip.at.y + reach)]
-                .iter()
-                .copied()
-                .filter(is_near)
-                .map(|rock| rock.grown(0.15))
-                .collect(),
-            bugs: (0..steps).map(bugs_at).collect(),
-            pools: pools.map(|pool| earth.pools[pool].grown(-0.3)).collect(),
-        }
-    }
-
-    /// How well off the tip would be after these strides: below 0 if it is stopped, and above 1 if it drinks.
-    fn worth(&self, strides: &[crate::rules::tip::Stride], run: &Run, numbers: &Numbers) -> f32 {
-        let (mut tip, mut drinks) = (self.tip, 0.0);
-        for (step, (&stride, bugs)) in strides.iter().zip(&self.bugs).enumerate() {
-            let (from, to, late) = (
-                tip.at,
-                tip.aim(stride, run.earth.half_width),
-                step as f32 / strides.len() as f32,
-            );
-            (tip.at, tip.water) = (to, tip.water - stride.thirst);
-            if drinks == 0.0
-                && self
-                    .pools
-                    .iter()
-                    .any(|pool| pool.touched(from, to).is_some())
-            {
-                (drinks, tip.water) = (1.2 - 0.3 * late, 1.0);
-            }
-            if !run.is_zen
-                && (tip.water <= 0.0
-                    || self
-                        .rocks
-                        .iter()
-                        .chain(bugs)
-                        .any(|disc| disc.touched(from, to).is_some()))
-            {
-                return drinks * 0.8 - 0.6 + 0.6 * late;
-            }
-        }
-        let range = tip.water * numbers.thirst.capacity * numbers.motion.speed[0];
-        let places = self
-            .pools
-            .iter()
-            .map(|pool| pool.at)
-            .chain([vec2(tip.at.x, run.earth.water_table)]);
-        let prospect = |place: Vec2| {
-            let way = place - tip.at;
-            let cost = way.length()
-                + 4.0 * (1.0 - way.normalize_or_zero().dot(tip.heading))
-                + 0.6 * (-way.y).max(0.0);
-            (0.9 - cost / 70.0) * if cost < range { 1.0 } else { 0.25 }
-        };
-        0.2 + 0.03 * tip.heading.y
-            + if drinks > 0.0 {
-                drinks
-            } else {
-                places.map(prospect).fold(0.0, f32::max)
-            }
-    }
+    /// Chooses its mistakes.
+    rng: Dice,
+    next_decision: Seconds,
+    /// The direction of its latest turn.
+    turn_axis: f32,
+    /// When it lets go of that turn.
+    turn_end: Seconds,
 }
 
 impl Gardener {
+    /// A bot whose mistakes follow from `seed`.
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self {
             skill,
-            dice: Dice::seed_from_u64(seed),
-            decides_at: Seconds(0.0),
-            turn: (0.0, Seconds(0.0)),
+            rng: Dice::seed_from_u64(seed),
+            next_decision: Seconds(0.0),
+            turn_axis: 0.0,
+            turn_end: Seconds(0.0),
         }
     }
 
-    /// The way to turn, and for how many seconds.
-    fn decide(&self, run: &Run, now: Seconds, numbers: &Numbers) -> (f32, f32) {
-        let steps = (self.skill.look_ahead / STEP) as usize;
-        let mut tips: Vec<Tip> = run.tips.query::<&Tip>().iter().copied().collect();
-        tips.sort_by(|a, b| (b.at.y + 30.0 * b.water).total_cmp(&(a.at.y + 30.0 * a.water)));
-        let outlooks: Vec<Outlook> = tips
-            .iter()
-            .take(self.skill.attention)
-            .map(|&tip| Outlook::new(run, tip, now, steps, numbers))
-            .collect();
-        let worth = |(axis, held): (f32, usize)| {
-            let mut steering = run.steering;
-            let stride = |step| {
-                steering.ease(if step < held { axis } else { 0.0 }, STEP, numbers);
-                steering.stride(STEP, numbers)
-            };
-            let strides: Vec<_> = (0..steps).map(stride).collect();
-            let worths = outlooks
-                .iter()
-                .map(|outlook| outlook.worth(&strides, run, numbers));
-            // One tip that thrives matters more than several that linger.
-            let (sum, best) = worths.fold((0.0, f32::MIN), |(sum, best), worth| {
-                (sum + worth, best.max(worth))
-            });
-            sum + 2.0 * best - 0.004 * held as f32
-        };
-        let turns = [(0.0, 0)].into_iter().chain(
-            TURNS
-                .into_iter()
-                .flat_map(|held| [(-1.0, held), (1.0, held)]),
-        );
-        turns
-            .map(|turn| (worth(turn), turn))
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or((0.0, 0.0), |(_, (axis, held))| (axis, held as f32 * STEP))
+    /// Starts the best turn, but gets its length a little wrong.
+    fn decide(&mut self, run: &Run, now: Seconds, numbers: &Numbers) {
+        let turn = self.best_turn(run, now, numbers);
+        let error = self.skill.clumsiness * self.rng.random_range(-1.0..1.0);
+        let seconds = turn.steps as f32 * STEP_SECONDS + error;
+        self.turn_axis = turn.axis;
+        self.turn_end = now + Seconds(seconds.into());
+        self.next_decision = now + Seconds(self.skill.reaction.into());
     }
+
+    /// The turn that scores best for the tips that it watches. Of equal turns, the last tried wins.
+    fn best_turn(&self, run: &Run, now: Seconds, numbers: &Numbers) -> Turn {
+        let step_count = (self.skill.look_ahead / STEP_SECONDS) as usize;
+        let mut outlooks = Vec::new();
+        for tip in self.watched_tips(run) {
+            outlooks.push(Outlook::new(run, tip, now, step_count, numbers));
+        }
+
+        let mut best = Turn::NONE;
+        let mut best_score = score_turn(best, &outlooks, step_count, run, numbers);
+        for steps in TURN_LENGTHS {
+            for axis in [-1.0, 1.0] {
+                let turn = Turn { axis, steps };
+                let score = score_turn(turn, &outlooks, step_count, run, numbers);
+                if score >= best_score {
+                    best = turn;
+                    best_score = score;
+                }
+            }
+        }
+        best
+    }
+
+    /// The deepest and wettest tips, as many as it can watch.
+    fn watched_tips(&self, run: &Run) -> Vec<Tip> {
+        let importance = |tip: &Tip| tip.position.y + DEPTH_PER_WATER * tip.water;
+        let mut tips: Vec<Tip> = run.tips.query::<&Tip>().iter().copied().collect();
+        tips.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
+        tips.truncate(self.skill.attention);
+        tips
+    }
+}
+
+/// How good `turn` would be for all the watched tips together.
+fn score_turn(
+    turn: Turn,
+    outlooks: &[Outlook],
+    step_count: usize,
+    run: &Run,
+    numbers: &Numbers,
+) -> f32 {
+    let strides = turn.strides(step_count, run, numbers);
+    let mut sum = 0.0;
+    let mut best = f32::MIN;
+    for outlook in outlooks {
+        let score = outlook.score(&strides, run, numbers);
+        sum += score;
+        best = best.max(score);
+    }
+    sum + BEST_TIP_WEIGHT * best - TURN_COST * turn.steps as f32
 }
 
 impl Bot<Rootscaped> for Gardener {
     fn act(&mut self, game: &Rootscaped, hands: &mut Hands<Act>) {
         let now = hands.context().time();
-        match (game.scene, &game.run) {
-            (Scene::Underground, Some(run)) if now >= self.decides_at => {
-                let (axis, held) = self.decide(run, now, &hands.context().tuning());
-                let held = held + self.skill.clumsiness * self.dice.random_range(-1.0..1.0);
-                (self.turn, self.decides_at) = (
-                    (axis, now + Seconds(held.into())),
-                    now + Seconds(self.skill.reaction.into()),
-                );
-            }
-            (Scene::Over, _) if now > game.since + Seconds(4.5) => hands.tap(Act::Continue),
-            (Scene::Tree, _) if now > game.since + ASCENT + BLOOM + Seconds(5.0) => {
-                hands.tap(Act::Continue)
-            }
-            _ => {}
+        if game.scene == Scene::Underground
+            && now >= self.next_decision
+            && let Some(run) = &game.run
+        {
+            self.decide(run, now, &hands.context().tuning());
         }
-        let axis = if now < self.turn.1 { self.turn.0 } else { 0.0 };
-        hands.hold(Act::Left, axis < 0.0);
-        hands.hold(Act::Right, axis > 0.0);
+
+        let has_seen_enough = match game.scene {
+            Scene::Title | Scene::Underground => false,
+            Scene::Over => now > game.scene_start + WAIT_AFTER_RUN,
+            Scene::Tree => now > game.scene_start + ASCENT + BLOOM + WAIT_AFTER_BLOOM,
+        };
+        if has_seen_enough {
+            hands.tap(Act::Continue);
+        }
+
+        let is_turning = now < self.turn_end;
+        hands.hold(Act::Left, is_turning && self.turn_axis < 0.0);
+        hands.hold(Act::Right, is_turning && self.turn_axis > 0.0);
     }
 }

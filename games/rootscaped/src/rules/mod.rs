@@ -1,8 +1,17 @@
-//! What happens. Nothing here draws.
+//! The rules: what happens, and what sounds it makes. Nothing here draws.
+//!
+//! This file goes from scene to scene. The play itself is a [`Run`], in which [`tip`]s grow through
+//! the [`earth`], avoid its [`bugs`] and gather a [`harvest`].
+//!
+//! Lengths are in world units (u). The surface is at y = 0, y is depth, and x = 0 is half way
+//! between the walls.
 
 pub mod bugs;
+pub mod disc;
 pub mod earth;
+pub mod harvest;
 pub mod run;
+mod sounds;
 #[cfg(test)]
 mod tests;
 pub mod tip;
@@ -10,125 +19,170 @@ pub mod tip;
 use crate::actions::Act;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
-use run::{Cause, Event, Run};
-use tip::Tip;
+use run::{Event, Run};
 
+/// Plays at the title and after a run.
 pub const SURFACE_SONG: &str = "music/surface.toml";
+/// Plays during a run, and gains layers as the roots split.
 pub const ROOTS_SONG: &str = "music/roots.toml";
+/// Plays once, while the tree grows.
 pub const TREE_SONG: &str = "music/tree.toml";
-/// How long the way back to the surface takes. The tree and its music start on arrival.
-pub const ASCENT: Seconds = Seconds(2.6);
-/// When the tree's music reaches its major chord and the blossom opens, and when it has died away.
-pub const BLOOM: Seconds = Seconds(10.0);
-const TREE_ENDS: Seconds = Seconds(16.5);
-/// A scene ignores presses for this long, which were meant for the one before.
-const SETTLE: Seconds = Seconds(0.5);
-/// D, G and A are never a semitone from any note of the song. The chime itself is a D.
-const CHIMES: [f32; 6] = [-5.0, 0.0, 5.0, 7.0, 12.0, 7.0];
 
+/// How long the camera takes to rise to the surface. The tree and its song start on arrival.
+pub const ASCENT: Seconds = Seconds(2.6);
+/// How far into the tree's song its major chord comes. The blossom opens then.
+pub const BLOOM: Seconds = Seconds(10.0);
+/// How far into the tree's song it has died away.
+const TREE_SONG_END: Seconds = Seconds(16.5);
+/// A new scene ignores presses for this long, because they were meant for the scene before.
+const INPUT_DELAY: Seconds = Seconds(0.5);
+/// Random seeds are below this, so that a player can read one off the screen and type it.
+const SEED_LIMIT: u64 = 1_000_000;
+
+/// The scenes, in the order that they are played. That order is part of the state hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Scene {
     #[default]
     Title,
+    /// The player steers the roots.
     Underground,
-    /// The camera pulls back over the roots.
+    /// The run has ended, and the camera pulls back over the roots.
     Over,
+    /// The tree grows.
     Tree,
 }
 
+/// The whole state of the game.
 #[derive(Default)]
 pub struct Rootscaped {
     pub scene: Scene,
-    pub since: Seconds,
-    /// At the title, the run that is about to be played. `None` only before the first tick.
+    /// When the scene began.
+    pub scene_start: Seconds,
+    /// The latest run, or at the title the one about to be played. `None` before the first tick.
     pub run: Option<Run>,
-    /// How many runs have been prepared.
-    pub runs: u32,
+    /// How many runs have been prepared. The view tells by this that `run` is a new one.
+    pub run_count: u32,
     pub is_zen: bool,
-    /// Of any run since launch, in metres.
+    /// The height in metres of the tallest tree since launch.
     pub tallest: f64,
 }
 
 impl Rootscaped {
+    /// Runs the rules for one tick.
     pub fn step(&mut self, tick: &mut Tick<Act>) {
-        let numbers = tick.tuning::<Numbers>();
-        self.run.iter_mut().for_each(|run| run.events.clear());
+        if let Some(run) = &mut self.run {
+            run.events.clear();
+        }
         if tick.is_first() {
             self.is_zen = tick.option("zen") > 0.0;
-            self.prepare(tick, Some(tick.seed()));
-            self.enter(
-                if tick.skips_title() {
-                    Scene::Underground
-                } else {
-                    Scene::Title
-                },
-                tick,
-            );
+            self.prepare_run(tick, Some(tick.seed()));
             if tick.skips_title() {
+                self.enter(Scene::Underground, tick);
                 return;
             }
+            self.enter(Scene::Title, tick);
         }
-        let (seed, age) = (
-            self.run.as_ref().map(|run| run.seed),
-            tick.time() - self.since,
-        );
-        let pressed = |act| tick.pressed(act) && (age > SETTLE || self.scene == Scene::Title);
         match self.scene {
-            Scene::Title if pressed(Act::Continue) => self.enter(Scene::Underground, tick),
-            Scene::Title if pressed(Act::Left) || pressed(Act::Right) => {
-                self.is_zen ^= true;
-                self.prepare(tick, seed);
-                tick.play("select");
-            }
-            Scene::Title => {}
-            Scene::Underground => {
-                let gives_up = tick.pressed(Act::Finish) || self.is_zen && pressed(Act::Continue);
-                if !self.grow(tick, &numbers) || gives_up {
-                    self.enter(Scene::Over, tick);
-                }
-            }
-            Scene::Over if pressed(Act::Continue) => self.enter(Scene::Tree, tick),
-            _ if pressed(Act::Continue) || pressed(Act::SameSeed) || pressed(Act::Title) => {
-                let (scene, seed) = (
-                    if pressed(Act::Title) {
-                        Scene::Title
-                    } else {
-                        Scene::Underground
-                    },
-                    seed.filter(|_| pressed(Act::SameSeed)),
-                );
-                self.prepare(tick, seed);
-                self.enter(scene, tick);
-            }
-            _ if pressed(Act::Poster) => tick.request(Request::SavePoster),
-            Scene::Tree
-                if age >= ASCENT + TREE_ENDS
-                    && age - Seconds(tick.dt().into()) < ASCENT + TREE_ENDS =>
-            {
-                tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
-            }
-            Scene::Over | Scene::Tree => {}
+            Scene::Title => self.step_title(tick),
+            Scene::Underground => self.step_underground(tick),
+            Scene::Over | Scene::Tree => self.step_after_run(tick),
         }
     }
 
-    fn prepare(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
-        let seed = seed.unwrap_or_else(|| tick.rng().random_range(0..1_000_000));
-        self.run = Some(Run::new(
-            seed,
-            self.is_zen,
-            if self.is_zen {
-                tick.option("tips") as usize
-            } else {
-                1
-            },
-            &tick.tuning(),
-        ));
-        self.runs += 1;
+    fn step_title(&mut self, tick: &mut Tick<Act>) {
+        if tick.pressed(Act::Continue) {
+            self.enter(Scene::Underground, tick);
+        } else if tick.pressed(Act::Left) || tick.pressed(Act::Right) {
+            self.is_zen = !self.is_zen;
+            self.prepare_run(tick, self.seed());
+            tick.play("select");
+        }
     }
 
+    fn step_underground(&mut self, tick: &mut Tick<Act>) {
+        let ends_zen = self.is_zen && self.accepts_press(Act::Continue, tick);
+        let gives_up = ends_zen || tick.pressed(Act::Finish);
+        let numbers = tick.tuning::<Numbers>();
+        let Some(run) = &mut self.run else { return };
+
+        let was_boosted = run.steering.is_boosted;
+        steer(run, tick, &numbers);
+        run.update(tick.time(), tick.dt(), &numbers);
+        self.tallest = self.tallest.max(run.harvest.height());
+
+        for &event in &run.events {
+            log_event(event, tick);
+            sounds::play_event(event, run, tick);
+        }
+        // The digging sound follows the tips once a beat, but answers the boost at once.
+        let is_on_beat = tick.every(Beats(1.0)).next().is_some();
+        if is_on_beat || run.steering.is_boosted != was_boosted {
+            sounds::adjust_digging(run, tick);
+        }
+
+        if run.has_ended() || gives_up {
+            self.enter(Scene::Over, tick);
+        }
+    }
+
+    /// The two scenes after a run take the same keys, except that `Continue` goes one scene on.
+    fn step_after_run(&mut self, tick: &mut Tick<Act>) {
+        let continues = self.accepts_press(Act::Continue, tick);
+        let wants_same_seed = self.accepts_press(Act::SameSeed, tick);
+        let wants_title = self.accepts_press(Act::Title, tick);
+
+        if continues && self.scene == Scene::Over {
+            self.enter(Scene::Tree, tick);
+        } else if continues || wants_same_seed || wants_title {
+            let seed = if wants_same_seed { self.seed() } else { None };
+            self.prepare_run(tick, seed);
+            let scene = if wants_title {
+                Scene::Title
+            } else {
+                Scene::Underground
+            };
+            self.enter(scene, tick);
+        } else if self.accepts_press(Act::Poster, tick) {
+            tick.request(Request::SavePoster);
+        } else if self.scene == Scene::Tree && self.reaches_age(ASCENT + TREE_SONG_END, tick) {
+            tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
+        }
+    }
+
+    /// Whether `act` was pressed in this tick, and late enough to be meant for this scene.
+    fn accepts_press(&self, act: Act, tick: &Tick<Act>) -> bool {
+        tick.pressed(act) && tick.time() - self.scene_start > INPUT_DELAY
+    }
+
+    /// Whether this is the one tick in which the scene becomes `age` old.
+    fn reaches_age(&self, age: Seconds, tick: &Tick<Act>) -> bool {
+        let age_now = tick.time() - self.scene_start;
+        let age_before = age_now - Seconds(tick.dt().into());
+        age_before < age && age <= age_now
+    }
+
+    /// The seed of the latest run.
+    fn seed(&self) -> Option<u64> {
+        self.run.as_ref().map(|run| run.seed)
+    }
+
+    /// Replaces the run with a new one, from `seed` or else from a random seed.
+    fn prepare_run(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
+        let seed = seed.unwrap_or_else(|| tick.rng().random_range(0..SEED_LIMIT));
+        let tip_count = if self.is_zen {
+            tick.option("tips") as usize
+        } else {
+            1
+        };
+        self.run = Some(Run::new(seed, self.is_zen, tip_count, &tick.tuning()));
+        self.run_count += 1;
+    }
+
+    /// Starts a scene, with its music and sounds.
     fn enter(&mut self, scene: Scene, tick: &mut Tick<Act>) {
         let Some(run) = &mut self.run else { return };
-        (self.scene, self.since) = (scene, tick.time());
+        self.scene = scene;
+        self.scene_start = tick.time();
         tick.cancel_scheduled();
         match scene {
             Scene::Title => {
@@ -143,97 +197,79 @@ impl Rootscaped {
                 run.tempo = tick.tempo().clone();
             }
             Scene::Over => {
-                let harvest = run.harvest;
                 tick.stop("dig");
-                tick.play(if harvest.has_won { "win" } else { "over" });
+                tick.play(if run.harvest.has_won { "win" } else { "over" });
                 tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
-                tick.log("over")
-                    .field("height_m", harvest.height())
-                    .field("depth", harvest.depth.round() as u32)
-                    .field("won", harvest.has_won);
-                if !run.is_zen {
-                    tick.record_best("height", harvest.height());
-                    tick.record_best("depth", harvest.depth.floor());
-                }
+                record_result(run, tick);
                 tick.end_run();
             }
             Scene::Tree => {
                 tick.play("rise");
                 tick.music().fade(ASCENT / 2.0).stop();
                 tick.music().after(ASCENT).play(TREE_SONG);
-                let bloom = tick.tempo().beat_at(tick.time() + ASCENT + BLOOM);
-                tick.play("bloom").at(bloom);
+                let bloom_beat = tick.tempo().beat_at(tick.time() + ASCENT + BLOOM);
+                tick.play("bloom").at(bloom_beat);
             }
         }
     }
 
-    /// Returns whether the run goes on.
-    fn grow(&mut self, tick: &mut Tick<Act>, numbers: &Numbers) -> bool {
-        let Some(run) = &mut self.run else {
-            return false;
-        };
-        let was_boosted = run.steering.is_boosted;
-        run.steering
-            .ease(tick.axis(Act::Left, Act::Right), tick.dt(), numbers);
-        run.steering.is_boosted = if tick.option("boost") > 0.0 {
-            was_boosted ^ tick.pressed(Act::Boost)
-        } else {
-            tick.is_held(Act::Boost)
-        };
-        run.update(tick.time(), tick.dt(), numbers);
-        self.tallest = self.tallest.max(run.harvest.height());
-
-        let pan = |at: Vec2| 0.8 * at.x / run.earth.half_width;
-        for &event in &run.events {
-            match event {
-                Event::Drank {
-                    tip,
-                    child,
-                    splits,
-                    tips,
-                } => {
-                    tick.play("water")
-                        .on_next(Beats(0.25))
-                        .pan(pan(tip.at))
-                        .semitones(CHIMES[splits as usize % CHIMES.len()]);
-                    if child.is_some() {
-                        tick.log("split")
-                            .field("splits", splits)
-                            .field("tips", tips);
-                        tick.music().progress(splits);
-                    }
-                }
-                Event::Stopped { tip, cause } => {
-                    tick.play(["rock", "eaten", "dry", "dry"][cause as usize])
-                        .pan(pan(tip.at))
-                        .volume(if cause == Cause::Withered { 0.5 } else { 1.0 });
-                    tick.log("stop").field("cause", cause.name());
-                }
-                Event::Woke { at, beat } => {
-                    tick.play("wake").pan(pan(at));
-                    tick.play("lunge").at(Beats(beat.into())).pan(pan(at));
-                }
-                Event::Entered { .. } => drop(tick.play("stratum").on_next(Beats(1.0)).duck(0.7)),
-            }
+    /// Adds the state to `hash`. Recordings are checked against it, so the order must not change.
+    pub fn add_to_hash(&self, hash: &mut StateHash) {
+        hash.add(self.scene).add(self.run_count);
+        hash.add_floats([self.scene_start.0, self.tallest]);
+        if let Some(run) = &self.run {
+            run.add_to_hash(hash);
         }
-        if run.steering.is_boosted != was_boosted || tick.every(Beats(1.0)).next().is_some() {
-            let middle = Rect::around(run.tips.query::<&Tip>().iter().map(|tip| tip.at)).center();
-            let (pitch, volume) = if run.steering.is_boosted {
-                (1.5, 1.7)
-            } else {
-                (1.0, 1.0)
-            };
-            tick.adjust("dig")
-                .pitch(pitch)
-                .volume(volume)
-                .pan(pan(middle));
-        }
-        !run.tips.is_empty() && !run.harvest.has_won
     }
+}
 
-    pub fn add_to(&self, hash: &mut StateHash) {
-        hash.add((self.scene, self.runs))
-            .add_floats([self.since.0, self.tallest]);
-        self.run.iter().for_each(|run| run.add_to(hash));
+/// Turns the player's input into the run's steering.
+fn steer(run: &mut Run, tick: &Tick<Act>, numbers: &Numbers) {
+    let steering = &mut run.steering;
+    steering.ease_towards(tick.axis(Act::Left, Act::Right), tick.dt(), numbers);
+
+    let boost_is_toggle = tick.option("boost") > 0.0;
+    if !boost_is_toggle {
+        steering.is_boosted = tick.is_held(Act::Boost);
+    } else if tick.pressed(Act::Boost) {
+        steering.is_boosted = !steering.is_boosted;
     }
+}
+
+/// Writes splits and stopped tips to the `--log` file.
+fn log_event(event: Event, tick: &mut Tick<Act>) {
+    match event {
+        Event::Drank {
+            child: Some(_),
+            splits,
+            living_tips,
+            ..
+        } => {
+            tick.log("split")
+                .field("splits", splits)
+                .field("tips", living_tips);
+        }
+        Event::Stopped { cause, .. } => {
+            tick.log("stop").field("cause", cause.name());
+        }
+        _ => {}
+    }
+}
+
+/// Logs how a run ended, and offers it as a best unless it was in Zen.
+fn record_result(run: &Run, tick: &mut Tick<Act>) {
+    let harvest = run.harvest;
+    tick.log("over")
+        .field("height_m", harvest.height())
+        .field("depth", harvest.depth.round() as u32)
+        .field("won", harvest.has_won);
+    if !run.is_zen {
+        tick.record_best("height", harvest.height());
+        tick.record_best("depth", harvest.depth.floor());
+    }
+}
+
+/// 1 or -1, with equal chances.
+pub fn random_sign(rng: &mut Dice) -> f32 {
+    if rng.random() { 1.0 } else { -1.0 }
 }

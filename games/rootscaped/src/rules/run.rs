@@ -1,301 +1,375 @@
-//! One run underground.
+//! One run underground: the tips move, drink, split and are stopped.
 
-use super::bugs::RANGE;
-use super::earth::{Disc, Earth, between};
-use super::tip::{SEED, Steering, Tip};
+use super::bugs::{self, grub};
+use super::disc::{Disc, discs_between, indices_between};
+use super::earth::Earth;
+use super::harvest::Harvest;
+use super::random_sign;
+use super::tip::{SEED_POSITION, Steering, Stride, Tip};
 use crate::tuning::Numbers;
 use jam_engine::hecs::{Entity, World};
 use jam_engine::prelude::*;
 
+/// When a run starts with several tips, they fan out over this many radians.
+const FAN_ANGLE: f32 = 2.4;
+/// A grub hears a tip from beyond its own range, so bugs are looked for this much further away.
+const WAKE_MARGIN: f32 = 3.0;
+/// A tip that slides round a rock is put this far outside it, so that it is not stuck there.
+const SLIDE_GAP: f32 = 0.01;
+/// How much a sliding tip heads away from the rock, for each unit that it heads along it.
+const SLIDE_OUTWARD: f32 = 0.2;
+
+/// Why a tip stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     Rock,
     Bug,
+    /// It ran out of water.
     Dry,
+    /// It was left too far above the deepest tip.
     Withered,
 }
 
 impl Cause {
-    /// As the log has it.
+    /// Its name in the log.
     pub fn name(self) -> &'static str {
-        ["rock", "bug", "dry", "withered"][self as usize]
+        match self {
+            Self::Rock => "rock",
+            Self::Bug => "bug",
+            Self::Dry => "dry",
+            Self::Withered => "withered",
+        }
     }
 }
 
+/// Something that happened in a tick, for the sounds, the log and the view.
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
-    /// The tip that drank, its child if it split, and the number of splits and of living tips just after.
+    /// A tip drank a pool.
     Drank {
         tip: Tip,
+        /// The new tip, if the drink split the root.
         child: Option<Tip>,
+        /// The run's splits so far, with this one.
         splits: u32,
-        tips: u32,
+        /// The number of tips, with the new one.
+        living_tips: u32,
     },
-    Stopped {
-        tip: Tip,
-        cause: Cause,
-    },
-    /// A grub will lunge from this place on this beat.
-    Woke {
-        at: Vec2,
-        beat: f32,
-    },
-    Entered {
-        stratum: usize,
-    },
+    /// A tip stopped for good.
+    Stopped { tip: Tip, cause: Cause },
+    /// A grub woke, and will lunge.
+    GrubWoke { home: Vec2, lunge_beat: f32 },
+    /// The roots reached the stratum with this index.
+    Entered { stratum: usize },
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Harvest {
-    pub water: u32,
-    pub splits: u32,
-    pub depth: f32,
-    pub length: f32,
-    pub has_won: bool,
+/// A rock or a bug in a tip's way.
+#[derive(Clone, Copy)]
+struct Collision {
+    /// How much of its step the tip can take, from 0 to 1.
+    fraction: f32,
+    cause: Cause,
+    hitbox: Disc,
 }
 
-impl Harvest {
-    /// The score: the tree's height in metres, to a tenth.
-    pub fn height(self) -> f64 {
-        let metres = 0.75 * jam_engine::libm::pow(self.water.into(), 0.7)
-            + 0.016 * f64::from(self.depth)
-            + 0.04 * f64::from(self.length).sqrt();
-        ((metres + if self.has_won { 5.0 } else { 0.0 }) * 10.0).round() / 10.0
-    }
-}
-
+/// The state of one run.
 pub struct Run {
     pub seed: u64,
+    /// In Zen there are no bugs, nothing stops a tip, and pools fill again.
     pub is_zen: bool,
     pub earth: Earth,
-    /// When each pool was last drunk.
-    pub drunk: Vec<Option<Seconds>>,
+    /// When each of the earth's pools was last drunk, if ever.
+    pub drunk_at: Vec<Option<Seconds>>,
+    /// An entity with a [`Tip`] for each living tip.
     pub tips: World,
     pub steering: Steering,
     pub harvest: Harvest,
     /// What happened in the latest tick.
     pub events: Vec<Event>,
-    /// The bugs' beat. It is the song's while the run lasts, and goes on at that pace after.
+    /// The tempo that the bugs move to. It is a copy of the song's, so that they do not jump when
+    /// the song changes after the run.
     pub tempo: TempoMap,
-    born: usize,
-    /// For splits. A seed played again in the same way gives the same roots.
-    dice: Dice,
-    jaws: Vec<Disc>,
+    /// How many tips there have ever been, which is the number of the next one.
+    tips_born: usize,
+    /// Chooses the angles of splits. A seed played again in the same way gives the same roots.
+    rng: Dice,
+    /// The parts of the bugs that are near a tip in this tick.
+    bug_hitboxes: Vec<Disc>,
 }
 
 impl Run {
-    pub fn new(seed: u64, is_zen: bool, tips: usize, numbers: &Numbers) -> Self {
+    /// A run in the world of `seed`, with `tip_count` tips that are about to start.
+    pub fn new(seed: u64, is_zen: bool, tip_count: usize, numbers: &Numbers) -> Self {
         let mut earth = Earth::new(seed, numbers);
-        earth.bugs.retain(|_| !is_zen);
-        let fan = |number: usize| {
-            Vec2::from_angle(2.4 * ((number as f32 + 0.5) / tips as f32 - 0.5)).rotate(Vec2::Y)
-        };
+        if is_zen {
+            earth.bugs.clear();
+        }
+
+        let mut tips = World::new();
+        for number in 0..tip_count {
+            // From -0.5 to 0.5 across the fan. A single tip has 0, and heads straight down.
+            let place_in_fan = (number as f32 + 0.5) / tip_count as f32 - 0.5;
+            let heading = Vec2::from_angle(FAN_ANGLE * place_in_fan).rotate(Vec2::Y);
+            let tip = Tip {
+                number,
+                position: SEED_POSITION,
+                heading,
+                water: 1.0,
+            };
+            tips.spawn((tip,));
+        }
+
         Self {
             seed,
             is_zen,
-            drunk: vec![None; earth.pools.len()],
+            drunk_at: vec![None; earth.pools.len()],
             earth,
-            tips: (0..tips)
-                .map(|number| {
-                    (Tip {
-                        number,
-                        at: SEED,
-                        heading: fan(number),
-                        water: 1.0,
-                    },)
-                })
-                .collect(),
+            tips,
             steering: Steering::default(),
             harvest: Harvest::default(),
             events: Vec::new(),
             tempo: TempoMap::default(),
-            born: tips,
-            dice: Dice::seed_from_u64(!seed),
-            jaws: Vec::new(),
+            tips_born: tip_count,
+            // The seed's bits are flipped to give other numbers than those that made the earth.
+            rng: Dice::seed_from_u64(!seed),
+            bug_hitboxes: Vec::new(),
         }
     }
 
+    /// Whether the last tip has stopped or the run is won.
+    pub fn has_ended(&self) -> bool {
+        self.tips.is_empty() || self.harvest.has_won
+    }
+
+    /// The bugs' beat at `time`.
     pub fn beat_at(&self, time: Seconds) -> f32 {
         self.tempo.beat_at(time).to_f32()
     }
 
-    /// The bugs that could be between two depths.
-    pub fn bugs_between(&self, top: f32, bottom: f32) -> std::ops::Range<usize> {
-        let bugs = &self.earth.bugs;
-        bugs.partition_point(|bug| bug.home.y < top - RANGE)
-            ..bugs.partition_point(|bug| bug.home.y <= bottom + RANGE)
+    /// Whether the pool with this index has water in it.
+    pub fn is_pool_full(&self, index: usize, now: Seconds, numbers: &Numbers) -> bool {
+        match self.drunk_at[index] {
+            None => true,
+            Some(time) => self.is_zen && (now - time).to_f32() >= numbers.water.zen_refill,
+        }
     }
 
-    pub fn is_full(&self, pool: usize, now: Seconds, numbers: &Numbers) -> bool {
-        self.drunk[pool]
-            .is_none_or(|drunk| self.is_zen && (now - drunk).to_f32() >= numbers.water.zen_refill)
-    }
-
+    /// Runs a tick of `dt` seconds that ends at `now`.
     pub fn update(&mut self, now: Seconds, dt: f32, numbers: &Numbers) {
         let stride = self.steering.stride(dt, numbers);
-        let mut tips: Vec<(Entity, Tip)> = self
-            .tips
-            .query_mut::<(Entity, &Tip)>()
-            .into_iter()
-            .map(|(entity, tip)| (entity, *tip))
-            .collect();
-        // The elder tip gets a pool that two reach together.
-        tips.sort_unstable_by_key(|(_, tip)| tip.number);
-        let (deepest, stratum) = (
-            tips.iter().map(|(_, tip)| tip.at.y).fold(0.0, f32::max),
-            numbers.stratum_at(self.harvest.depth),
-        );
+        let old_stratum = numbers.stratum_at(self.harvest.depth);
+        let tips = self.tips_oldest_first();
+        let deepest = tips
+            .iter()
+            .map(|(_, tip)| tip.position.y)
+            .fold(0.0, f32::max);
+        let wither_depth = deepest - numbers.thirst.wither;
+
         let beat = self.beat_at(now);
-        self.move_bugs(
-            beat,
-            &tips,
-            stride.length,
-            stride.length / dt * self.tempo.beat_length(Beats(beat.into())).to_f32(),
-        );
+        self.update_bugs(&tips, beat, stride, dt);
 
         for (entity, mut tip) in tips {
-            let (from, to) = (tip.at, tip.aim(stride, self.earth.half_width));
-            let blow = self.first_blow(from, to);
-            tip.at = from.lerp(to, blow.map_or(1.0, |(part, ..)| part));
-            if let Some((_, _, rock)) = blow.filter(|_| self.is_zen) {
-                // In Zen a root feels its way round a rock.
-                let outward = (tip.at - rock.at).normalize_or(Vec2::X);
-                let along = outward.perp()
-                    * if outward.perp().dot(tip.heading) < 0.0 {
-                        -1.0
-                    } else {
-                        1.0
-                    };
-                (tip.at, tip.heading) = (
-                    rock.at + outward * (rock.radius + 0.01),
-                    (along + 0.2 * outward).normalize(),
-                );
-            }
-            tip.water -= if self.is_zen { 0.0 } else { stride.thirst };
-            self.harvest.length += from.distance(tip.at);
-            self.harvest.depth = self.harvest.depth.max(tip.at.y.min(self.earth.water_table));
-            self.harvest.has_won |= tip.at.y >= self.earth.water_table;
-            self.drink(&mut tip, from, now, numbers);
+            let from = tip.position;
+            let collision = self.move_tip(&mut tip, stride);
+            self.add_to_harvest(from, tip.position);
+            self.drink_pools(&mut tip, from, now, numbers);
 
-            let withers = (tip.at.y < deepest - numbers.thirst.wither).then_some(Cause::Withered);
-            match blow
-                .map(|(_, cause, _)| cause)
-                .or((tip.water <= 0.0).then_some(Cause::Dry))
-                .or(withers)
-                .filter(|_| !self.is_zen)
-            {
-                Some(cause) => {
-                    let _ = self.tips.despawn(entity);
-                    self.events.push(Event::Stopped { tip, cause });
-                }
-                None => self
-                    .tips
-                    .query_one_mut::<&mut Tip>(entity)
-                    .into_iter()
-                    .for_each(|stored| *stored = tip),
+            if let Some(cause) = self.cause_to_stop(&tip, collision, wither_depth) {
+                self.tips.despawn(entity).expect("the tip was alive");
+                self.events.push(Event::Stopped { tip, cause });
+            } else if let Ok(stored) = self.tips.query_one_mut::<&mut Tip>(entity) {
+                *stored = tip;
             }
         }
-        if numbers.stratum_at(self.harvest.depth) != stratum {
-            self.events.push(Event::Entered {
-                stratum: numbers.stratum_at(self.harvest.depth),
-            });
+
+        let stratum = numbers.stratum_at(self.harvest.depth);
+        if stratum != old_stratum {
+            self.events.push(Event::Entered { stratum });
         }
     }
 
-    /// Wakes the grubs that hear a tip, and lists the parts of the bugs that one could meet. A tip moves `step`
-    /// in this tick, and `pace` in a beat.
-    fn move_bugs(&mut self, beat: f32, tips: &[(Entity, Tip)], step: f32, pace: f32) {
-        let around = Rect::around(tips.iter().map(|(_, tip)| tip.at)).grown(step);
-        self.jaws.clear();
-        for index in self.bugs_between(around.min.y - 3.0, around.max.y + 3.0) {
+    /// A copy of each tip, so that tips can be added and removed while these are gone through.
+    /// When two tips reach a pool in the same tick, this order gives it to the older one.
+    fn tips_oldest_first(&mut self) -> Vec<(Entity, Tip)> {
+        let mut tips = Vec::with_capacity(self.tips.len() as usize);
+        for (entity, tip) in self.tips.query_mut::<(Entity, &Tip)>() {
+            tips.push((entity, *tip));
+        }
+        tips.sort_unstable_by_key(|(_, tip)| tip.number);
+        tips
+    }
+
+    /// Wakes the grubs that a tip has come near, and fills `bug_hitboxes` for this tick.
+    fn update_bugs(&mut self, tips: &[(Entity, Tip)], beat: f32, stride: Stride, dt: f32) {
+        let seconds_per_beat = self.tempo.beat_length(Beats(beat.into())).to_f32();
+        let distance_per_beat = stride.length / dt * seconds_per_beat;
+        let area = Rect::around(tips.iter().map(|(_, tip)| tip.position)).grown(stride.length);
+        let top = area.min.y - WAKE_MARGIN;
+        let bottom = area.max.y + WAKE_MARGIN;
+
+        self.bug_hitboxes.clear();
+        for index in self.earth.bug_indices_between(top, bottom) {
             let bug = &mut self.earth.bugs[index];
-            let woken = tips
-                .iter()
-                .find_map(|(_, tip)| bug.listen(beat, tip.at, tip.heading * pace));
-            self.events.extend(woken.map(|lunge| Event::Woke {
-                at: bug.home,
-                beat: lunge.beat,
-            }));
-            if tips.iter().any(|(_, tip)| {
-                (tip.at - bug.home)
-                    .abs()
-                    .cmplt(vec2(bug.breadth(), RANGE) + step)
-                    .all()
-            }) {
-                bug.parts(beat, self.earth.half_width, |part| {
-                    self.jaws.push(part.body.core())
+            for (_, tip) in tips {
+                let velocity = tip.heading * distance_per_beat;
+                if let Some(lunge) = grub::try_wake(bug, beat, tip.position, velocity) {
+                    self.events.push(Event::GrubWoke {
+                        home: bug.home,
+                        lunge_beat: lunge.start_beat,
+                    });
+                    break;
+                }
+            }
+
+            // Every tip is tested against every hitbox, so leave out the bugs that none can touch.
+            let range = vec2(bug.horizontal_range(), bugs::VERTICAL_RANGE) + stride.length;
+            let is_near_a_tip = tips.iter().any(|(_, tip)| {
+                let offset = (tip.position - bug.home).abs();
+                offset.x < range.x && offset.y < range.y
+            });
+            if is_near_a_tip {
+                bug.visit_parts(beat, self.earth.half_width, |part| {
+                    self.bug_hitboxes.push(part.body.hitbox());
                 });
             }
         }
     }
 
-    /// The first rock or bug on the way, and how far along it is met.
-    fn first_blow(&self, from: Vec2, to: Vec2) -> Option<(f32, Cause, Disc)> {
-        let rocks =
-            &self.earth.rocks[between(&self.earth.rocks, from.y.min(to.y), from.y.max(to.y))];
-        let obstacles = rocks
-            .iter()
-            .map(|rock| (Cause::Rock, rock.core()))
-            .chain(self.jaws.iter().map(|&jaw| (Cause::Bug, jaw)));
-        obstacles
-            .filter_map(|(cause, disc)| Some((disc.touched(from, to)?, cause, disc)))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
+    /// Moves a tip by one stride, or as far as the first thing in its way, which it returns.
+    fn move_tip(&self, tip: &mut Tip, stride: Stride) -> Option<Collision> {
+        let from = tip.position;
+        let to = tip.aim(stride, self.earth.half_width);
+        let collision = self.first_collision(from, to);
+        let fraction = collision.map_or(1.0, |collision| collision.fraction);
+        tip.position = from.lerp(to, fraction);
+
+        if !self.is_zen {
+            tip.water -= stride.water_used;
+        } else if let Some(collision) = collision {
+            slide_round(tip, collision.hitbox);
+        }
+        collision
     }
 
-    fn drink(&mut self, tip: &mut Tip, from: Vec2, now: Seconds, numbers: &Numbers) {
-        for pool in between(
-            &self.earth.pools,
-            from.y.min(tip.at.y),
-            from.y.max(tip.at.y),
-        ) {
-            if self.earth.pools[pool].touched(from, tip.at).is_none()
-                || !self.is_full(pool, now, numbers)
+    /// The first rock or bug on the way from `from` to `to`.
+    fn first_collision(&self, from: Vec2, to: Vec2) -> Option<Collision> {
+        let mut first: Option<Collision> = None;
+        let mut test = |hitbox: Disc, cause: Cause| {
+            if let Some(fraction) = hitbox.first_touch(from, to)
+                && first.is_none_or(|first| fraction < first.fraction)
             {
+                first = Some(Collision {
+                    fraction,
+                    cause,
+                    hitbox,
+                });
+            }
+        };
+        for rock in discs_between(&self.earth.rocks, from.y.min(to.y), from.y.max(to.y)) {
+            test(rock.hitbox(), Cause::Rock);
+        }
+        for &hitbox in &self.bug_hitboxes {
+            test(hitbox, Cause::Bug);
+        }
+        first
+    }
+
+    /// Counts a piece of root that has just grown.
+    fn add_to_harvest(&mut self, from: Vec2, to: Vec2) {
+        let water_table = self.earth.water_table;
+        self.harvest.length += from.distance(to);
+        self.harvest.depth = self.harvest.depth.max(to.y.min(water_table));
+        if to.y >= water_table {
+            self.harvest.has_won = true;
+        }
+    }
+
+    /// Lets a tip drink each full pool that it touched on its way here from `from`.
+    fn drink_pools(&mut self, tip: &mut Tip, from: Vec2, now: Seconds, numbers: &Numbers) {
+        let to = tip.position;
+        for index in indices_between(&self.earth.pools, from.y.min(to.y), from.y.max(to.y)) {
+            let is_touched = self.earth.pools[index].is_touched(from, to);
+            if !is_touched || !self.is_pool_full(index, now, numbers) {
                 continue;
             }
-            (self.drunk[pool], tip.water) = (Some(now), 1.0);
+            self.drunk_at[index] = Some(now);
+            tip.water = 1.0;
             self.harvest.water += 1;
-            let child = (self.tips.len() < numbers.water.most_tips.into()).then(|| {
-                let [least, most] = numbers.water.split_angle;
-                let angle = self.dice.random_range(least..=most).to_radians()
-                    * if self.dice.random() { 1.0 } else { -1.0 };
-                let child = Tip {
-                    number: self.born,
-                    heading: Vec2::from_angle(angle).rotate(tip.heading),
-                    ..*tip
-                };
-                self.tips.spawn((child,));
-                self.born += 1;
-                self.harvest.splits += 1;
-                child
-            });
+            let child = self.split(tip, numbers);
             self.events.push(Event::Drank {
                 tip: *tip,
                 child,
                 splits: self.harvest.splits,
-                tips: self.tips.len(),
+                living_tips: self.tips.len(),
             });
         }
     }
 
-    pub fn add_to(&self, hash: &mut StateHash) {
-        let Harvest {
-            water,
-            splits,
-            depth,
-            length,
-            has_won,
-        } = self.harvest;
-        hash.add((self.seed, self.is_zen, water, splits, has_won, self.born))
-            .add_floats([depth, length, self.steering.turn]);
-        for tip in self.tips.query::<&Tip>().iter() {
-            hash.add(tip.number).add_floats([
-                tip.at.x,
-                tip.at.y,
-                tip.heading.x,
-                tip.heading.y,
-                tip.water,
-            ]);
+    /// Adds a tip that leaves `parent` at a random angle, unless there are too many tips already.
+    fn split(&mut self, parent: &Tip, numbers: &Numbers) -> Option<Tip> {
+        if self.tips.len() >= numbers.water.most_tips.into() {
+            return None;
+        }
+        let range = &numbers.water.split_angle;
+        let degrees = self.rng.random_range(range.min..=range.max);
+        let angle = degrees.to_radians() * random_sign(&mut self.rng);
+        let child = Tip {
+            number: self.tips_born,
+            heading: Vec2::from_angle(angle).rotate(parent.heading),
+            ..*parent
+        };
+        self.tips.spawn((child,));
+        self.tips_born += 1;
+        self.harvest.splits += 1;
+        Some(child)
+    }
+
+    /// Why a tip that has just moved must stop, if it must. It withers above `wither_depth`.
+    fn cause_to_stop(
+        &self,
+        tip: &Tip,
+        collision: Option<Collision>,
+        wither_depth: f32,
+    ) -> Option<Cause> {
+        if self.is_zen {
+            None
+        } else if let Some(collision) = collision {
+            Some(collision.cause)
+        } else if tip.water <= 0.0 {
+            Some(Cause::Dry)
+        } else if tip.position.y < wither_depth {
+            Some(Cause::Withered)
+        } else {
+            None
         }
     }
+
+    /// Adds the state to `hash`. Recordings are checked against it, so the order must not change.
+    pub fn add_to_hash(&self, hash: &mut StateHash) {
+        let harvest = self.harvest;
+        hash.add(self.seed).add(self.is_zen);
+        hash.add(harvest.water)
+            .add(harvest.splits)
+            .add(harvest.has_won);
+        hash.add(self.tips_born);
+        hash.add_floats([harvest.depth, harvest.length, self.steering.turn]);
+        for tip in self.tips.query::<&Tip>().iter() {
+            hash.add(tip.number);
+            hash.add_floats([tip.position.x, tip.position.y]);
+            hash.add_floats([tip.heading.x, tip.heading.y]);
+            hash.add_floats([tip.water]);
+        }
+    }
+}
+
+/// Turns a tip that has run into `rock` along the rock's edge, as happens in Zen.
+fn slide_round(tip: &mut Tip, rock: Disc) {
+    let outward = (tip.position - rock.center).normalize_or(Vec2::X);
+    // Of the two ways round, take the one that needs the smaller turn.
+    let mut tangent = outward.perp();
+    if tangent.dot(tip.heading) < 0.0 {
+        tangent = -tangent;
+    }
+    tip.position = rock.center + outward * (rock.radius + SLIDE_GAP);
+    tip.heading = (tangent + SLIDE_OUTWARD * outward).normalize();
 }

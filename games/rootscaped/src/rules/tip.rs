@@ -1,77 +1,106 @@
-//! One growing tip.
+//! The growing end of a root, and the steering that all tips share.
 
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 
-pub const SEED: Vec2 = vec2(0.0, 1.2);
+/// Where the tree's seed lies. Every root starts here, and none may rise above it.
+pub const SEED_POSITION: Vec2 = vec2(0.0, 1.2);
 
-/// The player's one hand.
+/// The player's input, which acts on every tip at once.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Steering {
-    /// From -1 to 1, eased. Positive turns a falling tip to the right of the screen.
+    /// From -1 to 1, eased. Positive turns a tip that points down to the right of the screen.
     pub turn: f32,
+    /// Whether a turn is being held. If not, tips droop.
     pub is_steered: bool,
     pub is_boosted: bool,
 }
 
 impl Steering {
-    pub fn ease(&mut self, axis: f32, dt: f32, numbers: &Numbers) {
-        let most = dt / numbers.motion.ease;
-        self.turn += (axis - self.turn).clamp(-most, most);
+    /// Moves `turn` towards `axis` at a constant rate. The axis is -1 for left and 1 for right.
+    pub fn ease_towards(&mut self, axis: f32, dt: f32, numbers: &Numbers) {
+        let max_change = dt / numbers.motion.ease;
+        self.turn += (axis - self.turn).clamp(-max_change, max_change);
         self.is_steered = axis != 0.0;
     }
 
-    /// What `dt` does to every tip.
+    /// What `dt` seconds of this steering do to a tip.
     pub fn stride(self, dt: f32, numbers: &Numbers) -> Stride {
-        let (motion, gear) = (&numbers.motion, usize::from(self.is_boosted));
+        let motion = &numbers.motion;
+        let mut speed = motion.speed.normal;
+        let mut turn_rate = motion.turn.normal;
+        let mut thirst_rate = 1.0;
+        if self.is_boosted {
+            speed = motion.speed.boosted;
+            turn_rate = motion.turn.boosted;
+            thirst_rate = numbers.thirst.boost_cost;
+        }
+
+        // With y pointing down, a positive angle turns a falling tip to the left.
+        let turn_angle = -self.turn * turn_rate.to_radians() * dt;
+        let droop_angle = if self.is_steered {
+            0.0
+        } else {
+            motion.droop.to_radians() * dt
+        };
         Stride {
-            turn: Vec2::from_angle(-self.turn * motion.turn[gear].to_radians() * dt),
-            droop: Vec2::from_angle(if self.is_steered {
-                0.0
-            } else {
-                motion.droop.to_radians() * dt
-            }),
-            length: motion.speed[gear] * dt,
-            thirst: [1.0, numbers.thirst.boost_cost][gear] * dt / numbers.thirst.capacity,
+            turn: Vec2::from_angle(turn_angle),
+            droop: Vec2::from_angle(droop_angle),
+            length: speed * dt,
+            water_used: thirst_rate * dt / numbers.thirst.capacity,
         }
     }
 }
 
+/// One step of movement. It is the same for every tip, so its sines are worked out only once.
 #[derive(Clone, Copy, Debug)]
 pub struct Stride {
-    /// These two are rotations.
+    /// The rotation that the player asks for, as (cos, sin) of its angle.
     turn: Vec2,
+    /// The rotation towards straight down, as (cos, sin) of its angle.
     droop: Vec2,
+    /// How far a tip moves.
     pub length: f32,
-    pub thirst: f32,
+    /// The share of a full tip's water that the step takes.
+    pub water_used: f32,
 }
 
-/// A component.
+/// The growing end of a root. It is the one component of a run's entities.
 #[derive(Clone, Copy, Debug)]
 pub struct Tip {
-    /// Tips are numbered in order of birth.
+    /// Tips are numbered from 0 in order of birth.
     pub number: usize,
-    pub at: Vec2,
+    pub position: Vec2,
+    /// The direction that it grows in, of length 1.
     pub heading: Vec2,
-    /// From 1, full, to 0.
+    /// From 1, full, to 0, dry.
     pub water: f32,
 }
 
 impl Tip {
-    /// Turns, and returns where it would get to. The walls and the surface turn it back.
+    /// Turns the tip, and returns where the stride would take it. It does not move the tip, since
+    /// something may be in the way.
     pub fn aim(&mut self, stride: Stride, half_width: f32) -> Vec2 {
         let mut heading = stride.turn.rotate(self.heading);
-        if heading.y < 0.0 || heading.x.abs() > stride.droop.y {
-            heading = (stride.droop * vec2(1.0, heading.x.signum())).rotate(heading);
+
+        // A tip that is within one droop of straight down would only swing from side to side.
+        let droop_sine = stride.droop.y;
+        if heading.y < 0.0 || heading.x.abs() > droop_sine {
+            // A tip that points left droops by the opposite angle, which has the opposite sine.
+            let droop = stride.droop * vec2(1.0, heading.x.signum());
+            heading = droop.rotate(heading);
         }
-        let next = self.at + heading * stride.length;
+
+        // It bounces off the walls and the surface.
+        let next = self.position + heading * stride.length;
         if next.x.abs() > half_width {
             heading.x = -heading.x.abs() * next.x.signum();
         }
-        if next.y < SEED.y {
+        if next.y < SEED_POSITION.y {
             heading.y = heading.y.abs();
         }
+
         self.heading = heading.normalize_or(Vec2::Y);
-        self.at + self.heading * stride.length
+        self.position + self.heading * stride.length
     }
 }

@@ -1,144 +1,228 @@
-//! Where the camera is. Each scene has its own shot, and the camera travels from the last with no cut.
+//! Moves the camera. Each scene has a shot of its own, which the camera glides to.
 
+use super::is_upright;
 use super::tree::Tree;
 use crate::rules::run::Run;
 use crate::rules::tip::Tip;
 use crate::rules::{ASCENT, Rootscaped, Scene};
 use jam_engine::prelude::*;
 
-/// The least and the most that is shown underground, in a wide window. A tall one swaps the sides about.
-const CLOSEST: Vec2 = vec2(44.0, 40.0);
-const WIDEST: Vec2 = vec2(112.0, 72.0);
-/// The share of the screen that lies above the ground at the surface.
-const HORIZON: f32 = 0.73;
+/// The least of the world that the title shows, in u.
+const TITLE_VIEW: Vec2 = vec2(24.0, 26.0);
+/// The share of the screen's height that is sky, in a shot of the surface.
+const SKY_SHARE: f32 = 0.73;
+/// The same in an upright window.
+const UPRIGHT_SKY_SHARE: f32 = 0.62;
 
+/// The smallest area that is framed during a run, in u.
+const CLOSEST_VIEW: Vec2 = vec2(44.0, 40.0);
+/// The largest area that is framed during a run, in u.
+const WIDEST_VIEW: Vec2 = vec2(112.0, 72.0);
+/// Added to the size of the area that the tips take up.
+const TIP_PADDING: Vec2 = vec2(24.0, 16.0);
+/// How far ahead of a tip that heads down is kept in view, at its normal speed.
+const LOOK_AHEAD: f32 = 14.0;
+/// The same while it is boosted.
+const BOOSTED_LOOK_AHEAD: f32 = 19.0;
+/// This much of the look-ahead is along the tip's heading. The rest is straight down.
+const ALONG_HEADING: f32 = 6.0;
+/// When not every tip fits, the view ends this far below the deepest one's look-ahead.
+const BOTTOM_MARGIN: f32 = 6.0;
+/// How far past a wall the camera may look, unless the view is wider than the world.
+const PAST_WALL: f32 = 8.0;
+/// Seconds in which the camera halves its distance to the tips.
+const FOLLOW_HALF_LIFE: f32 = 0.42;
+/// Seconds that the camera takes to go from the title down to the tips.
+const DIVE_SECONDS: f32 = 1.5;
+
+/// Seconds from the end of a run until the camera starts to pull back.
+const PULL_BACK_DELAY: f32 = 0.5;
+/// Seconds that it then takes.
+const PULL_BACK_SECONDS: f32 = 2.8;
+/// Seen whole, roots that are deeper than this are drawn wider than they grew.
+const STRETCH_FROM_DEPTH: f32 = 110.0;
+/// Half of the width that shows all of the roots, before any stretch.
+const ROOTS_HALF_WIDTH: f32 = 54.0;
+
+/// A way to show the world.
+#[derive(Clone, Copy, Default)]
+pub struct Shot {
+    pub camera: Camera,
+    /// How many times wider than it is the ground is drawn.
+    pub stretch: f32,
+}
+
+impl Shot {
+    fn unstretched(camera: Camera) -> Self {
+        Self {
+            camera,
+            stretch: 1.0,
+        }
+    }
+
+    /// The shot that is `progress` of the way to `other`. Like the zoom, the stretch changes by
+    /// equal factors in equal times.
+    fn mix(self, other: Self, progress: f32) -> Self {
+        Self {
+            camera: self.camera.mix(other.camera, progress),
+            stretch: self.stretch * (other.stretch / self.stretch).powf(progress),
+        }
+    }
+}
+
+/// Works out each frame's shot.
 #[derive(Default)]
 pub struct Director {
-    pub camera: Camera,
-    /// How much wider than it is the ground is drawn.
-    pub stretch: f32,
-    pub came_from: Scene,
-    scene: Scene,
-    /// The camera and the stretch when the scene began.
-    start: (Camera, f32),
-    /// The shot that follows the tips.
-    following: Camera,
-}
-
-/// A camera of the screen's own shape that shows `area`, so that two can be mixed.
-fn showing(area: Rect, screen: Vec2) -> Camera {
-    Camera::showing(Camera::showing(area).visible(screen))
-}
-
-/// At least `size` of the surface, with the seed `aside` of the screen's width right of the middle.
-fn surface(size: Vec2, aside: f32, screen: Vec2) -> Camera {
-    let size = Camera::new(Vec2::ZERO, size).visible(screen).size();
-    Camera::new(
-        size * vec2(
-            -aside,
-            0.5 - if screen.x < screen.y { 0.62 } else { HORIZON },
-        ),
-        size,
-    )
-}
-
-/// Every living tip with room ahead, or the deepest if they have spread too far.
-fn around_tips(run: &Run) -> Option<Rect> {
-    let ahead = if run.steering.is_boosted { 19.0 } else { 14.0 };
-    let mut query = run.tips.query::<&Tip>();
-    let tips = Rect::around(
-        query
-            .iter()
-            .flat_map(|tip| [tip.at, tip.at + tip.heading * 6.0 + vec2(0.0, ahead - 6.0)]),
-    );
-    let size = (tips.size() + vec2(24.0, 16.0)).clamp(CLOSEST, WIDEST);
-    let center = vec2(
-        tips.center().x,
-        tips.center().y.max(tips.max.y + 6.0 - size.y / 2.0),
-    );
-    (!run.tips.is_empty()).then(|| Rect::centered(center, size))
+    /// The shot to draw this frame with.
+    pub shot: Shot,
+    /// The scene before the current one. In the very first scene, it is that scene.
+    pub previous_scene: Scene,
+    /// `None` before the first frame.
+    scene: Option<Scene>,
+    /// The shot that this scene's glide starts from.
+    start: Shot,
+    /// Follows the tips, with some lag.
+    follower: Camera,
 }
 
 impl Director {
+    /// Moves the camera on by one frame.
     pub fn update(&mut self, game: &Rootscaped, run: &Run, tree: Option<&Tree>, view: &View) {
-        let (screen, age) = (view.screen().size(), view.since(game.since));
-        let title = surface(vec2(24.0, 26.0), 0.0, screen);
-        if self.stretch == 0.0 || game.scene != self.scene {
-            self.came_from = if self.stretch == 0.0 {
-                game.scene
-            } else {
-                self.scene
-            };
-            self.scene = game.scene;
-            let is_fresh = matches!(game.scene, Scene::Title | Scene::Underground);
-            self.start = if is_fresh {
-                (title, 1.0)
-            } else {
-                (self.camera, self.stretch)
-            };
-            self.following =
-                Camera::showing(around_tips(run).unwrap_or(Rect::centered(Vec2::ZERO, CLOSEST)));
+        let screen = view.screen().size();
+        let age = view.since(game.scene_start);
+        if self.scene != Some(game.scene) {
+            self.begin_scene(game.scene, run, screen);
         }
-        let (shot, stretch, part) = match game.scene {
-            Scene::Title => (title, 1.0, 1.0),
-            Scene::Underground => {
-                if let Some(mut area) = around_tips(run) {
-                    // It looks no further past a wall than it must.
-                    let spare = (run.earth.half_width + 8.0
-                        - self.following.visible(screen).size().x / 2.0)
-                        .max(0.0);
-                    area = Rect::centered(
-                        vec2(area.center().x.clamp(-spare, spare), area.center().y),
-                        area.size(),
-                    );
-                    self.following.frame(area, 0.42, view.dt());
-                }
-                (
-                    Camera::showing(self.following.visible(screen)),
-                    1.0,
-                    age / 1.5,
-                )
-            }
-            Scene::Over => {
-                let depth = run.harvest.depth.max(30.0);
-                let stretch = (depth / 110.0).max(1.0).powf(0.5);
-                let roots = Rect::new(
-                    vec2(-54.0 * stretch, -0.1 * depth),
-                    vec2(54.0 * stretch, 1.06 * depth),
-                );
-                // The score goes beside the roots, or in a tall window below them.
-                let room = if screen.x < screen.y {
-                    vec2(0.0, 1.55 * depth)
-                } else {
-                    vec2(-54.0 * stretch - 0.6 * depth, 0.0)
-                };
-                (
-                    showing(roots.including(room), screen),
-                    stretch,
-                    (age - 0.5) / 2.8,
-                )
-            }
-            Scene::Tree => {
-                // It draws back as the tree grows.
-                let grown = ease::smooth((age - ASCENT.to_f32() + 1.5) / 9.0);
-                let height = tree.map_or(40.0, Tree::stage_height) * (0.55 + 0.45 * grown);
-                (
-                    surface(
-                        vec2(1.06, 1.0) * height,
-                        if screen.x > 1.4 * screen.y { 0.15 } else { 0.0 },
-                        screen,
-                    ),
-                    1.0,
-                    age / ASCENT.to_f32(),
-                )
-            }
+
+        let target = match game.scene {
+            Scene::Title => title_shot(screen),
+            Scene::Underground => self.follow_tips(run, screen, view.dt()),
+            Scene::Over => all_roots_shot(run, screen),
+            Scene::Tree => tree_shot(tree, age, screen),
         };
-        let part = if view.reduced_motion() && game.scene != Scene::Underground {
-            f32::from(part > 0.1)
+        let progress = match game.scene {
+            Scene::Title => 1.0,
+            Scene::Underground => age / DIVE_SECONDS,
+            Scene::Over => (age - PULL_BACK_DELAY) / PULL_BACK_SECONDS,
+            Scene::Tree => age / ASCENT.to_f32(),
+        };
+        // With reduced motion, the long glides after a run become cuts.
+        let cuts = view.reduced_motion() && game.scene != Scene::Underground;
+        let eased = if !cuts {
+            ease::smooth(progress)
+        } else if progress > 0.1 {
+            1.0
         } else {
-            ease::smooth(part)
+            0.0
         };
-        self.camera = self.start.0.mix(shot, part);
-        self.stretch = self.start.1 * (stretch / self.start.1).powf(part);
+        self.shot = self.start.mix(target, eased);
     }
+
+    fn begin_scene(&mut self, scene: Scene, run: &Run, screen: Vec2) {
+        self.previous_scene = self.scene.unwrap_or(scene);
+        self.scene = Some(scene);
+        self.start = match scene {
+            // These may be in a new world, so they start at its seed.
+            Scene::Title | Scene::Underground => title_shot(screen),
+            Scene::Over | Scene::Tree => self.shot,
+        };
+        let area = area_around_tips(run).unwrap_or(Rect::centered(Vec2::ZERO, CLOSEST_VIEW));
+        self.follower = Camera::showing(area);
+    }
+
+    /// Eases the follower towards the tips for `dt` seconds, and returns its shot.
+    fn follow_tips(&mut self, run: &Run, screen: Vec2, dt: f32) -> Shot {
+        if let Some(area) = area_around_tips(run) {
+            let half_view = self.follower.visible(screen).size().x / 2.0;
+            let max_x = (run.earth.half_width + PAST_WALL - half_view).max(0.0);
+            let center = vec2(area.center().x.clamp(-max_x, max_x), area.center().y);
+            self.follower
+                .frame(Rect::centered(center, area.size()), FOLLOW_HALF_LIFE, dt);
+        }
+        Shot::unstretched(fit_to_screen(self.follower, screen))
+    }
+}
+
+/// A camera that shows the same as `camera`, and has the screen's shape. Cameras of one shape mix
+/// smoothly.
+fn fit_to_screen(camera: Camera, screen: Vec2) -> Camera {
+    Camera::showing(camera.visible(screen))
+}
+
+/// The area that holds every living tip with room ahead of it, or the deepest ones if they have
+/// spread too far. `None` if no tip lives.
+fn area_around_tips(run: &Run) -> Option<Rect> {
+    if run.tips.is_empty() {
+        return None;
+    }
+    let look_ahead = if run.steering.is_boosted {
+        BOOSTED_LOOK_AHEAD
+    } else {
+        LOOK_AHEAD
+    };
+    let downward = vec2(0.0, look_ahead - ALONG_HEADING);
+    let mut bounds = Rect::EMPTY;
+    for tip in run.tips.query::<&Tip>().iter() {
+        let ahead = tip.position + tip.heading * ALONG_HEADING + downward;
+        bounds = bounds.including(tip.position).including(ahead);
+    }
+
+    let size = (bounds.size() + TIP_PADDING).clamp(CLOSEST_VIEW, WIDEST_VIEW);
+    let min_center_y = bounds.max.y + BOTTOM_MARGIN - size.y / 2.0;
+    let center = vec2(bounds.center().x, bounds.center().y.max(min_center_y));
+    Some(Rect::centered(center, size))
+}
+
+/// Shows at least `min_size` around the surface. The seed is `shift_right` of the screen's width to
+/// the right of the middle.
+fn surface_shot(min_size: Vec2, shift_right: f32, screen: Vec2) -> Shot {
+    let size = Camera::new(Vec2::ZERO, min_size).visible(screen).size();
+    let sky_share = if is_upright(screen) {
+        UPRIGHT_SKY_SHARE
+    } else {
+        SKY_SHARE
+    };
+    let center = size * vec2(-shift_right, 0.5 - sky_share);
+    Shot::unstretched(Camera::new(center, size))
+}
+
+fn title_shot(screen: Vec2) -> Shot {
+    surface_shot(TITLE_VIEW, 0.0, screen)
+}
+
+/// Shows the whole root system, with room for the score.
+fn all_roots_shot(run: &Run, screen: Vec2) -> Shot {
+    // Even a very short run is shown with some ground around it.
+    let depth = run.harvest.depth.max(30.0);
+    let stretch = (depth / STRETCH_FROM_DEPTH).max(1.0).powf(0.5);
+    let half_width = ROOTS_HALF_WIDTH * stretch;
+    let roots = Rect::new(
+        vec2(-half_width, -0.1 * depth),
+        vec2(half_width, 1.06 * depth),
+    );
+
+    // The score goes to the left of the roots, or in an upright window below them.
+    let far_side_of_score = if is_upright(screen) {
+        vec2(0.0, 1.55 * depth)
+    } else {
+        vec2(-half_width - 0.6 * depth, 0.0)
+    };
+    let camera = Camera::showing(roots.including(far_side_of_score));
+    Shot {
+        camera: fit_to_screen(camera, screen),
+        stretch,
+    }
+}
+
+/// Shows the tree, `age` seconds into its scene.
+fn tree_shot(tree: Option<&Tree>, age: f32, screen: Vec2) -> Shot {
+    // The camera backs away for 9 seconds, and starts a little before the tree does.
+    let backed_away = ease::smooth((age - ASCENT.to_f32() + 1.5) / 9.0);
+    let full_height = tree.map_or(40.0, Tree::view_height);
+    let height = full_height * (0.55 + 0.45 * backed_away);
+
+    // In a wide window the tree moves aside for the score.
+    let is_wide = screen.x > 1.4 * screen.y;
+    let shift_right = if is_wide { 0.15 } else { 0.0 };
+    surface_shot(vec2(1.06, 1.0) * height, shift_right, screen)
 }

@@ -1,160 +1,217 @@
-//! The title, written in growing roots, and the sprout under it.
+//! The game's name, written in roots that grow.
+//!
+//! Each stroke of a letter is a smooth curve through a few points, and becomes one branch of a
+//! [`Trail`]. Each point of the trail has a time, so drawing it at an age shows it being written.
+//! Lengths are in hundredths of the height of the letter o.
 
-use crate::rules::tip::SEED;
+use super::palette::ROOT;
+use super::roots::HEALTHY_WETNESS;
 use jam_engine::prelude::*;
 
-/// A curve through points, in hundredths of the height of an o, with y up from the baseline.
+/// The (x, y) points that a curve passes through, with y up from the baseline.
 type Stroke = &'static [(i16, i16)];
 
-/// Each letter's width and strokes.
-#[rustfmt::skip]
-const LETTERS: [(f32, &[Stroke]); 10] = [
-    (128.0, &[&[(8, 176), (12, 110), (9, 40), (6, -20), (-8, -70), (-4, -120)], &[(-14, 160), (40, 178), (88, 158), (92, 116), (56, 88), (24, 86), (62, 66), (92, 14), (118, -34), (170, -56), (232, -48)]]),
-    (108.0, &[&[(58, 102), (18, 88), (2, 46), (20, 6), (56, -1), (84, 30), (84, 74), (54, 102), (22, 96)]]),
-    (104.0, &[&[(58, 102), (18, 88), (2, 46), (20, 6), (56, -1), (84, 30), (84, 74), (54, 102), (22, 96)]]),
-    (80.0, &[&[(26, 160), (24, 90), (24, 28), (38, 1), (68, 6)], &[(-8, 100), (30, 102), (78, 108)]]),
-    (90.0, &[&[(70, 92), (40, 103), (12, 86), (20, 60), (54, 44), (68, 18), (44, -1), (8, 6), (-18, -20), (-22, -72)]]),
-    (98.0, &[&[(80, 88), (50, 103), (14, 84), (2, 46), (18, 8), (54, -1), (88, 16)]]),
-    (116.0, &[&[(80, 84), (48, 103), (14, 84), (2, 44), (20, 4), (54, 4), (80, 40)], &[(84, 104), (82, 56), (85, 12), (108, -6)]]),
-    (112.0, &[&[(10, 106), (12, 40), (9, -30), (16, -90), (4, -150)], &[(12, 68), (42, 101), (78, 90), (92, 50), (76, 10), (42, 0), (8, 22)]]),
-    (104.0, &[&[(6, 50), (44, 50), (82, 60), (70, 94), (36, 102), (8, 76), (4, 34), (28, 2), (64, 2), (94, 20)]]),
-    (100.0, &[&[(80, 80), (48, 103), (14, 84), (2, 44), (20, 4), (54, 4), (82, 40)], &[(88, 180), (85, 100), (84, 30), (96, -14), (126, -52), (132, -110)]]),
-];
-/// The height of an o in screen space, at most.
-const SIZE: f32 = 92.0;
+struct Letter {
+    /// The distance to the start of the next letter.
+    width: f32,
+    strokes: &'static [Stroke],
+}
 
-/// It is timed in seconds, and its unit is a hundredth of an o.
+#[rustfmt::skip]
+const LETTERS: [Letter; 10] = [
+    // R
+    Letter { width: 128.0, strokes: &[
+        &[(8, 176), (12, 110), (9, 40), (6, -20), (-8, -70), (-4, -120)],
+        &[(-14, 160), (40, 178), (88, 158), (92, 116), (56, 88), (24, 86),
+          (62, 66), (92, 14), (118, -34), (170, -56), (232, -48)],
+    ] },
+    // o
+    Letter { width: 108.0, strokes: &[
+        &[(58, 102), (18, 88), (2, 46), (20, 6), (56, -1), (84, 30), (84, 74), (54, 102), (22, 96)],
+    ] },
+    // o
+    Letter { width: 104.0, strokes: &[
+        &[(58, 102), (18, 88), (2, 46), (20, 6), (56, -1), (84, 30), (84, 74), (54, 102), (22, 96)],
+    ] },
+    // t
+    Letter { width: 80.0, strokes: &[
+        &[(26, 160), (24, 90), (24, 28), (38, 1), (68, 6)],
+        &[(-8, 100), (30, 102), (78, 108)],
+    ] },
+    // s
+    Letter { width: 90.0, strokes: &[
+        &[(70, 92), (40, 103), (12, 86), (20, 60), (54, 44),
+          (68, 18), (44, -1), (8, 6), (-18, -20), (-22, -72)],
+    ] },
+    // c
+    Letter { width: 98.0, strokes: &[
+        &[(80, 88), (50, 103), (14, 84), (2, 46), (18, 8), (54, -1), (88, 16)],
+    ] },
+    // a
+    Letter { width: 116.0, strokes: &[
+        &[(80, 84), (48, 103), (14, 84), (2, 44), (20, 4), (54, 4), (80, 40)],
+        &[(84, 104), (82, 56), (85, 12), (108, -6)],
+    ] },
+    // p
+    Letter { width: 112.0, strokes: &[
+        &[(10, 106), (12, 40), (9, -30), (16, -90), (4, -150)],
+        &[(12, 68), (42, 101), (78, 90), (92, 50), (76, 10), (42, 0), (8, 22)],
+    ] },
+    // e
+    Letter { width: 104.0, strokes: &[
+        &[(6, 50), (44, 50), (82, 60), (70, 94), (36, 102),
+          (8, 76), (4, 34), (28, 2), (64, 2), (94, 20)],
+    ] },
+    // d
+    Letter { width: 100.0, strokes: &[
+        &[(80, 80), (48, 103), (14, 84), (2, 44), (20, 4), (54, 4), (82, 40)],
+        &[(88, 180), (85, 100), (84, 30), (96, -14), (126, -52), (132, -110)],
+    ] },
+];
+
+/// The height of an o in screen space, when the screen is wide enough.
+const MAX_O_HEIGHT: f32 = 92.0;
+/// The least room at the two sides together, in screen space.
+const SIDE_MARGINS: f32 = 70.0;
+/// The height of the baseline above the surface, in screen space.
+const BASELINE_HEIGHT: f32 = 300.0;
+
+/// How many steps a curve takes from one of its stroke's points to the next.
+const STEPS_PER_SPAN: usize = 8;
+/// Seconds that one such step takes to grow.
+const STEP_SECONDS: f32 = 0.016;
+/// Seconds from the start of one letter to the start of the next.
+const LETTER_DELAY: f32 = 0.13;
+/// Seconds from the start of one stroke of a letter to the start of the next.
+const STROKE_DELAY: f32 = 0.3;
+/// The chance that a root hair grows from a point of a curve.
+const HAIR_CHANCE: f32 = 0.17;
+
+/// The lettering, ready to be drawn at any age.
 pub struct Title {
     trail: Trail,
-    /// Drawn faint, so that the shader of the title's fade compiles now and does not stall the dive.
-    blank: Trail,
+    /// An empty trail that is drawn translucent. That compiles the shader for the title's fade
+    /// early, so that it does not stall the start of the run.
+    warm_up: Trail,
+    /// Of the whole word.
     width: f32,
 }
 
 impl Default for Title {
     fn default() -> Self {
-        let (mut trail, width) = (
-            Trail::new(),
-            LETTERS.iter().map(|letter| letter.0).sum::<f32>(),
-        );
+        let width: f32 = LETTERS.iter().map(|letter| letter.width).sum();
+        let mut trail = Trail::new();
         let mut left = -width / 2.0;
-        for (letter, (advance, strokes)) in LETTERS.into_iter().enumerate() {
-            for (index, stroke) in strokes.iter().enumerate() {
-                let point = |at: usize| {
-                    vec2(
-                        left + f32::from(stroke[at.min(stroke.len() - 1)].0),
-                        -f32::from(stroke[at.min(stroke.len() - 1)].1),
-                    )
-                };
-                let start = 0.13 * letter as f32 + 0.3 * index as f32;
-                grow(
-                    &mut trail,
-                    (0..stroke.len() * 8 - 7).map(|step| spline(point, step)),
-                    start,
-                    (letter * 2 + index) as i32,
-                );
+        for (letter_index, letter) in LETTERS.iter().enumerate() {
+            for (stroke_index, stroke) in letter.strokes.iter().enumerate() {
+                let points: Vec<Vec2> = stroke
+                    .iter()
+                    .map(|&(x, y)| vec2(left + f32::from(x), -f32::from(y)))
+                    .collect();
+                let start = LETTER_DELAY * letter_index as f32 + STROKE_DELAY * stroke_index as f32;
+                // No letter has more than two strokes.
+                let stroke_id = (letter_index * 2 + stroke_index) as i32;
+                add_stroke(&mut trail, &smooth_curve(&points), start, stroke_id);
             }
-            left += advance;
+            left += letter.width;
         }
         Self {
             trail,
-            blank: Trail::new(),
+            warm_up: Trail::new(),
             width,
         }
     }
 }
 
-/// A smooth curve through points, in eight steps from each to the next.
-fn spline(point: impl Fn(usize) -> Vec2, step: usize) -> Vec2 {
-    let (index, t) = (step / 8, (step % 8) as f32 / 8.0);
-    let [a, b, c, d] = [index.saturating_sub(1), index, index + 1, index + 2].map(point);
-    b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
-}
-
-/// Adds a stroke, and hairs that hang from it.
-fn grow(trail: &mut Trail, points: impl Iterator<Item = Vec2>, start: f32, key: i32) {
-    let stroke = trail.add_branch();
-    trail.params_mut(stroke).wetness = 0.55;
-    let mut last = None;
-    for (step, at) in (0..).zip(points) {
-        let (time, roll) = (start + step as f32 * 0.016, |salt| {
-            ease::scatter([key, step, salt])
-        });
-        trail.grow(stroke, at + 0.9 * Vec2::from_angle(step as f32 * 0.9), time);
-        let Some(along) = last
-            .replace(at)
-            .map(|last| (at - last).normalize_or_zero())
-            .filter(|_| roll(0) < 0.17)
-        else {
-            continue;
-        };
-        let (hair, mut heading, mut end) = (
-            trail.add_branch(),
-            along.perp() * if roll(1) < 0.5 { 1.0 } else { -1.0 } + 0.6 * along,
-            at,
-        );
-        (trail.params_mut(hair).width, trail.params_mut(hair).wetness) = (0.17, 0.5);
-        for link in 0..(6.0 + 9.0 * roll(2)) as i32 {
-            trail.grow(hair, end, time + 0.4 + 0.09 * link as f32);
-            heading = (heading + vec2(0.7 * (ease::scatter([key, step, link + 3]) - 0.5), 0.22))
-                .normalize();
-            end += heading * 3.2;
-        }
-    }
-}
-
 impl Title {
-    /// Draws in screen space, in the sky above `horizon`, `age` seconds after it began to grow.
+    /// An age at which the lettering has finished growing.
+    pub const FULL_GROWN: f32 = 99.0;
+
+    /// Draws it `age` seconds after it began to grow. `horizon` is the y of the surface in screen
+    /// space, which must be set, and is set again afterwards.
     pub fn draw(&self, canvas: &mut Canvas, horizon: f32, age: f32, opacity: f32) {
         let screen = canvas.visible().size();
-        let scale = (SIZE / 100.0).min((screen.x - 70.0) / self.width);
-        canvas.set_camera(&Camera::new(
-            vec2(0.0, (300.0 - horizon) / scale),
-            screen / scale,
-        ));
-        let (width, material) = (
-            Width::botanical(15.0, 55.0).swelling(0.8),
-            Material::hydration(150.0),
-        );
+        let scale = (MAX_O_HEIGHT / 100.0).min((screen.x - SIDE_MARGINS) / self.width);
+        let center = vec2(0.0, (BASELINE_HEIGHT - horizon) / scale);
+        canvas.set_camera(&Camera::new(center, screen / scale));
+
+        let material = Material::hydration(150.0);
         canvas
-            .trail(&self.blank)
+            .trail(&self.warm_up)
             .material(material.clone())
             .color(Color::WHITE.alpha(0.5));
         canvas
             .trail(&self.trail)
-            .width(width)
+            .width(Width::botanical(15.0, 55.0).swelling(0.8))
             .material(material)
-            .color(super::roots::WOOD.alpha(opacity))
+            .color(ROOT.alpha(opacity))
             .at_time(age - 0.3);
         canvas.set_camera(&Camera::SCREEN);
     }
 }
 
-/// `age` is seconds since it broke the soil, and `outgrown` since a tree began to take its place.
-pub fn draw_sprout(canvas: &mut Canvas, age: f32, outgrown: f32, view: &View) {
-    let sway = if view.reduced_motion() {
-        0.0
-    } else {
-        0.07 * (view.time().0 * 1.3).sin() as f32
-    };
-    let size = 0.075 * (1.0 - ease::smooth(outgrown));
-    let (height, open) = (
-        ease::slow_out((age - 0.2) / 1.6),
-        ease::overshoot((age - 1.0) / 1.2),
-    );
-    canvas
-        .sprite("seed", SEED + vec2(0.0, 0.3))
-        .scale(0.45 * size)
-        .rotate(0.3);
-    canvas
-        .sprite("sprout-stem", vec2(0.0, 0.6))
-        .stretch(size * vec2(1.0, 1.25 * height))
-        .rotate(sway);
-    let top = vec2(0.0, 0.6) + Vec2::from_angle(sway).rotate(vec2(1.0, -53.0 * height)) * size;
-    for (side, scale) in [(1.0, 1.0), (-1.0, 0.8)] {
-        canvas
-            .sprite("sprout-leaf", top)
-            .stretch(size * scale * (0.3 * height + 0.7 * open) * vec2(side, 1.0))
-            .rotate(2.0 * sway - side * (1.3 - open));
+/// Points along a smooth curve through all of `points`.
+fn smooth_curve(points: &[Vec2]) -> Vec<Vec2> {
+    let last = points.len() - 1;
+    let mut curve = Vec::new();
+    for step in 0..=last * STEPS_PER_SPAN {
+        let span = step / STEPS_PER_SPAN;
+        let t = (step % STEPS_PER_SPAN) as f32 / STEPS_PER_SPAN as f32;
+        // An end point stands in for the neighbours that it lacks.
+        let indices = [span.saturating_sub(1), span, span + 1, span + 2];
+        curve.push(catmull_rom(indices.map(|index| points[index.min(last)]), t));
+    }
+    curve
+}
+
+/// The point `t` of the way from `b` to `c` on a Catmull-Rom spline. That is the cubic which leaves
+/// `b` parallel to the line from `a` to `c`, and reaches `c` parallel to the line from `b` to `d`.
+fn catmull_rom([a, b, c, d]: [Vec2; 4], t: f32) -> Vec2 {
+    let linear = c - a;
+    let quadratic = 2.0 * a - 5.0 * b + 4.0 * c - d;
+    let cubic = 3.0 * (b - c) + d - a;
+    b + 0.5 * t * (linear + t * (quadratic + t * cubic))
+}
+
+/// Adds a root along `curve` that begins to grow at `start`, and the hairs that hang from it.
+/// `stroke_id` gives each stroke different hairs.
+fn add_stroke(trail: &mut Trail, curve: &[Vec2], start: f32, stroke_id: i32) {
+    let branch = trail.add_branch();
+    trail.params_mut(branch).wetness = HEALTHY_WETNESS;
+    for (step, &point) in curve.iter().enumerate() {
+        let time = start + step as f32 * STEP_SECONDS;
+        // Circling the curve makes the root a little knobbly.
+        let wobble = 0.9 * Vec2::from_angle(step as f32 * 0.9);
+        trail.grow(branch, point + wobble, time);
+
+        let random = |property| ease::scatter([stroke_id, step as i32, property]);
+        if step > 0 && random(0) < HAIR_CHANCE {
+            let along = (point - curve[step - 1]).normalize_or_zero();
+            add_hair(trail, point, along, time, random);
+        }
+    }
+}
+
+/// Adds a hair at `point` of a stroke that runs in the direction `along`, and gets there at `time`.
+/// `random` gives the hair's own numbers from 0 to 1.
+fn add_hair(trail: &mut Trail, point: Vec2, along: Vec2, time: f32, random: impl Fn(i32) -> f32) {
+    const LINK_LENGTH: f32 = 3.2;
+    const GRAVITY: f32 = 0.22;
+
+    let hair = trail.add_branch();
+    let params = trail.params_mut(hair);
+    params.width = 0.17;
+    params.wetness = 0.5;
+
+    // It leaves to one side and a little forwards, and then wanders and droops.
+    let side = if random(1) < 0.5 { 1.0 } else { -1.0 };
+    let mut heading = along.perp() * side + 0.6 * along;
+    let mut end = point;
+    let link_count = (6.0 + 9.0 * random(2)) as i32;
+    for link in 0..link_count {
+        trail.grow(hair, end, time + 0.4 + 0.09 * link as f32);
+        let wander = 0.7 * (random(link + 3) - 0.5);
+        heading = (heading + vec2(wander, GRAVITY)).normalize();
+        end += heading * LINK_LENGTH;
     }
 }

@@ -1,102 +1,94 @@
-//! What is seen, made from the rules' state and events. A unit is 1 u, the surface is at 0, and y is depth.
+//! Draws the game from the rules' state and events. Nothing here changes the rules.
+//!
+//! The world is drawn in the rules' units (u), with the surface at y = 0 and y pointing down. The
+//! sky and the text are drawn in screen space, whose shorter side is 720 long.
+//!
+//! Scenery keeps no state. Whatever looks random about a pebble or a star comes from
+//! `ease::scatter`, a hash of the thing's number and of a second number for each of its properties.
 
+mod bugs;
 mod director;
-mod dwellers;
+mod effects;
+mod ground;
 mod lettering;
+mod palette;
 mod panels;
+mod pebbles;
+mod pools;
+mod poster;
+mod rocks;
 mod roots;
 mod screens;
 mod sky;
 mod soil;
+mod sprout;
 mod tree;
+mod turf;
 
-use crate::rules::run::Run;
+pub use palette::THEME;
+pub use poster::POSTER_SIZE;
+
+use crate::rules::run::{Event, Run};
 use crate::rules::{ASCENT, Rootscaped, Scene};
 use crate::tuning::Numbers;
-use jam_engine::glam::UVec2;
+use director::Director;
+use effects::TipEffects;
+use ground::Ground;
 use jam_engine::prelude::*;
+use lettering::Title;
+use roots::Roots;
+use screens::StratumBanner;
 use tree::Tree;
 
-const CREAM: Color = Color::hex(0xfff3dc);
-const INK: Color = Color::hex(0x170c14);
-const WATER: Color = Color::hex(0x7df5ea);
-pub const THEME: Theme = Theme::new(Color::hex(0x31202f), Color::hex(0xfbeec8), WATER, INK);
-pub const POSTER: UVec2 = uvec2(1400, 2000);
+/// The length of the screen's shorter side in screen space.
+const SCREEN_SIDE: f32 = 720.0;
+/// Seconds that the walls take to fade after a run.
+const WALL_FADE: f32 = 2.0;
+/// Seconds that the title takes to fade when a run starts.
+const TITLE_FADE: f32 = 0.6;
+/// Seconds that the scene after the tree takes to fade in from black.
+const FADE_FROM_BLACK: f32 = 0.7;
 
-/// The ground as it is drawn. Seen whole, a deep root system would be a thread, so it is then drawn wider than it is.
-struct Ground<'a> {
-    run: &'a Run,
-    numbers: &'a Numbers,
-    /// How much wider.
-    stretch: f32,
-    /// How strongly the shaft's walls show. The tree's picture has none.
-    walls: f32,
-    /// From 0 to 1: how far the roots have slimmed, so that they do not dwarf the trunk.
-    slimness: f32,
-    time: Seconds,
-}
-
-impl Ground<'_> {
-    fn place(&self, at: Vec2) -> Vec2 {
-        at * vec2(self.stretch, 1.0)
-    }
-}
-
-/// Whether things are too small on screen for their details.
-fn is_distant(canvas: &Canvas) -> bool {
-    canvas.visible().size().min_element() > 220.0
-}
-
+/// All the state that is only for looks.
 #[derive(Default)]
-pub struct Picture {
-    /// The run being shown, by its number.
-    shown: u32,
-    /// The best height and depth before it.
-    old_bests: [f64; 2],
-    director: director::Director,
-    roots: roots::Roots,
+pub struct Visuals {
+    /// The game's `run_count` when the run that is shown began.
+    run_count: u32,
+    /// The best height from before this run.
+    old_best_height: f64,
+    /// The best depth from before this run.
+    old_best_depth: f64,
+    director: Director,
+    roots: Roots,
+    effects: TipEffects,
+    /// Made when its scene begins.
     tree: Option<Tree>,
-    title: lettering::Title,
-    /// The stratum last entered, and when.
-    entered: Option<(usize, Seconds)>,
+    title: Title,
+    /// Names the stratum that was entered last.
+    banner: Option<StratumBanner>,
 }
 
-impl Picture {
-    /// Seconds since the tree began to grow.
-    fn tree_age(game: &Rootscaped, view: &View) -> Option<f32> {
-        (game.scene == Scene::Tree).then(|| view.since(game.since + ASCENT))
-    }
-
-    fn draw_world(
-        &self,
-        ground: &Ground,
-        camera: &Camera,
-        canvas: &mut Canvas,
-        plant: impl FnOnce(&mut Canvas),
-    ) {
-        canvas.set_camera(camera);
-        soil::draw(ground, canvas);
-        dwellers::draw_pools(ground, canvas);
-        self.roots.draw(ground, canvas);
-        dwellers::draw_hazards(ground, canvas);
-        plant(canvas);
-        sky::draw_turf(canvas, ground.time);
-    }
-}
-
-impl Look<Rootscaped> for Picture {
+impl Look<Rootscaped> for Visuals {
     fn observe(&mut self, game: &Rootscaped, view: &View) {
         let Some(run) = &game.run else { return };
-        if std::mem::replace(&mut self.shown, game.runs) != game.runs {
-            (self.roots, self.tree, self.entered) = (roots::Roots::new(run), None, None);
-            self.old_bests = ["height", "depth"].map(|name| view.best(name));
+        if self.run_count != game.run_count {
+            self.run_count = game.run_count;
+            self.begin_run(run, view);
         }
-        self.roots
-            .follow(run, game.scene == Scene::Underground, view.time());
-        for event in &run.events {
-            if let crate::rules::run::Event::Entered { stratum } = *event {
-                self.entered = Some((stratum, view.time()));
+
+        let now = view.time();
+        for &event in &run.events {
+            self.roots.observe(event, now);
+            self.effects.observe(event, now);
+            if let Event::Entered { stratum } = event {
+                self.banner = Some(StratumBanner {
+                    stratum,
+                    start: now,
+                });
             }
+        }
+        if game.scene == Scene::Underground {
+            self.roots.follow_tips(run, now);
         }
         if game.scene == Scene::Tree && self.tree.is_none() {
             self.tree = Some(Tree::new(run.seed, run.harvest));
@@ -106,129 +98,164 @@ impl Look<Rootscaped> for Picture {
     fn update(&mut self, game: &Rootscaped, view: &View) {
         let Some(run) = &game.run else { return };
         self.director.update(game, run, self.tree.as_ref(), view);
-        self.roots
-            .update(run, game.scene == Scene::Underground, view);
-        if let Some((tree, age)) = self.tree.as_mut().zip(Self::tree_age(game, view)) {
-            tree.update(age, view);
+        self.roots.update(run, game.scene, view);
+        if game.scene == Scene::Underground {
+            self.effects.throw_crumbs(run, view);
+        }
+        self.effects.update(view);
+        if game.scene == Scene::Tree
+            && let Some(tree) = &mut self.tree
+        {
+            tree.update(tree_age(game, view), view);
         }
     }
 
     fn draw(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
-        let (numbers, Some(run)) = (view.tuning::<Numbers>(), &game.run) else {
-            return;
-        };
-        let (age, tree_age) = (view.since(game.since), Self::tree_age(game, view));
-        let walls = if game.scene == Scene::Underground {
-            1.0
-        } else {
-            f32::from(game.scene == Scene::Over) * (1.0 - ease::smooth(age / 2.0))
-        };
-        let slimness = tree_age.map_or(0.0, |_| ease::smooth(age / ASCENT.to_f32()));
-        let ground = Ground {
-            run,
-            numbers: &numbers,
-            stretch: self.director.stretch,
-            walls,
-            slimness,
-            time: view.time(),
-        };
-        sky::draw(canvas, &self.director.camera, ground.time);
-        self.draw_world(&ground, &self.director.camera, canvas, |canvas| {
-            if tree_age.is_none_or(|age| age < 1.0) {
-                lettering::draw_sprout(
-                    canvas,
-                    if game.scene == Scene::Title { age } else { 9.0 },
-                    tree_age.unwrap_or(0.0),
-                    view,
-                );
-            }
-            if let Some((tree, age)) = self.tree.as_ref().zip(tree_age) {
-                tree.draw(canvas, age, view);
-            }
-        });
-        if game.scene == Scene::Underground {
-            self.roots.draw_tips(run, canvas);
-        }
-        self.roots.draw_specks(canvas);
-        soil::draw_best(
-            canvas,
-            if run.is_zen || game.scene == Scene::Tree {
-                0.0
-            } else {
-                self.old_bests[1] as f32
-            },
-        );
+        let Some(run) = &game.run else { return };
+        self.draw_world(game, run, canvas, view);
 
         let horizon = canvas.to_screen(Vec2::ZERO).y;
         canvas.set_camera(&Camera::SCREEN);
-        match game.scene {
-            Scene::Title => {
-                self.title.draw(canvas, horizon, age, 1.0);
-                screens::title(game, canvas, view, horizon);
-            }
-            Scene::Underground => {
-                if self.director.came_from == Scene::Title {
-                    self.title.draw(canvas, horizon, 99.0, 1.0 - age / 0.6);
-                }
-                screens::underground(run, age, self.entered, canvas, view);
-            }
-            Scene::Over => screens::over(run, age, canvas, view),
-            Scene::Tree => self.tree.iter().for_each(|tree| {
-                screens::tree(
-                    run,
-                    tree,
-                    age - ASCENT.to_f32(),
-                    self.old_bests[0],
-                    canvas,
-                    view,
-                )
-            }),
+        self.draw_overlay(game, run, horizon, canvas, view);
+    }
+
+    fn draw_poster(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
+        let Some(run) = &game.run else { return };
+        // A poster can be saved before the tree's scene has begun.
+        let tree = match &self.tree {
+            Some(tree) => tree,
+            None => &Tree::new(run.seed, run.harvest),
+        };
+        poster::draw(run, &self.roots, tree, canvas, view);
+    }
+}
+
+impl Visuals {
+    /// Forgets the run before.
+    fn begin_run(&mut self, run: &Run, view: &View) {
+        self.roots = Roots::new(run);
+        self.effects = TipEffects::default();
+        self.tree = None;
+        self.banner = None;
+        self.old_best_height = view.best("height");
+        self.old_best_depth = view.best("depth");
+    }
+
+    /// Draws all but the text, from back to front, and leaves the world's camera set.
+    fn draw_world(&self, game: &Rootscaped, run: &Run, canvas: &mut Canvas, view: &View) {
+        let age = view.since(game.scene_start);
+        let wall_opacity = match game.scene {
+            Scene::Underground => 1.0,
+            Scene::Over => 1.0 - ease::smooth(age / WALL_FADE),
+            Scene::Title | Scene::Tree => 0.0,
+        };
+        let root_slimness = match game.scene {
+            Scene::Tree => ease::smooth(age / ASCENT.to_f32()),
+            _ => 0.0,
+        };
+        let shot = self.director.shot;
+        let ground = Ground {
+            run,
+            numbers: &view.tuning::<Numbers>(),
+            stretch: shot.stretch,
+            wall_opacity,
+            root_slimness,
+            time: view.time(),
+        };
+
+        sky::draw(canvas, &shot.camera, ground.time);
+        canvas.set_camera(&shot.camera);
+        draw_underground(&ground, &self.roots, canvas);
+        self.draw_plant(game, canvas, view);
+        turf::draw(canvas, ground.time);
+
+        if game.scene == Scene::Underground {
+            self.effects.draw_tips(run, self.roots.crowding(), canvas);
         }
-        // A new run after a tree begins as a new day does.
-        if self.director.came_from == Scene::Tree && age < 0.7 {
-            canvas
-                .rect(canvas.visible())
-                .color(INK.alpha(1.0 - age / 0.7));
+        self.effects.draw(canvas);
+        if !run.is_zen && game.scene != Scene::Tree {
+            soil::draw_best_depth(canvas, self.old_best_depth as f32);
         }
     }
 
-    /// The tree at a size of its own, over all of the roots.
-    fn draw_poster(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
-        let (numbers, Some(run)) = (view.tuning::<Numbers>(), &game.run) else {
-            return;
-        };
-        let grown = self
-            .tree
-            .is_none()
-            .then(|| Tree::new(run.seed, run.harvest));
-        let Some(tree) = self.tree.as_ref().or(grown.as_ref()) else {
-            return;
-        };
-        let page = canvas.visible().size();
-        let horizon = 0.44 * page.y;
-        let under = |width: f32| {
-            Camera::new(
-                vec2(0.0, (page.y / 2.0 - horizon) * width / page.x),
-                page * width / page.x,
-            )
-        };
-        let width = (1.3 * (run.harvest.depth + 6.0) * page.x / (page.y - horizon)).max(116.0);
-        let ground = Ground {
-            run,
-            numbers: &numbers,
-            stretch: (width / 116.0).powf(0.5),
-            walls: 0.0,
-            slimness: 0.0,
-            time: view.time() + Seconds(60.0),
-        };
-        let above = under(tree.stage_height() * 1.25);
-        sky::draw(canvas, &above, ground.time);
-        self.draw_world(&ground, &under(width), canvas, |canvas| {
-            canvas.set_camera(&above)
-        });
-        tree.draw(canvas, 60.0, view);
-        sky::draw_turf(canvas, ground.time);
-        canvas.set_camera(&Camera::SCREEN);
-        screens::poster(run, tree, canvas);
+    /// Draws what stands above the seed: the sprout, or the tree that takes its place.
+    fn draw_plant(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
+        match game.scene {
+            Scene::Title => sprout::draw(canvas, view.since(game.scene_start), 0.0, view),
+            Scene::Underground | Scene::Over => sprout::draw(canvas, sprout::FULL_GROWN, 0.0, view),
+            Scene::Tree => {
+                // The sprout shrinks away in the tree's first second.
+                let age = tree_age(game, view);
+                if age < 1.0 {
+                    sprout::draw(canvas, sprout::FULL_GROWN, age, view);
+                }
+                if let Some(tree) = &self.tree {
+                    tree.draw(canvas, age, view);
+                }
+            }
+        }
     }
+
+    /// Draws the scene's text and buttons. `horizon` is the y of the surface in screen space.
+    fn draw_overlay(
+        &self,
+        game: &Rootscaped,
+        run: &Run,
+        horizon: f32,
+        canvas: &mut Canvas,
+        view: &View,
+    ) {
+        let age = view.since(game.scene_start);
+        let previous_scene = self.director.previous_scene;
+        match game.scene {
+            Scene::Title => {
+                self.title.draw(canvas, horizon, age, 1.0);
+                screens::title(game, horizon, canvas, view);
+            }
+            Scene::Underground => {
+                if previous_scene == Scene::Title {
+                    let opacity = 1.0 - age / TITLE_FADE;
+                    self.title.draw(canvas, horizon, Title::FULL_GROWN, opacity);
+                }
+                screens::underground(run, age, self.banner, canvas, view);
+            }
+            Scene::Over => screens::over(run, age, canvas, view),
+            Scene::Tree => {
+                if let Some(tree) = &self.tree {
+                    let tree_age = age - ASCENT.to_f32();
+                    screens::tree(run, tree, tree_age, self.old_best_height, canvas, view);
+                }
+            }
+        }
+        if previous_scene == Scene::Tree && age < FADE_FROM_BLACK {
+            let darkness = 1.0 - age / FADE_FROM_BLACK;
+            canvas
+                .rect(canvas.visible())
+                .color(palette::INK.alpha(darkness));
+        }
+    }
+}
+
+/// In the tree's scene, the seconds since it began to grow. It is negative while the camera rises.
+fn tree_age(game: &Rootscaped, view: &View) -> f32 {
+    view.since(game.scene_start + ASCENT)
+}
+
+/// Draws everything below the surface, from back to front, under the current camera.
+fn draw_underground(ground: &Ground, roots: &Roots, canvas: &mut Canvas) {
+    soil::draw(ground, canvas);
+    pools::draw(ground, canvas);
+    roots.draw(ground, canvas);
+    rocks::draw(ground, canvas);
+    bugs::draw(ground, canvas);
+}
+
+/// Seconds for animations that never end. They start again each hour, before `f32` gets too coarse.
+fn animation_time(time: Seconds) -> f32 {
+    (time.0 % 3600.0) as f32
+}
+
+/// Whether the window is taller than it is wide, as on an upright phone.
+fn is_upright(screen_size: Vec2) -> bool {
+    screen_size.x < screen_size.y
 }

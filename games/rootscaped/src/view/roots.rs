@@ -1,20 +1,31 @@
-//! The root system: one forking trail, its rootlets, and what happens at the tips.
+//! The roots. The rules keep only the tips, so this records where each has been, as a branch of one
+//! forking [`Trail`]. The fine rootlets along them are sprites.
 
-use super::{Ground, INK, WATER, is_distant};
-use crate::rules::run::{Cause, Event, Run};
-use crate::rules::tip::{SEED, Tip};
+use super::SCREEN_SIDE;
+use super::ground::{DISTANT_VIEW, Ground, is_distant};
+use super::palette::{DEAD, ROOT};
+use crate::rules::Scene;
+use crate::rules::run::{Event, Run};
+use crate::rules::tip::{SEED_POSITION, Tip};
 use jam_engine::prelude::*;
-use std::f32::consts::{FRAC_PI_2, TAU};
 
-pub const WOOD: Color = Color::hex(0xf1dbb0);
-/// Wet, half dry, dry and dead.
-const THIRST: [Color; 4] = [
-    WATER,
-    Color::hex(0xfbeec8),
-    Color::hex(0xffb43c),
-    Color::hex(0x8a6a58),
-];
-const ROOTLETS: [&str; 6] = [
+/// The wetness of a root that is shown as healthy. The trail's scale goes from 1, wet, through 0,
+/// dry, to -1, dead.
+pub const HEALTHY_WETNESS: f32 = 0.55;
+const DEAD_WETNESS: f32 = -1.0;
+/// In Zen a tip is always full, but it is not shown at its brightest.
+const ZEN_WETNESS: f32 = 0.75;
+/// The length behind a tip that shows its wetness, seen close up.
+pub const WET_LENGTH: f32 = 18.0;
+/// How fast the pulse of a drink runs up to the seed, in u a second.
+const PULSE_SPEED: f32 = 42.0;
+
+/// The distance between two points of a root, when there are few tips.
+const POINT_SPACING: f32 = 0.3;
+/// Each living tip adds this to the distance, so that many tips do not make too many points.
+const POINT_SPACING_PER_TIP: f32 = 0.002;
+
+const ROOTLET_SPRITES: [&str; 6] = [
     "rootlet-a",
     "rootlet-b",
     "rootlet-c",
@@ -22,295 +33,252 @@ const ROOTLETS: [&str; 6] = [
     "rootlet-e",
     "rootlet-f",
 ];
-/// More tips than this are a crowd, which gets less detail each.
-const CROWD: u32 = 12;
+/// Rootlets start to fade when the view is larger than this.
+const ROOTLETS_FADE_FROM_VIEW: f32 = 130.0;
 
+/// The root that one tip has left behind.
 struct Strand {
     branch: Branch,
-    /// Its last point, before the wobble.
-    last: Vec2,
+    /// Where its tip was when its last point was added.
+    last_position: Vec2,
     length: f32,
+    /// The length at which it gets its next rootlet.
     next_rootlet: f32,
     born: Seconds,
     died: Option<Seconds>,
 }
 
+/// A fine side root, which is only for looks.
 struct Rootlet {
-    at: Vec2,
+    position: Vec2,
     angle: f32,
-    strand: u32,
+    /// The index of the strand that it grows from.
+    strand: usize,
     born: Seconds,
 }
 
+/// Every root of one run.
 #[derive(Default)]
 pub struct Roots {
     trail: Trail,
-    /// By tip number.
+    /// Indexed by the tip's number.
     strands: Vec<Strand>,
     rootlets: Vec<Rootlet>,
-    specks: Particles,
-    /// Where a tip has just drunk or been stopped, its colour, and when.
-    rings: Vec<(Vec2, Color, Seconds)>,
-    now: Seconds,
+    /// Follows [`crowding_of`] with some lag, so that the roots do not jump in width.
     crowding: f32,
 }
 
-/// From 0 towards 1: how much finer and straighter the roots are for being many, or they would be one slab.
-fn crowding(run: &Run) -> f32 {
+/// From 0 for a few tips towards 1 for very many: `1 - 1 / √(1 + (tips / 32)^1.6)`.
+fn crowding_of(run: &Run) -> f32 {
     1.0 - 1.0 / (1.0 + (run.tips.len() as f32 / 32.0).powf(1.6)).sqrt()
 }
 
 impl Roots {
+    /// The roots of a run that has not started: one strand of no length for each tip.
     pub fn new(run: &Run) -> Self {
-        let mut roots = Self {
-            crowding: crowding(run),
-            ..Self::default()
-        };
-        roots.trail.push(SEED, 0.0);
+        let mut trail = Trail::new();
+        trail.push(SEED_POSITION, 0.0);
+        let mut strands = Vec::new();
         for number in 0..run.tips.len() {
             let branch = if number == 0 {
                 Branch::MAIN
             } else {
-                roots.trail.fork(Branch::MAIN)
+                trail.fork(Branch::MAIN)
             };
-            roots.strands.push(Strand {
+            strands.push(Strand {
                 branch,
-                last: SEED,
+                last_position: SEED_POSITION,
                 length: 0.0,
                 next_rootlet: 2.0,
+                // Long ago, so that it has its full width from the start.
                 born: Seconds(-9.0),
                 died: None,
             });
         }
-        roots
+        Self {
+            trail,
+            strands,
+            rootlets: Vec::new(),
+            crowding: crowding_of(run),
+        }
     }
 
-    /// Adds a point if the tip has gone `step` since the last.
-    fn extend(&mut self, tip: &Tip, step: f32, now: Seconds) {
+    /// How crowded the roots are, from 0 towards 1. Crowded roots are drawn finer and straighter,
+    /// or they would merge into one slab.
+    pub fn crowding(&self) -> f32 {
+        self.crowding
+    }
+
+    /// Forks or ends a strand for an event of the rules.
+    pub fn observe(&mut self, event: Event, now: Seconds) {
+        match event {
+            Event::Drank { tip, child, .. } => {
+                self.extend_exactly_to(&tip, now);
+                let parent = self.strands[tip.number].branch;
+                self.trail.pulse(parent, now, PULSE_SPEED);
+                if child.is_some() {
+                    self.strands.push(Strand {
+                        branch: self.trail.fork(parent),
+                        last_position: tip.position,
+                        length: 0.0,
+                        next_rootlet: 2.5,
+                        born: now,
+                        died: None,
+                    });
+                }
+            }
+            Event::Stopped { tip, .. } => {
+                self.extend_exactly_to(&tip, now);
+                self.strands[tip.number].died = Some(now);
+            }
+            Event::GrubWoke { .. } | Event::Entered { .. } => {}
+        }
+    }
+
+    /// Extends the strand of each tip that has moved far enough. Call it after every tick of a run.
+    pub fn follow_tips(&mut self, run: &Run, now: Seconds) {
+        let spacing = POINT_SPACING + POINT_SPACING_PER_TIP * run.tips.len() as f32;
+        for tip in run.tips.query::<&Tip>().iter() {
+            let strand = &mut self.strands[tip.number];
+            if strand.last_position.distance(tip.position) >= spacing {
+                strand.move_to(tip.position);
+                let sideways = tip.heading.perp() * wobble(strand.length, self.crowding);
+                self.trail.grow(strand.branch, tip.position + sideways, 0.0);
+            }
+            self.add_rootlet_if_due(tip, spacing, now);
+        }
+    }
+
+    /// Extends a strand to the very place where its tip has drunk or stopped.
+    fn extend_exactly_to(&mut self, tip: &Tip, now: Seconds) {
         let strand = &mut self.strands[tip.number];
-        let moved = strand.last.distance(tip.at);
-        if moved >= step {
-            (strand.last, strand.length) = (tip.at, strand.length + moved);
-            let wobble = 0.13
-                * ((strand.length * 0.9).sin() + 0.6 * (strand.length * 2.1).sin())
-                * f32::from(step > 0.0)
-                * (1.0 - 2.0 * self.crowding).max(0.0);
-            self.trail
-                .grow(strand.branch, tip.at + tip.heading.perp() * wobble, 0.0);
-        }
-        if strand.length >= strand.next_rootlet {
-            strand.next_rootlet += step.max(0.3) * step.max(0.3) * 21.0;
-            let count = self.rootlets.len() as i32;
-            let side = if (strand.next_rootlet / 1.9) as i32 % 2 == 0 {
-                1.0
-            } else {
-                -1.0
-            };
-            let angle = tip.heading.to_angle() + side * (0.6 + 0.6 * ease::scatter([count, 0, 0]));
-            self.rootlets.push(Rootlet {
-                at: tip.at,
-                angle,
-                strand: tip.number as u32,
-                born: now,
-            });
-        }
+        strand.move_to(tip.position);
+        self.trail.grow(strand.branch, tip.position, 0.0);
+        self.add_rootlet_if_due(tip, POINT_SPACING, now);
     }
 
-    /// Keeps up with the rules. Call it after every tick.
-    pub fn follow(&mut self, run: &Run, is_growing: bool, now: Seconds) {
-        for event in &run.events {
-            match *event {
-                Event::Drank { tip, child, .. } => {
-                    self.extend(&tip, 0.0, now);
-                    let parent = self.strands[tip.number].branch;
-                    self.trail.pulse(parent, now, 42.0);
-                    if child.is_some() {
-                        self.strands.push(Strand {
-                            branch: self.trail.fork(parent),
-                            last: tip.at,
-                            length: 0.0,
-                            next_rootlet: 2.5,
-                            born: now,
-                            died: None,
-                        });
-                    }
-                    self.specks.emit(
-                        tip.at,
-                        14.0,
-                        Burst::sprites("droplet", 0.035)
-                            .speed(12.0)
-                            .drag(3.0)
-                            .gravity(vec2(0.0, 8.0))
-                            .life(0.8),
-                    );
-                    self.rings.push((tip.at, WATER, now));
-                }
-                Event::Stopped { tip, cause } => {
-                    self.extend(&tip, 0.0, now);
-                    self.strands[tip.number].died = Some(now);
-                    let color =
-                        Color::hex([0xc9c2c8, 0xf5343f, 0xc9742f, 0x8a6a58][cause as usize]);
-                    let speed = if matches!(cause, Cause::Rock | Cause::Bug) {
-                        13.0
-                    } else {
-                        4.0
-                    };
-                    self.specks.emit(
-                        tip.at,
-                        16.0,
-                        Burst::confetti(0.45)
-                            .color(color)
-                            .speed(speed)
-                            .drag(3.5)
-                            .gravity(vec2(0.0, 6.0))
-                            .life(1.0),
-                    );
-                    self.rings.push((tip.at, color, now));
-                }
-                Event::Woke { .. } | Event::Entered { .. } => {}
+    /// Adds a rootlet at `tip` if its strand has grown far enough since the last one.
+    fn add_rootlet_if_due(&mut self, tip: &Tip, point_spacing: f32, now: Seconds) {
+        let strand = &mut self.strands[tip.number];
+        if strand.length < strand.next_rootlet {
+            return;
+        }
+        // With a few tips they are about 1.9 u apart, and take turns on the left and the right.
+        // With many tips they thin out even faster than the points do.
+        strand.next_rootlet += point_spacing * point_spacing * 21.0;
+        let is_even = (strand.next_rootlet / 1.9) as i32 % 2 == 0;
+        let side = if is_even { 1.0 } else { -1.0 };
+        let spread = 0.6 + 0.6 * ease::scatter([self.rootlets.len() as i32, 0, 0]);
+        self.rootlets.push(Rootlet {
+            position: tip.position,
+            angle: tip.heading.to_angle() + side * spread,
+            strand: tip.number,
+            born: now,
+        });
+    }
+
+    /// Moves the colour and the width of each strand on by one frame.
+    pub fn update(&mut self, run: &Run, scene: Scene, view: &View) {
+        let is_growing = scene == Scene::Underground;
+        let wetness_rate = ease::approach(0.3, view.dt());
+        for strand in &self.strands {
+            let params = self.trail.params_mut(strand.branch);
+            if !is_growing {
+                // After a run nearly every root is dead, but they are shown in good health.
+                params.wetness += (HEALTHY_WETNESS - params.wetness) * wetness_rate;
+            } else if strand.died.is_some() {
+                params.wetness += (DEAD_WETNESS - params.wetness) * wetness_rate;
+            }
+
+            // A new strand thickens the roots that carry it, and a dead one lets them shrink.
+            let seconds_dead = strand.died.map_or(0.0, |died| view.since(died));
+            let grown = ease::smooth(view.since(strand.born) / 1.5);
+            let shrunk = 0.55 * ease::smooth(seconds_dead / 6.0);
+            params.weight = grown * (1.0 - shrunk);
+        }
+
+        if is_growing {
+            for tip in run.tips.query::<&Tip>().iter() {
+                let params = self.trail.params_mut(self.strands[tip.number].branch);
+                params.wetness = if run.is_zen { ZEN_WETNESS } else { tip.water };
             }
         }
-        let step = 0.3 + 0.002 * run.tips.len() as f32;
-        for tip in run.tips.query::<&Tip>().iter().filter(|_| is_growing) {
-            self.extend(tip, step, now);
-        }
+        self.crowding += (crowding_of(run) - self.crowding) * ease::approach(0.5, view.dt());
     }
 
-    pub fn update(&mut self, run: &Run, is_growing: bool, view: &View) {
-        self.now = view.time();
-        for strand in &self.strands {
-            let (params, dead) = (
-                self.trail.params_mut(strand.branch),
-                strand.died.map_or(0.0, |died| view.since(died)),
-            );
-            // A dead root is kept alive in the picture of the whole, where all of them are.
-            let rest = if is_growing { -1.0 } else { 0.55 };
-            params.wetness += (rest - params.wetness)
-                * ease::approach(0.3, view.dt())
-                * f32::from(strand.died.is_some() || !is_growing);
-            params.weight = ease::smooth(view.since(strand.born) / 1.5)
-                * (1.0 - 0.55 * ease::smooth(dead / 6.0));
-        }
-        self.crowding += (crowding(run) - self.crowding) * ease::approach(0.5, view.dt());
-        let crumbs = view.dt()
-            * if run.steering.is_boosted { 45.0 } else { 20.0 }
-            * (CROWD as f32 / run.tips.len() as f32).min(1.0);
-        for tip in run.tips.query::<&Tip>().iter().filter(|_| is_growing) {
-            self.trail
-                .params_mut(self.strands[tip.number].branch)
-                .wetness = if run.is_zen { 0.75 } else { tip.water };
-            let burst = Burst::sprites("crumb", 0.032)
-                .speed(7.0)
-                .drag(3.0)
-                .spin(5.0)
-                .life(0.7);
-            self.specks.emit(
-                tip.at,
-                crumbs,
-                burst.towards((-tip.heading).to_angle(), 3.6),
-            );
-        }
-        self.specks.update(view.dt());
-        self.rings.retain(|ring| view.since(ring.2) < 0.6);
-    }
-
+    /// Draws the rootlets, and the roots over them.
     pub fn draw(&self, ground: &Ground, canvas: &mut Canvas) {
+        // A rootlet that starts just off screen can reach into view.
         let area = canvas.visible().grown(4.0);
-        let strength =
-            1.0 - ease::progress(area.size().min_element(), 130.0, 220.0).max(1.5 * self.crowding);
-        for (index, rootlet) in self
-            .rootlets
-            .iter()
-            .enumerate()
-            .filter(|(_, rootlet)| strength > 0.0 && area.contains(ground.place(rootlet.at)))
-        {
-            let roll = |salt| ease::scatter([index as i32, salt, 0]);
-            let grown = ease::slow_out(((ground.time - rootlet.born).to_f32() - 0.7) / 3.5);
-            let is_dead = self.strands[rootlet.strand as usize]
-                .died
-                .is_some_and(|died| died < rootlet.born + Seconds(3.0));
-            let color = if is_dead {
-                THIRST[3]
-            } else {
-                WOOD.mix(THIRST[3], 0.35)
-            };
-            let scale = grown
-                * (0.036 + 0.02 * roll(2))
-                * vec2(1.0, if roll(3) < 0.5 { 1.0 } else { -1.0 });
-            canvas
-                .sprite(ROOTLETS[(roll(1) * 6.0) as usize], ground.place(rootlet.at))
-                .stretch(scale)
-                .rotate(rootlet.angle)
-                .color(color.alpha(0.8 * strength));
+        let view_size = area.size().min_element();
+
+        let too_distant = ease::progress(view_size, ROOTLETS_FADE_FROM_VIEW, DISTANT_VIEW);
+        let too_crowded = 1.5 * self.crowding;
+        let opacity = 1.0 - too_distant.max(too_crowded);
+        if opacity > 0.0 {
+            for (index, rootlet) in self.rootlets.iter().enumerate() {
+                if area.contains(ground.stretched(rootlet.position)) {
+                    self.draw_rootlet(index, opacity, ground, canvas);
+                }
+            }
         }
         if self.trail.length() > 0.0 {
-            // From afar they are drawn thicker, or the fine ones would be lost.
-            let width = (0.75 * area.size().min_element() / 720.0).max(0.46)
-                * (1.0 - self.crowding.max(0.5 * ground.slimness));
-            let material = Material::hydration(if is_distant(canvas) {
-                width * 39.0
-            } else {
-                18.0
-            });
-            let trail = canvas.trail(&self.trail).stretch(vec2(ground.stretch, 1.0));
-            trail
-                .width(Width::botanical(width, 5.0))
-                .material(material)
-                .color(WOOD)
-                .at_time(ground.time);
+            self.draw_trail(view_size, ground, canvas);
         }
     }
 
-    /// Each tip, and a gauge of its water.
-    pub fn draw_tips(&self, run: &Run, canvas: &mut Canvas) {
-        let size = (canvas.visible().size().min_element() / 46.0)
-            .max(1.0)
-            .sqrt();
-        for tip in run.tips.query::<&Tip>().iter() {
-            let color = Color::ramp(
-                &[
-                    THIRST[2], THIRST[2], THIRST[1], THIRST[1], THIRST[0], THIRST[0],
-                ],
-                tip.water,
-            );
-            if !run.is_zen && (run.tips.len() <= CROWD || tip.water < 0.4) {
-                let (radius, alarm) = (
-                    0.95 * size,
-                    (0.3 - tip.water).max(0.0) * (1.0 + (self.now.0 * 12.0).sin() as f32),
-                );
-                canvas
-                    .circle(tip.at, 3.2 * size)
-                    .soft()
-                    .color(color.alpha(0.16 + 0.4 * alarm))
-                    .additive(true);
-                canvas
-                    .ring(tip.at, radius)
-                    .width(0.42 * size)
-                    .color(INK.alpha(0.55));
-                canvas
-                    .ring(tip.at, radius)
-                    .width(0.07 * size)
-                    .color(color.alpha(0.45));
-                canvas
-                    .arc(tip.at, radius, -FRAC_PI_2, TAU * tip.water)
-                    .width((0.22 + 0.3 * alarm) * size)
-                    .color(color);
-            }
-            canvas
-                .sprite("tip", tip.at - tip.heading * 0.1)
-                .scale(0.048 * size * (1.0 - 0.6 * self.crowding))
-                .rotate(tip.heading.to_angle());
-        }
+    fn draw_rootlet(&self, index: usize, opacity: f32, ground: &Ground, canvas: &mut Canvas) {
+        let rootlet = &self.rootlets[index];
+        let random = |property| ease::scatter([index as i32, property, 0]);
+        let sprite = ROOTLET_SPRITES[(random(1) * ROOTLET_SPRITES.len() as f32) as usize];
+        let size = 0.036 + 0.02 * random(2);
+        let mirror = if random(3) < 0.5 { 1.0 } else { -1.0 };
+
+        // It starts to grow a moment after the tip has passed.
+        let age = (ground.time - rootlet.born).to_f32();
+        let grown = ease::slow_out((age - 0.7) / 3.5);
+        // Only the rootlets near the end of a dead root die with it.
+        let died = self.strands[rootlet.strand].died;
+        let is_dead = died.is_some_and(|died| died < rootlet.born + Seconds(3.0));
+        let color = if is_dead { DEAD } else { ROOT.mix(DEAD, 0.35) };
+
+        canvas
+            .sprite(sprite, ground.stretched(rootlet.position))
+            .stretch(grown * size * vec2(1.0, mirror))
+            .rotate(rootlet.angle)
+            .color(color.alpha(0.8 * opacity));
     }
 
-    pub fn draw_specks(&self, canvas: &mut Canvas) {
-        for &(at, color, time) in &self.rings {
-            let age = (self.now - time).to_f32() / 0.6;
-            canvas
-                .ring(at, 1.0 + 3.6 * ease::slow_out(age))
-                .width(0.4 * (1.0 - age))
-                .color(color.alpha(1.0 - age));
-        }
-        self.specks.draw(canvas);
+    fn draw_trail(&self, view_size: f32, ground: &Ground, canvas: &mut Canvas) {
+        // From far away the roots keep a width on screen, or the fine ones would be lost.
+        let full_width = (0.75 * view_size / SCREEN_SIDE).max(0.46);
+        let thinning = self.crowding.max(0.5 * ground.root_slimness);
+        let width = full_width * (1.0 - thinning);
+        let wet_length = if is_distant(canvas) {
+            width * 39.0
+        } else {
+            WET_LENGTH
+        };
+        canvas
+            .trail(&self.trail)
+            .stretch(vec2(ground.stretch, 1.0))
+            .width(Width::botanical(width, 5.0))
+            .material(Material::hydration(wet_length))
+            .color(ROOT)
+            .at_time(ground.time);
     }
+}
+
+impl Strand {
+    /// Records that its tip has got to `position`.
+    fn move_to(&mut self, position: Vec2) {
+        self.length += self.last_position.distance(position);
+        self.last_position = position;
+    }
+}
+
+/// How far to one side of its true path a root is drawn, `length` along it, to look less machined.
+fn wobble(length: f32, crowding: f32) -> f32 {
+    let wave = (length * 0.9).sin() + 0.6 * (length * 2.1).sin();
+    0.13 * wave * (1.0 - 2.0 * crowding).max(0.0)
 }

@@ -1,178 +1,246 @@
-//! The dawn, the hills and the grass.
+//! The dawn sky and the hills. All of it is far away, so it is drawn in screen space, and follows
+//! the world's camera only a little. A height is measured up from the surface.
 
+use super::animation_time;
+use super::ground::view_size;
 use jam_engine::prelude::*;
 
-/// From the horizon up: each height in screen space, and its colour.
-const SKY: [(f32, u32); 7] = [
-    (-20.0, 0xffe0a3),
-    (100.0, 0xffdca6),
-    (195.0, 0xf7b39a),
-    (300.0, 0xb391ac),
-    (400.0, 0x4f6f9c),
-    (520.0, 0x27406e),
-    (4000.0, 0x101a3c),
-];
-/// From the farthest: height, how much it rolls, and its colours at the crest and the foot.
-const HILLS: [(f32, f32, u32, u32); 3] = [
-    (100.0, 15.0, 0xd9a0a8, 0xe6b1ac),
-    (66.0, 17.0, 0xa888ad, 0xb896b0),
-    (30.0, 22.0, 0x6f74a0, 0x7a7ba3),
+/// The backdrop reaches this far below the surface, so that no gap shows behind the grass.
+const BELOW_SURFACE: f32 = 20.0;
+/// The backdrop shrinks when the view is larger than this.
+const SHRINK_FROM_VIEW: f32 = 110.0;
+/// The share of the surface's sideways movement on screen that the backdrop follows.
+const PARALLAX: f32 = 0.1;
+const CLOUD_COUNT: i32 = 5;
+/// Where each bird is in its flock.
+const FLOCK: [Vec2; 3] = [vec2(0.0, 0.0), vec2(26.0, 12.0), vec2(44.0, -7.0)];
+
+/// The sky's colour at one height.
+struct GradientStop {
+    height: f32,
+    color: u32,
+}
+
+#[rustfmt::skip]
+const GRADIENT: [GradientStop; 7] = [
+    GradientStop { height: -BELOW_SURFACE, color: 0xffe0a3 },
+    GradientStop { height: 100.0, color: 0xffdca6 },
+    GradientStop { height: 195.0, color: 0xf7b39a },
+    GradientStop { height: 300.0, color: 0xb391ac },
+    GradientStop { height: 400.0, color: 0x4f6f9c },
+    GradientStop { height: 520.0, color: 0x27406e },
+    GradientStop { height: 4000.0, color: 0x101a3c },
 ];
 
-/// Draws in screen space, since all of it is far away, down to where `camera` has the ground.
+/// A range of hills.
+struct Hills {
+    /// The mean height of its crest.
+    height: f32,
+    /// The crest rises and dips by up to 1.5 times this.
+    amplitude: f32,
+    crest_color: u32,
+    foot_color: u32,
+}
+
+/// From the farthest to the nearest.
+#[rustfmt::skip]
+const HILLS: [Hills; 3] = [
+    Hills { height: 100.0, amplitude: 15.0, crest_color: 0xd9a0a8, foot_color: 0xe6b1ac },
+    Hills { height: 66.0, amplitude: 17.0, crest_color: 0xa888ad, foot_color: 0xb896b0 },
+    Hills { height: 30.0, amplitude: 22.0, crest_color: 0x6f74a0, foot_color: 0x7a7ba3 },
+];
+
+/// Where the backdrop is on screen in this frame.
+struct Backdrop {
+    screen: Rect,
+    /// The world's origin, on the surface above the seed, in screen space.
+    origin: Vec2,
+    /// The size of the sun, the clouds and the hills.
+    scale: f32,
+    /// Scales the heights of the colours and the stars, which spread out to fill a tall sky.
+    sky_scale: f32,
+    /// The width of the screen and a margin, before `scale`. Clouds and birds wrap round at it.
+    width: f32,
+    /// In seconds.
+    time: f32,
+}
+
+/// Draws the backdrop down to where `camera` has the surface. It leaves screen space set.
 pub fn draw(canvas: &mut Canvas, camera: &Camera, time: Seconds) {
     canvas.set_camera(camera);
-    let (origin, far) = (
-        canvas.to_screen(Vec2::ZERO),
-        (110.0 / canvas.visible().size().min_element()).clamp(0.3, 1.0),
-    );
+    let origin = canvas.to_screen(Vec2::ZERO);
+    let scale = (SHRINK_FROM_VIEW / view_size(canvas)).clamp(0.3, 1.0);
+
     canvas.set_camera(&Camera::SCREEN);
-    let (screen, time) = (canvas.visible(), (time.0 % 3600.0) as f32);
-    if origin.y < screen.min.y - 20.0 {
+    let screen = canvas.visible();
+    if origin.y < screen.min.y - BELOW_SURFACE {
         return;
     }
-    // The taller the sky, the further its colours are spread.
-    let spread = far * ((origin.y - screen.min.y) / 540.0).max(1.0);
-    for pair in SKY.windows(2) {
-        let band = Rect::new(
-            vec2(screen.min.x, origin.y - pair[1].0 * spread),
-            vec2(screen.max.x, origin.y - pair[0].0 * spread),
-        );
-        canvas
-            .rect(band)
-            .gradient(Color::hex(pair[1].1), Color::hex(pair[0].1))
-            .grainy();
-    }
-    let at = |x: f32, height: f32| vec2(x * far + 0.1 * origin.x, origin.y - height * far);
-    for star in 0..(screen.size().x / 16.0) as i32 {
-        let roll = |salt| ease::scatter([star, salt, 0]);
-        let twinkle = 0.6 + 0.4 * (time * (0.6 + roll(2)) + 9.0 * roll(3)).sin();
-        let place = vec2(
-            screen.min.x + roll(0) * screen.size().x,
-            origin.y - (360.0 + 190.0 * roll(1)) * spread,
-        );
-        canvas
-            .circle(place, 0.7 + 0.8 * roll(4))
-            .color(Color::WHITE.alpha(twinkle * roll(1)));
-    }
-    for (radius, alpha) in [(108.0, 0.1), (78.0, 0.16), (52.0, 1.0)] {
-        canvas
-            .circle(at(-150.0, 118.0), radius * far)
-            .color(Color::hex(0xfff8e0).alpha(alpha));
-    }
-    let lap = screen.size().x / far + 400.0;
-    for cloud in 0..5 {
-        let roll = |salt| ease::scatter([cloud, salt, 1]);
-        let x = (lap * cloud as f32 / 5.0 + time * (2.0 + 3.0 * roll(0))) % lap - lap / 2.0;
-        canvas
-            .sprite(
-                ["cloud-a", "cloud-b"][cloud as usize % 2],
-                at(x, 130.0 + 110.0 * roll(1)),
-            )
-            .scale(far * (0.7 + 0.4 * roll(2)))
-            .alpha(0.7);
-    }
-    for (bird, offset) in [vec2(0.0, 0.0), vec2(26.0, 12.0), vec2(44.0, -7.0)]
-        .into_iter()
-        .enumerate()
-    {
-        let name = if (time * 2.2 + bird as f32 * 0.37) % 1.0 < 0.55 {
-            "bird-up"
-        } else {
-            "bird-down"
-        };
-        let x = (time * 14.0 + 0.3 * lap) % lap - lap / 2.0;
-        canvas
-            .sprite(
-                name,
-                at(x + offset.x, 150.0 + offset.y + 5.0 * (time * 0.7).sin()),
-            )
-            .scale(0.6 * far)
-            .color(Color::hex(0x7a5a86));
-    }
-    for (range, (height, roll, crest, foot)) in HILLS.into_iter().enumerate() {
-        let seed = 2.1 * range as f32;
-        let top = |x: f32| {
-            at(
-                x,
-                height
-                    + roll
-                        * ((x * 0.0052 + 1.7 + seed).sin() + 0.5 * (x * 0.0121 + 3.0 * seed).sin()),
-            )
-        };
-        let steps = (lap / 40.0) as i32;
-        for tree in (-steps..=steps).filter(|&tree| {
-            range > 0
-                && ease::scatter([tree / 3, range as i32, 2])
-                    * ease::scatter([tree, range as i32, 3])
-                    > 0.45
-        }) {
-            let size =
-                far * (0.25 + 0.1 * range as f32) * (0.7 + 0.6 * ease::scatter([tree, 0, 4]));
-            canvas
-                .sprite("far-tree", top(tree as f32 * 15.0) + vec2(0.0, 2.0))
-                .scale(size)
-                .color(Color::hex(crest) * Color::hex(0xb4bcc8));
+    let sky_height = origin.y - screen.min.y;
+    let backdrop = Backdrop {
+        screen,
+        origin,
+        scale,
+        sky_scale: scale * (sky_height / 540.0).max(1.0),
+        width: screen.size().x / scale + 400.0,
+        time: animation_time(time),
+    };
+
+    backdrop.draw_gradient(canvas);
+    backdrop.draw_stars(canvas);
+    backdrop.draw_sun(canvas);
+    backdrop.draw_clouds(canvas);
+    backdrop.draw_birds(canvas);
+    for range in 0..HILLS.len() {
+        // The farthest range is too far away for its trees to show.
+        if range > 0 {
+            backdrop.draw_trees(range, canvas);
         }
-        // Each range reaches down only as far as the next can dip.
-        let depth = HILLS
-            .get(range + 1)
-            .map_or(-20.0, |next| next.0 - 1.5 * next.1);
-        let ribs = (-steps..=steps)
-            .map(|step| step as f32 * 20.0)
-            .map(|x| [top(x), at(x, depth).max(top(x))]);
-        canvas
-            .band(ribs)
-            .gradient(Color::hex(crest), Color::hex(foot));
+        backdrop.draw_hills(range, canvas);
     }
 }
 
-/// The surface, under the current camera.
-pub fn draw_turf(canvas: &mut Canvas, time: Seconds) {
-    let area = canvas.visible();
-    // From afar the grass is drawn larger, in steps that it grows into.
-    let zoom = (area.size().min_element() / 70.0).max(1.0);
-    let (size, time) = (zoom.log2().floor().exp2(), (time.0 % 3600.0) as f32);
-    if area.min.y > 2.0 * zoom {
-        return;
+impl Backdrop {
+    /// Where a point of the backdrop is in screen space.
+    fn point(&self, x: f32, height: f32) -> Vec2 {
+        vec2(
+            x * self.scale + PARALLAX * self.origin.x,
+            self.origin.y - height * self.scale,
+        )
     }
-    let lie = |x: f32| 0.3 * (x * 0.09).sin() * (x * 0.05).sin();
-    let steps = |length: f32| {
-        (area.min.x / length).floor() as i32 - 1..=(area.max.x / length).ceil() as i32 + 1
-    };
-    let ribs = steps(0.45 * size).map(|step| {
-        let (x, tooth) = (
-            step as f32 * 0.45 * size,
-            0.1 + 0.45 * (step % 2).abs() as f32 * (0.4 + ease::scatter([step, 0, 5])),
-        );
-        [
-            vec2(x, lie(x) - 0.25 * zoom),
-            vec2(x, lie(x) + (0.45 + tooth) * zoom),
-        ]
-    });
-    canvas
-        .band(ribs)
-        .gradient(Color::hex(0x4f9455), Color::hex(0x2f6a4c));
-    for step in steps(0.6 * size) {
-        let (roll, x) = (
-            |salt| ease::scatter([step, salt, 6]),
-            step as f32 * 0.6 * size,
-        );
-        let name = if roll(0) < 0.1 {
-            "grass-c"
-        } else {
-            ["grass-a", "grass-b"][usize::from(roll(1) < 0.5)]
-        };
-        let wind = 0.14 * (time * 1.6 - x * 0.25).sin() + 0.06 * (time * 2.9 + 6.0 * roll(2)).sin();
-        // It is shorter about the seed, so that the sprout shows.
-        let scale = zoom
-            * (0.02 + 0.016 * roll(3))
-            * (0.5 + x.abs() / 5.0).min(1.0)
-            * if name == "grass-c" { 1.25 } else { 1.0 };
+
+    /// The y in screen space of a height among the sky's colours and stars.
+    fn sky_y(&self, height: f32) -> f32 {
+        self.origin.y - height * self.sky_scale
+    }
+
+    /// The x of something that has drifted `distance` to the right, and comes back in on the left.
+    fn wrap(&self, distance: f32) -> f32 {
+        distance % self.width - self.width / 2.0
+    }
+
+    fn draw_gradient(&self, canvas: &mut Canvas) {
+        for [lower, upper] in GRADIENT.array_windows() {
+            let top_left = vec2(self.screen.min.x, self.sky_y(upper.height));
+            let bottom_right = vec2(self.screen.max.x, self.sky_y(lower.height));
+            canvas
+                .rect(Rect::new(top_left, bottom_right))
+                .gradient(Color::hex(upper.color), Color::hex(lower.color))
+                .grainy();
+        }
+    }
+
+    fn draw_stars(&self, canvas: &mut Canvas) {
+        let screen_width = self.screen.size().x;
+        for star in 0..(screen_width / 16.0) as i32 {
+            let random = |property| ease::scatter([star, property, 0]);
+            let x = self.screen.min.x + random(0) * screen_width;
+            // The higher a star is above the dawn, the brighter it shows.
+            let altitude = random(1);
+            let y = self.sky_y(360.0 + 190.0 * altitude);
+            let twinkle = 0.6 + 0.4 * (self.time * (0.6 + random(2)) + 9.0 * random(3)).sin();
+            canvas
+                .circle(vec2(x, y), 0.7 + 0.8 * random(4))
+                .color(Color::WHITE.alpha(twinkle * altitude));
+        }
+    }
+
+    /// Draws two faint halos, and the sun over them.
+    fn draw_sun(&self, canvas: &mut Canvas) {
+        let center = self.point(-150.0, 118.0);
+        let color = Color::hex(0xfff8e0);
         canvas
-            .sprite(name, vec2(x, lie(x) + 0.15 * zoom * roll(4)))
-            .scale(scale)
-            .rotate(wind)
-            .flip(roll(5) < 0.5);
+            .circle(center, 108.0 * self.scale)
+            .color(color.alpha(0.1));
+        canvas
+            .circle(center, 78.0 * self.scale)
+            .color(color.alpha(0.16));
+        canvas.circle(center, 52.0 * self.scale).color(color);
+    }
+
+    fn draw_clouds(&self, canvas: &mut Canvas) {
+        for cloud in 0..CLOUD_COUNT {
+            let random = |property| ease::scatter([cloud, property, 1]);
+            let start = self.width * cloud as f32 / CLOUD_COUNT as f32;
+            let speed = 2.0 + 3.0 * random(0);
+            let x = self.wrap(start + self.time * speed);
+            let height = 130.0 + 110.0 * random(1);
+            let sprite = if cloud % 2 == 0 { "cloud-a" } else { "cloud-b" };
+            canvas
+                .sprite(sprite, self.point(x, height))
+                .scale(self.scale * (0.7 + 0.4 * random(2)))
+                .alpha(0.7);
+        }
+    }
+
+    fn draw_birds(&self, canvas: &mut Canvas) {
+        let flock_x = self.wrap(self.time * 14.0 + 0.3 * self.width);
+        let bob = 5.0 * (self.time * 0.7).sin();
+        for (bird, offset) in FLOCK.into_iter().enumerate() {
+            let wing_phase = (self.time * 2.2 + bird as f32 * 0.37) % 1.0;
+            let sprite = if wing_phase < 0.55 {
+                "bird-up"
+            } else {
+                "bird-down"
+            };
+            canvas
+                .sprite(
+                    sprite,
+                    self.point(flock_x + offset.x, 150.0 + offset.y + bob),
+                )
+                .scale(0.6 * self.scale)
+                .color(Color::hex(0x7a5a86));
+        }
+    }
+
+    /// The point at `x` on the crest of the range with this index: a long wave plus a short one.
+    fn crest(&self, range: usize, x: f32) -> Vec2 {
+        let hills = &HILLS[range];
+        let phase = 2.1 * range as f32;
+        let wave = (x * 0.0052 + 1.7 + phase).sin() + 0.5 * (x * 0.0121 + 3.0 * phase).sin();
+        self.point(x, hills.height + hills.amplitude * wave)
+    }
+
+    /// The numbers of the points along a crest, and of the places for trees. 0 is in the middle.
+    fn steps_across(&self) -> std::ops::RangeInclusive<i32> {
+        let steps_each_way = (self.width / 40.0) as i32;
+        -steps_each_way..=steps_each_way
+    }
+
+    /// Draws small trees along the crest of the range with this index.
+    fn draw_trees(&self, range: usize, canvas: &mut Canvas) {
+        let color = Color::hex(HILLS[range].crest_color) * Color::hex(0xb4bcc8);
+        let range_scale = self.scale * (0.25 + 0.1 * range as f32);
+        for tree in self.steps_across() {
+            // Three neighbours share one of the two numbers, so the trees stand in groves.
+            let grove_chance = ease::scatter([tree / 3, range as i32, 2]);
+            let own_chance = ease::scatter([tree, range as i32, 3]);
+            if grove_chance * own_chance > 0.45 {
+                let foot = self.crest(range, tree as f32 * 15.0) + vec2(0.0, 2.0);
+                let size = 0.7 + 0.6 * ease::scatter([tree, 0, 4]);
+                canvas
+                    .sprite("far-tree", foot)
+                    .scale(range_scale * size)
+                    .color(color);
+            }
+        }
+    }
+
+    /// Draws the range with this index.
+    fn draw_hills(&self, range: usize, canvas: &mut Canvas) {
+        // It reaches down only as far as the range in front of it can dip.
+        let foot_height = match HILLS.get(range + 1) {
+            Some(nearer) => nearer.height - 1.5 * nearer.amplitude,
+            None => -BELOW_SURFACE,
+        };
+        let ribs = self.steps_across().map(|step| {
+            let x = step as f32 * 20.0;
+            let crest = self.crest(range, x);
+            [crest, self.point(x, foot_height).max(crest)]
+        });
+        let hills = &HILLS[range];
+        canvas
+            .band(ribs)
+            .gradient(Color::hex(hills.crest_color), Color::hex(hills.foot_color));
     }
 }

@@ -1,257 +1,264 @@
-//! The earth in cut-away: strata of layered paper, the shaft's walls and the water table.
+//! The soil in cross-section: its strata, the two walls and the water table.
+//!
+//! Each stratum looks like a stack of paper sheets. The wavy line between two sheets is a seam.
 
-use super::{CREAM, Ground, INK, WATER, is_distant};
+use super::ground::{CAVES, Ground, is_distant, power_of_two_below, sample_points, view_size};
+use super::palette::{CREAM, INK, WATER};
+use super::{SCREEN_SIDE, animation_time, pebbles};
+use crate::tuning::STRATUM_COUNT;
 use jam_engine::prelude::*;
 
-/// Each stratum's colours at its top and its bottom.
-const STRATA: [[u32; 2]; 5] = [
-    [0x5a362c, 0x3a211f],
-    [0x7c3a28, 0x52241f],
-    [0x4d2b3a, 0x31202f],
-    [0x34364f, 0x1d1e33],
-    [0x2a1b54, 0x120c28],
-];
-const FOSSILS: [&[&str]; 5] = [
-    &["fossil-bone"],
-    &["fossil-bone", "fossil-fern"],
-    &["fossil-fern", "fossil-shell"],
-    &["fossil-ammonite", "fossil-fish", "fossil-shell"],
-    &["fossil-ammonite", "fossil-fish"],
-];
-const PAPER: Color = Color::hex(0xffd9b0);
-/// The thickness of a sub-band, close up.
-const BAND: f32 = 5.5;
+/// A stratum's colour at its top and at its bottom.
+struct StratumColors {
+    top: u32,
+    bottom: u32,
+}
 
-/// The line between two sheets of paper.
+#[rustfmt::skip]
+const STRATUM_COLORS: [StratumColors; STRATUM_COUNT] = [
+    StratumColors { top: 0x5a362c, bottom: 0x3a211f },
+    StratumColors { top: 0x7c3a28, bottom: 0x52241f },
+    StratumColors { top: 0x4d2b3a, bottom: 0x31202f },
+    StratumColors { top: 0x34364f, bottom: 0x1d1e33 },
+    StratumColors { top: 0x2a1b54, bottom: 0x120c28 },
+];
+/// The colours of the water table's layers, from the top down.
+const WATER_LAYERS: [u32; 4] = [0x8dfbee, 0x2fd0e6, 0x1784d6, 0x0f4a8b];
+/// The colour of a sheet's cut edge.
+const PAPER: Color = Color::hex(0xffd9b0);
+
+/// The thickness of a sheet, seen close up.
+const SHEET_THICKNESS: f32 = 5.5;
+/// Sheets get twice as thick each time that the view doubles beyond this size.
+const MERGE_SHEETS_FROM: f32 = 90.0;
+/// The seams' waves grow with the view beyond this size, so that they can still be seen.
+const GROW_WAVES_FROM: f32 = 160.0;
+/// No seam strays further from its depth than this many times its `wave_size`.
+const MAX_WAVE: f32 = 2.0;
+
+/// The top edge of a sheet.
 #[derive(Clone, Copy)]
 struct Seam {
+    /// The depth that it waves around.
     depth: f32,
     stratum: usize,
-    is_first: bool,
-    /// How large its waves are.
-    swell: f32,
+    /// Whether it is also the top edge of its stratum.
+    starts_stratum: bool,
+    /// Scales both the height and the length of its waves.
+    wave_size: f32,
 }
 
 impl Seam {
-    fn at(self, x: f32) -> Vec2 {
-        let (key, along) = (self.depth * 1.7, x / self.swell);
-        let wave = (along * 0.085 + key).sin()
-            + 0.55 * (along * 0.19 + 2.3 * key).sin()
-            + 0.18 * (along * 0.47 + key).sin();
-        vec2(
-            x,
-            self.depth + wave * self.swell * (self.depth / 14.0 / self.swell).min(1.0),
-        )
+    /// Its point at `x`. Three sines with unrelated periods add up to a line that never repeats.
+    fn point(self, x: f32) -> Vec2 {
+        let phase = self.depth * 1.7;
+        let along = x / self.wave_size;
+        let wave = (along * 0.085 + phase).sin()
+            + 0.55 * (along * 0.19 + 2.3 * phase).sin()
+            + 0.18 * (along * 0.47 + phase).sin();
+        // The waves die away towards the surface, which is flat.
+        let strength = (self.depth / 14.0 / self.wave_size).min(1.0);
+        vec2(x, self.depth + wave * self.wave_size * strength)
     }
 }
 
-fn bottom_of(ground: &Ground, stratum: usize) -> f32 {
-    ground
-        .numbers
-        .stratum
-        .get(stratum + 1)
-        .map_or(ground.run.earth.water_table, |next| next.top)
+/// How finely the soil is drawn at the current zoom.
+struct Detail {
+    /// How many sheets are drawn as one: 1, 2, 4 and so on.
+    merged_sheets: f32,
+    wave_size: f32,
+    /// The x of each point along a seam.
+    xs: Vec<f32>,
 }
 
+impl Detail {
+    fn new(canvas: &Canvas) -> Self {
+        let area = canvas.visible();
+        Self {
+            merged_sheets: power_of_two_below((view_size(canvas) / MERGE_SHEETS_FROM).max(1.0)),
+            wave_size: 1.05 * (view_size(canvas) / GROW_WAVES_FROM).max(1.0),
+            xs: sample_points(area.min.x, area.max.x, area.size().x / 70.0),
+        }
+    }
+}
+
+/// Draws all of the soil that the current camera shows.
 pub fn draw(ground: &Ground, canvas: &mut Canvas) {
     let area = canvas.visible();
-    // From afar, every second seam is left out, and then every second again.
-    let coarse = (area.size().min_element() / 90.0)
-        .max(1.0)
-        .log2()
-        .floor()
-        .exp2();
-    let (swell, pixel) = (
-        1.05 * (area.size().min_element() / 160.0).max(1.0),
-        canvas.pixel_length(),
-    );
-    let seams = ground
-        .numbers
-        .stratum
-        .iter()
-        .enumerate()
-        .flat_map(|(stratum, layer)| {
-            let count = ((bottom_of(ground, stratum) - layer.top) / BAND / coarse)
-                .floor()
-                .max(1.0) as i32;
-            (0..count).map(move |band| Seam {
-                depth: layer.top + band as f32 * BAND * coarse,
-                stratum,
-                is_first: band == 0,
-                swell,
-            })
-        });
-    let table = Seam {
+    let detail = Detail::new(canvas);
+    let wave_margin = MAX_WAVE * detail.wave_size;
+    let water_table = Seam {
         depth: ground.run.earth.water_table,
-        stratum: 4,
-        is_first: true,
-        swell: 0.3 * swell,
-    };
-    let step = (area.size().x / 70.0).log2().ceil().exp2();
-    let xs = || {
-        ((area.min.x / step).floor() as i32..=(area.max.x / step).ceil() as i32)
-            .map(|index| index as f32 * step)
+        stratum: CAVES,
+        starts_stratum: true,
+        wave_size: 0.3 * detail.wave_size,
     };
 
-    let mut seams = seams.chain([table]).peekable();
-    while let (Some(seam), Some(&next)) = (seams.next(), seams.peek()) {
-        if next.depth + 2.0 * swell < area.min.y || seam.depth - 2.0 * swell > area.max.y {
-            continue;
+    let mut seams = seams(ground, &detail);
+    seams.push(water_table);
+    for &[top, bottom] in seams.array_windows() {
+        if bottom.depth + wave_margin >= area.min.y && top.depth - wave_margin <= area.max.y {
+            let color = sheet_color(top, ground, &detail);
+            draw_sheet(top, bottom, color, &detail, canvas);
         }
-        let [top, bottom] = STRATA[seam.stratum].map(Color::hex);
-        let down = ease::progress(
-            seam.depth,
-            ground.numbers.stratum[seam.stratum].top,
-            bottom_of(ground, seam.stratum),
-        );
-        let color = top.mix(
-            bottom,
-            0.5 * down + 0.5 * ease::scatter([seam.depth as i32, 0, 0]),
-        );
-        // Veins of the neighbouring strata run through it.
-        let vein = (seam.depth / (9.0 * coarse)).sin() * (seam.depth / (23.0 * coarse) + 1.0).sin();
-        let neighbour = if vein > 0.0 {
-            (seam.stratum + 1).min(4)
-        } else {
-            seam.stratum.saturating_sub(1)
-        };
-        let color = color.mix(
-            Color::hex(STRATA[neighbour][0]),
-            0.6 * vein.abs() / coarse.sqrt(),
-        );
-        // Each sheet lies under the one above, in its shadow.
-        let (shadow, shaded) = (
-            vec2(0.0, 0.7 * swell),
-            color.mix(INK, if seam.is_first { 0.5 } else { 0.24 }),
-        );
-        canvas
-            .band(xs().map(|x| [seam.at(x), seam.at(x) + shadow]))
-            .gradient(shaded, color)
-            .grainy();
-        canvas
-            .band(xs().map(|x| {
-                [
-                    seam.at(x) + shadow * 0.9,
-                    next.at(x).max(seam.at(x) + shadow),
-                ]
-            }))
-            .gradient(color, color.mix(PAPER, 0.025))
-            .grainy();
-        canvas
-            .polyline(xs().map(|x| seam.at(x)))
-            .width(if seam.is_first { 2.2 } else { 1.2 } * pixel)
-            .color(PAPER.alpha(if seam.is_first { 0.4 } else { 0.07 }));
     }
     if !is_distant(canvas) {
-        scatter(ground, canvas);
+        pebbles::draw(ground, canvas);
     }
-    if ground.walls > 0.0 {
-        walls(ground, canvas);
+    if ground.wall_opacity > 0.0 {
+        draw_wall(-1.0, area.min.x, ground, canvas);
+        draw_wall(1.0, area.max.x, ground, canvas);
     }
-    for (layer, color) in [0x8dfbee, 0x2fd0e6, 0x1784d6, 0x0f4a8b]
-        .into_iter()
-        .enumerate()
-        .filter(|_| area.max.y > table.depth - 2.0 * swell)
-    {
-        let drift = (ground.time.0 % 3600.0) as f32 * (3.0 - 2.0 * layer as f32);
-        let crest = |x: f32| {
-            vec2(
-                x,
-                table.at(x + drift).y + (layer * layer) as f32 * 0.9 * swell,
-            )
-        };
-        canvas
-            .band(xs().map(|x| [crest(x), vec2(x, area.max.y).max(crest(x))]))
-            .color(Color::hex(color));
+    if area.max.y > water_table.depth - wave_margin {
+        draw_water_table(water_table, ground.time, &detail, canvas);
     }
 }
 
-/// Pebbles and fossils, which have no outline and stop nothing.
-fn scatter(ground: &Ground, canvas: &mut Canvas) {
-    let area = canvas.visible();
-    let faintness = 1.0 - ease::progress(area.size().min_element(), 110.0, 220.0);
-    let cells = |from: f32, to: f32| (from / 5.0).floor() as i32 - 1..=(to / 5.0) as i32 + 1;
-    for (row, column) in cells(area.min.y.max(15.0), area.max.y)
-        .flat_map(|row| cells(area.min.x, area.max.x).map(move |column| (row, column)))
-    {
-        let roll = |salt| ease::scatter([column, row, salt]);
-        let at = (ivec2(column, row).as_vec2() + vec2(roll(1), roll(2))) * 5.0;
-        let stratum = ground.numbers.stratum_at(at.y);
-        let (name, scale, alpha) = match roll(0) {
-            ..0.035 => (
-                FOSSILS[stratum][(roll(3) * FOSSILS[stratum].len() as f32) as usize],
-                0.04,
-                0.13,
-            ),
-            ..0.1 if stratum == 4 => (
-                "sparkle",
-                0.02,
-                0.2 + 0.2 * (ground.time.0 + f64::from(9.0 * roll(3))).sin() as f32,
-            ),
-            roll if roll < [0.4, 0.3, 0.95, 0.3, 0.2][stratum] => (
-                ["pebble-a", "pebble-b"][usize::from(row % 2 == 0)],
-                0.018 + 0.04 * roll,
-                0.09,
-            ),
-            _ => continue,
-        };
-        canvas
-            .sprite(name, at)
-            .scale(scale)
-            .rotate(6.0 * roll(4))
-            .alpha(alpha * faintness);
-    }
-}
-
-fn walls(ground: &Ground, canvas: &mut Canvas) {
-    let (area, edge) = (
-        canvas.visible(),
-        (ground.run.earth.half_width + 0.8) * ground.stretch,
-    );
-    let step = (area.size().y / 60.0).log2().ceil().exp2();
-    for (side, outer) in [(-1.0, area.min.x), (1.0, area.max.x)]
-        .into_iter()
-        .filter(|(side, outer)| side * outer > edge - 3.0)
-    {
-        let rows = || {
-            ((area.min.y.max(0.0) / step).floor() as i32..=(area.max.y / step).ceil() as i32)
-                .map(|row| row as f32 * step)
-        };
-        let face = |y: f32| {
-            vec2(
-                side * (edge + 0.5 * (y * 0.31).sin() + 0.3 * (y * 0.83 + side).sin()),
-                y,
-            )
-        };
-        let far = |y: f32| vec2(side * (side * outer).max(side * face(y).x), y);
-        canvas
-            .band(rows().map(|y| [face(y), far(y)]))
-            .color(INK.alpha(0.42 * ground.walls));
-        canvas
-            .polyline(rows().map(face))
-            .width(2.0 * area.size().y / 720.0)
-            .color(PAPER.alpha(0.16 * ground.walls));
-    }
-}
-
-pub fn draw_best(canvas: &mut Canvas, depth: f32) {
-    let area = canvas.visible();
-    if depth > 0.0 && area.contains(vec2(area.center().x, depth)) {
-        let unit = area.size().min_element() / 720.0;
-        for dash in (0..(area.size().x / unit / 14.0) as i32)
-            .map(|dash| area.min.x + 14.0 * unit * dash as f32)
-        {
-            canvas
-                .rect(Rect::centered(vec2(dash, depth), vec2(6.0, 1.6) * unit))
-                .color(CREAM.alpha(0.4));
+/// The top edge of every sheet, from the surface down.
+fn seams(ground: &Ground, detail: &Detail) -> Vec<Seam> {
+    let mut seams = Vec::new();
+    for (index, stratum) in ground.numbers.stratum.iter().enumerate() {
+        let thickness = ground.run.earth.stratum_bottom(index, ground.numbers) - stratum.top;
+        let sheet_count = (thickness / SHEET_THICKNESS / detail.merged_sheets)
+            .floor()
+            .max(1.0);
+        for sheet in 0..sheet_count as i32 {
+            seams.push(Seam {
+                depth: stratum.top + sheet as f32 * SHEET_THICKNESS * detail.merged_sheets,
+                stratum: index,
+                starts_stratum: sheet == 0,
+                wave_size: detail.wave_size,
+            });
         }
-        canvas
-            .text(
-                vec2(area.max.x - 24.0 * unit, depth - 9.0 * unit),
-                "best depth",
-            )
-            .align(Anchor::BottomRight)
-            .size(17.0 * unit)
-            .color(WATER.mix(CREAM, 0.8).alpha(0.7));
     }
+    seams
+}
+
+/// The colour of the sheet below `seam`.
+fn sheet_color(seam: Seam, ground: &Ground, detail: &Detail) -> Color {
+    // Its place between its stratum's two colours is half by depth, and half by chance.
+    let stratum_top = ground.numbers.stratum[seam.stratum].top;
+    let stratum_bottom = ground
+        .run
+        .earth
+        .stratum_bottom(seam.stratum, ground.numbers);
+    let by_depth = ease::progress(seam.depth, stratum_top, stratum_bottom);
+    let by_chance = ease::scatter([seam.depth as i32, 0, 0]);
+    let colors = &STRATUM_COLORS[seam.stratum];
+    let color =
+        Color::hex(colors.top).mix(Color::hex(colors.bottom), 0.5 * by_depth + 0.5 * by_chance);
+
+    // Veins run through it: of the stratum below where this is positive, and else of the one above.
+    let merged = detail.merged_sheets;
+    let vein = (seam.depth / (9.0 * merged)).sin() * (seam.depth / (23.0 * merged) + 1.0).sin();
+    let neighbour = if vein > 0.0 {
+        (seam.stratum + 1).min(CAVES)
+    } else {
+        seam.stratum.saturating_sub(1)
+    };
+    let vein_color = Color::hex(STRATUM_COLORS[neighbour].top);
+    color.mix(vein_color, 0.6 * vein.abs() / merged.sqrt())
+}
+
+/// Draws the sheet between two seams.
+fn draw_sheet(top: Seam, bottom: Seam, color: Color, detail: &Detail, canvas: &mut Canvas) {
+    let xs = &detail.xs;
+
+    // The shadow that the sheet above casts on it.
+    let shadow = vec2(0.0, 0.7 * detail.wave_size);
+    let darkness = if top.starts_stratum { 0.5 } else { 0.24 };
+    canvas
+        .band(xs.iter().map(|&x| [top.point(x), top.point(x) + shadow]))
+        .gradient(color.mix(INK, darkness), color)
+        .grainy();
+
+    // The rest of the sheet. It overlaps the shadow a little, so that no gap shows.
+    let ribs = xs.iter().map(|&x| {
+        let upper = top.point(x) + shadow * 0.9;
+        let lower = bottom.point(x).max(top.point(x) + shadow);
+        [upper, lower]
+    });
+    canvas
+        .band(ribs)
+        .gradient(color, color.mix(PAPER, 0.025))
+        .grainy();
+
+    // The cut edge, which is bolder between two strata.
+    let edge_pixels = if top.starts_stratum { 2.2 } else { 1.2 };
+    let edge_width = edge_pixels * canvas.pixel_length();
+    let edge_alpha = if top.starts_stratum { 0.4 } else { 0.07 };
+    canvas
+        .polyline(xs.iter().map(|&x| top.point(x)))
+        .width(edge_width)
+        .color(PAPER.alpha(edge_alpha));
+}
+
+/// Darkens the soil from a wall out to `screen_edge`. `side` is -1 for left and 1 for right.
+fn draw_wall(side: f32, screen_edge: f32, ground: &Ground, canvas: &mut Canvas) {
+    // The wall's face is wavy by this much, and stays outside the room that the tips have.
+    const ROUGHNESS: f32 = 0.8;
+    let distance = (ground.run.earth.half_width + ROUGHNESS) * ground.stretch;
+    let screen_distance = side * screen_edge;
+    if screen_distance <= distance - 3.0 {
+        return;
+    }
+
+    let area = canvas.visible();
+    let mut face = Vec::new();
+    for y in sample_points(area.min.y.max(0.0), area.max.y, area.size().y / 60.0) {
+        let x = distance + 0.5 * (y * 0.31).sin() + 0.3 * (y * 0.83 + side).sin();
+        face.push(vec2(side * x, y));
+    }
+    let ribs = face.iter().map(|&point| {
+        let outer_x = side * screen_distance.max(side * point.x);
+        [point, vec2(outer_x, point.y)]
+    });
+    canvas
+        .band(ribs)
+        .color(INK.alpha(0.42 * ground.wall_opacity));
+    canvas
+        .polyline(face)
+        .width(2.0 * area.size().y / SCREEN_SIDE)
+        .color(PAPER.alpha(0.16 * ground.wall_opacity));
+}
+
+/// Fills the view below `surface` with layers of water, whose waves drift at different speeds.
+fn draw_water_table(surface: Seam, time: Seconds, detail: &Detail, canvas: &mut Canvas) {
+    let bottom = canvas.visible().max.y;
+    for (layer, color) in WATER_LAYERS.into_iter().enumerate() {
+        let drift = animation_time(time) * (3.0 - 2.0 * layer as f32);
+        let below_surface = (layer * layer) as f32 * 0.9 * detail.wave_size;
+        let ribs = detail.xs.iter().map(|&x| {
+            let crest = surface.point(x + drift).y + below_surface;
+            [vec2(x, crest), vec2(x, bottom.max(crest))]
+        });
+        canvas.band(ribs).color(Color::hex(color));
+    }
+}
+
+/// Draws a dashed line across the view at the player's best depth, if there is one.
+pub fn draw_best_depth(canvas: &mut Canvas, depth: f32) {
+    const DASH_SPACING: f32 = 14.0;
+
+    let area = canvas.visible();
+    if depth <= 0.0 || !area.contains(vec2(area.center().x, depth)) {
+        return;
+    }
+    // Sizes are given in screen space, so that the line looks the same at any zoom.
+    let unit = view_size(canvas) / SCREEN_SIDE;
+    let dash_count = (area.size().x / unit / DASH_SPACING) as i32;
+    for dash in 0..dash_count {
+        let x = area.min.x + DASH_SPACING * unit * dash as f32;
+        canvas
+            .rect(Rect::centered(vec2(x, depth), vec2(6.0, 1.6) * unit))
+            .color(CREAM.alpha(0.4));
+    }
+    canvas
+        .text(
+            vec2(area.max.x - 24.0 * unit, depth - 9.0 * unit),
+            "best depth",
+        )
+        .align(Anchor::BottomRight)
+        .size(17.0 * unit)
+        .color(WATER.mix(CREAM, 0.8).alpha(0.7));
 }
