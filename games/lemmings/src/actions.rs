@@ -2,21 +2,26 @@
 
 use jam_engine::prelude::*;
 
+/// An action of the player's. At the title, the four directions work the menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Act {
     Up,
     Down,
     Left,
     Right,
-    /// Also starts a run.
+    /// Stays put, keeps the beat and pulls the tail in. It also starts a run.
     Flourish,
+    /// After a run: play the same board again.
     SameSeed,
+    /// After a run: go back to the title.
     Title,
+    /// Opens the engine's screen for measuring latency.
     Calibrate,
-    /// From the pause menu.
+    /// From the pause menu: start a new run.
     Restart,
+    /// From the pause menu: end this run.
     GiveUp,
-    /// The title's cards, by mouse or finger.
+    /// A click or tap on one of the title's cards, counted from the left.
     Card(u8),
 }
 
@@ -30,13 +35,19 @@ impl Act {
         Self::Down,
     ];
 
-    /// The step of a move, in columns and rows.
+    /// The same, without the hop back.
+    pub const ONWARD_MOVES: [Self; 4] = [Self::Up, Self::Flourish, Self::Left, Self::Right];
+
+    /// The step of a move, in columns and rows. `None` if this action is not a move.
     pub fn step(self) -> Option<IVec2> {
-        let steps = [IVec2::Y, IVec2::ZERO, IVec2::NEG_X, IVec2::X, IVec2::NEG_Y];
-        Self::MOVES
-            .iter()
-            .position(|&other| other == self)
-            .map(|index| steps[index])
+        match self {
+            Self::Up => Some(IVec2::Y),
+            Self::Down => Some(IVec2::NEG_Y),
+            Self::Left => Some(IVec2::NEG_X),
+            Self::Right => Some(IVec2::X),
+            Self::Flourish => Some(IVec2::ZERO),
+            _ => None,
+        }
     }
 }
 
@@ -68,6 +79,7 @@ impl Action for Act {
             Binding::new(Self::SameSeed, "Same seed", &[KeyR, PadWest]),
             Binding::new(Self::Title, "Title", &[KeyT, PadEast]),
             Binding::new(Self::Calibrate, "Calibrate", &[KeyC, PadNorth]),
+            // These have no key. The pause menu and the title's cards send them.
             Binding::new(Self::Restart, "Restart", &[]),
             Binding::new(Self::GiveUp, "Give up", &[]),
             Binding::new(Self::Card(0), "Parade", &[]),

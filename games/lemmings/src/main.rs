@@ -1,4 +1,8 @@
-//! When Life Gives You Lemmings: lead a parade as far as you can, one hop a beat, while the song speeds up.
+//! When Life Gives You Lemmings: lead a parade as far as you can, one hop a beat, while the song
+//! speeds up.
+//!
+//! [`rules`] decides what happens and draws nothing. [`view`] draws it and changes nothing. [`bot`]
+//! plays by itself. This file hands the three to the engine.
 #![windows_subsystem = "windows"]
 
 mod actions;
@@ -11,8 +15,9 @@ use actions::Act;
 use jam_engine::prelude::*;
 use rules::Lemmings;
 
-const CREDITS: &str = "Code, art, music and levels by the jam-engine developers, after the Summer Melon Jam 2024 game of the \
-                       same name.\n\nThe band plays the FluidR3 soundfont, © Frank Wen (MIT licence).";
+const CREDITS: &str = "Code, art, music and levels by the jam-engine developers, after the \
+                       Summer Melon Jam 2024 game of the same name.\n\n\
+                       The band plays the FluidR3 soundfont, © Frank Wen (MIT licence).";
 
 impl Game for Lemmings {
     type Action = Act;
@@ -39,7 +44,7 @@ impl Game for Lemmings {
             .pause_item("End the run", Act::GiveUp)
             .theme(view::THEME)
             .credits(CREDITS)
-            .look(view::Picture::default())
+            .look(view::LemmingsLook::default())
             .bot(bot::Marcher::new(bot::Skill::FLAWLESS, 0))
     }
 
@@ -52,7 +57,7 @@ impl Game for Lemmings {
     }
 
     fn hash_state(&self, hash: &mut StateHash) {
-        self.add_to(hash);
+        self.add_to_hash(hash);
     }
 }
 

@@ -1,144 +1,312 @@
-//! Finding the best moves for the next few beats, by the real rule of movement.
+//! Finds the best moves for the next few beats, by the real rule of movement.
+//!
+//! The method is dynamic programming over beats and cells. On each beat every path tries every
+//! move, and of the paths that end in one cell only that with the highest score is kept. A path
+//! scores for being far ahead and for meeting strays, and loses for risks to leader or tail.
 
 use crate::actions::Act;
-use crate::rules::lane::{COLUMNS, Ground, Kind, has, land};
-use crate::rules::run::{Run, Stray};
-use crate::tuning::Numbers;
+use crate::rules::cells::{COLUMNS, MIDDLE_COLUMN, has};
+use crate::rules::lane::{Ground, Kind};
+use crate::rules::movement::land;
+use crate::rules::run::Run;
+use crate::tuning::{MAX_TAIL, Numbers};
 use jam_engine::prelude::*;
 
 /// The most beats that a plan looks ahead.
-pub const DEEPEST: usize = 16;
-/// Rows behind the leader that a plan may visit.
-const BACK: i32 = 3;
-const ROWS: usize = DEEPEST + BACK as usize + 2;
+pub const MOST_BEATS: usize = 16;
+/// The rows behind the leader that a plan may visit.
+const ROWS_BACK: i32 = 3;
+/// Enough rows for all that a plan can reach.
+const ROWS: usize = MOST_BEATS + ROWS_BACK as usize + 2;
+/// Paths this many rows behind the furthest are dropped. They do not win, and are most of the work.
+const HOPELESS_ROWS: i32 = 7;
+/// A plan knows of no more strays than [`Path::met_strays`] has bits.
+const MOST_STRAYS: usize = u32::BITS as usize;
+/// It goes after strays only when the leader is more than this many rows ahead of the dusk.
+const LEAD_FOR_STRAYS: f32 = 2.0;
 
-/// The best way found to one cell on one beat.
+// On each beat a path scores 1 for each row that it is ahead of its start. These are on that scale.
+
+/// The cost of each column from the middle of the board.
+const OFF_CENTRE_COST: f32 = 0.03;
+/// The cost of each row by which the leader is less than `SAFE_LEAD` rows ahead of the dusk.
+const DUSK_COST: f32 = 40.0;
+const SAFE_LEAD: f32 = 1.5;
+/// The cost of being on a road that the tail is on too.
+const TAILS_ROAD_COST: f32 = 30.0;
+/// The same, if the very next move goes where a vehicle stands that may brake and stay there.
+const BRAKING_VEHICLE_COST: f32 = 1e4;
+/// The cost of letting a train hit the tail.
+const LOST_TAIL_COST: f32 = 60.0;
+/// A stray is worth as much as being this many rows further on for the whole plan.
+const STRAY_ROWS: usize = 5;
+
+/// The first two moves of a path.
 #[derive(Clone, Copy)]
-struct Way {
-    worth: f32,
-    first_moves: [Act; 2],
-    /// A bit for each stray that it has met.
-    met: u32,
-    /// The rows of the leader's latest cells, and how many of them the tail stands on.
-    trail: [i32; 8],
-    tail: usize,
-    /// The row below which the owl hunts.
-    edge: f32,
+pub struct Plan {
+    pub first: Act,
+    pub second: Act,
 }
 
-/// The first two moves of the best plan from `cell`, whose first move is on `beat`. If every plan is fatal, those
-/// of the one that lasts longest.
-pub fn best_moves(run: &Run, numbers: &Numbers, cell: IVec2, beat: i64, depth: usize) -> [Act; 2] {
-    let followers = run.parade.followers.len();
-    let longest_tail = followers.min(numbers.parade.longest_tail.into());
-    let wants_strays =
-        followers < numbers.parade.most_followers.into() && cell.y as f32 > run.edge + 2.0;
-    let strays: Vec<IVec2> = run
-        .strays
-        .query::<&Stray>()
-        .iter()
-        .map(|stray| stray.0)
-        .filter(|_| wants_strays)
-        .take(32)
-        .collect();
-    let mut start = Way {
-        worth: 0.0,
-        first_moves: [Act::Flourish; 2],
-        met: 0,
-        trail: [cell.y; 8],
-        tail: 0,
-        edge: run.edge,
-    };
-    for follower in run.parade.tail() {
-        (start.trail[follower.lag.clamp(1, 8) - 1], start.tail) =
-            (follower.cell.y, start.tail.max(follower.lag.min(8)));
+/// One way for the leader to go, as far as the search has come.
+#[derive(Clone, Copy)]
+struct Path {
+    /// Where it ends.
+    cell: IVec2,
+    score: f32,
+    plan: Plan,
+    /// A bit for each of [`Search::strays`] that it has met.
+    met_strays: u32,
+    /// The rows of the cells that the leader has left, latest first.
+    rows_left: [i32; MAX_TAIL],
+    /// How many of those cells the tail stands on.
+    tail_length: usize,
+    /// Where the dusk has got to.
+    dusk_row: f32,
+}
+
+impl Path {
+    /// A path of no moves, with the tail and the dusk as they are in `run`.
+    fn starting_at(cell: IVec2, run: &Run) -> Self {
+        let mut path = Self {
+            cell,
+            score: 0.0,
+            plan: Plan {
+                first: Act::Flourish,
+                second: Act::Flourish,
+            },
+            met_strays: 0,
+            rows_left: [cell.y; MAX_TAIL],
+            tail_length: 0,
+            dusk_row: run.owl.dusk_row,
+        };
+        for follower in run.parade.tail() {
+            path.rows_left[follower.lag.clamp(1, MAX_TAIL) - 1] = follower.cell.y;
+            path.tail_length = path.tail_length.max(follower.lag.min(MAX_TAIL));
+        }
+        path
     }
 
-    let mut ways = vec![(cell, start)];
-    for ahead in 0..depth.min(DEEPEST) {
-        let (lowest, beat) = (cell.y - BACK, beat + ahead as i64);
-        let grounds: Vec<Ground> = (lowest - 1..=cell.y + ahead as i32 + 1)
-            .map(|row| run.board.ground(row, beat))
-            .collect();
-        let is_train = |row: i32| {
-            run.board.lane(row).kind() == Kind::Railway && run.board.ground(row, beat).deadly != 0
-        };
-        let trains: Vec<i32> = (cell.y - 8..=cell.y + ahead as i32)
-            .filter(|&row| is_train(row))
-            .collect();
-        let mut reached = [[None::<Way>; COLUMNS as usize]; ROWS];
-        for (&(from, way), act) in ways.iter().flat_map(|way| Act::MOVES.map(|act| (way, act))) {
-            let landing = land(from, act.step().unwrap_or_default(), |row| {
-                grounds[(row - lowest + 1) as usize]
-            });
-            let to = landing.cell;
-            if landing.is_fatal || landing.is_blocked || to.y < lowest {
-                continue;
-            }
-            let mut way = way;
-            if let Some(first) = way.first_moves.get_mut(ahead) {
-                *first = act;
-            }
-            if to != from {
-                way.trail.rotate_right(1);
-                (way.trail[0], way.tail) = (from.y, (way.tail + 1).min(longest_tail));
-            }
-            way.tail = way.tail.saturating_sub(if act == Act::Flourish {
-                numbers.parade.gather.into()
-            } else {
-                0
-            });
-            way.worth += (to.y - cell.y) as f32 - 0.03 * (to.x - COLUMNS / 2).abs() as f32;
-            way.edge =
-                (way.edge + numbers.owl.creep).max(to.y as f32 - f32::from(numbers.owl.slack));
-            way.worth -= 40.0 * (way.edge + 1.5 - to.y as f32).max(0.0);
-            // Traffic that brakes for the tail is not where a plan expects it, so a plan keeps out of the tail's roads.
-            if way.trail[..way.tail].contains(&to.y) && run.board.lane(to.y).kind() == Kind::Road {
-                let may_stay_put =
-                    ahead == 0 && has(run.board.ground(to.y, beat - 1).deadly_after, to.x);
-                way.worth -= if may_stay_put { 1e4 } else { 30.0 };
-            }
-            if way.trail[..way.tail].iter().any(|row| trains.contains(row)) {
-                (way.worth, way.tail) = (way.worth - 60.0, 0);
-            }
-            if let Some(stray) = strays
-                .iter()
-                .position(|&stray| stray == to)
-                .filter(|stray| way.met >> stray & 1 == 0)
-            {
-                // Sooner is better, or a plan could put it off for ever.
-                (way.worth, way.met) =
-                    (way.worth + (5 * depth - ahead) as f32, way.met | 1 << stray);
-            }
-            let best = &mut reached[(to.y - lowest) as usize][to.x as usize];
-            if best.is_none_or(|best| way.worth > best.worth) {
-                *best = Some(way);
-            }
-        }
-        let rows = (lowest..).zip(&reached);
-        let next: Vec<_> = rows
-            .flat_map(|(row, ways)| {
-                (0..)
-                    .zip(ways)
-                    .filter_map(move |(column, way)| Some((ivec2(column, row), (*way)?)))
-            })
-            .collect();
-        let Some(&(furthest, _)) = next.last() else {
+    /// The rows that the tail stands on.
+    fn tail_rows(&self) -> &[i32] {
+        &self.rows_left[..self.tail_length]
+    }
+}
+
+/// The board on one beat of a plan, worked out once for all paths.
+struct Forecast {
+    /// How many of the plan's moves come before this beat.
+    moves_made: usize,
+    beat: i64,
+    /// The ground of each row from `first_row` on.
+    grounds: Vec<Ground>,
+    first_row: i32,
+    /// The rows that a train fills.
+    train_rows: Vec<i32>,
+}
+
+impl Forecast {
+    fn ground(&self, row: i32) -> Ground {
+        self.grounds[(row - self.first_row) as usize]
+    }
+}
+
+/// What stays the same throughout one search.
+struct Search<'a> {
+    run: &'a Run,
+    numbers: &'a Numbers,
+    start: IVec2,
+    /// The lowest row that a path may visit.
+    lowest_row: i32,
+    /// The beats that it plans for.
+    depth: usize,
+    /// The cells that the tail covers at full stretch.
+    longest_tail: usize,
+    /// The strays that are worth meeting.
+    strays: Vec<IVec2>,
+}
+
+/// The best plan of `depth` beats from `start`, whose first move is on `first_beat`. If every path
+/// is fatal, it is the plan of one that lasts longest.
+pub fn best_plan(
+    run: &Run,
+    numbers: &Numbers,
+    start: IVec2,
+    first_beat: i64,
+    depth: usize,
+) -> Plan {
+    let search = Search::new(run, numbers, start, depth);
+    let no_moves = Path::starting_at(start, run);
+
+    let mut paths = vec![no_moves];
+    for moves_made in 0..depth.min(MOST_BEATS) {
+        let forecast = search.forecast(first_beat, moves_made);
+        let mut longer_paths = search.extend_all(&paths, &forecast);
+        let Some(furthest) = longer_paths.last() else {
             break;
         };
-        // Ways that have fallen this far behind do not win, and are most of the work.
-        ways = next
-            .into_iter()
-            .filter(|(cell, way)| cell.y + 7 > furthest.y || way.met != 0)
-            .collect();
+        let hopeless_row = furthest.cell.y - HOPELESS_ROWS;
+        longer_paths.retain(|path| path.cell.y > hopeless_row || path.met_strays != 0);
+        paths = longer_paths;
     }
-    // What follows a plan is unknown, except that a meadow is safe.
-    let worth = |(cell, way): &(IVec2, Way)| {
-        way.worth
-            + (depth * depth) as f32 / 4.0
-                * f32::from(run.board.lane(cell.y).kind() == Kind::Meadow)
-    };
-    ways.iter()
-        .max_by(|a, b| worth(a).total_cmp(&worth(b)))
-        .map_or(start.first_moves, |best| best.1.first_moves)
+
+    let best = paths
+        .iter()
+        .max_by(|a, b| search.final_score(a).total_cmp(&search.final_score(b)));
+    best.unwrap_or(&no_moves).plan
+}
+
+impl<'a> Search<'a> {
+    fn new(run: &'a Run, numbers: &'a Numbers, start: IVec2, depth: usize) -> Self {
+        let followers = run.parade.followers.len();
+        let has_room = followers < numbers.parade.most_followers.into();
+        let has_time = start.y as f32 > run.owl.dusk_row + LEAD_FOR_STRAYS;
+        let mut strays = Vec::new();
+        if has_room && has_time {
+            strays = run.strays.cells();
+            strays.truncate(MOST_STRAYS);
+        }
+        Self {
+            run,
+            numbers,
+            start,
+            lowest_row: start.y - ROWS_BACK,
+            depth,
+            longest_tail: followers.min(numbers.parade.longest_tail.into()),
+            strays,
+        }
+    }
+
+    fn forecast(&self, first_beat: i64, moves_made: usize) -> Forecast {
+        let board = &self.run.board;
+        let beat = first_beat + moves_made as i64;
+        let furthest_row = self.start.y + moves_made as i32;
+
+        // A move can aim one row beyond those that the paths have reached.
+        let first_row = self.lowest_row - 1;
+        let grounds = (first_row..=furthest_row + 1)
+            .map(|row| board.ground(row, beat))
+            .collect();
+        let train_rows = (self.start.y - MAX_TAIL as i32..=furthest_row)
+            .filter(|&row| board.kind(row) == Kind::Railway && board.ground(row, beat).deadly != 0)
+            .collect();
+        Forecast {
+            moves_made,
+            beat,
+            grounds,
+            first_row,
+            train_rows,
+        }
+    }
+
+    /// Tries every move after each of `paths`. Returns the best path to each cell that is reached,
+    /// from the lowest row to the furthest.
+    fn extend_all(&self, paths: &[Path], forecast: &Forecast) -> Vec<Path> {
+        let mut best_by_cell = [[None::<Path>; COLUMNS as usize]; ROWS];
+        for path in paths {
+            for act in Act::MOVES {
+                let step = act.step().unwrap_or_default();
+                let landing = land(path.cell, step, |row| forecast.ground(row));
+                let to = landing.cell;
+                if landing.is_fatal || landing.is_blocked || to.y < self.lowest_row {
+                    continue;
+                }
+
+                let mut longer = *path;
+                self.make_move(&mut longer, act, to, forecast);
+                let best = &mut best_by_cell[(to.y - self.lowest_row) as usize][to.x as usize];
+                if best.as_ref().is_none_or(|best| longer.score > best.score) {
+                    *best = Some(longer);
+                }
+            }
+        }
+        best_by_cell
+            .as_flattened()
+            .iter()
+            .flatten()
+            .copied()
+            .collect()
+    }
+
+    /// Adds a move that ends in `to` to a path, and scores it.
+    fn make_move(&self, path: &mut Path, act: Act, to: IVec2, forecast: &Forecast) {
+        match forecast.moves_made {
+            0 => path.plan.first = act,
+            1 => path.plan.second = act,
+            _ => {}
+        }
+        if to != path.cell {
+            path.rows_left.rotate_right(1);
+            path.rows_left[0] = path.cell.y;
+            path.tail_length = (path.tail_length + 1).min(self.longest_tail);
+        }
+        if act == Act::Flourish {
+            let gathered = usize::from(self.numbers.parade.gather);
+            path.tail_length = path.tail_length.saturating_sub(gathered);
+        }
+        path.cell = to;
+
+        self.score_progress(path);
+        self.score_dusk(path);
+        self.score_tail(path, forecast);
+        self.score_stray(path, forecast);
+    }
+
+    fn score_progress(&self, path: &mut Path) {
+        let rows_gained = (path.cell.y - self.start.y) as f32;
+        let off_centre = (path.cell.x - MIDDLE_COLUMN).abs() as f32;
+        path.score += rows_gained - OFF_CENTRE_COST * off_centre;
+    }
+
+    /// Moves the dusk on as it does for a parade in step, and charges for being near it.
+    fn score_dusk(&self, path: &mut Path) {
+        let owl = &self.numbers.owl;
+        let row = path.cell.y as f32;
+        path.dusk_row = (path.dusk_row + owl.creep).max(row - f32::from(owl.slack));
+        path.score -= DUSK_COST * (path.dusk_row + SAFE_LEAD - row).max(0.0);
+    }
+
+    fn score_tail(&self, path: &mut Path, forecast: &Forecast) {
+        let board = &self.run.board;
+        let cell = path.cell;
+        // Traffic that brakes for the tail is not where the forecast has it, so keep the leader
+        // off the tail's roads.
+        if path.tail_rows().contains(&cell.y) && board.kind(cell.y) == Kind::Road {
+            let is_vehicle_there_now = forecast.moves_made == 0
+                && has(board.ground(cell.y, forecast.beat - 1).deadly_after, cell.x);
+            path.score -= if is_vehicle_there_now {
+                BRAKING_VEHICLE_COST
+            } else {
+                TAILS_ROAD_COST
+            };
+        }
+
+        let trains = &forecast.train_rows;
+        if path.tail_rows().iter().any(|row| trains.contains(row)) {
+            path.score -= LOST_TAIL_COST;
+            path.tail_length = 0;
+        }
+    }
+
+    fn score_stray(&self, path: &mut Path, forecast: &Forecast) {
+        let Some(index) = self.strays.iter().position(|&stray| stray == path.cell) else {
+            return;
+        };
+        let bit = 1 << index;
+        if path.met_strays & bit == 0 {
+            path.met_strays |= bit;
+            // Sooner is better, or one plan after another could put it off for ever.
+            path.score += (STRAY_ROWS * self.depth - forecast.moves_made) as f32;
+        }
+    }
+
+    /// What follows a plan is unknown, except that a meadow is safe. So to end in one earns a
+    /// bonus, which grows with the square of the depth as the score for progress does.
+    fn final_score(&self, path: &Path) -> f32 {
+        if self.run.board.kind(path.cell.y) == Kind::Meadow {
+            path.score + (self.depth * self.depth) as f32 / 4.0
+        } else {
+            path.score
+        }
+    }
 }

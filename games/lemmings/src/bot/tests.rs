@@ -1,4 +1,4 @@
-//! The difficulty, as bots find it. `--nocapture` prints the table in the game's doc.
+//! The difficulty, as bots find it. `--nocapture` prints the table that `docs/lemmings.md` has.
 
 use super::{Marcher, Skill};
 use crate::actions::Act;
@@ -18,58 +18,98 @@ const GOOD: Skill = Skill {
     look_ahead: 5,
     slips: 0.006,
 };
+const IGNORES_THE_BEAT: Skill = Skill {
+    scatter: Seconds(0.16),
+    ..GOOD
+};
 
-fn run(game: &Lemmings) -> &Run {
+/// How a bot's runs went.
+struct Medians {
+    seconds: f64,
+    rows: f64,
+    points: f64,
+}
+
+fn run_of(game: &Lemmings) -> &Run {
     &game.playing.as_ref().unwrap().run
 }
 
-fn new(seed: u64) -> Sim<Lemmings> {
-    Sim::new(Lemmings::default(), seed).skipping_title()
-}
-
-fn play(sim: Sim<Lemmings>, bot: impl Bot<Lemmings>, done: impl Fn(&Run) -> bool) -> Sim<Lemmings> {
-    let mut sim = sim.with_bot(bot);
-    sim.step().run_until(Seconds(900.0), |game| {
-        run(game).end.is_some() || done(run(game))
+/// Lets `bot` play one run, until it ends or `is_enough` holds.
+fn play(seed: u64, bot: impl Bot<Lemmings>, is_enough: impl Fn(&Run) -> bool) -> Sim<Lemmings> {
+    let mut sim = Sim::new(Lemmings::default(), seed)
+        .skipping_title()
+        .with_bot(bot);
+    // The first tick starts the run.
+    sim.step();
+    sim.run_until(Seconds(900.0), |game| {
+        let run = run_of(game);
+        run.is_over() || is_enough(run)
     });
     sim
 }
 
-/// The median seconds, rows and points over 200 seeds.
-fn medians<B: Bot<Lemmings>>(name: &str, bot: impl Fn(u64) -> B) -> [f64; 3] {
-    let results = (0..200).map(|seed| {
-        let sim = play(new(seed), bot(seed), |_| false);
-        [
-            (sim.time() - sim.context().tempo().start()).0,
-            run(sim.game()).rows.into(),
-            run(sim.game()).points.into(),
-        ]
-    });
-    let mut results: Vec<[f64; 3]> = results.collect();
-    let medians = [0, 1, 2].map(|column| {
-        results
-            .select_nth_unstable_by(100, |a, b| a[column].total_cmp(&b[column]))
-            .1[column]
-    });
-    println!(
-        "| {name} | {:.0} s | {} | {} |",
-        medians[0], medians[1], medians[2]
-    );
-    medians
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Plays 200 seeds to the end, each with a new bot, and prints the result as a row of the table.
+fn medians<B: Bot<Lemmings>>(name: &str, new_bot: impl Fn(u64) -> B) -> Medians {
+    let mut seconds = Vec::new();
+    let mut rows = Vec::new();
+    let mut points = Vec::new();
+    for seed in 0..200 {
+        let sim = play(seed, new_bot(seed), |_| false);
+        let run = run_of(sim.game());
+        let length = sim.time() - sim.context().tempo().start();
+        seconds.push(length.0);
+        rows.push(run.rows.into());
+        points.push(run.points.into());
+    }
+
+    let seconds = median(seconds);
+    let rows = median(rows);
+    let points = median(points);
+    println!("| {name} | {seconds:.0} s | {rows} | {points} |");
+    Medians {
+        seconds,
+        rows,
+        points,
+    }
+}
+
+/// A bot that presses a key in 5 of 90 ticks, which is about seven times a second.
+fn masher(seed: u64) -> impl Bot<Lemmings> {
+    const KEYS: [Act; 5] = [Act::Up, Act::Up, Act::Up, Act::Left, Act::Right];
+    let mut rng = Dice::seed_from_u64(seed);
+    move |_: &Lemmings, hands: &mut Hands<Act>| {
+        let roll = rng.random_range(0..90_u32);
+        if let Some(&act) = KEYS.get(roll as usize) {
+            hands.tap(act);
+        }
+    }
+}
+
+/// A bot that flourishes on every beat, and never leaves the start.
+fn idler(game: &Lemmings, hands: &mut Hands<Act>) {
+    if let Some(playing) = &game.playing
+        && hands.context().beat() >= Beats(playing.run.next_beat() as f64)
+    {
+        hands.tap(Act::Flourish);
+    }
 }
 
 #[test]
 fn the_flawless_bot_gathers_a_full_band_and_lives_past_double_speed() {
+    // The song's 64 beats reach double speed after ten loops.
+    let has_played_12_loops = |run: &Run| run.settled.beat > 64 * 12;
     for seed in 0..60 {
-        let sim = play(new(seed), Marcher::new(Skill::FLAWLESS, 0), |run| {
-            run.settled.beat > 64 * 12
-        });
-        let run = run(sim.game());
-        assert_eq!(
-            (run.end, run.longest_parade, run.flow.last_miss),
-            (None, 12, None),
-            "seed {seed}"
-        );
+        let sim = play(seed, Marcher::new(Skill::FLAWLESS, 0), has_played_12_loops);
+
+        let run = run_of(sim.game());
+        assert_eq!(run.end, None, "seed {seed}");
+        assert_eq!(run.longest_parade, 12, "seed {seed}");
+        assert_eq!(run.flow.last_miss, None, "seed {seed}");
     }
 }
 
@@ -77,35 +117,16 @@ fn the_flawless_bot_gathers_a_full_band_and_lives_past_double_speed() {
 fn runs_last_as_designed_and_nothing_pays_like_keeping_time() {
     let novice = medians("Novice", |seed| Marcher::new(NOVICE, seed));
     let good = medians("Good player", |seed| Marcher::new(GOOD, seed));
-    let deaf = medians("Good player who ignores the beat", |seed| {
-        Marcher::new(
-            Skill {
-                scatter: Seconds(0.16),
-                ..GOOD
-            },
-            seed,
-        )
+    let off_beat = medians("Good player who ignores the beat", |seed| {
+        Marcher::new(IGNORES_THE_BEAT, seed)
     });
-    let masher = medians("Mashing keys", |seed| {
-        let mut dice = Dice::seed_from_u64(seed);
-        move |_: &Lemmings, hands: &mut Hands<Act>| {
-            let keys = [Act::Up, Act::Up, Act::Up, Act::Left, Act::Right];
-            keys.get(dice.random_range(0..90_u32) as usize)
-                .into_iter()
-                .for_each(|&act| hands.tap(act));
-        }
-    });
-    let idler = medians("Keeping time in the first meadow", |_| {
-        |game: &Lemmings, hands: &mut Hands<Act>| {
-            if game.playing.as_ref().is_some_and(|playing| {
-                hands.context().beat().0 >= (playing.run.settled.beat + 1) as f64
-            }) {
-                hands.tap(Act::Flourish);
-            }
-        }
-    });
-    assert!((30.0..=60.0).contains(&novice[0]) && (120.0..=240.0).contains(&good[0]));
-    for [_, rows, points] in [deaf, masher, idler] {
-        assert!(rows < novice[1] / 2.0 && points < novice[2] / 4.0);
+    let mashing = medians("Mashing keys", masher);
+    let idling = medians("Keeping time in the first meadow", |_| idler);
+
+    assert!((30.0..=60.0).contains(&novice.seconds));
+    assert!((120.0..=240.0).contains(&good.seconds));
+    for shortcut in [off_beat, mashing, idling] {
+        assert!(shortcut.rows < novice.rows / 2.0);
+        assert!(shortcut.points < novice.points / 4.0);
     }
 }

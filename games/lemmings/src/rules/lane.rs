@@ -1,22 +1,40 @@
-//! One row of the board. Where everything in it is follows from the beat, so the rules, the proof, the bot and the
-//! picture can all ask about any beat, and cannot disagree.
+//! One row of the board.
+//!
+//! Where everything in a lane is follows from the beat. So the rules, the proof, the bot and the
+//! view can all ask about any beat, and cannot disagree.
 
+use super::cells::{ALL_CELLS, COLUMNS, Cells};
+use super::stream::Stream;
 use jam_engine::prelude::*;
 
-pub const COLUMNS: i32 = 11;
-/// A bit for each column.
-pub type Cells = u16;
-pub const ALL: Cells = (1 << COLUMNS) - 1;
 /// Every lane repeats after this many beats, unless its traffic has braked.
 pub const CYCLE: i64 = 48;
-/// A train holds its row for this many beats, after this many of warning.
+/// The beats for which a train fills its row.
 pub const TRAIN_BEATS: i64 = 2;
+/// The beats for which the bell and the lamp warn of a train.
 pub const TRAIN_WARNING: i64 = 8;
 
-pub fn has(cells: Cells, column: i32) -> bool {
-    (0..COLUMNS).contains(&column) && cells >> column & 1 == 1
+/// A row, with all that moves in it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    /// Safe ground. Trees and the like stand on the `blocked` cells.
+    Meadow {
+        blocked: Cells,
+    },
+    Road {
+        vehicle: Vehicle,
+        stream: Stream,
+    },
+    /// A river with drifting logs.
+    Logs(Stream),
+    Railway(Railway),
+    /// A river with lily pads.
+    Pads(Footholds),
+    /// A ravine with folding planks.
+    Cliff(Footholds),
 }
 
+/// Which sort of [`Lane`] a row is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     Meadow,
@@ -28,6 +46,7 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind but the meadow.
     pub const HAZARDS: [Self; 5] = [
         Self::Road,
         Self::Logs,
@@ -41,6 +60,7 @@ impl Kind {
     }
 }
 
+/// What drives on a road. Each road has one sort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Vehicle {
     Car,
@@ -48,256 +68,174 @@ pub enum Vehicle {
     Scooter,
 }
 
-/// An endless file of vehicles or logs. Places are counted along its direction, from the board's upstream edge.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Stream {
+/// A railway's timetable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Railway {
     /// 1 to the right, -1 to the left.
     pub direction: i32,
-    /// It steps `stride` cells on each beat that is `phase` past a multiple of `period`.
-    pub stride: i32,
+    /// The beats from one train to the next.
     pub period: i64,
+    /// A beat on which a train comes.
     pub phase: i64,
-    /// Each item's distance behind the first, and its length. They repeat after `ring` cells.
-    pub items: Vec<(i32, i32)>,
-    pub ring: i32,
-    /// Each is an item that skipped its step, with all behind it, and the beat on which it did.
-    pub brakes: Vec<(i64, i64)>,
 }
 
-/// One vehicle or log on one beat.
-#[derive(Clone, Copy, Debug)]
-pub struct Item {
-    /// Its number in the file; those behind have higher ones.
-    pub number: i64,
-    pub length: i32,
-    /// The place of its front before the beat, and after.
-    pub from: i32,
-    pub to: i32,
-}
-
-impl Stream {
-    pub fn steps_on(&self, beat: i64) -> bool {
-        (beat - self.phase).rem_euclid(self.period) == 0
+impl Railway {
+    fn has_train(self, beat: i64) -> bool {
+        (beat - self.phase).rem_euclid(self.period) < TRAIN_BEATS
     }
 
-    /// Turns a column into a place, or a place into a column.
-    pub fn mirror(&self, column: i32) -> i32 {
-        if self.direction > 0 {
-            column
-        } else {
-            COLUMNS - 1 - column
-        }
-    }
-
-    fn front(&self, number: i64, beat: i64) -> i32 {
-        let count = self.items.len() as i64;
-        let skipped = self
-            .brakes
-            .iter()
-            .filter(|&&(first, on)| first <= number && on <= beat)
-            .count() as i64;
-        let travelled =
-            i64::from(self.stride) * ((beat - self.phase).div_euclid(self.period) - skipped);
-        (travelled - number.div_euclid(count) * i64::from(self.ring)) as i32
-            - self.items[number.rem_euclid(count) as usize].0
-    }
-
-    /// The items within `margin` cells of the board, frontmost first.
-    pub fn items(&self, beat: i64, margin: i32) -> impl Iterator<Item = Item> {
-        let count = self.items.len() as i64;
-        let travelled = i64::from(self.stride)
-            * ((beat - self.phase).div_euclid(self.period) - self.brakes.len() as i64);
-        let first =
-            (travelled - i64::from(COLUMNS + margin + 4)).div_euclid(self.ring.into()) * count;
-        let items = (first..).map(move |number| {
-            let length = self.items[number.rem_euclid(count) as usize].1;
-            Item {
-                number,
-                length,
-                from: self.front(number, beat - 1),
-                to: self.front(number, beat),
-            }
-        });
-        items
-            .take_while(move |item| item.to >= -margin)
-            .filter(move |item| item.from - item.length < COLUMNS + margin)
-    }
-
-    /// The cells that an item stands on after the beat.
-    pub fn covered(&self, item: Item) -> Cells {
-        self.cells(item.to - item.length + 1, item.to)
-    }
-
-    /// Those, and the ones that it passed over on the way.
-    pub fn swept(&self, item: Item) -> Cells {
-        self.cells((item.from + 1).min(item.to - item.length + 1), item.to)
-    }
-
-    /// The frontmost item that drives into any of `cells` on `beat`.
-    pub fn first_to_reach(&self, beat: i64, cells: Cells) -> Option<Item> {
-        self.items(beat, 0)
-            .find(|&item| self.cells(item.from + 1, item.to) & cells != 0)
-    }
-
-    fn cells(&self, first: i32, last: i32) -> Cells {
-        (first.max(0)..=last.min(COLUMNS - 1))
-            .fold(0, |cells, place| cells | 1 << self.mirror(place))
+    /// The beats from `beat` until a train comes. It is 0 if one comes on that very beat.
+    pub fn beats_to_train(self, beat: i64) -> i64 {
+        (self.phase - beat).rem_euclid(self.period)
     }
 }
 
-/// For each column, a bit for each beat of four on which it bears weight; 0 where there is nothing.
-pub type Footholds = [u8; COLUMNS as usize];
+/// A lily pad or a plank, which comes and goes in a pattern of four beats. Bit `n` is set if it
+/// bears weight on beat `n` of the four.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Foothold(pub u8);
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Lane {
-    Meadow {
-        blocked: Cells,
-    },
-    Road(Vehicle, Stream),
-    Logs(Stream),
-    /// A train comes on each beat that is `phase` past a multiple of `period`.
-    Railway {
-        direction: i32,
-        period: i64,
-        phase: i64,
-    },
-    Pads(Footholds),
-    Cliff(Footholds),
+/// A foothold for each column.
+pub type Footholds = [Foothold; COLUMNS as usize];
+
+impl Foothold {
+    /// Open water or air.
+    pub const NEVER: Self = Self(0b0000);
+    pub const ALWAYS: Self = Self(0b1111);
+    /// The length of the pattern.
+    const BEATS: u8 = 4;
+
+    pub fn bears_weight(self, beat: i64) -> bool {
+        (self.0 >> beat.rem_euclid(Self::BEATS.into())) & 1 == 1
+    }
+
+    /// The same pattern, from 0 to 3 beats later. This rotates its four bits.
+    pub fn delayed(self, beats: u8) -> Self {
+        let rotated = (self.0 << beats) | (self.0 >> (Self::BEATS - beats));
+        Self(rotated & Self::ALWAYS.0)
+    }
+
+    fn gives_way_on(self, beat: i64) -> bool {
+        self.bears_weight(beat - 1) && !self.bears_weight(beat)
+    }
 }
 
 /// What a lane means for a leader on one beat.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ground {
+    /// The cells that cannot be entered.
     pub blocked: Cells,
-    /// To end the beat here is fatal.
+    /// The cells in which it is fatal to end the beat. Vehicles kill in all that they pass over.
     pub deadly: Cells,
-    /// The same, once the beat's movement is over.
+    /// The cells that are still deadly once the beat's movement is over.
     pub deadly_after: Cells,
-    /// The way that traffic moves on this beat, and the way that logs do.
+    /// The direction in which traffic moves on this beat, or 0.
     pub traffic: i32,
+    /// The direction in which logs move on this beat, or 0.
     pub drift: i32,
 }
 
+impl Ground {
+    /// Ground on which `cells` are deadly for the whole beat.
+    fn deadly_in(cells: Cells) -> Self {
+        Self {
+            deadly: cells,
+            deadly_after: cells,
+            ..Self::default()
+        }
+    }
+
+    /// This ground as it stands once the beat's movement is over.
+    pub fn at_rest(self) -> Self {
+        Self {
+            blocked: self.blocked,
+            ..Self::deadly_in(self.deadly_after)
+        }
+    }
+}
+
 impl Lane {
+    pub const OPEN_MEADOW: Self = Self::Meadow { blocked: 0 };
+
     pub fn kind(&self) -> Kind {
         match self {
             Self::Meadow { .. } => Kind::Meadow,
-            Self::Road(..) => Kind::Road,
+            Self::Road { .. } => Kind::Road,
             Self::Logs(_) => Kind::Logs,
-            Self::Railway { .. } => Kind::Railway,
+            Self::Railway(_) => Kind::Railway,
             Self::Pads(_) => Kind::Pads,
             Self::Cliff(_) => Kind::Cliff,
         }
     }
 
+    /// What this lane means for a leader on `beat`.
     pub fn ground(&self, beat: i64) -> Ground {
-        let deadly = |cells: Cells| Ground {
-            deadly: cells & ALL,
-            deadly_after: cells & ALL,
-            ..Ground::default()
-        };
-        let moving = |stream: &Stream| {
-            if stream.steps_on(beat) {
-                stream.direction
-            } else {
-                0
-            }
-        };
         match self {
-            &Self::Meadow { blocked } => Ground {
-                blocked,
+            Self::Meadow { blocked } => Ground {
+                blocked: *blocked,
                 ..Ground::default()
             },
-            Self::Road(_, stream) => stream.items(beat, 0).fold(
-                Ground {
-                    traffic: moving(stream),
-                    ..Ground::default()
-                },
-                |ground, item| Ground {
-                    deadly: ground.deadly | stream.swept(item),
-                    deadly_after: ground.deadly_after | stream.covered(item),
-                    ..ground
-                },
-            ),
-            Self::Logs(stream) => Ground {
-                drift: moving(stream),
-                ..deadly(
-                    !stream
-                        .items(beat, 0)
-                        .fold(0, |cells, item| cells | stream.covered(item)),
-                )
-            },
-            Self::Railway { period, phase, .. } => {
-                deadly(if (beat - phase).rem_euclid(*period) < TRAIN_BEATS {
-                    ALL
-                } else {
-                    0
-                })
-            }
-            Self::Pads(holds) | Self::Cliff(holds) => {
-                deadly(holds.iter().rev().fold(0, |cells, &hold| {
-                    cells << 1 | Cells::from(!bears(hold, beat))
-                }))
-            }
+            Self::Road { stream, .. } => road_ground(stream, beat),
+            Self::Logs(stream) => log_ground(stream, beat),
+            Self::Railway(railway) if railway.has_train(beat) => Ground::deadly_in(ALL_CELLS),
+            Self::Railway(_) => Ground::default(),
+            Self::Pads(footholds) | Self::Cliff(footholds) => foothold_ground(footholds, beat),
         }
     }
 
-    /// The beats on which something in it moves, if anything does.
+    /// The beats on which something in it moves or sounds. A meadow has none.
     pub fn rhythm(&self) -> Option<Rhythm> {
-        let every = |period: i64, phase: i64| {
-            Rhythm::every(Beats(period as f64)).shifted(Beats(phase as f64))
-        };
         match self {
             Self::Meadow { .. } => None,
-            Self::Road(_, stream) | Self::Logs(stream) => Some(every(stream.period, stream.phase)),
-            Self::Railway { .. } => Some(every(1, 0)),
-            Self::Pads(holds) | Self::Cliff(holds) => {
-                let gives_way = |beat| {
-                    holds
-                        .iter()
-                        .any(|&hold| bears(hold, beat - 1) && !bears(hold, beat))
-                };
-                Some(Rhythm::pattern(
-                    &(0..4)
-                        .map(|beat| if gives_way(beat) { 'x' } else { '.' })
-                        .collect::<String>(),
-                    Beats(1.0),
-                ))
+            Self::Road { stream, .. } | Self::Logs(stream) => {
+                let steps = Rhythm::every(Beats(stream.period as f64));
+                Some(steps.shifted(Beats(stream.phase as f64)))
             }
+            Self::Railway(_) => Some(Rhythm::every(Beats(1.0))),
+            Self::Pads(footholds) | Self::Cliff(footholds) => Some(foothold_rhythm(footholds)),
         }
     }
 }
 
-pub fn bears(hold: u8, beat: i64) -> bool {
-    hold >> beat.rem_euclid(4) & 1 == 1
-}
-
-/// Where a move ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Landing {
-    pub cell: IVec2,
-    pub is_blocked: bool,
-    pub is_fatal: bool,
-}
-
-/// The one rule of movement. `ground` gives each row on the beat of the move.
-///
-/// A hop ahead or back goes straight, from where the leader stood before the beat. Anything else on a log is
-/// carried along with it.
-pub fn land(from: IVec2, step: IVec2, ground: impl Fn(i32) -> Ground) -> Landing {
-    let here = ground(from.y);
-    let carried = from + ivec2(here.drift, 0);
-    let aim = if step.y == 0 {
-        carried + step
-    } else {
-        from + step
+fn road_ground(traffic: &Stream, beat: i64) -> Ground {
+    let mut ground = Ground {
+        traffic: traffic.direction_on(beat),
+        ..Ground::default()
     };
-    let is_blocked = step != IVec2::ZERO && !has(ALL & !ground(aim.y).blocked, aim.x);
-    let cell = if is_blocked { carried } else { aim };
-    let swaps = !is_blocked && step.x != 0 && step.x == -here.traffic && has(here.deadly, from.x);
-    Landing {
-        cell,
-        is_blocked,
-        is_fatal: swaps || !has(ALL & !ground(cell.y).deadly, cell.x),
+    for vehicle in traffic.items(beat, 0) {
+        ground.deadly |= traffic.swept(vehicle);
+        ground.deadly_after |= traffic.covered(vehicle);
     }
+    ground
+}
+
+fn log_ground(logs: &Stream, beat: i64) -> Ground {
+    let mut water = ALL_CELLS;
+    for log in logs.items(beat, 0) {
+        water &= !logs.covered(log);
+    }
+    Ground {
+        drift: logs.direction_on(beat),
+        ..Ground::deadly_in(water)
+    }
+}
+
+fn foothold_ground(footholds: &Footholds, beat: i64) -> Ground {
+    let mut gaps = 0;
+    for (column, foothold) in footholds.iter().enumerate() {
+        if !foothold.bears_weight(beat) {
+            gaps |= 1 << column;
+        }
+    }
+    Ground::deadly_in(gaps)
+}
+
+/// The beats on which any of `footholds` gives way.
+fn foothold_rhythm(footholds: &Footholds) -> Rhythm {
+    let mut pattern = String::new();
+    for beat in 0..i64::from(Foothold::BEATS) {
+        let any_gives_way = footholds.iter().any(|foothold| foothold.gives_way_on(beat));
+        pattern.push(if any_gives_way { 'x' } else { '.' });
+    }
+    Rhythm::pattern(&pattern, Beats(1.0))
 }

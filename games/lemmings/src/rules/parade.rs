@@ -1,9 +1,11 @@
-//! The leader and the tail.
+//! The leader, and the followers who retrace its path.
 
-use super::lane::Cells;
+use super::cells::Cells;
+use crate::actions::Act;
 use crate::tuning::ParadeNumbers;
 use jam_engine::prelude::*;
 
+/// A member of the band.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Follower {
     /// How many cells back along the leader's path it is. At 0 it shares the leader's cell.
@@ -13,6 +15,7 @@ pub struct Follower {
     pub from: IVec2,
 }
 
+/// The leader and all the followers.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parade {
     /// The leader's cell, and those before it, latest first.
@@ -22,6 +25,7 @@ pub struct Parade {
 }
 
 impl Parade {
+    /// A leader alone in `cell`.
     pub fn new(cell: IVec2) -> Self {
         Self {
             path: vec![cell],
@@ -29,31 +33,42 @@ impl Parade {
         }
     }
 
+    /// The leader's cell.
     pub fn leader(&self) -> IVec2 {
         self.path[0]
     }
 
-    /// Takes the leader to `cell`, and the tail after it. A flourish also `gathers` it.
-    pub fn advance(&mut self, cell: IVec2, gathers: bool, numbers: &ParadeNumbers) {
-        let (moves, longest) = (cell != self.leader(), usize::from(numbers.longest_tail));
-        if moves {
+    /// Takes the leader to `cell`, and the tail after it. If `act` is a flourish, it also pulls
+    /// the tail in.
+    pub fn advance(&mut self, cell: IVec2, act: Option<Act>, numbers: &ParadeNumbers) {
+        let longest_tail = usize::from(numbers.longest_tail);
+        let has_moved = cell != self.leader();
+        if has_moved {
             self.path.insert(0, cell);
-            self.path.truncate(longest + 1);
+            self.path.truncate(longest_tail + 1);
         }
-        let count = self.followers.len().max(longest);
+
+        let places = self.followers.len().max(longest_tail);
         for (index, follower) in self.followers.iter_mut().enumerate() {
-            let lag = (follower.lag + usize::from(moves)).min(1 + index * longest / count);
-            let lag = lag
-                .saturating_sub(if gathers { numbers.gather.into() } else { 0 })
-                .min(self.path.len() - 1);
-            *follower = Follower {
-                lag,
-                cell: self.path[lag],
-                from: follower.cell,
-            };
+            // At full stretch each follower has a cell to itself. If there are more followers than
+            // cells, they share the cells evenly.
+            let full_lag = 1 + index * longest_tail / places;
+            let mut lag = follower.lag;
+            if has_moved {
+                lag += 1;
+            }
+            lag = lag.min(full_lag);
+            if act == Some(Act::Flourish) {
+                lag = lag.saturating_sub(numbers.gather.into());
+            }
+
+            follower.lag = lag.min(self.path.len() - 1);
+            follower.from = follower.cell;
+            follower.cell = self.path[follower.lag];
         }
     }
 
+    /// Adds a follower, in the leader's cell.
     pub fn join(&mut self) {
         self.followers.push(Follower {
             lag: 0,
@@ -62,7 +77,7 @@ impl Parade {
         });
     }
 
-    /// The followers that are not in the leader's cell, where they share the leader's fate.
+    /// The followers outside the leader's cell. Those inside it share the leader's fate.
     pub fn tail(&self) -> impl Iterator<Item = &Follower> {
         self.followers
             .iter()
@@ -71,21 +86,20 @@ impl Parade {
 
     /// The cells of `row` that the tail stands on.
     pub fn tail_cells(&self, row: i32) -> Cells {
-        self.tail()
-            .filter(|follower| follower.cell.y == row)
-            .fold(0, |cells, follower| cells | 1 << follower.cell.x)
+        let mut cells = 0;
+        for follower in self.tail() {
+            if follower.cell.y == row {
+                cells |= 1 << follower.cell.x;
+            }
+        }
+        cells
     }
 
-    /// Removes the followers from `lag` back. Returns each one's place in the order, and its cell.
-    pub fn cut(&mut self, lag: usize) -> Vec<(usize, IVec2)> {
-        let lost = self
-            .followers
-            .iter()
-            .enumerate()
-            .filter(|(_, follower)| follower.lag >= lag)
-            .map(|(index, follower)| (index, follower.cell));
-        let lost = lost.collect();
-        self.followers.retain(|follower| follower.lag < lag);
-        lost
+    /// Removes the followers that are `lag` or more cells back. Returns the cell of each.
+    pub fn cut(&mut self, lag: usize) -> Vec<IVec2> {
+        self.followers
+            .extract_if(.., |follower| follower.lag >= lag)
+            .map(|follower| follower.cell)
+            .collect()
     }
 }

@@ -1,248 +1,171 @@
-//! What a run sounds like: the song and its speed, the band, and the effects.
+//! A run's song: the count-in, the speed-ups and the layers of the band.
 
-use super::flow::Change;
-use super::lane::{COLUMNS, Lane, TRAIN_WARNING, Vehicle};
+use super::event::Event;
 use super::run::Run;
-use super::{Cause, Event, SONG};
+use super::sound_effects::{self, HitSound, SCHEDULE_AHEAD};
 use crate::actions::Act;
-use crate::tuning::Numbers;
+use crate::tuning::{Numbers, SpeedNumbers};
 use jam_engine::prelude::*;
 
+/// The manifest of the game's own song.
+pub const SONG: &str = "music/parade.toml";
 /// "3, 2, 1, Go" take the four beats before the song's first.
 pub const COUNT_IN: i64 = 4;
-/// How many beats ahead the world's sounds are scheduled.
-const LEAD: Beats = Beats(2.0);
-/// Each bar's chord in the parade, in semitones from B flat.
-const CHORDS: [[i8; 4]; 16] = {
-    let (b_flat, c7, f7, e_flat) = ([-5, 0, 4, 7], [-4, 0, 2, 6], [-5, -1, 2, 5], [-3, 0, 5, 9]);
-    let (g7, e_flat_minor, d7, g_minor, g_flat7) = (
-        [-3, 1, 4, 7],
-        [-4, 0, 2, 5],
-        [-4, -1, 2, 4],
-        [-3, 0, 4, 9],
-        [-4, 0, 3, 6],
-    );
-    [
-        b_flat,
-        g7,
-        c7,
-        f7,
-        b_flat,
-        e_flat,
-        f7,
-        b_flat,
-        e_flat,
-        e_flat_minor,
-        b_flat,
-        d7,
-        g_minor,
-        c7,
-        g_flat7,
-        f7,
-    ]
-};
+/// How fast the music before a run fades out, and how long after that starts the count-in does.
+const FADE_BEFORE_RUN: Seconds = Seconds(0.15);
+const COUNT_IN_DELAY: Seconds = Seconds(0.2);
+const FADE_AFTER_RUN: Seconds = Seconds(0.5);
+/// The song speeds up after about this many bars, which are one loop of the game's own song.
+const BARS_PER_LAP: f64 = 16.0;
 
+/// Which song a run marches to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SongChoice {
+    /// The game's song, whose layers enter as followers join.
+    Parade,
+    /// The player's song, all of whose layers play from the start.
+    Own,
+}
+
+impl SongChoice {
+    /// The name by which the engine knows it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Parade => SONG,
+            Self::Own => OWN_SONG,
+        }
+    }
+}
+
+/// A change of speed that has been scheduled.
+#[derive(Clone, Copy, Debug)]
+pub struct SpeedUp {
+    pub beat: Beats,
+    pub speed: f64,
+}
+
+/// All that a run sounds like.
 pub struct Soundtrack {
-    pub is_own_song: bool,
+    pub song: SongChoice,
     first_speed: f64,
-    /// Beats from one speed-up to the next.
+    /// The beats from one speed-up to the next.
     lap: Beats,
-    /// The next speed-up: its beat, and the speed.
-    pub faster: Option<(Beats, f64)>,
+    /// `None` in a practice, and at the top speed.
+    pub next_speed_up: Option<SpeedUp>,
 }
 
 impl Soundtrack {
-    /// Starts the song after a count-in.
-    pub fn start(tick: &mut Tick<Act>, is_own_song: bool, speed: f64) -> Self {
-        let name = if is_own_song { OWN_SONG } else { SONG };
-        let map = tick
-            .song(name)
-            .map(|song| song.plan.map().clone())
-            .unwrap_or_default();
+    /// Stops what was playing, and starts the song after a count-in.
+    pub fn start(tick: &mut Tick<Act>, song: SongChoice, speed: f64) -> Self {
+        let tempo = match tick.song(song.name()) {
+            Some(info) => info.plan.map().clone(),
+            None => TempoMap::default(),
+        };
         tick.cancel_scheduled();
-        tick.music().fade(Seconds(0.15)).stop();
+        tick.music().fade(FADE_BEFORE_RUN).stop();
+
+        // This is the time within the song, so it is negative unless the song has a long intro.
+        let count_in_starts = tempo.time_of(Beats(-COUNT_IN as f64));
         tick.music()
             .speed(speed)
-            .after(Seconds(0.2) - map.time_of(Beats(-COUNT_IN as f64)) / speed)
-            .play(name);
+            .after(COUNT_IN_DELAY - count_in_starts / speed)
+            .play(song.name());
         for beat in -COUNT_IN..0 {
-            tick.play(if beat == -1 { "go" } else { "count" })
-                .at(Beats(beat as f64));
+            let sound = if beat == -1 { "go" } else { "count" };
+            tick.play(sound).at(Beats(beat as f64));
         }
-        if is_own_song {
-            let layers = tick
-                .song(name)
-                .map(|song| song.plan.layers().to_vec())
-                .unwrap_or_default();
-            layers
-                .iter()
-                .for_each(|layer| tick.music().on_next(Beats(0.0)).layer(layer, true));
+        if song == SongChoice::Own {
+            play_all_layers(tick, song);
         }
-        // Every loop, or for a song of another length about every 16 bars.
-        let (sixteen, length) = (
-            map.bar() * 16.0,
-            map.loop_length().unwrap_or(map.bar() * 16.0),
-        );
-        let lap = if length > sixteen {
-            sixteen
-        } else {
-            length * (sixteen.0 / length.0).round()
-        };
+
         Self {
-            is_own_song,
+            song,
             first_speed: speed,
-            lap,
-            faster: None,
+            lap: lap_of(&tempo),
+            next_speed_up: None,
         }
     }
 
+    /// Schedules what is coming, and answers the events of the run's latest tick.
     pub fn update(&mut self, run: &Run, tick: &mut Tick<Act>, numbers: &Numbers) {
-        if run.end.is_none() {
-            self.schedule_world(run, tick);
+        if !run.is_over() {
+            sound_effects::schedule_lanes(run, tick);
             if !run.is_practice {
-                self.plan_speed(tick, numbers);
+                self.schedule_speed_up(tick, &numbers.speed);
+                self.announce_speed_up(tick);
             }
         }
+
+        let hit_sound = match self.song {
+            SongChoice::Parade => HitSound::ChordNote,
+            SongChoice::Own => HitSound::WoodBlock,
+        };
         for event in &run.events {
-            self.answer(event, run, tick);
+            if let Event::Ended(_) = event {
+                tick.cancel_scheduled();
+                tick.music().fade(FADE_AFTER_RUN).stop();
+            }
+            sound_effects::play_event(event, run, hit_sound, tick);
+
+            // The manifest says how many followers each layer needs.
+            let changes_band = matches!(event, Event::Met { .. } | Event::Lost { .. });
+            if changes_band && self.song == SongChoice::Parade {
+                tick.music().progress(run.parade.followers.len() as u32);
+            }
         }
     }
 
-    fn plan_speed(&mut self, tick: &mut Tick<Act>, numbers: &Numbers) {
+    /// At the start of each lap, schedules the speed-up for its end.
+    fn schedule_speed_up(&mut self, tick: &mut Tick<Act>, numbers: &SpeedNumbers) {
         for lap in tick.every(self.lap) {
-            let speed = |laps: u64| {
-                (((self.first_speed + numbers.speed.step * laps as f64) * 1e6).round() / 1e6)
-                    .min(numbers.speed.top)
-            };
-            let next = Some(speed(lap.index + 1)).filter(|&next| next > speed(lap.index));
-            self.faster =
-                next.map(|next| (tick.music().change_speed(next, lap.beat + self.lap), next));
+            let speed = self.speed_after(lap.index + 1, numbers);
+            if speed > self.speed_after(lap.index, numbers) {
+                let beat = tick.music().change_speed(speed, lap.beat + self.lap);
+                self.next_speed_up = Some(SpeedUp { beat, speed });
+            } else {
+                self.next_speed_up = None;
+            }
         }
-        let announcement = self
-            .faster
-            .map(|(beat, _)| Rhythm::once(beat - tick.tempo().bar()).early(LEAD));
-        for step in announcement
-            .map(|rhythm| tick.every(rhythm))
-            .into_iter()
-            .flatten()
-        {
+    }
+
+    fn speed_after(&self, laps: u64, numbers: &SpeedNumbers) -> f64 {
+        let speed = self.first_speed + numbers.step * laps as f64;
+        // Six decimal places, so that 1.0 + 7 × 0.1 is 1.7 and not 1.7000000000000002.
+        let rounded = (speed * 1e6).round() / 1e6;
+        rounded.min(numbers.top)
+    }
+
+    /// Schedules a warning for one bar before the next speed-up.
+    fn announce_speed_up(&self, tick: &mut Tick<Act>) {
+        let Some(speed_up) = self.next_speed_up else {
+            return;
+        };
+        let warning = Rhythm::once(speed_up.beat - tick.tempo().bar());
+        for step in tick.every(warning.early(SCHEDULE_AHEAD)) {
             tick.play("faster").at(step.beat);
         }
     }
+}
 
-    /// Each kind of mover near the leader sounds once on its beat, as loud as the nearest of them.
-    fn schedule_world(&self, run: &Run, tick: &mut Tick<Act>) {
-        for step in tick.every(Rhythm::every(Beats(1.0)).early(LEAD)) {
-            let mut heard = Vec::new();
-            for ahead in [2, 1, 3, 0, 4, -1, 5, -2, 6] {
-                let lane = run.board.lane(run.parade.leader().y + ahead);
-                let moves = lane.rhythm().is_some_and(|rhythm| {
-                    rhythm
-                        .between(step.beat - Beats(0.5), step.beat)
-                        .next()
-                        .is_some()
-                });
-                if let Some((name, pan)) = sound_of(lane, step.beat.0 as i64)
-                    .filter(|(name, _)| moves && !heard.contains(name))
-                {
-                    tick.play(name)
-                        .at(step.beat)
-                        .pan(pan)
-                        .volume(1.0 - 0.15 * (ahead - 2).abs() as f32);
-                    heard.push(name);
-                }
-            }
-        }
-    }
-
-    fn answer(&self, event: &Event, run: &Run, tick: &mut Tick<Act>) {
-        let pan = |cell: IVec2| 0.6 * (cell.x - COLUMNS / 2) as f32 / (COLUMNS / 2) as f32;
-        let here = pan(run.parade.leader());
-        match *event {
-            Event::Pressed {
-                act,
-                grade,
-                is_repeat,
-                ..
-            } => {
-                if !is_repeat {
-                    tick.play(if act == Act::Flourish {
-                        "flourish"
-                    } else {
-                        "hop"
-                    })
-                    .pan(here);
-                }
-                let volume = if grade == Grade::Perfect { 1.0 } else { 0.7 };
-                let beat = tick.beat().0.round().max(0.0) as u64;
-                match grade {
-                    Grade::Miss => drop(tick.play("miss").pan(here)),
-                    _ if self.is_own_song => drop(tick.play("block").volume(volume)),
-                    _ => {
-                        drop(tick.play("note").volume(volume).semitones(
-                            CHORDS[(beat / 4 % 16) as usize][(beat % 4) as usize].into(),
-                        ))
-                    }
-                }
-            }
-            Event::Flow(Change::Warned) => drop(tick.play("rev").duck(0.55)),
-            Event::Flow(Change::FellOutOfStep) => drop(tick.play("out-of-step").duck(0.4)),
-            Event::Flow(Change::Recovered) => drop(tick.play("in-step")),
-            Event::Bumped => drop(tick.play("bump").pan(here)),
-            Event::Braked { cell, is_new: true } => drop(tick.play("brake").pan(pan(cell))),
-            Event::Met { .. } => drop(tick.play("join").pan(here)),
-            Event::Lost { ref lost, .. } if !lost.is_empty() => {
-                drop(tick.play("tumble").pan(pan(lost[0].1)))
-            }
-            Event::NewRow { is_milestone: true } => {
-                drop(tick.play("milestone").on_next(Beats(0.5)))
-            }
-            Event::Hunted => drop(tick.play("owl")),
-            Event::Mishap { cause, .. } => drop(tick.play(sound_of_end(cause)).pan(here)),
-            Event::Ended(cause) => {
-                tick.cancel_scheduled();
-                tick.music().fade(Seconds(0.5)).stop();
-                tick.play(sound_of_end(cause)).pan(here);
-                let later = tick.tempo().beat_at(tick.time() + Seconds(0.7));
-                tick.play("over").at(later);
-            }
-            _ => {}
-        }
-        if matches!(event, Event::Met { .. } | Event::Lost { .. }) && !self.is_own_song {
-            tick.music().progress(run.parade.followers.len() as u32);
-        }
+fn play_all_layers(tick: &mut Tick<Act>, song: SongChoice) {
+    let Some(info) = tick.song(song.name()) else {
+        return;
+    };
+    // A copy, since `tick.music()` needs the tick to itself.
+    let layers = info.plan.layers().to_vec();
+    for layer in &layers {
+        tick.music().on_next(Beats(0.0)).layer(layer, true);
     }
 }
 
-fn sound_of_end(cause: Cause) -> &'static str {
-    match cause {
-        Cause::Traffic | Cause::Train => "crash",
-        Cause::Water | Cause::Adrift => "splash",
-        Cause::Ravine => "fall",
-        Cause::Owl => "swoop",
-        Cause::GaveUp => "select",
+/// The beats between a song's speed-ups: 16 bars, or the whole loops that come nearest to that if
+/// the song is shorter.
+fn lap_of(tempo: &TempoMap) -> Beats {
+    let usual_lap = tempo.bar() * BARS_PER_LAP;
+    let loop_length = tempo.loop_length().unwrap_or(usual_lap);
+    if loop_length > usual_lap {
+        usual_lap
+    } else {
+        loop_length * (usual_lap.0 / loop_length.0).round()
     }
-}
-
-/// What a lane that moves on `beat` sounds like, and from which side.
-fn sound_of(lane: &Lane, beat: i64) -> Option<(&'static str, f32)> {
-    let side = |direction: i32| -0.3 * direction as f32;
-    Some(match lane {
-        Lane::Meadow { .. } => return None,
-        Lane::Road(Vehicle::Car, stream) => ("car", side(stream.direction)),
-        Lane::Road(Vehicle::Lorry, stream) => ("lorry", side(stream.direction)),
-        Lane::Road(Vehicle::Scooter, stream) => ("scooter", side(stream.direction)),
-        Lane::Logs(stream) => ("log", side(stream.direction)),
-        Lane::Pads(_) => ("pad", 0.0),
-        Lane::Cliff(_) => ("plank", 0.0),
-        &Lane::Railway {
-            direction,
-            period,
-            phase,
-        } => match (phase - beat).rem_euclid(period) {
-            1 => ("train", side(direction)),
-            2..=TRAIN_WARNING => ("bell", side(direction)),
-            _ => return None,
-        },
-    })
 }

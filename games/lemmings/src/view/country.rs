@@ -1,39 +1,49 @@
 //! What each country looks like.
 
+use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 
+/// A country's colours and sprites. A name that stands twice in a list is picked twice as often.
 pub struct Country {
     pub name: &'static str,
-    /// The two colours of the meadow's squares, and its edge.
-    pub grass: [Color; 3],
-    pub water: [Color; 2],
-    /// The light that falls on roads, rails, logs and whatever else is drawn for daylight.
+    /// The two colours of the meadow's squares.
+    pub grass: [Color; 2],
+    /// The grass that hangs over a bank.
+    pub grass_edge: Color,
+    pub deep_water: Color,
+    pub shallow_water: Color,
+    /// Tints roads, rails, logs and whatever else is drawn for daylight.
     pub light: Color,
+    /// What stands alone in a blocked cell.
     pub blockers: &'static [&'static str],
-    /// What stands in a row of blockers, in place of single ones.
+    /// What stands in blocked cells that are side by side.
     pub fence: &'static str,
-    /// Trees for beside the board, and what is two cells wide there.
+    /// What stands beside the board.
     pub trees: &'static [&'static str],
+    /// What stands beside the board, and is two cells wide.
     pub buildings: &'static [&'static str],
+    /// What grows or lies in free cells.
     pub decorations: &'static [&'static str],
+    /// Whether vehicles have their headlights on.
     pub is_dark: bool,
     pub is_snowy: bool,
 }
 
-const fn colors<const N: usize>(hex: [u32; N]) -> [Color; N] {
-    let (mut colors, mut index) = ([Color::WHITE; N], 0);
-    while index < N {
-        colors[index] = Color::hex(hex[index]);
-        index += 1;
+impl Country {
+    /// The country that `row` lies in.
+    pub fn at(row: i32, numbers: &Numbers) -> &'static Self {
+        &COUNTRIES[numbers.board.country_at(row)]
     }
-    colors
 }
 
-pub static ALL: [Country; 4] = [
+/// In the order in which the parade comes to them.
+static COUNTRIES: [Country; 4] = [
     Country {
         name: "The tundra meadow",
-        grass: colors([0xa5de5c, 0x99d654, 0x74bf47]),
-        water: colors([0x2ea6e8, 0x45c3f2]),
+        grass: [Color::hex(0xa5de5c), Color::hex(0x99d654)],
+        grass_edge: Color::hex(0x74bf47),
+        deep_water: Color::hex(0x2ea6e8),
+        shallow_water: Color::hex(0x45c3f2),
         light: Color::WHITE,
         blockers: &[
             "tree",
@@ -66,8 +76,10 @@ pub static ALL: [Country; 4] = [
     },
     Country {
         name: "Farmland",
-        grass: colors([0xc9d65a, 0xbfcd50, 0x9fb03e]),
-        water: colors([0x2fa9d6, 0x4fc6e4]),
+        grass: [Color::hex(0xc9d65a), Color::hex(0xbfcd50)],
+        grass_edge: Color::hex(0x9fb03e),
+        deep_water: Color::hex(0x2fa9d6),
+        shallow_water: Color::hex(0x4fc6e4),
         light: Color::hex(0xfff6e4),
         blockers: &[
             "hay-bale",
@@ -85,8 +97,10 @@ pub static ALL: [Country; 4] = [
     },
     Country {
         name: "Town at dusk",
-        grass: colors([0x6fae7c, 0x66a474, 0x4f8a66]),
-        water: colors([0x4a6fd0, 0x7b86e0]),
+        grass: [Color::hex(0x6fae7c), Color::hex(0x66a474)],
+        grass_edge: Color::hex(0x4f8a66),
+        deep_water: Color::hex(0x4a6fd0),
+        shallow_water: Color::hex(0x7b86e0),
         light: Color::hex(0xf2d2dc),
         blockers: &[
             "street-lamp",
@@ -104,8 +118,10 @@ pub static ALL: [Country; 4] = [
     },
     Country {
         name: "A snowy night",
-        grass: colors([0xb4c4ec, 0xa9bae6, 0x8497d0]),
-        water: colors([0x1f3f8f, 0x2f5fb4]),
+        grass: [Color::hex(0xb4c4ec), Color::hex(0xa9bae6)],
+        grass_edge: Color::hex(0x8497d0),
+        deep_water: Color::hex(0x1f3f8f),
+        shallow_water: Color::hex(0x2f5fb4),
         light: Color::hex(0xaab6e8),
         blockers: &[
             "pine-snow",

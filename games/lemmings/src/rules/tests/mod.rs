@@ -1,28 +1,43 @@
-//! Scenes set by hand on an open meadow, and played through the real tick.
+//! The rules' tests. Most set a scene on an open meadow, and play it through the real tick.
 
+mod board;
 mod fairness;
 mod parade;
 mod session;
 mod solver;
 
-use super::lane::{Lane, Stream, Vehicle};
+use super::Lemmings;
+use super::cells::COLUMNS;
+use super::event::Cause;
+use super::lane::{Foothold, Footholds, Lane, Railway, Vehicle};
 use super::run::Run;
-use super::{Cause, Lemmings};
+use super::strays::Strays;
+use super::stream::{Slot, Stream};
 use crate::actions::Act;
+use crate::tuning::Numbers;
 use jam_engine::prelude::*;
+use std::sync::Arc;
 
-/// The leader stands at (5, 0). There is no stray and no owl.
-struct Scene(Sim<Lemmings>);
+/// A run under test. Cells are written as `[column, row]`.
+struct Scene {
+    sim: Sim<Lemmings>,
+}
 
 impl Scene {
+    /// The leader stands at `[5, 0]` on an open meadow, with no strays and the owl far away.
     fn new(speed: f64) -> Self {
-        let sim = Sim::new(Lemmings::default(), 1)
+        let mut sim = Sim::new(Lemmings::default(), 1)
             .skipping_title()
-            .with_option("speed", speed);
-        let mut scene = Self(sim.with_tuning(|text| text.replace("slack = 6", "slack = 200")));
-        scene.0.step();
-        scene.run().strays.clear();
-        (-2..20).for_each(|row| scene.run().set_lane(row, Lane::Meadow { blocked: 0 }));
+            .with_option("speed", speed)
+            .with_tuning(|text| text.replace("slack = 6", "slack = 200"));
+        // The first tick starts the run.
+        sim.step();
+
+        let mut scene = Self { sim };
+        scene.run().strays = Strays::default();
+        for row in -2..20 {
+            scene.run().set_lane(row, Lane::OPEN_MEADOW);
+        }
         scene
     }
 
@@ -32,72 +47,123 @@ impl Scene {
     }
 
     fn followed_by(mut self, followers: usize) -> Self {
-        (0..followers).for_each(|_| self.run().parade.join());
+        for _ in 0..followers {
+            self.run().parade.join();
+        }
         self
     }
 
     fn run(&mut self) -> &mut Run {
-        &mut self.0.game_mut().playing.as_mut().unwrap().run
+        &mut self.sim.game_mut().playing.as_mut().unwrap().run
     }
 
-    fn time(&self, beat: i64, millis: f64) -> Seconds {
-        self.0.context().tempo().time_of(Beats(beat as f64)) + Seconds::from_millis(millis)
+    /// The time that is `late_ms` after `beat`.
+    fn time(&self, beat: i64, late_ms: f64) -> Seconds {
+        let tempo = self.sim.context().tempo();
+        tempo.time_of(Beats(beat as f64)) + Seconds::from_millis(late_ms)
     }
 
-    fn press(&mut self, act: Act, beat: i64, millis: f64) -> &mut Self {
-        self.0.tap(act, self.time(beat, millis));
-        self
+    /// Queues a press for `late_ms` after `beat`. No time passes.
+    fn press(&mut self, act: Act, beat: i64, late_ms: f64) {
+        self.sim.tap(act, self.time(beat, late_ms));
     }
 
-    /// Plays one sign a beat from beat 0, perfectly: `^v<>` hop, `*` is a flourish and `.` no press.
+    /// Plays one character a beat from beat 0, in perfect time, and stops just under half a beat
+    /// after the last. `^`, `v`, `<` and `>` hop, `*` is a flourish, and `.` is no press.
     fn play(&mut self, moves: &str) -> &mut Self {
-        for (beat, sign) in (0..).zip(moves.chars()) {
-            "^*<>v"
-                .find(sign)
-                .map(|index| self.press(Act::MOVES[index], beat, 0.0));
+        for (beat, character) in (0..).zip(moves.chars()) {
+            let act = match character {
+                '^' => Act::Up,
+                'v' => Act::Down,
+                '<' => Act::Left,
+                '>' => Act::Right,
+                '*' => Act::Flourish,
+                '.' => continue,
+                _ => panic!("{character} is not a move"),
+            };
+            self.press(act, beat, 0.0);
         }
-        self.0.run_to(Beats(moves.len() as f64 - 0.55));
+        self.sim.run_to(Beats(moves.len() as f64 - 0.55));
         self
     }
 
-    fn until(&mut self, beat: i64, millis: f64) -> &mut Self {
-        self.0.run_to(self.time(beat, millis));
-        self
+    /// Runs until `late_ms` after `beat`.
+    fn run_to(&mut self, beat: i64, late_ms: f64) {
+        self.sim.run_to(self.time(beat, late_ms));
     }
 
+    /// The leader's cell, or what ended the run.
     fn fate(&mut self) -> Result<[i32; 2], Cause> {
-        self.run()
-            .end
-            .map_or(Ok(self.run().parade.leader().into()), |end| Err(end.0))
+        let run = self.run();
+        match run.end {
+            Some(end) => Err(end.cause),
+            None => Ok(run.parade.leader().into()),
+        }
     }
 
-    fn tail(&mut self) -> Vec<[i32; 2]> {
-        self.run()
-            .parade
-            .followers
-            .iter()
-            .map(|follower| follower.cell.into())
-            .collect()
+    /// The cell of each follower.
+    fn followers(&mut self) -> Vec<[i32; 2]> {
+        let followers = self.run().parade.followers.iter();
+        followers.map(|follower| follower.cell.into()).collect()
+    }
+
+    fn follower_rows(&mut self) -> Vec<i32> {
+        self.followers().iter().map(|&[_, row]| row).collect()
+    }
+
+    fn has_played(&self, sound: &str) -> bool {
+        self.sim.sounds().iter().any(|played| played == sound)
     }
 }
 
-/// Items that go right and step on every beat. The first has its front in `column` after beat `beat`.
-fn stream(stride: i32, items: &[(i32, i32)], column: i32, beat: i64) -> Stream {
-    let items = items
-        .iter()
-        .map(|&(behind, length)| (behind + 48 - column, length))
-        .collect();
+/// The tuning that the game ships with.
+fn numbers() -> Arc<Numbers> {
+    Sim::new(Lemmings::default(), 0).context().tuning()
+}
+
+/// A stream that goes right by `stride` on every beat. The front of its pattern is in `column`
+/// after `beat`, and the pattern does not come round again within a test.
+fn stream(stride: i32, pattern: &[Slot], column: i32, beat: i64) -> Stream {
+    // The cells that the stream has travelled by `beat`. Every stride divides this.
+    const TRAVELLED: i32 = 48;
+    let mut pattern = pattern.to_vec();
+    for slot in &mut pattern {
+        slot.behind += TRAVELLED - column;
+    }
     Stream {
         direction: 1,
         stride,
         period: 1,
-        phase: beat - i64::from(48 / stride),
-        items,
-        ring: 96,
+        phase: beat - i64::from(TRAVELLED / stride),
+        pattern,
+        pattern_length: 2 * TRAVELLED,
         brakes: Vec::new(),
     }
 }
 
+/// A pattern of one item.
+fn single(length: i32) -> [Slot; 1] {
+    [Slot { behind: 0, length }]
+}
+
+/// A road with one car, which drives into `column` on `beat`.
 fn car(column: i32, beat: i64) -> Lane {
-    Lane::Road(Vehicle::Car, stream(1, &[(0, 1)], column, beat))
+    Lane::Road {
+        vehicle: Vehicle::Car,
+        stream: stream(1, &single(1), column, beat),
+    }
+}
+
+/// A railway whose train comes on `beat`.
+fn train(beat: i64) -> Lane {
+    Lane::Railway(Railway {
+        direction: 1,
+        period: 16,
+        phase: beat,
+    })
+}
+
+/// The same foothold in every column. Its lowest bit is beat 0.
+fn footholds(pattern: u8) -> Footholds {
+    [Foothold(pattern); COLUMNS as usize]
 }

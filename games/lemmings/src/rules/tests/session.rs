@@ -1,13 +1,14 @@
-//! Titles, runs and modes, on real boards.
+//! The title, the modes and whole runs, on real boards.
 
 use super::*;
 use crate::rules::Mode;
 
-fn run(sim: &Sim<Lemmings>) -> &Run {
+fn run_of(sim: &Sim<Lemmings>) -> &Run {
     &sim.game().playing.as_ref().unwrap().run
 }
 
-fn tap(sim: &mut Sim<Lemmings>, acts: &[Act]) {
+/// Taps each of `acts`, one a tick.
+fn tap_each(sim: &mut Sim<Lemmings>, acts: &[Act]) {
     for &act in acts {
         sim.tap(act, sim.time());
         sim.step();
@@ -17,102 +18,98 @@ fn tap(sim: &mut Sim<Lemmings>, acts: &[Act]) {
 fn is_over(game: &Lemmings) -> bool {
     game.playing
         .as_ref()
-        .is_some_and(|playing| playing.run.end.is_some())
+        .is_some_and(|playing| playing.run.is_over())
 }
 
 #[test]
 fn one_press_starts_a_run_and_the_owl_takes_a_leader_who_waits() {
     let mut sim = Sim::new(Lemmings::default(), 5);
-    tap(&mut sim, &[Act::Flourish]);
-    assert_eq!(run(&sim).seed, 5);
+
+    tap_each(&mut sim, &[Act::Flourish]);
+    assert_eq!(run_of(&sim).seed, 5);
     assert_eq!(sim.sounds(), ["count", "count", "count", "go"]);
-    (0..40).for_each(|beat| sim.tap(Act::Flourish, Beats(beat.into())));
+
+    for beat in 0..40 {
+        sim.tap(Act::Flourish, Beats(beat.into()));
+    }
     assert!(sim.run_until(Seconds(30.0), is_over));
+    assert_eq!(run_of(&sim).end.unwrap().cause, Cause::Owl);
     // Six rows at a third of a row a beat, and a bar of warning.
-    assert_eq!(
-        (run(&sim).end.unwrap().0, run(&sim).settled.beat),
-        (Cause::Owl, 21)
-    );
+    assert_eq!(run_of(&sim).settled.beat, 21);
 }
 
 #[test]
 fn one_key_leads_from_a_death_to_a_count_in_within_a_second_on_either_seed() {
-    for (act, is_same) in [(Act::Flourish, false), (Act::SameSeed, true)] {
+    for (act, keeps_seed) in [(Act::Flourish, false), (Act::SameSeed, true)] {
         let mut sim = Sim::new(Lemmings::default(), 5).skipping_title();
         assert!(sim.run_until(Seconds(30.0), is_over));
         let died = sim.time();
+
+        // So soon after the end, a press is ignored.
         sim.tap(act, died + Seconds(0.2));
+        sim.run_to(died + Seconds(0.5));
+        assert!(is_over(sim.game()));
+
         sim.tap(act, died + Seconds(0.7));
-        assert!(is_over(sim.run_to(died + Seconds(0.5)).game()));
-        assert!(
-            sim.run_to(died + Seconds(0.8))
-                .context()
-                .tempo()
-                .time_of(Beats(-4.0))
-                < died + Seconds(1.0)
-        );
-        assert_eq!((is_over(sim.game()), run(&sim).seed == 5), (false, is_same));
+        sim.run_to(died + Seconds(0.8));
+        let count_in_starts = sim.context().tempo().time_of(Beats(-4.0));
+        assert!(count_in_starts < died + Seconds(1.0));
+        assert!(!is_over(sim.game()));
+        assert_eq!(run_of(&sim).seed == 5, keeps_seed);
     }
 }
 
 #[test]
 fn a_practice_holds_its_chosen_speed_never_ends_and_sets_no_best() {
     let mut sim = Sim::new(Lemmings::default(), 5);
-    tap(&mut sim, &[Act::Right, Act::Up, Act::Up, Act::Flourish]);
+    tap_each(&mut sim, &[Act::Right, Act::Up, Act::Up, Act::Flourish]);
     assert_eq!(sim.game().mode, Mode::Practice);
-    (0..200).for_each(|beat| {
-        sim.tap(
-            if beat % 7 == 6 { Act::Left } else { Act::Up },
-            Beats(beat.into()),
-        )
-    });
-    assert!(!sim.run_until(Seconds(120.0), is_over));
-    assert!(
-        run(&sim).rows > 3
-            && sim
-                .sounds()
-                .iter()
-                .any(|sound| ["crash", "splash"].contains(&sound.as_str()))
-    );
-    assert_eq!(
-        (sim.context().tempo().speed_at(sim.time()), sim.best("rows")),
-        (1.2, 0.0)
-    );
+
+    // Hop blindly ahead, with a step aside now and then to get round trees.
+    for beat in 0..200 {
+        let act = if beat % 7 == 6 { Act::Left } else { Act::Up };
+        sim.tap(act, Beats(beat.into()));
+    }
+    let has_ended = sim.run_until(Seconds(120.0), is_over);
+
+    assert!(!has_ended);
+    assert!(run_of(&sim).rows > 3);
+    let is_mishap = |sound: &String| sound == "crash" || sound == "splash";
+    assert!(sim.sounds().iter().any(is_mishap));
+    assert_eq!(sim.context().tempo().speed_at(sim.time()), 1.2);
+    assert_eq!(sim.best("rows"), 0.0);
 }
 
 #[test]
 fn the_song_gains_a_tenth_on_each_loop_up_to_double() {
+    const BEATS_PER_LOOP: f64 = 64.0;
     let mut sim = Sim::new(Lemmings::default(), 3).autoplaying();
-    sim.run_to(Beats(64.0 * 12.0));
-    let changes: Vec<(f64, f64)> = sim
-        .events("speed")
-        .map(|event| {
-            (
-                sim.context().tempo().beat_at(event.time()).0,
-                event.get("speed").unwrap(),
-            )
-        })
-        .collect();
-    assert_eq!(changes.len(), 10);
-    for (lap, (beat, speed)) in (1..).zip(changes) {
-        assert!(
-            (beat - 64.0 * f64::from(lap)).abs() < 1e-6 && speed == f64::from(10 + lap) / 10.0,
-            "{speed} on beat {beat}"
-        );
+
+    sim.run_to(Beats(12.0 * BEATS_PER_LOOP));
+
+    assert_eq!(sim.events("speed").count(), 10);
+    for (loops, change) in (1..).zip(sim.events("speed")) {
+        let beat = sim.context().tempo().beat_at(change.time()).0;
+        let speed: f64 = change.get("speed").unwrap();
+        let expected_beat = BEATS_PER_LOOP * f64::from(loops);
+        assert!((beat - expected_beat).abs() < 1e-6, "beat {beat}");
+        assert_eq!(speed, f64::from(10 + loops) / 10.0);
     }
-    assert_eq!(sim.best("rows"), f64::from(run(&sim).rows));
+    assert_eq!(sim.best("rows"), f64::from(run_of(&sim).rows));
+}
+
+/// The steady error that is found in 16 presses, whose errors go round `errors_ms`.
+fn steady_error_of(errors_ms: &[f64]) -> Option<i32> {
+    let mut scene = Scene::new(1.0);
+    for (beat, &late_ms) in (0..16).zip(errors_ms.iter().cycle()) {
+        scene.press(Act::Flourish, beat, late_ms);
+    }
+    scene.run_to(16, 0.0);
+    scene.run().flow.steady_error_ms()
 }
 
 #[test]
 fn a_steadily_late_player_is_noticed_and_a_scattered_one_is_not() {
-    let verdict = |error: fn(i64) -> f64| {
-        let mut scene = Scene::new(1.0);
-        (0..16).for_each(|beat| _ = scene.press(Act::Flourish, beat, error(beat)));
-        scene.until(16, 0.0).run().flow.steady_error_ms()
-    };
-    assert_eq!(verdict(|beat| 70.0 + (beat % 3) as f64 * 10.0), Some(80));
-    assert_eq!(
-        verdict(|beat| if beat % 2 == 0 { 80.0 } else { -80.0 }),
-        None
-    );
+    assert_eq!(steady_error_of(&[70.0, 80.0, 90.0]), Some(80));
+    assert_eq!(steady_error_of(&[80.0, -80.0]), None);
 }

@@ -1,92 +1,129 @@
-//! A search that knows only the rule of movement and the owl's pace. Its way is then played through the real tick.
+//! Every board can be crossed. A search that knows only the rule of movement and the pace of the
+//! dusk finds a way, which is then played through the real tick.
 
 use super::*;
 use crate::rules::board::{Board, START};
-use crate::rules::lane::{COLUMNS, Ground, land};
-use crate::tuning::Numbers;
+use crate::rules::lane::Ground;
+use crate::rules::movement::land;
+use crate::tuning::OwlNumbers;
 
-const ROWS: i32 = 300;
-/// Ways that are this many rows behind the best are given up.
-const BEHIND: i32 = 7;
+const GOAL_ROW: i32 = 300;
+/// Positions that are more than this many rows behind the furthest are given up.
+const ROWS_BEHIND: i32 = 7;
 
+/// Where the leader can be after some beat, and how it got there.
 #[derive(Clone, Copy)]
-struct Way {
+struct Position {
     cell: IVec2,
-    /// The row below which the owl hunts.
-    edge: f32,
-    /// The latest move, and the way that it went on from.
+    dusk_row: f32,
+    /// The move that led here.
     act: Act,
-    before: usize,
+    /// The index of the position that it was made from, among those of the beat before.
+    parent: usize,
 }
 
-/// A move for each beat that takes a lone leader to row `ROWS`, never back and never within the owl's reach.
+/// A move for each beat that takes a lone leader to `GOAL_ROW`, never back and never into the dusk.
+/// The search is breadth-first.
 fn solve(seed: u64, numbers: &Numbers) -> Option<Vec<Act>> {
-    let (mut board, slack) = (Board::new(seed), f32::from(numbers.owl.slack));
-    while board.end() <= ROWS + 1 {
+    let mut board = Board::new(seed);
+    while board.end() <= GOAL_ROW + 1 {
         board.extend(&numbers.board);
     }
-    let mut beats = vec![vec![Way {
+    let start = Position {
         cell: START,
-        edge: -slack,
+        dusk_row: -f32::from(numbers.owl.slack),
         act: Act::Flourish,
-        before: 0,
-    }]];
-    while let Some(furthest) = Some(beats.last()?.last()?.cell.y).filter(|&row| row < ROWS) {
-        let (lowest, beat) = (furthest - BEHIND, beats.len() as i64 - 1);
-        let grounds: Vec<Ground> = (lowest..=furthest + 1)
-            .map(|row| board.ground(row, beat))
-            .collect();
-        let mut reached = [None::<Way>; (COLUMNS * (BEHIND + 2)) as usize];
-        for (before, way) in beats
-            .last()?
-            .iter()
-            .enumerate()
-            .filter(|(_, way)| way.cell.y >= lowest)
-        {
-            for &act in &Act::MOVES[..4] {
-                let landing = land(way.cell, act.step()?, |row| {
-                    grounds[(row - lowest) as usize]
+        parent: 0,
+    };
+
+    // The positions before each beat, from the lowest row to the furthest.
+    let mut history = vec![vec![start]];
+    loop {
+        let beat = history.len() - 1;
+        let positions = &history[beat];
+        // With no position left, there is no way.
+        let furthest_row = positions.last()?.cell.y;
+        if furthest_row >= GOAL_ROW {
+            return Some(trace_back(&history));
+        }
+        let next = advance(positions, furthest_row, &board, beat as i64, &numbers.owl);
+        history.push(next);
+    }
+}
+
+/// The positions that one move on `beat` leads to. Each cell keeps the one whose dusk is lowest.
+fn advance(
+    positions: &[Position],
+    furthest_row: i32,
+    board: &Board,
+    beat: i64,
+    owl: &OwlNumbers,
+) -> Vec<Position> {
+    let lowest_row = furthest_row - ROWS_BEHIND;
+    let grounds: Vec<Ground> = (lowest_row..=furthest_row + 1)
+        .map(|row| board.ground(row, beat))
+        .collect();
+    let ground = |row: i32| grounds[(row - lowest_row) as usize];
+
+    let mut best_by_cell = [None::<Position>; (COLUMNS * (ROWS_BEHIND + 2)) as usize];
+    for (parent, position) in positions.iter().enumerate() {
+        if position.cell.y < lowest_row {
+            continue;
+        }
+        for act in Act::ONWARD_MOVES {
+            let landing = land(position.cell, act.step().unwrap(), ground);
+            let cell = landing.cell;
+            let row = cell.y as f32;
+            let dusk_row = (position.dusk_row + owl.creep).max(row - f32::from(owl.slack));
+            if landing.is_fatal || row < dusk_row {
+                continue;
+            }
+            let best = &mut best_by_cell[((cell.y - lowest_row) * COLUMNS + cell.x) as usize];
+            if best.is_none_or(|best| dusk_row < best.dusk_row) {
+                *best = Some(Position {
+                    cell,
+                    dusk_row,
+                    act,
+                    parent,
                 });
-                let (cell, edge) = (
-                    landing.cell,
-                    (way.edge + numbers.owl.creep).max(landing.cell.y as f32 - slack),
-                );
-                if !landing.is_fatal && cell.y as f32 >= edge {
-                    let best = &mut reached[((cell.y - lowest) * COLUMNS + cell.x) as usize];
-                    *best = best.filter(|best| best.edge <= edge).or(Some(Way {
-                        cell,
-                        edge,
-                        act,
-                        before,
-                    }));
-                }
             }
         }
-        beats.push(reached.into_iter().flatten().collect());
     }
-    let last = beats.last()?.len() - 1;
-    let backwards = beats[1..].iter().rev().scan(last, |index, ways| {
-        Some(ways[std::mem::replace(index, ways[*index].before)].act)
-    });
-    Some(backwards.collect::<Vec<_>>().into_iter().rev().collect())
+    best_by_cell.into_iter().flatten().collect()
+}
+
+/// The moves that lead to the furthest position of the last beat.
+fn trace_back(history: &[Vec<Position>]) -> Vec<Act> {
+    let mut moves = Vec::new();
+    let mut index = history.last().unwrap().len() - 1;
+    for positions in history[1..].iter().rev() {
+        moves.push(positions[index].act);
+        index = positions[index].parent;
+    }
+    moves.reverse();
+    moves
 }
 
 #[test]
 fn a_solver_crosses_300_rows_of_1000_seeds() {
     for seed in 0..1000 {
-        // The top speed takes the fewest ticks.
-        let sim = Sim::new(Lemmings::default(), seed)
+        // The top speed takes the fewest ticks. With no followers, no traffic brakes.
+        let mut sim = Sim::new(Lemmings::default(), seed)
             .skipping_title()
-            .with_option("speed", 2.0);
-        let mut scene = Scene(
-            sim.with_tuning(|text| text.replace("most_followers = 12", "most_followers = 0")),
-        );
-        let moves = solve(seed, &scene.0.step().context().tuning())
-            .unwrap_or_else(|| panic!("seed {seed} has no way"));
-        (0..)
-            .zip(&moves)
-            .for_each(|(beat, &act)| _ = scene.press(act, beat, 0.0));
-        let run = scene.until(moves.len() as i64 - 1, 50.0).run();
-        assert_eq!((run.rows, run.end), (ROWS, None), "seed {seed}");
+            .with_option("speed", 2.0)
+            .with_tuning(|text| text.replace("most_followers = 12", "most_followers = 0"));
+        sim.step();
+        let Some(moves) = solve(seed, &sim.context().tuning()) else {
+            panic!("seed {seed} has no way");
+        };
+
+        let mut scene = Scene { sim };
+        for (beat, &act) in (0..).zip(&moves) {
+            scene.press(act, beat, 0.0);
+        }
+        scene.run_to(moves.len() as i64 - 1, 50.0);
+
+        assert_eq!(scene.run().rows, GOAL_ROW, "seed {seed}");
+        assert_eq!(scene.run().end, None, "seed {seed}");
     }
 }

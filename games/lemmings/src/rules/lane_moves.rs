@@ -1,0 +1,60 @@
+//! Which lanes move on which beat. Each lane's rhythm is a subscription on the engine's event bus.
+
+use super::lane::Lane;
+use jam_engine::prelude::*;
+use jam_engine::rhythm::Subscription;
+use std::collections::VecDeque;
+
+/// A lane's place on the bus.
+struct Entry {
+    row: i32,
+    subscription: Subscription,
+}
+
+/// The rhythms of the board's lanes.
+pub struct LaneMoves {
+    /// Delivers a lane's row on each beat on which that lane moves.
+    bus: Bus<i32>,
+    /// Oldest first.
+    entries: VecDeque<Entry>,
+}
+
+impl LaneMoves {
+    pub fn new() -> Self {
+        Self {
+            bus: Bus::new(),
+            entries: VecDeque::new(),
+        }
+    }
+
+    pub fn add(&mut self, row: i32, lane: &Lane) {
+        if let Some(rhythm) = lane.rhythm() {
+            let subscription = self.bus.subscribe(rhythm, row);
+            self.entries.push_back(Entry { row, subscription });
+        }
+    }
+
+    /// Goes on to `beat`, and returns the rows that move on it.
+    pub fn advance_to(&mut self, beat: i64) -> impl Iterator<Item = i32> + use<> {
+        let events = self.bus.advance_to(Beats(beat as f64));
+        events.map(|event| event.value)
+    }
+
+    /// Ends the subscriptions of the lanes before `row`.
+    pub fn forget_before(&mut self, row: i32) {
+        while let Some(entry) = self.entries.pop_front_if(|entry| entry.row < row) {
+            self.bus.unsubscribe(entry.subscription);
+        }
+    }
+
+    /// Gives `row` the rhythm of another lane.
+    #[cfg(test)]
+    pub fn replace(&mut self, row: i32, lane: &Lane) {
+        for entry in &self.entries {
+            if entry.row == row {
+                self.bus.unsubscribe(entry.subscription);
+            }
+        }
+        self.add(row, lane);
+    }
+}

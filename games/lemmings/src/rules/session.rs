@@ -1,0 +1,302 @@
+//! The game around the runs: the title's menu, starting and restarting, the log and the bests.
+
+use super::event::Event;
+use super::run::Run;
+use super::soundtrack::{SONG, SongChoice, Soundtrack};
+use crate::actions::Act;
+use crate::tuning::Numbers;
+use jam_engine::prelude::*;
+
+/// The results ignore presses for this long after a run ends, since those were meant as hops.
+pub const INPUT_PAUSE_AFTER_RUN: Seconds = Seconds(0.6);
+/// The layers that play at the title, besides those that always do.
+const TITLE_LAYERS: [&str; 2] = ["banjo", "trumpet"];
+/// Seeds are below this, so that a player can note one down.
+const SEED_LIMIT: u64 = 1_000_000;
+/// The slowest and the fastest practice, in tenths of the song's own speed.
+const SLOWEST_TENTHS: f64 = 5.0;
+const FASTEST_TENTHS: f64 = 20.0;
+
+/// What can be chosen at the title.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    #[default]
+    Parade,
+    /// Nothing ends the run, and the speed is held.
+    Practice,
+    /// The parade marches to an audio file of the player's.
+    OwnSong,
+}
+
+impl Mode {
+    /// In the order of the title's cards, from the left.
+    pub const ALL: [Self; 3] = [Self::Parade, Self::Practice, Self::OwnSong];
+
+    /// The action that a click on this mode's card sends.
+    pub fn card(self) -> Act {
+        Act::Card(self as u8)
+    }
+
+    fn next(self) -> Self {
+        match self {
+            Self::Parade => Self::Practice,
+            Self::Practice => Self::OwnSong,
+            Self::OwnSong => Self::Parade,
+        }
+    }
+
+    fn previous(self) -> Self {
+        match self {
+            Self::Parade => Self::OwnSong,
+            Self::Practice => Self::Parade,
+            Self::OwnSong => Self::Practice,
+        }
+    }
+}
+
+/// A run that is being played, or whose results are showing.
+pub struct Playing {
+    pub run: Run,
+    pub soundtrack: Soundtrack,
+    /// The identity of the song under which this run's bests are kept. `None` if it sets no bests.
+    pub song_for_bests: Option<String>,
+    /// When it began. This also tells one run from the next.
+    pub began: Seconds,
+}
+
+/// The whole state of the game.
+#[derive(Default)]
+pub struct Lemmings {
+    /// `None` at the title.
+    pub playing: Option<Playing>,
+    pub mode: Mode,
+    /// The song's speed in a practice.
+    pub practice_speed: f64,
+    /// The furthest row of any run since launch.
+    pub most_rows: i32,
+    /// Whether a practice is to the player's own song, as it is when one was given at launch.
+    practises_own_song: bool,
+    runs_started: u32,
+}
+
+/// The name under which the best of `what` ("rows" or "points") is stored for a song.
+pub fn best_name(what: &str, song: &str) -> String {
+    if song == SONG {
+        what.to_owned()
+    } else {
+        format!("{what} {song}")
+    }
+}
+
+impl Lemmings {
+    /// Plays one tick.
+    pub fn step(&mut self, tick: &mut Tick<Act>) {
+        if tick.is_first() {
+            self.read_flags(tick);
+            if tick.skips_title() {
+                self.start_run(tick);
+                return;
+            }
+            self.show_title(tick);
+        }
+        if tick.new_own_song().is_some() {
+            self.mode = Mode::OwnSong;
+            self.start_run(tick);
+            return;
+        }
+        let Some(playing) = &mut self.playing else {
+            self.work_title_menu(tick);
+            return;
+        };
+
+        playing.update(tick);
+        self.most_rows = self.most_rows.max(playing.run.rows);
+
+        let seed = playing.run.seed;
+        if tick.pressed(Act::Restart) {
+            self.start_run(tick);
+        } else if let Some(end) = playing.run.end
+            && tick.time() > end.time + INPUT_PAUSE_AFTER_RUN
+        {
+            self.work_results_menu(tick, seed);
+        }
+    }
+
+    pub fn add_to_hash(&self, hash: &mut StateHash) {
+        hash.add(self.mode)
+            .add(self.runs_started)
+            .add(self.most_rows)
+            .add_floats([self.practice_speed]);
+        if let Some(playing) = &self.playing {
+            playing.run.add_to_hash(hash);
+        }
+    }
+
+    /// Takes the mode and the speed from the command line.
+    fn read_flags(&mut self, tick: &Tick<Act>) {
+        let has_own_song = tick.song(OWN_SONG).is_some();
+        self.practice_speed = tick.option("speed");
+        self.practises_own_song = has_own_song;
+        self.mode = if tick.option("practice") > 0.0 {
+            Mode::Practice
+        } else if has_own_song {
+            Mode::OwnSong
+        } else {
+            Mode::Parade
+        };
+    }
+
+    fn show_title(&mut self, tick: &mut Tick<Act>) {
+        self.playing = None;
+        tick.end_run();
+        tick.music().play(SONG);
+        for layer in TITLE_LAYERS {
+            tick.music().on_next(Beats(0.0)).layer(layer, true);
+        }
+    }
+
+    fn work_title_menu(&mut self, tick: &mut Tick<Act>) {
+        for press in tick.all_presses() {
+            // A first click on a card chooses it, and a second one plays it.
+            let confirms = press.action == Act::Flourish || press.action == self.mode.card();
+            let lacks_song = self.mode == Mode::OwnSong && tick.song(OWN_SONG).is_none();
+            if confirms && !lacks_song {
+                self.start_run(tick);
+                return;
+            }
+
+            match press.action {
+                _ if confirms => tick.request(Request::ChooseSong),
+                Act::Card(index) => self.mode = Mode::ALL[usize::from(index)],
+                Act::Left => self.mode = self.mode.previous(),
+                Act::Right => self.mode = self.mode.next(),
+                Act::Up if self.mode == Mode::Practice => self.change_practice_speed(1.0),
+                Act::Down if self.mode == Mode::Practice => self.change_practice_speed(-1.0),
+                Act::Down if self.mode == Mode::OwnSong => tick.request(Request::ChooseSong),
+                Act::Calibrate => tick.request(Request::Calibrate),
+                _ => continue,
+            }
+            tick.play("select");
+        }
+    }
+
+    /// Counts in whole tenths, so that rounding errors do not add up.
+    fn change_practice_speed(&mut self, by_tenths: f64) {
+        let tenths = (self.practice_speed * 10.0).round() + by_tenths;
+        self.practice_speed = tenths.clamp(SLOWEST_TENTHS, FASTEST_TENTHS) / 10.0;
+    }
+
+    /// `seed` is that of the run that has just ended.
+    fn work_results_menu(&mut self, tick: &mut Tick<Act>, seed: u64) {
+        if tick.pressed(Act::Flourish) {
+            self.start_run(tick);
+        } else if tick.pressed(Act::SameSeed) {
+            self.start_run_with(tick, Some(seed));
+        } else if tick.pressed(Act::Title) {
+            self.show_title(tick);
+        } else if tick.pressed(Act::Calibrate) {
+            tick.request(Request::Calibrate);
+        }
+    }
+
+    /// Starts a run on a new board.
+    fn start_run(&mut self, tick: &mut Tick<Act>) {
+        self.start_run_with(tick, None);
+    }
+
+    /// Starts a run in the chosen mode, on the board of `seed` if one is given.
+    fn start_run_with(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
+        if let Some(playing) = &self.playing
+            && !playing.run.is_over()
+        {
+            tick.end_run();
+        }
+        // The first run takes the seed of `--seed` as it is.
+        let new_seed = if self.runs_started == 0 {
+            tick.seed()
+        } else {
+            tick.rng().random_range(0..SEED_LIMIT)
+        };
+        self.runs_started += 1;
+
+        let is_practice = self.mode == Mode::Practice;
+        let song = self.chosen_song();
+        let speed = if is_practice {
+            self.practice_speed
+        } else {
+            tick.option("speed")
+        };
+        // A practice or a slow start is easier, so it sets no best.
+        let song_for_bests = if !is_practice && speed >= 1.0 {
+            tick.song(song.name()).map(|song| song.identity.clone())
+        } else {
+            None
+        };
+
+        tick.begin_run();
+        self.playing = Some(Playing {
+            run: Run::new(seed.unwrap_or(new_seed), is_practice, &tick.tuning()),
+            soundtrack: Soundtrack::start(tick, song, speed),
+            song_for_bests,
+            began: tick.time(),
+        });
+    }
+
+    fn chosen_song(&self) -> SongChoice {
+        match self.mode {
+            Mode::OwnSong => SongChoice::Own,
+            Mode::Practice if self.practises_own_song => SongChoice::Own,
+            Mode::Practice | Mode::Parade => SongChoice::Parade,
+        }
+    }
+}
+
+impl Playing {
+    fn update(&mut self, tick: &mut Tick<Act>) {
+        let numbers = tick.tuning::<Numbers>();
+        self.run.update(tick, &numbers);
+        self.soundtrack.update(&self.run, tick, &numbers);
+        for event in &self.run.events {
+            self.report(event, tick);
+        }
+    }
+
+    /// Turns an event into log lines and bests.
+    fn report(&self, event: &Event, tick: &mut Tick<Act>) {
+        let run = &self.run;
+        match *event {
+            Event::Pressed { grade, error, .. } => {
+                // Three decimal places are enough.
+                let error_ms = (error.to_millis() * 1000.0).round() / 1000.0;
+                tick.log("press")
+                    .field("error_ms", error_ms)
+                    .field("grade", grade.name());
+            }
+            Event::Met { has_room: true } | Event::Lost { .. } => {
+                let followers = run.parade.followers.len();
+                tick.log("parade").field("followers", followers);
+            }
+            Event::NewRow { .. } => {
+                tick.log("row").field("row", run.rows);
+                self.record_best(tick, "rows", run.rows.into());
+                self.record_best(tick, "points", run.points.into());
+            }
+            Event::Ended(cause) => {
+                tick.log("over")
+                    .field("cause", cause.name())
+                    .field("rows", run.rows)
+                    .field("points", run.points);
+                // A spare stray can add points after the last new row.
+                self.record_best(tick, "points", run.points.into());
+                tick.end_run();
+            }
+            _ => {}
+        }
+    }
+
+    fn record_best(&self, tick: &mut Tick<Act>, what: &str, value: f64) {
+        if let Some(song) = &self.song_for_bests {
+            tick.record_best(&best_name(what, song), value);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What lies over a run: the cards in the corners, the drum, the notices and the count-in.
+
+mod cards;
+mod notice;
+
+use super::layout::standing;
+use super::palette::{CREAM, INK, LEMON};
+use super::scene::beat_pulse;
+use crate::actions::Act;
+use crate::rules::Playing;
+use crate::rules::run::Run;
+use crate::rules::soundtrack::COUNT_IN;
+use crate::tuning::Numbers;
+use jam_engine::prelude::*;
+
+/// The space that is left free at the edges of the screen.
+const MARGIN: f32 = 24.0;
+const SCORE_CARD_SIZE: Vec2 = vec2(208.0, 116.0);
+const CARD_SIZE: Vec2 = vec2(208.0, 126.0);
+/// A screen narrower than this has no room for cards beside the drum.
+const NARROW_SCREEN: f32 = 900.0;
+/// How many of the coming beats have markers on their way to the drum.
+const MARKED_BEATS: i32 = 3;
+
+/// Where the parts of the HUD go.
+struct Layout {
+    score: Rect,
+    band: Rect,
+    combo: Rect,
+    drum: Vec2,
+}
+
+impl Layout {
+    fn new(screen: Rect) -> Self {
+        let score = Anchor::TopLeft.rect(screen.min, SCORE_CARD_SIZE);
+        if screen.size().x < NARROW_SCREEN {
+            // All the cards go to the top, clear of the corner that pauses the game.
+            let below_pause = Anchor::TopRight.of(screen) + vec2(0.0, 76.0);
+            Self {
+                score,
+                band: Anchor::TopLeft.rect(screen.min + vec2(0.0, 136.0), CARD_SIZE),
+                combo: Anchor::TopRight.rect(below_pause, CARD_SIZE),
+                drum: Anchor::Bottom.of(screen) - vec2(0.0, 70.0),
+            }
+        } else {
+            Self {
+                score,
+                band: Anchor::BottomLeft.rect(Anchor::BottomLeft.of(screen), CARD_SIZE),
+                combo: Anchor::BottomRight.rect(screen.max, CARD_SIZE),
+                drum: Anchor::Bottom.of(screen) - vec2(0.0, 26.0),
+            }
+        }
+    }
+}
+
+/// Draws the whole HUD, in screen space.
+pub fn draw(playing: &Playing, numbers: &Numbers, canvas: &mut Canvas, view: &View) {
+    let run = &playing.run;
+    let layout = Layout::new(canvas.visible().grown(-MARGIN));
+    cards::draw_score(run, canvas, layout.score);
+    cards::draw_band(playing, canvas, view, layout.band);
+    cards::draw_combo(run, canvas, view, layout.combo);
+    draw_beat_track(run, canvas, view, layout.drum);
+    draw_drum(canvas, view, layout.drum);
+    if !run.is_over() {
+        let above_drum = layout.drum - vec2(0.0, 92.0);
+        notice::draw(playing, numbers, canvas, view, above_drum);
+        draw_count_in(canvas, view);
+    }
+}
+
+/// Markers come from both sides and meet on the drum, so that each beat can be seen coming.
+fn draw_beat_track(run: &Run, canvas: &mut Canvas, view: &View, drum: Vec2) {
+    let track_color = if run.flow.is_out_of_step {
+        Color::hex(0x8a2438)
+    } else {
+        Color::hex(0x54364e)
+    };
+    canvas
+        .rect(Rect::centered(drum, vec2(480.0, 46.0)))
+        .rounded(23.0)
+        .color(track_color)
+        .outline(3.0, INK);
+    if run.is_over() {
+        return;
+    }
+
+    for coming_beat in 1..=MARKED_BEATS {
+        // 1 at the end of the track, and 0 at the drum.
+        let distance = (coming_beat as f32 - view.beat().phase()) / MARKED_BEATS as f32;
+        for side in [-1.0, 1.0] {
+            let x = side * (44.0 + 178.0 * distance);
+            canvas
+                .sprite("beat-marker", drum + vec2(x, 0.0))
+                .scale(1.05 - 0.5 * distance)
+                .alpha(8.0 * (1.0 - distance));
+        }
+    }
+}
+
+/// The drum is also the button for a flourish.
+fn draw_drum(canvas: &mut Canvas, view: &View, at: Vec2) {
+    let pulse = beat_pulse(view);
+    standing(canvas, "beat-drum", at + vec2(0.0, -3.0), 1.1, 0.13 * pulse);
+    // A fan of five rays flies up from it on each beat.
+    for ray in -2..=2 {
+        let direction = Vec2::from_angle(0.5 * ray as f32).rotate(-Vec2::Y) * vec2(1.35, 1.0);
+        let from = at + direction * (66.0 - 16.0 * pulse);
+        canvas
+            .line(from, from + direction * 11.0)
+            .color(Color::WHITE.alpha(pulse));
+    }
+    view.button(Rect::centered(at, vec2(260.0, 150.0)), Act::Flourish);
+}
+
+/// One word springs up on each beat before the song's first.
+fn draw_count_in(canvas: &mut Canvas, view: &View) {
+    let beat = view.beat();
+    let beats_counted = beat.0.floor() as i64 + COUNT_IN;
+    let (word, color) = match beats_counted {
+        0 => ("3", CREAM),
+        1 => ("2", CREAM),
+        2 => ("1", CREAM),
+        3 => ("Go!", LEMON),
+        _ => return,
+    };
+    let growth = if view.reduced_motion() {
+        1.0
+    } else {
+        ease::overshoot(beat.phase() * 4.0)
+    };
+    let size = 70.0 + 50.0 * growth;
+    canvas
+        .text(vec2(0.0, 132.0), word)
+        .font("black")
+        .size(size)
+        .rotate(-0.06)
+        .color(color)
+        .outline(size * 0.09, INK);
+}

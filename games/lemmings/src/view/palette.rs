@@ -1,0 +1,20 @@
+//! The colours that several parts of the view share.
+
+use jam_engine::prelude::*;
+
+/// Text and outlines.
+pub const INK: Color = Color::hex(0x38202a);
+/// Cards.
+pub const CREAM: Color = Color::hex(0xfff8e4);
+pub const RED: Color = Color::hex(0xee2f3e);
+pub const LEMON: Color = Color::hex(0xffe63d);
+pub const TEAL: Color = Color::hex(0x22c3b4);
+/// Misses.
+pub const SALMON: Color = Color::hex(0xff9088);
+/// Labels and other quiet text.
+pub const WOOD: Color = Color::hex(0x8f5a36);
+/// What lies out of the light.
+pub const SHADE: Color = Color::hex(0x16304a);
+
+/// The colours of the engine's own menus.
+pub const THEME: Theme = Theme::new(CREAM, INK, RED, INK);
