@@ -1,19 +1,40 @@
-//! A game's files, on disk or in the program.
+//! A game's files, on disk or embedded in the program.
 
 use crate::Outcome;
+use jam_names::UnknownName;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
 type Bytes = Cow<'static, [u8]>;
-/// Each file's path, and when it was last changed and how long it is.
-pub(crate) type Stamps = BTreeMap<String, Option<(SystemTime, u64)>>;
+
+/// Every file's path in the assets, with its stamp. An embedded file cannot change, and has none.
+pub(crate) type Stamps = BTreeMap<String, Option<Stamp>>;
+
+/// Enough about a file to notice that it has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    modified: SystemTime,
+    /// In bytes.
+    length: u64,
+}
+
+impl Stamp {
+    /// Returns `None` where the file system keeps no times.
+    fn of(metadata: &fs::Metadata) -> Option<Self> {
+        Some(Self {
+            modified: metadata.modified().ok()?,
+            length: metadata.len(),
+        })
+    }
+}
 
 /// The folder of a game's files, by its path from the crate's `Cargo.toml`: `assets!("assets")`.
 ///
-/// A debug build reads the folder, and reloads what changes while the game runs. A release or browser build has the
-/// files inside it.
+/// A debug build reads the folder, and reloads what changes while the game runs. A release or
+/// browser build has the files embedded in it.
 #[macro_export]
 macro_rules! assets {
     ($folder:literal) => {{
@@ -31,44 +52,29 @@ macro_rules! assets {
     }};
 }
 
+/// A game's files. [`assets!`](crate::assets) makes one.
+///
+/// | File | What it is |
+/// |---|---|
+/// | PNG or SVG | A sprite |
+/// | TTF or OTF | A font |
+/// | Audio that no song's manifest uses | A sound effect |
+/// | `sounds.toml` | The effects' settings |
+///
+/// A sprite, font or effect is named after its file, without the extension. Folders named `source`
+/// and names that start with a dot are skipped.
+#[derive(Clone, Debug)]
+pub struct Assets(Source);
+
+/// Where the files are.
 #[derive(Clone, Debug)]
 enum Source {
     Folder(PathBuf),
+    /// Inside the program, behind two functions that rust-embed generates.
     Embedded {
         list: fn() -> Vec<String>,
         read: fn(&str) -> Option<Bytes>,
     },
-}
-
-/// A game's files. [`assets!`](crate::assets) makes one.
-///
-/// Every PNG and SVG in it is a sprite, every TTF and OTF a font, and every audio file that no manifest uses an
-/// effect, each named after its file without the ending. `sounds.toml` holds the effects' settings. Folders named
-/// `source` and names that start with a dot are passed over.
-#[derive(Clone, Debug)]
-pub struct Assets(Source);
-
-fn walk(folder: &Path, prefix: &str, stamps: &mut Stamps) -> std::io::Result<()> {
-    for entry in std::fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
-        // An editor's temporary file can be gone by now.
-        match std::fs::metadata(entry.path()) {
-            Ok(about) if !is_wanted(&path) || about.is_dir() && !is_wanted(&format!("{path}/")) => {
-            }
-            Ok(about) if about.is_dir() => walk(&entry.path(), &format!("{path}/"), stamps)?,
-            Ok(about) => {
-                _ = stamps.insert(path, about.modified().ok().map(|time| (time, about.len())))
-            }
-            Err(_) => {}
-        }
-    }
-    Ok(())
-}
-
-fn is_wanted(path: &str) -> bool {
-    !path.split('/').any(|part| part.starts_with('.'))
-        && !path.rsplit('/').skip(1).any(|folder| folder == "source")
 }
 
 impl Assets {
@@ -77,60 +83,95 @@ impl Assets {
         Self(Source::Folder(folder.into()))
     }
 
+    /// For [`assets!`](crate::assets).
     #[doc(hidden)]
     pub fn embedded<E: rust_embed::RustEmbed>() -> Self {
-        let list = || {
-            E::iter()
-                .map(String::from)
-                .filter(|path| is_wanted(path))
-                .collect()
-        };
         Self(Source::Embedded {
-            list,
+            list: list_embedded::<E>,
             read: |path| E::get(path).map(|file| file.data),
         })
     }
 
+    /// Whether the files can change while the game runs, and so are worth watching.
     pub(crate) fn can_change(&self) -> bool {
         matches!(self.0, Source::Folder(_))
     }
 
+    /// Lists the files as they are now.
     pub(crate) fn stamps(&self) -> Outcome<Stamps> {
+        let mut stamps = Stamps::new();
         match &self.0 {
             Source::Embedded { list, .. } => {
-                Ok(list().into_iter().map(|path| (path, None)).collect())
+                for path in list() {
+                    stamps.insert(path, None);
+                }
             }
             Source::Folder(folder) => {
-                let mut stamps = Stamps::new();
-                walk(folder, "", &mut stamps).map_err(|error| {
-                    format!("the assets in {} cannot be read: {error}", folder.display())
-                })?;
-                Ok(stamps)
+                if let Err(error) = stamp_folder(folder, "", &mut stamps) {
+                    let folder = folder.display();
+                    return Err(format!("the assets in {folder} cannot be read: {error}"));
+                }
             }
         }
+        Ok(stamps)
     }
 
+    /// Reads a file by its path in the assets.
     pub(crate) fn read(&self, path: &str) -> Outcome<Bytes> {
-        let missing = || {
-            let stamps = self.stamps().unwrap_or_default();
-            jam_names::UnknownName::new("asset", path, stamps.keys().map(String::as_str))
-                .to_string()
-        };
         match &self.0 {
-            Source::Embedded { read, .. } => read(path).ok_or_else(missing),
-            Source::Folder(folder) => {
-                std::fs::read(folder.join(path))
-                    .map(Cow::Owned)
-                    .map_err(|error| match error.kind() {
-                        std::io::ErrorKind::NotFound => missing(),
-                        _ => format!("{path} cannot be read: {error}"),
-                    })
-            }
+            Source::Embedded { read, .. } => read(path).ok_or_else(|| self.not_found(path)),
+            Source::Folder(folder) => match fs::read(folder.join(path)) {
+                Ok(bytes) => Ok(Cow::Owned(bytes)),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Err(self.not_found(path)),
+                Err(error) => Err(format!("{path} cannot be read: {error}")),
+            },
         }
     }
 
     pub(crate) fn read_text(&self, path: &str) -> Outcome<String> {
-        String::from_utf8(self.read(path)?.into_owned())
-            .map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))
+        let bytes = self.read(path)?.into_owned();
+        String::from_utf8(bytes).map_err(|_| format!("{path} is not UTF-8 text. Save it as UTF-8."))
     }
+
+    /// The error for a missing file. It suggests a file with a similar path.
+    fn not_found(&self, path: &str) -> String {
+        let stamps = self.stamps().unwrap_or_default();
+        let known = stamps.keys().map(String::as_str);
+        UnknownName::new("asset", path, known).to_string()
+    }
+}
+
+fn list_embedded<E: rust_embed::RustEmbed>() -> Vec<String> {
+    let paths = E::iter().map(String::from);
+    paths.filter(|path| !is_skipped(path)).collect()
+}
+
+/// Adds the files in and below `folder` to `stamps`. `prefix` is the folder's own path in the
+/// assets: empty, or ending in a slash.
+fn stamp_folder(folder: &Path, prefix: &str, stamps: &mut Stamps) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        // An editor's temporary file can be gone by now.
+        let Ok(metadata) = fs::metadata(entry.path()) else {
+            continue;
+        };
+        let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        if metadata.is_dir() {
+            let inner_prefix = format!("{path}/");
+            if !is_skipped(&inner_prefix) {
+                stamp_folder(&entry.path(), &inner_prefix, stamps)?;
+            }
+        } else if !is_skipped(&path) {
+            stamps.insert(path, Stamp::of(&metadata));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a path is hidden, or lies in a folder named `source`.
+fn is_skipped(path: &str) -> bool {
+    let is_hidden = path.split('/').any(|part| part.starts_with('.'));
+    // Every part but the last is a folder.
+    let mut folders = path.rsplit('/').skip(1);
+    is_hidden || folders.any(|folder| folder == "source")
 }

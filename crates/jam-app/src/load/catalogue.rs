@@ -1,82 +1,49 @@
-//! What a game's assets hold: the quick part of loading, and the job that does the slow part.
+//! The quick part of loading: which songs, effects and tuning a game's assets hold.
 
-use super::{Assets, Stamps, Step};
+use super::assets::{Assets, Stamps};
 use crate::Outcome;
 use crate::setup::Info;
-use jam_draw::Art;
-use jam_mixer::{
-    Effect, EffectSettings, LoadError, Manifest, Song, SongLoader, SongPlan, SoundLoader,
-};
+use jam_mixer::{EffectSettings, LoadError, Manifest, SongLoader, SongPlan, SoundLoader};
 use jam_names::UnknownName;
 use jam_sim::{AudioCue, Cue, SongInfo};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+use std::path::Path;
 
-const SETTINGS: &str = "sounds.toml";
-const AUDIO: [&str; 9] = [
+/// The optional file that holds the effects' settings.
+const EFFECT_SETTINGS: &str = "sounds.toml";
+
+/// The extensions by which a file counts as audio.
+const AUDIO_EXTENSIONS: [&str; 9] = [
     "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus",
 ];
 
-/// A game's songs, effects and tuning, checked but not decoded.
+/// A game's songs, effects and tuning, checked but not decoded. The default is empty.
 #[derive(Clone, Default)]
 pub(crate) struct Catalogue {
     assets: Option<Assets>,
+    /// The files as they were when the catalogue was read.
     pub stamps: Stamps,
+    /// The text of the tuning file. Empty if the game has none.
     pub tuning: String,
-    songs: BTreeMap<String, Manifest>,
-    /// Each effect's path and settings, by name.
-    effects: BTreeMap<String, (String, EffectSettings)>,
+    /// By the manifest's path.
+    pub(super) songs: BTreeMap<String, Manifest>,
+    /// By the effect's name.
+    pub(super) effects: BTreeMap<String, EffectFile>,
 }
 
-#[derive(Default)]
-pub(crate) struct Loaded {
-    pub effects: Vec<(String, Effect)>,
-    pub songs: Vec<(String, Song)>,
-}
-
-/// The path in the assets of a file that a manifest names.
-fn beside(manifest: &str, file: &str) -> String {
-    let mut parts: Vec<&str> = manifest.split('/').collect();
-    parts.pop();
-    for part in file.split('/').filter(|&part| part != ".") {
-        if part != ".." || parts.pop().is_none() {
-            parts.push(part);
-        }
-    }
-    parts.join("/")
-}
-
-fn stem(path: &str) -> &str {
-    std::path::Path::new(path)
-        .file_stem()
-        .and_then(|stem| stem.to_str())
-        .unwrap_or(path)
-}
-
-pub(crate) fn read_art(info: &Info, stamps: &Stamps) -> Outcome<Art> {
-    let (mut art, Some(assets)) = (Art::new(), &info.assets) else {
-        return Ok(Art::new());
-    };
-    for path in stamps.keys().filter(|path| Art::takes(path)) {
-        art.add(path, &assets.read(path)?)
-            .map_err(|error| error.to_string())?;
-    }
-    Ok(art)
+/// A sound effect that has not been decoded.
+#[derive(Clone, PartialEq)]
+pub(super) struct EffectFile {
+    pub path: String,
+    pub settings: EffectSettings,
 }
 
 impl Catalogue {
+    /// Lists the game's assets, and checks its tuning, its manifests and its effects' settings.
     pub fn read(info: &Info) -> Outcome<Self> {
         let Some(assets) = &info.assets else {
-            return match info
-                .songs
-                .first()
-                .map(String::as_str)
-                .or(info.tuning.as_ref().map(|file| file.name()))
-            {
-                Some(file) => Err(format!(
-                    "{file} cannot be found, because the game has no assets. Add `.assets(assets!(\"assets\"))`."
-                )),
-                None => Ok(Self::default()),
-            };
+            check_needs_no_assets(info)?;
+            return Ok(Self::default());
         };
         let mut catalogue = Self {
             assets: Some(assets.clone()),
@@ -84,166 +51,174 @@ impl Catalogue {
             ..Self::default()
         };
         if let Some(file) = &info.tuning {
-            catalogue.tuning = assets.read_text(file.name())?;
-            file.check(&catalogue.tuning)
-                .map_err(|error| error.to_string())?;
+            let text = assets.read_text(file.name())?;
+            file.check(&text).map_err(|error| error.to_string())?;
+            catalogue.tuning = text;
         }
         for path in &info.songs {
-            catalogue.songs.insert(
-                path.clone(),
-                Manifest::parse(path, &assets.read_text(path)?)
-                    .map_err(|error| error.to_string())?,
-            );
+            let manifest = read_manifest(assets, path)?;
+            catalogue.songs.insert(path.clone(), manifest);
         }
         catalogue.find_effects(assets)?;
+        catalogue.read_effect_settings(assets)?;
         Ok(catalogue)
     }
 
+    /// Takes every audio file that is not a song's layer as an effect, named after the file.
     fn find_effects(&mut self, assets: &Assets) -> Outcome {
-        // Layers are no effects, even those of a song that this game does not play.
-        let manifests = self.stamps.keys().filter(|path| path.ends_with(".toml"));
-        let manifests = manifests.filter_map(|path| {
-            Some((
-                path,
-                Manifest::parse(path, &assets.read_text(path).ok()?).ok()?,
-            ))
-        });
-        let layers: Vec<String> = manifests
-            .flat_map(|(path, song)| {
-                song.files()
-                    .map(|file| beside(path, file))
-                    .collect::<Vec<_>>()
-            })
-            .collect();
-        let is_audio = |path: &&String| {
-            path.rsplit_once('.')
-                .is_some_and(|(_, ending)| AUDIO.contains(&&*ending.to_ascii_lowercase()))
-        };
-        for path in self
-            .stamps
-            .keys()
-            .filter(is_audio)
-            .filter(|path| !layers.contains(path))
-        {
-            if let Some((other, _)) = self.effects.insert(
-                stem(path).to_owned(),
-                (path.clone(), EffectSettings::default()),
-            ) {
+        let layers = self.find_layers(assets);
+        for path in self.stamps.keys() {
+            if !is_audio(path) || layers.contains(path) {
+                continue;
+            }
+            let name = file_stem(path);
+            if let Some(other) = self.effects.get(name) {
                 return Err(format!(
-                    "{other} and {path} would both be the sound {:?}. Rename one.",
-                    stem(path)
+                    "{} and {path} would both be the sound {name:?}. Rename one.",
+                    other.path
                 ));
             }
-        }
-        if self.stamps.contains_key(SETTINGS) {
-            for (name, settings) in
-                EffectSettings::parse_all(SETTINGS, &assets.read_text(SETTINGS)?)
-                    .map_err(|error| error.to_string())?
-            {
-                self.check_effect(&name)
-                    .map_err(|message| format!("{SETTINGS}: {message}"))?;
-                self.effects
-                    .entry(name)
-                    .and_modify(|effect| effect.1 = settings);
-            }
+            let effect = EffectFile {
+                path: path.clone(),
+                settings: EffectSettings::default(),
+            };
+            self.effects.insert(name.to_owned(), effect);
         }
         Ok(())
     }
 
-    /// Fails if the cue tells of a mistake, or names an effect that does not exist.
+    /// The paths of the layers of every song in the assets, even one that this game does not play.
+    fn find_layers(&self, assets: &Assets) -> Vec<String> {
+        let mut layers = Vec::new();
+        for path in self.stamps.keys().filter(|path| path.ends_with(".toml")) {
+            // A TOML file that is no manifest holds something else, such as tuning.
+            if let Ok(manifest) = read_manifest(assets, path) {
+                layers.extend(manifest.files().map(|file| layer_path(path, file)));
+            }
+        }
+        layers
+    }
+
+    /// Gives the effects their settings, if the assets have a file of them.
+    fn read_effect_settings(&mut self, assets: &Assets) -> Outcome {
+        if !self.stamps.contains_key(EFFECT_SETTINGS) {
+            return Ok(());
+        }
+        let text = assets.read_text(EFFECT_SETTINGS)?;
+        let all_settings =
+            EffectSettings::parse_all(EFFECT_SETTINGS, &text).map_err(|error| error.to_string())?;
+        for (name, settings) in all_settings {
+            let Some(effect) = self.effects.get_mut(&name) else {
+                return Err(format!("{EFFECT_SETTINGS}: {}", self.unknown_effect(&name)));
+            };
+            effect.settings = settings;
+        }
+        Ok(())
+    }
+
+    /// Fails if the cue reports a mistake in the rules, or names an effect that does not exist.
     pub fn check(&self, cue: &Cue) -> Outcome {
         match cue {
+            Cue::Mistake(message) => Err(message.clone()),
             Cue::Audio(
                 AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _),
-            ) => self.check_effect(name),
-            Cue::Mistake(message) => Err(message.clone()),
+            ) if !self.effects.contains_key(name) => Err(self.unknown_effect(name)),
             _ => Ok(()),
         }
     }
 
-    fn check_effect(&self, name: &str) -> Outcome {
-        let unknown =
-            || UnknownName::new("sound", name, self.effects.keys().map(String::as_str)).to_string();
-        self.effects.get(name).map(drop).ok_or_else(unknown)
+    /// The error for an effect that does not exist. It suggests a similar name.
+    fn unknown_effect(&self, name: &str) -> String {
+        let known = self.effects.keys().map(String::as_str);
+        UnknownName::new("sound", name, known).to_string()
     }
 
+    /// What the rules know of the song whose manifest is at `path`.
     pub fn song_info(path: &str, plan: &SongPlan) -> SongInfo {
-        SongInfo::new(stem(path), path, plan.clone())
+        SongInfo::new(file_stem(path), path, plan.clone())
     }
 
-    /// The songs as the rules know them. Only those whose loop is left to their audio are decoded.
+    /// What the rules know of each song, by its manifest's path. It decodes as little as it can.
     pub fn plans(&self) -> Outcome<BTreeMap<String, SongInfo>> {
-        let plan = |(path, manifest): (&String, &Manifest)| match manifest.plan() {
-            Some(plan) => Ok((path.clone(), Self::song_info(path, plan))),
-            None => Ok((
-                path.clone(),
-                Self::song_info(path, self.song_loader(path)?.finish()?.plan()),
-            )),
+        let mut songs = BTreeMap::new();
+        for path in self.songs.keys() {
+            let plan = self.plan(path).map_err(|error| error.to_string())?;
+            songs.insert(path.clone(), Self::song_info(path, &plan));
+        }
+        Ok(songs)
+    }
+
+    fn plan(&self, manifest_path: &str) -> Result<SongPlan, LoadError> {
+        if let Some(plan) = self.songs[manifest_path].plan() {
+            return Ok(plan.clone());
+        }
+        // The manifest does not say how long the loop is, so only the audio can tell.
+        let song = self.song_loader(manifest_path)?.finish()?;
+        Ok(song.plan().clone())
+    }
+
+    /// Starts to decode the audio file at `path`.
+    pub(super) fn sound_loader(&self, path: &str) -> Result<SoundLoader, LoadError> {
+        let bytes = match &self.assets {
+            Some(assets) => assets.read(path).map_err(LoadError::new)?,
+            None => Default::default(),
         };
-        self.songs
-            .iter()
-            .map(plan)
-            .collect::<Result<_, LoadError>>()
-            .map_err(|error| error.to_string())
+        SoundLoader::from_bytes(path, bytes)
     }
 
-    fn sound_loader(&self, path: &str) -> Result<SoundLoader, LoadError> {
-        let bytes = self
-            .assets
-            .as_ref()
-            .map_or(Ok(Default::default()), |assets| assets.read(path));
-        SoundLoader::from_bytes(path, bytes.map_err(LoadError::new)?)
+    /// Starts to decode one of the catalogue's songs.
+    pub(super) fn song_loader(&self, manifest_path: &str) -> Result<SongLoader, LoadError> {
+        let manifest = self.songs[manifest_path].clone();
+        let open_layer = |file: &str| self.sound_loader(&layer_path(manifest_path, file));
+        Ok(SongLoader::new(manifest, open_layer)?.compact())
     }
+}
 
-    fn song_loader(&self, path: &str) -> Result<SongLoader, LoadError> {
-        SongLoader::new(self.songs[path].clone(), |file| {
-            self.sound_loader(&beside(path, file))
-        })
-        .map(SongLoader::compact)
+/// Fails if a game that has no assets names a song or a tuning file.
+fn check_needs_no_assets(info: &Info) -> Outcome {
+    let song = info.songs.first().map(String::as_str);
+    let tuning = info.tuning.as_ref().map(|file| file.name());
+    match song.or(tuning) {
+        Some(file) => Err(format!(
+            "{file} cannot be found, because the game has no assets. \
+             Add `.assets(assets!(\"assets\"))`."
+        )),
+        None => Ok(()),
     }
+}
 
-    /// The job of decoding what has changed since `before`.
-    pub fn decode(&self, before: &Self) -> impl FnMut() -> Outcome<Step<Loaded>> + Send + use<> {
-        let changed = |path: &str| self.stamps.get(path) != before.stamps.get(path);
-        let effects = self.effects.iter().filter(|&(name, effect)| {
-            changed(&effect.0) || before.effects.get(name) != Some(effect)
-        });
-        let mut effects: Vec<_> = effects
-            .map(|(name, effect)| (name.clone(), effect.clone()))
-            .collect();
-        let songs = self.songs.iter().filter(|(path, song)| {
-            changed(path) || song.files().any(|file| changed(&beside(path, file)))
-        });
-        let mut songs: VecDeque<(String, usize)> = songs
-            .map(|(path, song)| (path.clone(), song.files().count()))
-            .collect();
-        let total = songs.iter().map(|song| song.1).sum::<usize>().max(1) as f32;
+fn read_manifest(assets: &Assets, path: &str) -> Outcome<Manifest> {
+    let text = assets.read_text(path)?;
+    Manifest::parse(path, &text).map_err(|error| error.to_string())
+}
 
-        let (catalogue, mut loaded, mut current, mut done) =
-            (self.clone(), Loaded::default(), None::<SongLoader>, 0.0);
-        let mut step = move || -> Result<Step<Loaded>, LoadError> {
-            if let Some((name, (path, settings))) = effects.pop() {
-                let mut effect = Effect::new(catalogue.sound_loader(&path)?.finish()?);
-                effect.settings = settings;
-                loaded.effects.push((name, effect));
-                return Ok(Step::Busy(0.0));
+/// The path in the assets of a `file` that a manifest names relative to itself. For example,
+/// `../stems/bass.ogg` in `music/song.toml` is `stems/bass.ogg`.
+pub(super) fn layer_path(manifest_path: &str, file: &str) -> String {
+    let mut parts: Vec<&str> = manifest_path.split('/').collect();
+    // Start from the manifest's folder.
+    parts.pop();
+    for part in file.split('/') {
+        match part {
+            "." => {}
+            ".." if !parts.is_empty() => {
+                parts.pop();
             }
-            let Some((path, layers)) = songs.front() else {
-                return Ok(Step::Done(std::mem::take(&mut loaded)));
-            };
-            let mut loader = current
-                .take()
-                .map_or_else(|| catalogue.song_loader(path), Ok)?;
-            let progress = (done + loader.progress() * *layers as f32) / total;
-            if loader.step()? {
-                done += *layers as f32;
-                loaded.songs.push((path.clone(), loader.finish()?));
-                songs.pop_front();
-            } else {
-                current = Some(loader);
-            }
-            Ok(Step::Busy(progress))
-        };
-        move || step().map_err(|error| error.to_string())
+            _ => parts.push(part),
+        }
     }
+    parts.join("/")
+}
+
+/// A file's name without its folders and its extension.
+fn file_stem(path: &str) -> &str {
+    let stem = Path::new(path).file_stem();
+    stem.and_then(|stem| stem.to_str()).unwrap_or(path)
+}
+
+fn is_audio(path: &str) -> bool {
+    let Some((_, extension)) = path.rsplit_once('.') else {
+        return false;
+    };
+    AUDIO_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }

@@ -1,12 +1,19 @@
 //! From a folder of files to sprites, sounds, songs and tuning.
+//!
+//! Loading has a quick part and a slow part. [`Catalogue::read`] lists and checks the files at
+//! once. Decoding their audio takes seconds, so it runs as a [`Task`] while frames go on.
 
+mod art;
 mod assets;
 mod catalogue;
+mod decoding;
 mod own_song;
 mod task;
 
+pub(crate) use art::read_art;
 pub use assets::Assets;
 pub(crate) use assets::Stamps;
-pub(crate) use catalogue::{Catalogue, Loaded, read_art};
+pub(crate) use catalogue::Catalogue;
+pub(crate) use decoding::Loaded;
 pub(crate) use own_song::{Draft, OwnSong, SongFile, open_song};
-pub(crate) use task::{Step, Task};
+pub(crate) use task::Task;
