@@ -1,79 +1,45 @@
-//! The stored files. What a release wrote must open in every later one: add fields with defaults, or raise `FORMAT`
-//! and migrate.
+//! The stored files.
+//!
+//! **The types in this file are format 1.** [`Settings`], [`Bests`] and [`Replay`] are serialised
+//! as they stand, so each field's name is a key in the files that players already have. The same
+//! goes for the names of [`Control`]'s variants. Never rename or remove one, or change its type or
+//! its meaning.
+//!
+//! What a release wrote must open in every later one. To store something new, add a field with a
+//! default. For any other change, raise [`FORMAT`] and migrate the older files. The folder
+//! `format-1/` holds one file of each kind, which the tests open.
 
+use crate::Outcome;
 use jam_sim::{Control, Recording};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// The format that is written, and the latest that can be read. Every file has it as `format`.
 const FORMAT: u32 = 1;
 
-pub(crate) enum Unusable {
-    Damaged(String),
-    FromLaterVersion,
-}
-
-#[derive(Serialize)]
-struct Versioned<'a, T> {
-    format: u32,
-    #[serde(flatten)]
-    content: &'a T,
-}
-
-#[derive(Deserialize)]
-struct Version {
-    format: u32,
-}
-
-pub(crate) trait Stored: Serialize + DeserializeOwned {
-    /// TOML otherwise, for the files that people edit.
-    const IS_JSON: bool = false;
-
-    fn encode(&self) -> Result<String, String> {
-        let versioned = Versioned {
-            format: FORMAT,
-            content: self,
-        };
-        match Self::IS_JSON {
-            true => serde_json::to_string(&versioned).map_err(|error| error.to_string()),
-            false => toml::to_string(&versioned).map_err(|error| error.to_string()),
-        }
-    }
-
-    fn decode(bytes: &[u8]) -> Result<Self, Unusable> {
-        fn parse<T: DeserializeOwned>(bytes: &[u8], is_json: bool) -> Result<T, Unusable> {
-            match is_json {
-                true => serde_json::from_slice(bytes)
-                    .map_err(|error| Unusable::Damaged(error.to_string())),
-                false => toml::from_slice(bytes)
-                    .map_err(|error| Unusable::Damaged(error.message().to_owned())),
-            }
-        }
-        if parse::<Version>(bytes, Self::IS_JSON)?.format > FORMAT {
-            return Err(Unusable::FromLaterVersion);
-        }
-        parse(bytes, Self::IS_JSON)
-    }
-}
-
+/// The content of `settings.toml`, in format 1: no field may be renamed. A missing key takes its
+/// default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Settings {
     /// In percent.
     pub master_volume: u32,
+    /// In percent.
     pub music_volume: u32,
+    /// In percent.
     pub effects_volume: u32,
     pub full_screen: bool,
     pub reduced_motion: bool,
-    /// How much later than the sound the picture is seen.
+    /// The display's latency: how much later than the sound a frame is seen.
     pub picture_offset_ms: i32,
-    /// By output device.
+    /// The latency that each audio device has beyond what it reports, by the device's name.
     pub sound_offsets_ms: BTreeMap<String, i32>,
-    /// By action, for those that the player has changed.
+    /// The bindings that the player has changed, by the action's name.
     pub controls: BTreeMap<String, Vec<Control>>,
     /// What keys are marked with, where the player's layout differs from the US one.
     pub key_labels: BTreeMap<Control, String>,
-    /// The game's own options, and the name of the value chosen for each.
+    /// The name of the value that is chosen for each of the game's own options, by its name.
     pub options: BTreeMap<String, String>,
 }
 
@@ -94,50 +60,59 @@ impl Default for Settings {
     }
 }
 
-impl Stored for Settings {}
+impl Stored for Settings {
+    const SYNTAX: Syntax = Syntax::Toml;
+}
 
+/// The content of `bests.toml` and of its copy, in format 1: no field may be renamed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bests {
+    /// The highest value so far under each name.
     pub bests: BTreeMap<String, f64>,
 }
 
 impl Bests {
-    /// Returns whether `value` is a new best.
+    /// Keeps `value` if it is a new best, and returns whether it is.
     pub fn offer(&mut self, name: &str, value: f64) -> bool {
-        let is_best = value.is_finite() && self.bests.get(name).is_none_or(|&best| value > best);
+        let is_higher = self.bests.get(name).is_none_or(|&best| value > best);
+        let is_best = is_higher && value.is_finite();
         if is_best {
             self.bests.insert(name.to_owned(), value);
         }
         is_best
     }
 
+    /// Takes each of `other`'s bests that is higher.
     pub fn merge(&mut self, other: &Self) {
-        other
-            .bests
-            .iter()
-            .for_each(|(name, &value)| _ = self.offer(name, value));
+        for (name, &value) in &other.bests {
+            self.offer(name, value);
+        }
     }
 }
 
-impl Stored for Bests {}
+impl Stored for Bests {
+    const SYNTAX: Syntax = Syntax::Toml;
+}
 
+/// The content of a recording's file, such as `last-run.json`, in format 1: no field may be
+/// renamed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Replay {
+    /// The game's [name](crate::Setup::name).
     pub game: String,
+    /// The game's [rules version](crate::Setup::rules_version) when it was recorded.
     pub rules_version: u32,
-    /// The tick from which it is shown. The ticks before are run unseen.
+    /// The tick from which it is shown. The ticks before are run without drawing.
     pub shown_from: u64,
     /// Where the player's own song was, if there was one.
     pub song_path: Option<String>,
+    /// Every input since launch.
     pub recording: Recording,
 }
 
-impl Stored for Replay {
-    const IS_JSON: bool = true;
-}
-
 impl Replay {
-    pub fn open(file: &str, bytes: &[u8], game: &str) -> crate::Outcome<Self> {
+    /// Reads a recording, and checks that it is one of `game`. `file` names it in errors.
+    pub fn open(file: &str, bytes: &[u8], game: &str) -> Outcome<Self> {
         match Self::decode(bytes) {
             Ok(replay) if replay.game == game => Ok(replay),
             Ok(replay) => Err(format!(
@@ -147,9 +122,80 @@ impl Replay {
             Err(Unusable::FromLaterVersion) => Err(format!(
                 "{file} was recorded by a later version. Update the game to play it."
             )),
-            Err(Unusable::Damaged(cause)) => Err(format!(
+            Err(Unusable::Damaged { cause }) => Err(format!(
                 "{file} is damaged, or is not a recording ({cause})."
             )),
         }
     }
+}
+
+impl Stored for Replay {
+    const SYNTAX: Syntax = Syntax::Json;
+}
+
+/// A type that is the content of a file.
+pub(crate) trait Stored: Serialize + DeserializeOwned {
+    const SYNTAX: Syntax;
+
+    /// The file's text, which starts with the format's number.
+    fn encode(&self) -> Outcome<String> {
+        Self::SYNTAX.write(&Versioned {
+            format: FORMAT,
+            content: self,
+        })
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, Unusable> {
+        // The number is read first and alone, since a later format could look like damage.
+        let version: Version = Self::SYNTAX.parse(bytes)?;
+        if version.format > FORMAT {
+            return Err(Unusable::FromLaterVersion);
+        }
+        Self::SYNTAX.parse(bytes)
+    }
+}
+
+/// Why a file cannot be decoded.
+pub(crate) enum Unusable {
+    Damaged { cause: String },
+    FromLaterVersion,
+}
+
+/// The language that a file is written in.
+#[derive(Clone, Copy)]
+pub(crate) enum Syntax {
+    /// For files that people may edit.
+    Toml,
+    Json,
+}
+
+impl Syntax {
+    fn write(self, content: &impl Serialize) -> Outcome<String> {
+        match self {
+            Self::Toml => toml::to_string(content).map_err(|error| error.to_string()),
+            Self::Json => serde_json::to_string(content).map_err(|error| error.to_string()),
+        }
+    }
+
+    fn parse<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Unusable> {
+        let parsed = match self {
+            Self::Toml => toml::from_slice(bytes).map_err(|error| error.message().to_owned()),
+            Self::Json => serde_json::from_slice(bytes).map_err(|error| error.to_string()),
+        };
+        parsed.map_err(|cause| Unusable::Damaged { cause })
+    }
+}
+
+/// A whole file: the format's number, and the content's keys beside it.
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    format: u32,
+    #[serde(flatten)]
+    content: &'a T,
+}
+
+/// A file of which only the format's number is read.
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
 }

@@ -1,23 +1,40 @@
 //! The rules for reading and replacing stored files, so that nothing is ever lost.
+//!
+//! - A damaged file is renamed, never overwritten.
+//! - A file from a later version of the game is left as it is.
+//! - A best only ever goes up, even when two copies of the game run at once.
 
 use super::formats::{Bests, Replay, Stored, Unusable};
+use super::slug;
+use crate::Outcome;
 use std::io;
 
-/// The bests are kept twice, so that one damaged file loses none.
-const BESTS: [&str; 2] = ["bests.toml", "bests-copy.toml"];
+/// The bests are stored twice, so that one damaged file loses none.
+const BESTS: &str = "bests.toml";
+const BESTS_COPY: &str = "bests-copy.toml";
+const LAST_RUN: &str = "last-run.json";
 
-/// Somewhere to keep named files.
+/// How many damaged files of one name can be set aside.
+const MAX_DAMAGED: u32 = 999;
+
+/// Storage for named files: a folder, or a browser's local storage.
 pub(crate) trait Shelf: Send {
+    /// Returns `None` if there is no such file.
     fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>>;
+
     /// Replaces the file entirely or not at all.
     fn write(&self, name: &str, text: &str) -> io::Result<()>;
+
     fn rename(&self, name: &str, to: &str) -> io::Result<()>;
+
     /// Keeps other copies of the game out until the result is dropped.
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>>;
-    /// What to call the file to the player.
+
+    /// What to call the file in a message to the player, such as its full path.
     fn locate(&self, name: &str) -> String;
 }
 
+/// Reads and writes the files on a [`Shelf`], by the rules above.
 pub(crate) struct Keeper {
     shelf: Box<dyn Shelf>,
     /// What the player should be told.
@@ -32,95 +49,120 @@ impl Keeper {
         }
     }
 
-    /// Reads a file. A damaged one is set aside, and is then missing. An error means that it must be left alone.
-    fn inspect<T: Stored>(&mut self, name: &str) -> crate::Outcome<Option<T>> {
-        let place = self.shelf.locate(name);
-        let Some(bytes) = self
-            .shelf
-            .read(name)
-            .map_err(|error| format!("{place} cannot be read: {error}."))?
-        else {
-            return Ok(None);
+    /// Reads a file. If it is missing or cannot be used, returns the default.
+    pub fn load<T: Stored + Default>(&mut self, name: &str) -> T {
+        match self.read(name) {
+            Ok(content) => content.unwrap_or_default(),
+            Err(notice) => {
+                self.notices.push(notice);
+                T::default()
+            }
+        }
+    }
+
+    /// Writes a file, unless the one that is there must be left alone.
+    pub fn replace<T: Stored>(&mut self, name: &str, content: &T) -> Outcome {
+        // Reading sets a damaged file aside, and fails on one that must not be overwritten.
+        self.read::<T>(name)?;
+        let text = content.encode()?;
+        self.shelf.write(name, &text).map_err(|error| {
+            let location = self.shelf.locate(name);
+            format!("{location} cannot be saved: {error}.")
+        })
+    }
+
+    /// Does `work` with other copies of the game kept out, and turns its failure into a notice.
+    pub fn locked(&mut self, work: impl FnOnce(&mut Self) -> Outcome) {
+        let outcome = match self.shelf.lock() {
+            Ok(_lock) => work(self),
+            Err(error) => {
+                let folder = self.shelf.locate("");
+                Err(format!("Nothing can be saved in {folder}: {error}."))
+            }
+        };
+        if let Err(notice) = outcome {
+            self.notices.push(notice);
+        }
+    }
+
+    /// Reads both files of bests, and takes the higher of each best.
+    pub fn load_bests(&mut self) -> Bests {
+        let mut bests: Bests = self.load(BESTS);
+        let copy = self.load(BESTS_COPY);
+        bests.merge(&copy);
+        bests
+    }
+
+    /// Merges `ours` into the stored bests, which another copy of the game may have raised.
+    /// Returns what is stored afterwards.
+    pub fn raise_bests(&mut self, ours: &Bests) -> Outcome<Bests> {
+        let mut bests = self.load_bests();
+        bests.merge(ours);
+        self.replace_each(&[BESTS, BESTS_COPY], &bests)?;
+        Ok(bests)
+    }
+
+    /// Stores a run as the last run, and as the best run for each best that it has `improved`.
+    pub fn keep_run(&mut self, replay: &Replay, improved: &Bests) -> Outcome {
+        let mut files = Vec::new();
+        if !improved.bests.is_empty() {
+            let stored = self.raise_bests(improved)?;
+            for (name, value) in &improved.bests {
+                // Another copy of the game may have beaten it meanwhile.
+                let is_still_best = stored.bests.get(name) == Some(value);
+                if is_still_best {
+                    files.push(format!("best-{}.json", slug(name)));
+                }
+            }
+        }
+        files.push(LAST_RUN.to_owned());
+        self.replace_each(&files, replay)
+    }
+
+    /// Writes `content` to every file, even after one has failed. Returns the first failure.
+    fn replace_each<T: Stored>(&mut self, names: &[impl AsRef<str>], content: &T) -> Outcome {
+        let mut outcome = Ok(());
+        for name in names {
+            let replaced = self.replace(name.as_ref(), content);
+            outcome = outcome.and(replaced);
+        }
+        outcome
+    }
+
+    /// Reads a file, or returns `None` if it is missing. A damaged file is set aside, and then
+    /// counts as missing. An error means that the file must be left alone.
+    fn read<T: Stored>(&mut self, name: &str) -> Outcome<Option<T>> {
+        let location = self.shelf.locate(name);
+        let bytes = match self.shelf.read(name) {
+            Ok(Some(bytes)) => bytes,
+            Ok(None) => return Ok(None),
+            Err(error) => return Err(format!("{location} cannot be read: {error}.")),
         };
         match T::decode(&bytes) {
             Ok(content) => Ok(Some(content)),
             Err(Unusable::FromLaterVersion) => Err(format!(
-                "{place} is from a later version of the game, and is left as it is."
+                "{location} is from a later version of the game, and is left as it is."
             )),
-            Err(Unusable::Damaged(cause)) => {
-                let mut names = (1..1000).map(|number| format!("{name}.damaged-{number}"));
-                let aside = names.find(|aside| matches!(self.shelf.read(aside), Ok(None)));
-                let aside = aside.filter(|aside| self.shelf.rename(name, aside).is_ok());
-                let aside = aside.ok_or(format!(
-                    "{place} is damaged ({cause}), and is left as it is."
-                ))?;
+            Err(Unusable::Damaged { cause }) => {
+                let Some(new_name) = self.set_aside(name) else {
+                    return Err(format!(
+                        "{location} is damaged ({cause}), and is left as it is."
+                    ));
+                };
                 self.notices.push(format!(
-                    "{place} was damaged ({cause}), and has been set aside as {aside}."
+                    "{location} was damaged ({cause}), and has been set aside as {new_name}."
                 ));
                 Ok(None)
             }
         }
     }
 
-    pub fn load<T: Stored + Default>(&mut self, name: &str) -> T {
-        self.inspect(name)
-            .map_err(|notice| self.notices.push(notice))
-            .ok()
-            .flatten()
-            .unwrap_or_default()
-    }
-
-    pub fn replace<T: Stored>(&mut self, name: &str, content: &T) -> crate::Outcome {
-        self.inspect::<T>(name)?;
-        let place = self.shelf.locate(name);
-        self.shelf
-            .write(name, &content.encode()?)
-            .map_err(|error| format!("{place} cannot be saved: {error}."))
-    }
-
-    /// Does `work` with other copies of the game kept out, and turns its failure into a notice.
-    pub fn locked(&mut self, work: impl FnOnce(&mut Self) -> crate::Outcome) {
-        let lock = self.shelf.lock().map_err(|error| {
-            format!(
-                "Nothing can be saved in {}: {error}.",
-                self.shelf.locate("")
-            )
-        });
-        if let Err(notice) = lock.and_then(|_held| work(self)) {
-            self.notices.push(notice);
-        }
-    }
-
-    pub fn load_bests(&mut self) -> Bests {
-        let [mut bests, copy] = BESTS.map(|name| self.load::<Bests>(name));
-        bests.merge(&copy);
-        bests
-    }
-
-    /// Adds `ours` to what is stored, which another copy of the game may have raised. Returns the two together.
-    pub fn raise_bests(&mut self, ours: &Bests) -> crate::Outcome<Bests> {
-        let mut bests = self.load_bests();
-        bests.merge(ours);
-        let [first, second] = BESTS.map(|name| self.replace(name, &bests));
-        first.and(second).map(|()| bests)
-    }
-
-    /// Stores a run as the last, and as the best for each of `improved` that is still the best.
-    pub fn keep_run(&mut self, replay: &Replay, improved: &Bests) -> crate::Outcome {
-        let stored = if improved.bests.is_empty() {
-            Bests::default()
-        } else {
-            self.raise_bests(improved)?
-        };
-        let held = improved
-            .bests
-            .iter()
-            .filter(|&(name, value)| stored.bests.get(name) == Some(value));
-        let names = held
-            .map(|(name, _)| format!("best-{}.json", super::slug(name)))
-            .chain(["last-run.json".to_owned()]);
-        names
-            .map(|name| self.replace(&name, replay))
-            .fold(Ok(()), Result::and)
+    /// Renames a damaged file to the first free name. Returns that name, or `None` on failure.
+    fn set_aside(&self, name: &str) -> Option<String> {
+        let new_name = (1..=MAX_DAMAGED)
+            .map(|number| format!("{name}.damaged-{number}"))
+            .find(|new_name| matches!(self.shelf.read(new_name), Ok(None)))?;
+        self.shelf.rename(name, &new_name).ok()?;
+        Some(new_name)
     }
 }

@@ -1,25 +1,24 @@
-//! Settings, bests and recordings. They are read at launch and written off the game's thread, and no fault of the
-//! disk stops a game.
+//! Settings, bests and recordings. They are read at launch and written off the game's thread. No
+//! fault of the disk stops a game: it becomes a notice for the player.
 
 mod formats;
 mod keeper;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 pub(crate) use formats::{Bests, Replay, Settings, Stored};
 pub(crate) use keeper::{Keeper, Shelf};
 
-use std::sync::mpsc::{Receiver, Sender, channel};
+use writer::Writer;
 
 const SETTINGS: &str = "settings.toml";
 
-type Job = Box<dyn FnOnce(&mut Keeper) -> crate::Outcome + Send>;
-
-/// `text` as a file's name.
+/// Makes `text` safe as a file's name: "Star Dance!" becomes "star-dance".
 pub(crate) fn slug(text: &str) -> String {
-    let lower = text.to_lowercase();
-    let words: Vec<&str> = lower
-        .split(|sign: char| !sign.is_alphanumeric())
+    let lowercase = text.to_lowercase();
+    let words: Vec<&str> = lowercase
+        .split(|character: char| !character.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .collect();
     if words.is_empty() {
@@ -29,124 +28,104 @@ pub(crate) fn slug(text: &str) -> String {
     }
 }
 
-enum Writer {
-    Nowhere,
-    Here(Keeper),
-    Thread(
-        Sender<Job>,
-        Receiver<Vec<String>>,
-        std::thread::JoinHandle<()>,
-    ),
-}
-
+/// The player's settings and bests, in memory, and the means to store them. The default stores
+/// nothing.
+#[derive(Default)]
 pub(crate) struct Saves {
-    /// Change them freely: `store` writes what differs.
+    /// Change them freely: `store` notices, and writes them.
     pub settings: Settings,
     bests: Bests,
-    stored: (Settings, Bests),
-    /// The bests of the run in progress.
+    /// The settings as they were last read or sent to be written.
+    stored_settings: Settings,
+    /// The bests as they were last read or sent to be written.
+    stored_bests: Bests,
+    /// The bests that the run in progress has set.
     improved: Bests,
-    writer: Writer,
+    /// `None` if there is nowhere to write, and after `close`.
+    writer: Option<Writer>,
+    /// What the player has yet to be told.
     notices: Vec<String>,
 }
 
 impl Saves {
-    /// With no shelf, nothing is read or kept.
+    /// Reads the settings and the bests. With no shelf, nothing is read or written.
     pub fn open(shelf: Option<Box<dyn Shelf>>) -> Self {
-        let mut keeper = shelf.map(Keeper::new);
-        let (settings, bests): (Settings, Bests) = keeper
-            .as_mut()
-            .map(|keeper| (keeper.load(SETTINGS), keeper.load_bests()))
-            .unwrap_or_default();
-        let notices = keeper
-            .as_mut()
-            .map(|keeper| std::mem::take(&mut keeper.notices))
-            .unwrap_or_default();
-        let writer = match keeper {
-            None => Writer::Nowhere,
-            Some(keeper) if cfg!(target_arch = "wasm32") => Writer::Here(keeper),
-            Some(mut keeper) => {
-                let ((sender, jobs), (reporter, reports)) = (channel::<Job>(), channel());
-                let work = move || {
-                    for job in jobs {
-                        keeper.locked(job);
-                        let _ = reporter.send(std::mem::take(&mut keeper.notices));
-                    }
-                };
-                Writer::Thread(sender, reports, std::thread::spawn(work))
-            }
+        let Some(shelf) = shelf else {
+            return Self::default();
         };
+        let mut keeper = Keeper::new(shelf);
+        let settings: Settings = keeper.load(SETTINGS);
+        let bests = keeper.load_bests();
+        let notices = std::mem::take(&mut keeper.notices);
         Self {
-            stored: (settings.clone(), bests.clone()),
+            stored_settings: settings.clone(),
+            stored_bests: bests.clone(),
             settings,
             bests,
             improved: Bests::default(),
-            writer,
+            writer: Some(Writer::start(keeper)),
             notices,
         }
     }
 
+    /// The highest value under `name`, or 0.
     pub fn best(&self, name: &str) -> f64 {
         self.bests.bests.get(name).copied().unwrap_or(0.0)
     }
 
+    /// Keeps `value` if it is a new best.
     pub fn offer_best(&mut self, name: &str, value: f64) {
-        if self.bests.offer(name, value) {
+        let is_new_best = self.bests.offer(name, value);
+        if is_new_best {
             self.improved.offer(name, value);
         }
     }
 
-    /// Writes the settings and the bests, if they have changed.
+    /// Writes the settings and the bests, if they have changed. It does not wait for the disk.
     pub fn store(&mut self) {
-        if self.settings != self.stored.0 {
+        let Some(writer) = &mut self.writer else {
+            return;
+        };
+        if self.settings != self.stored_settings {
+            self.stored_settings = self.settings.clone();
             let settings = self.settings.clone();
-            self.stored.0 = settings.clone();
-            self.write(Box::new(move |keeper| keeper.replace(SETTINGS, &settings)));
+            writer.run(move |keeper| keeper.replace(SETTINGS, &settings));
         }
-        if self.bests != self.stored.1 {
+        if self.bests != self.stored_bests {
+            self.stored_bests = self.bests.clone();
             let bests = self.bests.clone();
-            self.stored.1 = bests.clone();
-            self.write(Box::new(move |keeper| keeper.raise_bests(&bests).map(drop)));
+            writer.run(move |keeper| {
+                keeper.raise_bests(&bests)?;
+                Ok(())
+            });
         }
     }
 
-    /// Keeps a run as the last, and for each best that it has set since the call before.
-    pub fn keep_run(&mut self, replay: impl FnOnce() -> Replay) {
+    /// Stores a run as the last run, and as the best run for each best that has been set since
+    /// the previous call. `make_replay` is called only if there is somewhere to write.
+    pub fn keep_run(&mut self, make_replay: impl FnOnce() -> Replay) {
         let improved = std::mem::take(&mut self.improved);
-        if !matches!(self.writer, Writer::Nowhere) {
-            let replay = replay();
-            self.write(Box::new(move |keeper| keeper.keep_run(&replay, &improved)));
+        if let Some(writer) = &mut self.writer {
+            let replay = make_replay();
+            writer.run(move |keeper| keeper.keep_run(&replay, &improved));
         }
     }
 
     /// What the player should be told since the last call.
     pub fn take_notices(&mut self) -> Vec<String> {
-        match &mut self.writer {
-            Writer::Nowhere => {}
-            Writer::Here(keeper) => self.notices.append(&mut keeper.notices),
-            Writer::Thread(_, reports, _) => self.notices.extend(reports.try_iter().flatten()),
+        if let Some(writer) = &mut self.writer {
+            self.notices.extend(writer.take_notices());
         }
         std::mem::take(&mut self.notices)
     }
 
-    /// Writes what is left, and waits for it. The bests are written even if that failed before.
+    /// Writes what is left, and waits for the disk.
     pub fn close(&mut self) {
-        self.stored.1 = Bests::default();
+        // Write the bests once more, in case an earlier attempt failed.
+        self.stored_bests = Bests::default();
         self.store();
-        if let Writer::Thread(sender, reports, thread) =
-            std::mem::replace(&mut self.writer, Writer::Nowhere)
-        {
-            drop(sender);
-            let _ = thread.join();
-            self.notices.extend(reports.try_iter().flatten());
-        }
-    }
-
-    fn write(&mut self, job: Job) {
-        match &mut self.writer {
-            Writer::Nowhere => {}
-            Writer::Here(keeper) => keeper.locked(job),
-            Writer::Thread(sender, ..) => drop(sender.send(job)),
+        if let Some(writer) = self.writer.take() {
+            self.notices.extend(writer.finish());
         }
     }
 }

@@ -5,39 +5,49 @@ use std::path::Path;
 use std::{fs, io};
 use tempfile::TempDir;
 
+/// The folder of files that are in format 1.
+const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/saves/format-1");
+const FORMAT_1_RUN: &str = include_str!("format-1/last-run.json");
+
 fn open(folder: impl AsRef<Path>) -> Saves {
-    Saves::open(Some(Box::new(Disk(folder.as_ref().to_owned()))))
+    let disk = Disk(folder.as_ref().to_owned());
+    Saves::open(Some(Box::new(disk)))
 }
 
-fn replay() -> Replay {
-    Replay::open(
-        "format-1.json",
-        include_bytes!("format-1/last-run.json"),
-        "lemmings",
-    )
-    .unwrap()
+fn format_1_replay() -> Replay {
+    Replay::open("format-1.json", FORMAT_1_RUN.as_bytes(), "lemmings").unwrap()
 }
 
-/// Sets a best and ends a run. Returns what the player is told.
-fn play(mut saves: Saves, best: f64) -> String {
-    saves.offer_best("rows", best);
+/// Plays a run that scores `rows`, and quits. Returns what the player is told.
+///
+/// The score also goes into the recording's `shown_from`, where [`rows_of_run`] finds it.
+fn play(mut saves: Saves, rows: f64) -> String {
+    saves.offer_best("rows", rows);
     saves.keep_run(|| Replay {
-        shown_from: best as u64,
-        ..replay()
+        shown_from: rows as u64,
+        ..format_1_replay()
     });
     saves.close();
     saves.take_notices().join("\n")
 }
 
-fn with_best(best: f64) -> TempDir {
+/// The score of the run that [`play`] has stored as `name`.
+fn rows_of_run(folder: &TempDir, name: &str) -> u64 {
+    let bytes = fs::read(folder.path().join(name)).unwrap();
+    Replay::open(name, &bytes, "lemmings").unwrap().shown_from
+}
+
+/// A folder in which one run has been played.
+fn folder_with_best(rows: f64) -> TempDir {
     let folder = TempDir::new().unwrap();
-    assert_eq!(play(open(&folder), best), "");
+    assert_eq!(play(open(&folder), rows), "");
     folder
 }
 
 #[test]
-fn the_files_of_format_1_open_whole() {
-    let mut saves = open(concat!(env!("CARGO_MANIFEST_DIR"), "/src/saves/format-1"));
+fn the_settings_and_bests_of_format_1_open_whole() {
+    let mut saves = open(FORMAT_1);
+
     let expected = Settings {
         master_volume: 80,
         music_volume: 70,
@@ -50,83 +60,87 @@ fn the_files_of_format_1_open_whole() {
         key_labels: [(Control::KeyW, "Z".into())].into(),
         options: [("boost".into(), "Toggle".into())].into(),
     };
-    assert_eq!(
-        (&saves.settings, saves.best("rows"), saves.best("height")),
-        (&expected, 42.0, 18.5)
-    );
-    assert_eq!(saves.take_notices(), [""; 0]);
+    assert_eq!(saves.settings, expected);
+    assert_eq!(saves.best("rows"), 42.0);
+    assert_eq!(saves.best("height"), 18.5);
+    assert_eq!(saves.take_notices(), Vec::<String>::new());
+}
+
+#[test]
+fn a_recording_of_format_1_is_written_back_as_it_was_read() {
+    let written = format_1_replay().encode().unwrap();
+
     let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    assert_eq!(
-        json(&replay().encode().unwrap()),
-        json(include_str!("format-1/last-run.json"))
-    );
+    assert_eq!(json(&written), json(FORMAT_1_RUN));
 }
 
 #[test]
 fn settings_saved_by_another_editor_open_like_clean_ones() {
     let folder = TempDir::new().unwrap();
-    fs::write(
-        folder.path().join(SETTINGS),
-        "\u{feff}# Mine\r\nformat = 1\r\n  music_volume=40 # quiet\r\n",
-    )
-    .unwrap();
-    assert_eq!(
-        open(&folder).settings,
-        Settings {
-            music_volume: 40,
-            ..Settings::default()
-        }
-    );
+    // A byte order mark, Windows line endings, comments and odd spacing.
+    let text = "\u{feff}# Mine\r\nformat = 1\r\n  music_volume=40 # quiet\r\n";
+    fs::write(folder.path().join(SETTINGS), text).unwrap();
+
+    let saves = open(&folder);
+
+    let expected = Settings {
+        music_volume: 40,
+        ..Settings::default()
+    };
+    assert_eq!(saves.settings, expected);
 }
 
 #[test]
 fn two_copies_of_a_game_keep_the_higher_best_and_its_run() {
-    let folder = with_best(5.0);
-    let [mut first, second] = [open(&folder), open(&folder)];
+    let folder = folder_with_best(5.0);
+    let mut first = open(&folder);
+    let second = open(&folder);
+
     first.offer_best("points", 900.0);
-    assert_eq!([play(second, 30.0), play(first, 20.0)], ["", ""]);
-    assert_eq!(
-        ["rows", "points"].map(|name| open(&folder).best(name)),
-        [30.0, 900.0]
-    );
-    let run = |name| {
-        Replay::open(
-            name,
-            &fs::read(folder.path().join(name)).unwrap(),
-            "lemmings",
-        )
-        .unwrap()
-        .shown_from
-    };
-    assert_eq!(["best-rows.json", "last-run.json"].map(run), [30, 20]);
+    assert_eq!(play(second, 30.0), "");
+    assert_eq!(play(first, 20.0), "");
+
+    let saves = open(&folder);
+    assert_eq!(saves.best("rows"), 30.0);
+    assert_eq!(saves.best("points"), 900.0);
+    assert_eq!(rows_of_run(&folder, "best-rows.json"), 30);
+    assert_eq!(rows_of_run(&folder, "last-run.json"), 20);
+}
+
+#[test]
+fn eight_copies_that_save_at_once_keep_the_highest_best() {
+    let folder = folder_with_best(30.0);
 
     std::thread::scope(|scope| {
-        (40..48).for_each(|best| {
-            _ = scope.spawn({
-                let saves = open(&folder);
-                move || play(saves, best.into())
-            })
-        })
+        for rows in 40..=47 {
+            let saves = open(&folder);
+            scope.spawn(move || play(saves, f64::from(rows)));
+        }
     });
+
     assert_eq!(open(&folder).best("rows"), 47.0);
 }
 
 #[test]
 fn a_damaged_file_is_set_aside_and_loses_no_best() {
-    for name in [
+    let names = [
         "bests.toml",
         "bests-copy.toml",
         "settings.toml",
         "last-run.json",
-    ] {
-        for damage in [&b""[..], b"\0\0\0\xff", b"format = 1\n[bests\n"] {
-            let folder = with_best(42.0);
+    ];
+    // Empty, not text, and cut short.
+    let damages: [&[u8]; 3] = [b"", b"\0\0\0\xff", b"format = 1\n[bests\n"];
+    for name in names {
+        for damage in damages {
+            let folder = folder_with_best(42.0);
             fs::write(folder.path().join(name), damage).unwrap();
-            assert!(play(open(&folder), 7.0).contains(&format!("set aside as {name}.damaged-1")));
-            assert_eq!(
-                fs::read(folder.path().join(format!("{name}.damaged-1"))).unwrap(),
-                damage
-            );
+
+            let notices = play(open(&folder), 7.0);
+
+            let new_name = format!("{name}.damaged-1");
+            assert!(notices.contains(&format!("set aside as {new_name}")));
+            assert_eq!(fs::read(folder.path().join(new_name)).unwrap(), damage);
             assert_eq!(open(&folder).best("rows"), 42.0);
         }
     }
@@ -134,61 +148,62 @@ fn a_damaged_file_is_set_aside_and_loses_no_best() {
 
 #[test]
 fn a_file_from_a_later_version_is_left_as_it_is() {
-    let folder = with_best(1.0);
-    let later = [
+    let folder = folder_with_best(1.0);
+    let later_files = [
         ("bests.toml", "format = 2"),
         ("settings.toml", "format = 2"),
         ("best-rows.json", r#"{"format":2}"#),
     ];
-    later
-        .iter()
-        .for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in later_files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+
     let mut saves = open(&folder);
     saves.settings.reduced_motion = true;
-    assert!(play(saves, 9.0).contains("from a later version"));
-    later.iter().for_each(|(name, text)| {
-        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text)
-    });
+    let notices = play(saves, 9.0);
+
+    assert!(notices.contains("from a later version"));
+    for (name, text) in later_files {
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), text);
+    }
 }
 
 #[test]
 fn what_a_kill_in_mid_write_leaves_does_no_harm() {
-    let folder = with_best(42.0);
-    fs::write(
-        folder.path().join(".bests.toml.new"),
-        "format = 1\n[bests]\nro",
-    )
-    .unwrap();
+    let folder = folder_with_best(42.0);
+    let half_written = folder.path().join(".bests.toml.new");
+    fs::write(half_written, "format = 1\n[bests]\nro").unwrap();
+
     assert_eq!(open(&folder).best("rows"), 42.0);
-    assert_eq!(
-        (play(open(&folder), 43.0), open(&folder).best("rows")),
-        (String::new(), 43.0)
-    );
+    assert_eq!(play(open(&folder), 43.0), "");
+    assert_eq!(open(&folder).best("rows"), 43.0);
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_loses_no_earlier_best() {
-    let folder = with_best(42.0);
+    let folder = folder_with_best(42.0);
     let mut saves = open(&folder);
+    // A write to /dev/full fails as on a full disk. The failed write then removes the link.
     for name in [".bests.toml.new", ".bests-copy.toml.new"] {
         std::os::unix::fs::symlink("/dev/full", folder.path().join(name)).unwrap();
     }
+
     saves.offer_best("rows", 50.0);
     saves.store();
     jam_desk::wait_for("the notice", || {
         saves.take_notices().concat().contains("No space left")
     });
-    assert_eq!(
-        (saves.best("rows"), open(&folder).best("rows")),
-        (50.0, 42.0)
-    );
+
+    assert_eq!(saves.best("rows"), 50.0);
+    assert_eq!(open(&folder).best("rows"), 42.0);
+
     // There is room again by the time the game closes.
     saves.close();
     assert_eq!(open(&folder).best("rows"), 50.0);
 }
 
-/// Permissions do not bind root, so the folder's refusal is made here.
+/// A folder that refuses every change. Real permissions would not stop a test that runs as root.
 struct ReadOnly(Disk);
 
 impl Shelf for ReadOnly {
@@ -200,12 +215,12 @@ impl Shelf for ReadOnly {
         Err(io::ErrorKind::PermissionDenied.into())
     }
 
-    fn rename(&self, name: &str, _: &str) -> io::Result<()> {
-        self.write(name, "")
+    fn rename(&self, _: &str, _: &str) -> io::Result<()> {
+        Err(io::ErrorKind::PermissionDenied.into())
     }
 
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>> {
-        self.write(".lock", "").map(|()| Box::new(()) as _)
+        Err(io::ErrorKind::PermissionDenied.into())
     }
 
     fn locate(&self, name: &str) -> String {
@@ -215,12 +230,21 @@ impl Shelf for ReadOnly {
 
 #[test]
 fn a_folder_that_cannot_be_written_is_still_read_and_the_player_is_told() {
-    let folder = with_best(42.0);
-    let saves = Saves::open(Some(Box::new(ReadOnly(Disk(folder.path().to_owned())))));
+    let folder = folder_with_best(42.0);
+    let shelf = ReadOnly(Disk(folder.path().to_owned()));
+
+    let saves = Saves::open(Some(Box::new(shelf)));
+
     assert_eq!(saves.best("rows"), 42.0);
     assert!(play(saves, 50.0).contains("permission denied"));
-    assert!(
-        play(open(folder.path().join("bests.toml/below-a-file")), 1.0)
-            .contains("Nothing can be saved in")
-    );
+}
+
+#[test]
+fn the_player_is_told_of_a_folder_that_cannot_be_made() {
+    let folder = folder_with_best(42.0);
+    let below_a_file = folder.path().join("bests.toml/below-a-file");
+
+    let notices = play(open(below_a_file), 1.0);
+
+    assert!(notices.contains("Nothing can be saved in"));
 }
