@@ -1,13 +1,21 @@
-//! The flags that every game has. In a browser they come from the page's address.
+//! The command-line flags that every game has. In a browser they come from the page's address.
 
-use crate::setup::Info;
-use clap::{Arg, ArgAction, Command, value_parser};
+use crate::setup::{Flag, Info};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use glam::UVec2;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+/// The values that `--seconds`, `--fps` and each side of `--size` take.
+const SECONDS: RangeInclusive<f64> = 0.0..=1e6;
+const FPS: RangeInclusive<f64> = 1.0..=1000.0;
+const SIDE_PIXELS: RangeInclusive<u32> = 1..=8192;
+
+/// What the command line asks for. Each field is the flag of the same name, whose help is in
+/// [`engine_args`] or [`command`].
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(
     target_arch = "wasm32",
@@ -30,110 +38,13 @@ pub(crate) struct Flags {
     pub data_dir: Option<PathBuf>,
     pub song: Option<PathBuf>,
     pub poster: Option<PathBuf>,
-    /// The game's own.
+    /// The value of each of the game's own flags, by name.
     pub options: BTreeMap<String, f64>,
 }
 
-fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .help(help)
-        .action(ArgAction::SetTrue)
-}
-
-fn valued(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .value_name(value)
-        .help(help)
-        .allow_negative_numbers(true)
-}
-
-fn path(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    valued(name, value, help).value_parser(value_parser!(PathBuf))
-}
-
-fn number(
-    name: &'static str,
-    value: &'static str,
-    help: &'static str,
-    range: RangeInclusive<f64>,
-) -> Arg {
-    valued(name, value, help).value_parser(move |text: &str| {
-        let number = text.parse().ok().filter(|number| range.contains(number));
-        number.ok_or(format!(
-            "use a number from {} to {}",
-            range.start(),
-            range.end()
-        ))
-    })
-}
-
-fn size(text: &str) -> Result<UVec2, &'static str> {
-    let side = |text: &str| text.parse().ok().filter(|side| (1..=8192).contains(side));
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)));
-    size.ok_or("use WIDTHxHEIGHT, each from 1 to 8192, such as 1280x720")
-}
-
-pub(crate) fn command(info: &Info) -> Command {
-    let seed = |text: &str| {
-        text.parse::<u64>()
-            .map_err(|_| "use a whole number from 0 up")
-    };
-    let own = info.flags.iter().map(|flag| match flag.range.clone() {
-        Some(range) => number(flag.name, "X", flag.help, range),
-        None => switch(flag.name, flag.help),
-    });
-    let fixed_by_recording = ["seed", "play", "autoplay"]
-        .into_iter()
-        .chain(info.flags.iter().map(|flag| flag.name));
-    Command::new("game")
-        .about(info.title.clone())
-        .args_override_self(true)
-        .args(own)
-        .args(
-            info.own_songs
-                .then(|| path("song", "FILE", "Play to this manifest or audio file")),
-        )
-        .args(
-            info.poster
-                .map(|_| path("poster", "F.png", "Save the poster at exit")),
-        )
-        .args([
-            valued("seed", "N", "The world's seed").value_parser(seed),
-            switch("play", "Start a run at once"),
-            switch("autoplay", "Let the game's bot play").hide(!info.has_bot),
-            switch("headless", "No window or sound device; as fast as it can"),
-            number(
-                "seconds",
-                "S",
-                "Quit after this much game time [headless: 60]",
-                0.0..=1e6,
-            ),
-            number(
-                "fps",
-                "N",
-                "The frame rate: simulated when headless, else a cap",
-                1.0..=1000.0,
-            ),
-            valued("size", "WxH", "The picture's size in pixels").value_parser(size),
-            path("screenshot", "F.png", "Save the last frame"),
-            path("frames", "DIR", "Save every frame"),
-            path("wav", "F.wav", "Save the sound of a headless run").requires("headless"),
-            path("record", "F", "Save a recording"),
-            path("replay", "F", "Play a recording back").conflicts_with_all(fixed_by_recording),
-            path("log", "F", "Write events as JSON Lines"),
-            path(
-                "data-dir",
-                "DIR",
-                "Keep settings, bests and recordings here",
-            ),
-        ])
-}
-
 impl Flags {
+    /// Parses `arguments`, of which the first is the program's name. `--help` comes back as an
+    /// error too.
     pub fn parse(
         info: &Info,
         arguments: impl IntoIterator<Item = OsString>,
@@ -141,16 +52,13 @@ impl Flags {
         let mut command = command(info);
         let matches = command.try_get_matches_from_mut(arguments)?;
         if matches.get_flag("autoplay") && !info.has_bot {
-            return Err(command.error(
-                clap::error::ErrorKind::InvalidValue,
-                "--autoplay needs a bot, and this game has none",
-            ));
+            let message = "--autoplay needs a bot, and this game has none";
+            return Err(command.error(ErrorKind::InvalidValue, message));
         }
-        let path = |name| matches.try_get_one::<PathBuf>(name).ok().flatten().cloned();
-        let own = info.flags.iter().map(|flag| match flag.range {
-            Some(_) => matches.get_one(flag.name).copied().unwrap_or(flag.default),
-            None => matches.get_flag(flag.name).into(),
-        });
+        let mut options = BTreeMap::new();
+        for flag in &info.flags {
+            options.insert(flag.name.to_owned(), get_game_flag(&matches, flag));
+        }
         Ok(Self {
             seed: matches.get_one("seed").copied(),
             play: matches.get_flag("play"),
@@ -159,26 +67,159 @@ impl Flags {
             seconds: matches.get_one("seconds").copied(),
             fps: matches.get_one("fps").copied(),
             size: matches.get_one("size").copied(),
-            screenshot: path("screenshot"),
-            frames: path("frames"),
-            wav: path("wav"),
-            record: path("record"),
-            replay: path("replay"),
-            log: path("log"),
-            data_dir: path("data-dir"),
-            song: path("song"),
-            poster: path("poster"),
-            options: info
-                .flags
-                .iter()
-                .map(|flag| flag.name.to_owned())
-                .zip(own)
-                .collect(),
+            screenshot: get_path(&matches, "screenshot"),
+            frames: get_path(&matches, "frames"),
+            wav: get_path(&matches, "wav"),
+            record: get_path(&matches, "record"),
+            replay: get_path(&matches, "replay"),
+            log: get_path(&matches, "log"),
+            data_dir: get_path(&matches, "data-dir"),
+            song: get_path(&matches, "song"),
+            poster: get_path(&matches, "poster"),
+            options,
         })
     }
 
-    /// Whether a person is at the controls. Only then does the game pause itself, set bests or open screens.
+    /// Whether a person is at the controls. Only then does the game take input, pause itself
+    /// or open screens.
     pub fn is_played(&self) -> bool {
-        !(self.autoplay || self.headless || self.replay.is_some())
+        !self.autoplay && !self.headless && self.replay.is_none()
     }
+}
+
+/// Returns `None` if the flag was not given, and also if this game does not have it.
+fn get_path(matches: &ArgMatches, name: &str) -> Option<PathBuf> {
+    matches.try_get_one::<PathBuf>(name).ok()?.cloned()
+}
+
+/// The value of one of the game's own flags. A switch is 0 or 1.
+fn get_game_flag(matches: &ArgMatches, flag: &Flag) -> f64 {
+    match flag.range {
+        Some(_) => matches.get_one(flag.name).copied().unwrap_or(flag.default),
+        None => f64::from(matches.get_flag(flag.name)),
+    }
+}
+
+/// A game's whole command line, in the order in which `--help` lists it.
+fn command(info: &Info) -> Command {
+    let mut args = Vec::new();
+    for flag in &info.flags {
+        args.push(match flag.range.clone() {
+            Some(range) => number(flag.name, "X", flag.help, range),
+            None => switch(flag.name, flag.help),
+        });
+    }
+    if info.own_songs {
+        args.push(path("song", "FILE", "Play to this manifest or audio file"));
+    }
+    if info.poster.is_some() {
+        args.push(path("poster", "F.png", "Save the poster at exit"));
+    }
+    args.extend(engine_args(info));
+
+    Command::new("game")
+        .about(info.title.clone())
+        // If a flag is given twice, the last counts.
+        .args_override_self(true)
+        .args(args)
+}
+
+/// The flags that every game has.
+fn engine_args(info: &Info) -> Vec<Arg> {
+    // A recording holds these itself, so they cannot be given with `--replay`.
+    let mut recorded_flags = vec!["seed", "play", "autoplay"];
+    recorded_flags.extend(info.flags.iter().map(|flag| flag.name));
+
+    vec![
+        with_value("seed", "N", "The world's seed").value_parser(parse_seed),
+        switch("play", "Start a run at once"),
+        switch("autoplay", "Let the game's bot play").hide(!info.has_bot),
+        switch("headless", "No window or sound device; as fast as it can"),
+        number(
+            "seconds",
+            "S",
+            "Quit after this much game time [headless: 60]",
+            SECONDS,
+        ),
+        number(
+            "fps",
+            "N",
+            "The frame rate: simulated when headless, else a cap",
+            FPS,
+        ),
+        with_value("size", "WxH", "The picture's size in pixels").value_parser(parse_size),
+        path("screenshot", "F.png", "Save the last frame"),
+        path("frames", "DIR", "Save every frame"),
+        path("wav", "F.wav", "Save the sound of a headless run").requires("headless"),
+        path("record", "F", "Save a recording"),
+        path("replay", "F", "Play a recording back").conflicts_with_all(recorded_flags),
+        path("log", "F", "Write events as JSON Lines"),
+        path(
+            "data-dir",
+            "DIR",
+            "Keep settings, bests and recordings here",
+        ),
+    ]
+}
+
+/// A flag with no value.
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name)
+        .long(name)
+        .help(help)
+        .action(ArgAction::SetTrue)
+}
+
+/// A flag with a value, for which `placeholder` stands in the help.
+fn with_value(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
+    Arg::new(name)
+        .long(name)
+        .value_name(placeholder)
+        .help(help)
+        // Otherwise the "-1" of `--seed -1` would be reported as an unknown flag.
+        .allow_negative_numbers(true)
+}
+
+/// A flag whose value is a path.
+fn path(name: &'static str, placeholder: &'static str, help: &'static str) -> Arg {
+    with_value(name, placeholder, help).value_parser(value_parser!(PathBuf))
+}
+
+/// A flag whose value is a number in `range`.
+fn number(
+    name: &'static str,
+    placeholder: &'static str,
+    help: &'static str,
+    range: RangeInclusive<f64>,
+) -> Arg {
+    with_value(name, placeholder, help).value_parser(move |text: &str| parse_number(text, &range))
+}
+
+fn parse_number(text: &str, range: &RangeInclusive<f64>) -> Result<f64, String> {
+    match text.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!(
+            "use a number from {} to {}",
+            range.start(),
+            range.end()
+        )),
+    }
+}
+
+fn parse_seed(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "use a whole number from 0 up")
+}
+
+fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+    if let Some((width, height)) = text.split_once(['x', 'X', '×'])
+        && let Some(width) = parse_side(width)
+        && let Some(height) = parse_side(height)
+    {
+        return Ok(UVec2::new(width, height));
+    }
+    Err("use WIDTHxHEIGHT, each from 1 to 8192, such as 1280x720")
+}
+
+fn parse_side(text: &str) -> Option<u32> {
+    text.parse().ok().filter(|side| SIDE_PIXELS.contains(side))
 }

@@ -1,5 +1,6 @@
 //! What a game tells the engine about itself.
 
+use crate::saves::slug;
 use crate::{Assets, Bot, Game, Look};
 use glam::UVec2;
 use jam_draw::Color;
@@ -11,7 +12,7 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Theme {
-    /// Panels.
+    /// The background of a menu.
     pub panel: Color,
     /// Text on a panel.
     pub text: Color,
@@ -24,7 +25,7 @@ pub struct Theme {
 }
 
 impl Theme {
-    /// A theme with the given colours.
+    /// A theme with the given colours, and the built-in font `black`.
     pub const fn new(panel: Color, text: Color, accent: Color, ink: Color) -> Self {
         Self {
             panel,
@@ -38,27 +39,27 @@ impl Theme {
 
 impl Default for Theme {
     fn default() -> Self {
-        Self::new(
-            Color::hex(0x262b48),
-            Color::hex(0xf2f0ff),
-            Color::GOLD,
-            Color::hex(0x0e1020),
-        )
+        let panel = Color::hex(0x262b48);
+        let text = Color::hex(0xf2f0ff);
+        let accent = Color::GOLD;
+        let ink = Color::hex(0x0e1020);
+        Self::new(panel, text, accent, ink)
     }
 }
 
-/// A command-line flag of a game's own. The rules read it with [`Tick::option`](jam_sim::Tick::option).
+/// A command-line flag of a game's own. The rules read it with
+/// [`Tick::option`](jam_sim::Tick::option).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Flag {
     pub(crate) name: &'static str,
     pub(crate) help: &'static str,
-    /// `None` for a switch.
+    /// The values that it takes, or `None` for a switch.
     pub(crate) range: Option<RangeInclusive<f64>>,
     pub(crate) default: f64,
 }
 
 impl Flag {
-    /// `--name`, which makes the option 1 and not 0.
+    /// The flag `--name`. The option is 1 if it is given, and 0 if not.
     pub fn switch(name: &'static str, help: &'static str) -> Self {
         Self {
             name,
@@ -68,7 +69,7 @@ impl Flag {
         }
     }
 
-    /// `--name X`, with `X` in `range`.
+    /// The flag `--name X`, with `X` in `range`. The option is `X`, or else `default`.
     pub fn number(
         name: &'static str,
         help: &'static str,
@@ -84,52 +85,80 @@ impl Flag {
     }
 }
 
+/// One of a game's own options. See [`Setup::option`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Choice {
+    /// What the rules and the settings file call it.
     pub name: &'static str,
+    /// What the menu calls it.
     pub label: &'static str,
+    /// The first is the default.
     pub values: &'static [&'static str],
 }
 
-/// The part of a [`Setup`] that does not depend on the game's types. Actions are their indices here.
+/// One of a game's actions, without its type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ActionInfo {
+    pub name: &'static str,
+    pub default_controls: &'static [Control],
+}
+
+/// A row that a game adds to the pause menu. See [`Setup::pause_item`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PauseItem {
+    pub label: &'static str,
+    /// The index of the action that it presses.
+    pub action: usize,
+}
+
+/// The part of a [`Setup`] that does not depend on the game's types. Most fields are set by the
+/// method of `Setup` that has the same name.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Info {
     pub title: String,
+    /// It is safe to use as a file's name.
     pub name: String,
-    pub actions: Vec<(&'static str, &'static [Control])>,
+    /// The rest of this crate knows an action by its index here.
+    pub actions: Vec<ActionInfo>,
     pub assets: Option<Assets>,
+    /// The paths of the songs' manifests.
     pub songs: Vec<String>,
+    /// The one of `songs` that plays from launch.
     pub first_song: Option<String>,
     pub tuning: Option<TuningFile>,
+    /// The game's own flags.
     pub flags: Vec<Flag>,
+    /// The game's own options.
     pub choices: Vec<Choice>,
-    pub pause_items: Vec<(&'static str, usize)>,
+    pub pause_items: Vec<PauseItem>,
     pub theme: Theme,
     pub credits: String,
     pub count_in: bool,
     pub own_songs: bool,
+    /// The poster's size in pixels, if the game has one.
     pub poster: Option<UVec2>,
     pub rules_version: u32,
     pub has_bot: bool,
 }
 
 impl Info {
+    /// The default value of each of the game's own flags and options, by name.
     pub fn default_options(&self) -> BTreeMap<String, f64> {
-        let flags = self
-            .flags
-            .iter()
-            .map(|flag| (flag.name.to_owned(), flag.default));
-        flags
-            .chain(
-                self.choices
-                    .iter()
-                    .map(|choice| (choice.name.to_owned(), 0.0)),
-            )
-            .collect()
+        let mut options = BTreeMap::new();
+        for flag in &self.flags {
+            options.insert(flag.name.to_owned(), flag.default);
+        }
+        for choice in &self.choices {
+            options.insert(choice.name.to_owned(), 0.0);
+        }
+        options
     }
 }
 
-/// A game's title, assets and extras. Only the title is needed.
+/// What a game declares about itself: its title, assets, songs and options.
+///
+/// [`Game::setup`] builds one. Start with [`Setup::new`], and chain whichever methods you need.
+#[doc(alias("config", "builder"))]
 #[must_use]
 pub struct Setup<G: Game> {
     pub(crate) info: Info,
@@ -140,14 +169,14 @@ pub struct Setup<G: Game> {
 impl<G: Game> Setup<G> {
     /// A game with `title` on its window.
     pub fn new(title: &str) -> Self {
-        let actions = G::Action::BINDINGS
-            .iter()
-            .map(|binding| (binding.name, binding.controls))
-            .collect();
+        let actions = G::Action::BINDINGS.iter().map(|binding| ActionInfo {
+            name: binding.name,
+            default_controls: binding.controls,
+        });
         let info = Info {
             title: title.to_owned(),
-            name: crate::saves::slug(title),
-            actions,
+            name: slug(title),
+            actions: actions.collect(),
             rules_version: 1,
             ..Info::default()
         };
@@ -158,10 +187,10 @@ impl<G: Game> Setup<G> {
         }
     }
 
-    /// Names the folder of saves, and the game in its recordings. The default is made from the title, so set this
-    /// before you change the title of a game that is out.
+    /// Names the folder of saves, and the game in its recordings. The default is made from the
+    /// title, so set this before you change the title of a game that has been released.
     pub fn name(mut self, name: &str) -> Self {
-        self.info.name = crate::saves::slug(name);
+        self.info.name = slug(name);
         self
     }
 
@@ -179,9 +208,9 @@ impl<G: Game> Setup<G> {
 
     /// Loads songs, for the rules to [play](jam_sim::Music::play).
     pub fn songs(mut self, manifests: &[&str]) -> Self {
-        self.info
-            .songs
-            .extend(manifests.iter().map(|&manifest| manifest.to_owned()));
+        for &manifest in manifests {
+            self.info.songs.push(manifest.to_owned());
+        }
         self
     }
 
@@ -191,7 +220,7 @@ impl<G: Game> Setup<G> {
         self
     }
 
-    /// Gives the game a look.
+    /// Gives the game a [`Look`], for particles, a camera and other state that is only visual.
     pub fn look(mut self, look: impl Look<G>) -> Self {
         self.look = Some(Box::new(look));
         self
@@ -210,8 +239,9 @@ impl<G: Game> Setup<G> {
         self
     }
 
-    /// Adds a row to the options. [`Tick::option`](jam_sim::Tick::option) gives the index of the chosen value, and
-    /// the first is the default.
+    /// Adds a row to the options menu, where the player chooses one of `values`. The first is the
+    /// default. [`Tick::option`](jam_sim::Tick::option) takes `name`, and gives the index of the
+    /// chosen value.
     pub fn option(
         mut self,
         name: &'static str,
@@ -226,13 +256,15 @@ impl<G: Game> Setup<G> {
         self
     }
 
-    /// Adds a row to the pause menu during a run, which resumes and presses `action`: for giving up or restarting.
+    /// Adds a row to the pause menu that resumes the game and presses `action`, say to give up or
+    /// to restart. It is shown only during a run.
     pub fn pause_item(mut self, label: &'static str, action: G::Action) -> Self {
-        self.info.pause_items.push((label, action.index()));
+        let action = action.index();
+        self.info.pause_items.push(PauseItem { label, action });
         self
     }
 
-    /// Makes the engine's screens look part of the game.
+    /// Sets the colours and the font of the engine's screens, so that they match the game.
     pub fn theme(mut self, theme: Theme) -> Self {
         self.info.theme = theme;
         self
@@ -251,20 +283,22 @@ impl<G: Game> Setup<G> {
     }
 
     /// Lets the player bring a song: by `--song`, by dropping a file on the window, or
-    /// [on request](jam_sim::Request::ChooseSong). The rules get it as [`OWN_SONG`](jam_sim::OWN_SONG).
+    /// [on request](jam_sim::Request::ChooseSong). The rules get it as
+    /// [`OWN_SONG`](jam_sim::OWN_SONG).
     pub fn own_songs(mut self) -> Self {
         self.info.own_songs = true;
         self
     }
 
-    /// Lets the player save [a picture](Look::draw_poster) of `size` pixels: by `--poster`, or
+    /// Lets the player save [an image](Look::draw_poster) of `size` pixels: by `--poster`, or
     /// [on request](jam_sim::Request::SavePoster).
     pub fn poster(mut self, size: UVec2) -> Self {
         self.info.poster = Some(size);
         self
     }
 
-    /// Numbers the rules, from 1. Raise it when they change, and older recordings say that they may end differently.
+    /// Sets the version of the rules, which is 1 by default. Raise it when they change. Replaying
+    /// an older recording then warns that it may end differently.
     pub fn rules_version(mut self, version: u32) -> Self {
         self.info.rules_version = version;
         self

@@ -3,7 +3,7 @@
 use crate::load::Catalogue;
 use crate::session::Stage;
 use crate::setup::Info;
-use crate::{Bot, Game};
+use crate::{Bot, Game, Outcome};
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_sim::{AudioCue, Context, Cue, Input, LogEvent, Start};
 use std::collections::BTreeMap;
@@ -26,38 +26,55 @@ impl When for Beats {
     }
 }
 
-/// Runs a game's rules with no window, sound or saves, just as a real game would. For tests and for tuning by bots.
+/// Runs a game's rules with no window, audio or saves: for tests, and for tuning a game with bots.
+///
+/// The rules run exactly as in a real game. Configure the `Sim` first, then queue input with
+/// [`tap`](Self::tap), run it with [`run_to`](Self::run_to), and look at the [`game`](Self::game).
+/// The [crate's front page](crate) has an example.
 ///
 /// # Panics
-/// Its methods panic, with the message that a player would get, if an asset is faulty or the rules name a sound, a
-/// song or a layer that does not exist.
+/// Its methods panic, with the message that a player would get, if an asset is faulty or the rules
+/// name a sound, a song or a layer that does not exist.
+#[doc(alias("simulation", "harness"))]
 pub struct Sim<G: Game> {
     stage: Stage<G>,
     info: Info,
+    /// What the rules were started with, which the methods that configure a `Sim` change.
     start: Start,
     catalogue: Catalogue,
+    /// The bot of the game's setup, until `autoplaying` lets it play.
     own_bot: Option<Box<dyn Bot<G>>>,
     log: Vec<LogEvent>,
+    /// The names of the effects that have been played.
     sounds: Vec<String>,
     bests: BTreeMap<String, f64>,
 }
 
+/// Like `unwrap`, but the panic's message is the plain error.
 #[track_caller]
-fn sure<T>(outcome: crate::Outcome<T>) -> T {
-    outcome.unwrap_or_else(|message| panic!("{message}"))
+fn or_panic<T>(outcome: Outcome<T>) -> T {
+    match outcome {
+        Ok(value) => value,
+        Err(message) => panic!("{message}"),
+    }
 }
 
 impl<G: Game> Sim<G> {
-    /// The game at launch, with `seed`.
+    /// The game at launch, before its first tick. `seed` seeds the rules' RNG.
     pub fn new(game: G, seed: u64) -> Self {
         let setup = G::setup();
-        let (info, mut start) = (setup.info, Start::new(seed));
-        let catalogue = sure(Catalogue::read(&info));
-        (start.options, start.tuning) = (info.default_options(), catalogue.tuning.clone());
-        (start.songs, start.first_song) = (sure(catalogue.plans()), info.first_song.clone());
+        let info = setup.info;
+        let catalogue = or_panic(Catalogue::read(&info));
+
+        let mut start = Start::new(seed);
+        start.options = info.default_options();
+        start.tuning = catalogue.tuning.clone();
+        start.songs = or_panic(catalogue.plans());
+        start.first_song = info.first_song.clone();
+
         let stage = Stage {
             game,
-            runner: sure(Stage::<G>::runner(&info, start.clone())),
+            runner: or_panic(Stage::<G>::runner(&info, start.clone())),
             bot: None,
         };
         Self {
@@ -72,23 +89,27 @@ impl<G: Game> Sim<G> {
         }
     }
 
-    /// As with `--play`.
+    /// Asks the game to start a run with no title screen, as `--play` does.
     #[must_use]
-    pub fn skipping_title(self) -> Self {
-        self.restart(|start| start.skips_title = true)
+    pub fn skipping_title(mut self) -> Self {
+        self.start.skips_title = true;
+        self.restarted()
     }
 
     /// Sets one of the game's own flags or options.
     #[must_use]
-    pub fn with_option(self, name: &str, value: f64) -> Self {
+    pub fn with_option(mut self, name: &str, value: f64) -> Self {
+        // Reading the option panics if the game has none of that name.
         self.context().option(name);
-        self.restart(|start| _ = start.options.insert(name.to_owned(), value))
+        self.start.options.insert(name.to_owned(), value);
+        self.restarted()
     }
 
-    /// Changes the text of the tuning file.
+    /// Changes the tuning: `change` gets the text of the tuning file, and returns the text to use.
     #[must_use]
-    pub fn with_tuning(self, change: impl FnOnce(&str) -> String) -> Self {
-        self.restart(|start| start.tuning = change(&start.tuning))
+    pub fn with_tuning(mut self, change: impl FnOnce(&str) -> String) -> Self {
+        self.start.tuning = change(&self.start.tuning);
+        self.restarted()
     }
 
     /// Lets `bot` play.
@@ -98,14 +119,15 @@ impl<G: Game> Sim<G> {
         self
     }
 
-    /// As with `--autoplay`.
+    /// Lets the game's own bot play, and skips the title screen, as `--autoplay` does.
     #[must_use]
     pub fn autoplaying(mut self) -> Self {
-        self.stage.bot = Some(self.own_bot.take().expect("the game's setup has no bot"));
+        let bot = self.own_bot.take().expect("the game's setup has no bot");
+        self.stage.bot = Some(bot);
         self.skipping_title()
     }
 
-    /// Presses and releases `action`.
+    /// Queues a press of `action`, and its release at the same moment.
     pub fn tap(&mut self, action: G::Action, when: impl When + Copy) {
         self.send(Input::press(action), when);
         self.send(Input::release(action), when);
@@ -113,25 +135,21 @@ impl<G: Game> Sim<G> {
 
     /// Queues any input, such as a press that is held.
     pub fn send(&mut self, input: Input, when: impl When) {
-        self.stage
-            .runner
-            .send(when.time(self.context().tempo()), input);
+        let time = when.time(self.context().tempo());
+        self.stage.runner.send(time, input);
     }
 
     /// Runs one tick.
     pub fn step(&mut self) -> &mut Self {
         self.stage.tick();
         for cue in self.stage.runner.drain_cues() {
-            sure(self.catalogue.check(&cue));
+            or_panic(self.catalogue.check(&cue));
             match cue {
                 Cue::Audio(AudioCue::Play(name, _)) => self.sounds.push(name),
                 Cue::Log(event) => self.log.push(event),
                 Cue::Best(name, value) => {
-                    _ = self
-                        .bests
-                        .entry(name)
-                        .and_modify(|best| *best = best.max(value))
-                        .or_insert(value)
+                    let best = self.bests.entry(name).or_insert(value);
+                    *best = best.max(value);
                 }
                 _ => {}
             }
@@ -141,13 +159,14 @@ impl<G: Game> Sim<G> {
 
     /// Runs until `when` has been reached.
     pub fn run_to(&mut self, when: impl When + Copy) -> &mut Self {
+        // A beat's time is worked out afresh for each tick, since the rules can change the tempo.
         while self.time() < when.time(self.context().tempo()) {
             self.step();
         }
         self
     }
 
-    /// Runs until `done` holds, for `limit` at most. Returns whether it does.
+    /// Runs until `done` returns true, but for no longer than `limit`. Returns whether it did.
     pub fn run_until(&mut self, limit: Seconds, mut done: impl FnMut(&G) -> bool) -> bool {
         let end = self.time() + limit;
         while !done(self.game()) && self.time() < end {
@@ -161,7 +180,7 @@ impl<G: Game> Sim<G> {
         &self.stage.game
     }
 
-    /// The game, to set a scene in.
+    /// The game, for a test to put into the state that it needs.
     pub fn game_mut(&mut self) -> &mut G {
         &mut self.stage.game
     }
@@ -176,12 +195,12 @@ impl<G: Game> Sim<G> {
         self.stage.runner.context()
     }
 
-    /// The layers that sound.
+    /// The names of the song's layers that are playing.
     pub fn layers(&self) -> Vec<&str> {
         self.context().layers().collect()
     }
 
-    /// The log's events of one name so far.
+    /// The events named `name` that the rules have logged so far.
     pub fn events<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a LogEvent> {
         self.log.iter().filter(move |event| event.name() == name)
     }
@@ -201,10 +220,10 @@ impl<G: Game> Sim<G> {
         self.stage.state()
     }
 
-    fn restart(mut self, change: impl FnOnce(&mut Start)) -> Self {
+    /// Starts the rules afresh, so that a change to `start` takes effect.
+    fn restarted(mut self) -> Self {
         assert_eq!(self.stage.runner.ticks(), 0, "set a Sim up before it runs");
-        change(&mut self.start);
-        self.stage.runner = sure(Stage::<G>::runner(&self.info, self.start.clone()));
+        self.stage.runner = or_panic(Stage::<G>::runner(&self.info, self.start.clone()));
         self
     }
 }

@@ -6,7 +6,8 @@ use jam_draw::Rect;
 use jam_sim::{Action, Context, Device, Tuning};
 use std::sync::Arc;
 
-/// The moment being shown, and what else a frame may need to know.
+/// What drawing can read besides the game: the time and beat being shown, the player's settings
+/// and bests, and the names of their controls.
 pub struct View<'a> {
     pub(crate) context: &'a Context,
     pub(crate) shell: &'a Shell,
@@ -15,7 +16,8 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    /// The game time being shown. It moves smoothly, and can lie a little before or after the rules' latest tick.
+    /// The game time being shown. It moves smoothly, and can lie a little before or after the
+    /// rules' latest tick.
     pub fn time(&self) -> Seconds {
         self.time
     }
@@ -25,7 +27,8 @@ impl View<'_> {
         self.tempo().beat_at(self.time)
     }
 
-    /// Seconds of game time since the last frame, or in [`Look::observe`](crate::Look::observe) since the last tick.
+    /// Seconds of game time since the last frame. In [`Look::observe`](crate::Look::observe) it is
+    /// the length of a tick.
     pub fn dt(&self) -> f32 {
         self.dt
     }
@@ -50,47 +53,48 @@ impl View<'_> {
         self.context.is_held(action)
     }
 
-    /// What the rules can read: the pointer, options, songs and the layers that sound.
+    /// What the rules can read: the pointer, options, songs and the layers that are playing.
     pub fn context(&self) -> &Context {
         self.context
     }
 
-    /// The highest value [recorded](jam_sim::Tick::record_best) under `name` in this or any earlier game, or 0.
+    /// The highest value [recorded](jam_sim::Tick::record_best) under `name` in this or any
+    /// earlier launch, or 0.
     pub fn best(&self, name: &str) -> f64 {
         self.shell.saves.best(name)
     }
 
-    /// What is on screen, in screen space.
+    /// The area that the window shows, in screen space.
     pub fn screen(&self) -> Rect {
         self.shell.screen
     }
 
-    /// Whether the player has asked for less motion. Camera shake is off already.
+    /// Whether the player has asked for less motion. The engine then turns camera shake off by
+    /// itself.
     pub fn reduced_motion(&self) -> bool {
         self.shell.saves.settings.reduced_motion
     }
 
-    /// What the player last used.
+    /// The input device that the player last used.
     pub fn device(&self) -> Device {
         self.shell.controls.device
     }
 
-    /// The name of the key, button or gesture to show in a prompt for `action`, if the device in use has one.
+    /// The name of the key, button or gesture to show in a prompt for `action`. It is `None` if
+    /// the action has none on the device in use.
     pub fn prompt(&self, action: impl Action) -> Option<&str> {
-        self.shell
-            .controls
-            .prompt(action.index())
-            .map(|control| self.shell.label(control))
+        let control = self.shell.controls.prompt(action.index())?;
+        Some(self.shell.label(control))
     }
 
-    /// Makes an area of screen space press `action` for as long as it is clicked or touched. Call it in every frame
-    /// that draws the button. Later ones lie on top.
+    /// Declares an on-screen button: an area of screen space that holds `action` down while it is
+    /// clicked or touched.
+    ///
+    /// This draws nothing. Call it in every frame in which you draw the button. Where buttons
+    /// overlap, the later one counts.
     pub fn button(&self, area: Rect, action: impl Action) {
-        self.shell
-            .controls
-            .buttons
-            .borrow_mut()
-            .push((area, action.index()));
+        let mut buttons = self.shell.controls.buttons.borrow_mut();
+        buttons.push((area, action.index()));
     }
 }
 

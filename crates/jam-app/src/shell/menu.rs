@@ -1,133 +1,95 @@
-//! A stack of pages of rows: how they are laid out, drawn and steered. What the rows mean is in `pages.rs`.
+//! The stack of open pages, and how keys, buttons, the mouse and fingers navigate it.
 
-use super::pages::{Page, Row};
-use super::sounds::BLIP;
+use super::layout::Layout;
+use super::rows::{Page, Row, RowInput, Widget};
+use super::sounds::Blip;
 use super::{Order, Shell};
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use jam_clock::Seconds;
-use jam_draw::{Anchor, Canvas, Color, Rect};
-use jam_mixer::Play;
 use jam_sim::{AudioCue, Control};
-use std::ops::Range;
 
-/// These are in screen space.
-const WIDTH: f32 = 660.0;
-const HEADING: f32 = 96.0;
-const PADDING: f32 = 28.0;
-/// Rows shrink from the first height to the second, and then scroll.
-const ROW: [f32; 2] = [62.0, 40.0];
-
-pub(super) enum Widget {
-    Button,
-    /// From 0 to 1.
-    Slider(f32),
-    /// Changed by left and right.
-    Choice(String),
-    /// A button with something to say.
-    Note(String),
-}
-
-pub(super) struct Item {
-    pub row: Row,
-    pub label: String,
-    pub widget: Widget,
-}
-
-impl Item {
-    pub fn new(row: Row, label: &str, widget: Widget) -> Self {
-        Self {
-            row,
-            label: label.to_owned(),
-            widget,
-        }
-    }
-}
-
-/// What is done to a row.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Touch {
-    /// At this stream time.
-    Confirm(Seconds),
-    Step(i32),
-    Slide(f32),
-}
+/// How far to the left of a slider a click still counts as on it, as a share of its width.
+const SLIDER_REACH: f32 = 0.15;
+/// The same for a choice, whose left arrow sticks out.
+const CHOICE_REACH: f32 = 0.1;
 
 #[derive(Default)]
 pub(super) struct Menu {
-    /// Each page, its selected row and its first row in view.
-    stack: Vec<(Page, usize, usize)>,
-    /// The action that waits for a control.
+    /// The open pages. Only the last is shown.
+    stack: Vec<OpenPage>,
+    /// The index of the action that waits for the player to press its new control.
     pub rebinding: Option<usize>,
+    /// Whether the menu has interrupted a run. Only then does it offer the game's pause items.
     pub is_in_run: bool,
 }
 
-struct Layout {
-    panel: Rect,
-    body: Rect,
-    row_height: f32,
-    shown: Range<usize>,
+#[derive(Clone, Copy)]
+pub(super) struct OpenPage {
+    pub page: Page,
+    /// The index of the selected row.
+    pub selected: usize,
+    /// The index of the first row in view, on a page that scrolls.
+    first_shown: usize,
 }
 
-impl Layout {
-    fn row(&self, index: usize) -> Rect {
-        let top = self.body.max.y + (index - self.shown.start) as f32 * self.row_height;
-        Rect::new(
-            vec2(self.body.min.x, top),
-            vec2(self.body.max.x, top + self.row_height),
-        )
+impl Menu {
+    /// The page that is shown.
+    pub fn top(&self) -> Option<OpenPage> {
+        self.stack.last().copied()
     }
 
-    /// Where a row's slider or choice lies.
-    fn widget(&self, index: usize) -> Rect {
-        let row = self.row(index);
-        Rect::new(
-            vec2(row.center().x + 24.0, row.min.y),
-            row.max - vec2(28.0, 0.0),
-        )
+    /// The page that is shown, unless its selection is frozen while an action is being rebound.
+    fn navigable(&self) -> Option<OpenPage> {
+        if self.rebinding.is_some() {
+            return None;
+        }
+        self.top()
     }
 }
 
+/// Opening and closing pages.
 impl Shell {
+    /// Whether a page is shown.
     pub fn is_open(&self) -> bool {
         !self.menu.stack.is_empty()
     }
 
+    /// The page that is shown.
     pub(super) fn page(&self) -> Option<Page> {
-        self.menu.stack.last().map(|top| top.0)
-    }
-
-    pub(super) fn selected(&self) -> Option<Row> {
-        Some(self.items().get(self.menu.stack.last()?.1)?.row)
-    }
-
-    #[cfg(test)]
-    pub fn selected_label(&self) -> String {
-        self.menu
-            .stack
-            .last()
-            .map_or(String::new(), |top| self.items().swap_remove(top.1).label)
+        Some(self.menu.top()?.page)
     }
 
     /// Shows `page` in place of whatever was shown.
     pub fn open(&mut self, page: Page, is_in_run: bool) {
-        let song = self.song.take();
+        // Closing would drop the song that `begin_song` has just prepared for its page.
+        let song_page = self.song_page.take();
         self.close();
-        (self.menu.is_in_run, self.song) = (is_in_run, song.filter(|_| page == Page::Song));
+        if page == Page::Song {
+            self.song_page = song_page;
+        }
+        self.menu.is_in_run = is_in_run;
         self.push(page);
     }
 
+    /// Closes every page, and ends a count-in.
     pub fn close(&mut self) {
-        if self.is_open() || self.count_in.is_some() {
+        if self.is_open() || self.is_counting_in() {
             self.leave_page();
         }
         self.menu.stack.clear();
     }
 
+    /// Shows `page` on top of the page that is shown.
     pub(super) fn push(&mut self, page: Page) {
-        self.menu.stack.push((page, 0, 0));
+        self.menu.stack.push(OpenPage {
+            page,
+            selected: 0,
+            first_shown: 0,
+        });
         self.is_stale = true;
     }
 
+    /// Returns to the page below, or to the game if there is none.
     pub(super) fn back(&mut self) {
         self.leave_page();
         self.menu.stack.pop();
@@ -136,260 +98,164 @@ impl Shell {
         }
     }
 
+    /// Stops whatever a page or a count-in has under way, with its sounds.
     fn leave_page(&mut self) {
         self.audio.send(AudioCue::SilenceStream);
-        (
-            self.menu.rebinding,
-            self.song,
-            self.count_in,
-            self.calibrating,
-        ) = (None, None, None, Default::default());
+        self.menu.rebinding = None;
+        self.song_page = None;
+        self.count_in = None;
+        self.calibration = Default::default();
         self.is_stale = true;
     }
+}
 
+/// Navigating the page that is shown.
+impl Shell {
     /// Takes a control that was pressed at stream time `at` while a page is open.
     pub fn press(&mut self, at: Seconds, control: Control) {
         use Control::*;
+
         if let Some(action) = self.menu.rebinding.take() {
-            return self.rebind(action, control);
+            self.rebind(action, control);
+            return;
         }
-        let hovered = self
-            .hovered()
-            .filter(|_| matches!(control, MouseLeft | Tap));
-        if self.calibrating.is_tapping()
-            && !matches!(control, Escape | PadStart)
-            && hovered.is_none()
-        {
-            return self.tap_along(at);
+        let clicked_row = match control {
+            MouseLeft | Tap => self.hovered_row(),
+            _ => None,
+        };
+        // In a round of calibration, every press that does not cancel it is a tap.
+        let would_cancel = matches!(control, Escape | PadStart) || clicked_row.is_some();
+        if self.calibration.is_tapping() && !would_cancel {
+            self.tap_along(at);
+            return;
+        }
+        if let Some(index) = clicked_row {
+            self.click(index, at);
+            return;
         }
         match control {
             ArrowUp | KeyW | PadUp | StickUp => self.scroll(-1),
             ArrowDown | KeyS | PadDown | StickDown | Tab => self.scroll(1),
-            ArrowLeft | KeyA | PadLeft | StickLeft => self.touch_selected(Touch::Step(-1)),
-            ArrowRight | KeyD | PadRight | StickRight => self.touch_selected(Touch::Step(1)),
-            Enter | NumpadEnter | Space | PadSouth => self.touch_selected(Touch::Confirm(at)),
-            Escape | Backspace | PadEast | PadStart | MouseRight => self.back(),
-            _ => hovered
-                .into_iter()
-                .for_each(|index| self.click(index, Touch::Confirm(at))),
-        }
-    }
-
-    /// Follows the mouse or a finger. While it is down, it drags the selected slider.
-    pub fn point(&mut self, at: Vec2, is_down: bool) {
-        self.pointer = at;
-        let Some(&(_, selected, _)) = self
-            .menu
-            .stack
-            .last()
-            .filter(|_| self.menu.rebinding.is_none())
-        else {
-            return;
-        };
-        match self.hovered() {
-            _ if is_down
-                && matches!(
-                    self.items().get(selected),
-                    Some(Item {
-                        widget: Widget::Slider(_),
-                        ..
-                    })
-                ) =>
-            {
-                self.click(selected, Touch::Step(0));
+            ArrowLeft | KeyA | PadLeft | StickLeft => self.operate_selected(RowInput::Step(-1)),
+            ArrowRight | KeyD | PadRight | StickRight => self.operate_selected(RowInput::Step(1)),
+            Enter | NumpadEnter | Space | PadSouth => {
+                self.operate_selected(RowInput::Confirm { at });
             }
-            Some(index) if index != selected && !is_down => self.select(index),
+            Escape | Backspace | PadEast | PadStart | MouseRight => self.back(),
             _ => {}
         }
     }
 
-    pub fn scroll(&mut self, rows: i32) {
-        if let Some(&(_, selected, _)) = self
-            .menu
-            .stack
-            .last()
-            .filter(|_| self.menu.rebinding.is_none())
-        {
-            self.select(
-                (selected as i32 + rows).rem_euclid(self.items().len().max(1) as i32) as usize,
-            );
-        }
-    }
-
-    fn select(&mut self, index: usize) {
-        let count = self.layout(self.items().len()).shown.len();
-        if let Some((_, selected, first)) = self.menu.stack.last_mut() {
-            // A row of margin lets a finger, which has no wheel, reach the rows out of view.
-            *first = (*first)
-                .min(index.saturating_sub(1))
-                .max((index + 2).saturating_sub(count));
-            *selected = index;
-            self.sound(BLIP, Play::now().volume(0.6));
-        }
-    }
-
-    fn hovered(&self) -> Option<usize> {
-        let layout = self.layout(self.items().len());
-        layout
-            .shown
-            .clone()
-            .find(|&index| layout.row(index).contains(self.pointer))
-    }
-
-    fn click(&mut self, index: usize, otherwise: Touch) {
-        let items = self.items();
-        let area = self.layout(items.len()).widget(index);
-        let share = (self.pointer.x - area.min.x) / area.size().x;
-        let touch = match items[index].widget {
-            Widget::Slider(_) if share < -0.15 => return,
-            Widget::Slider(_) => Touch::Slide(share.clamp(0.0, 1.0)),
-            Widget::Choice(_) if share > -0.1 => Touch::Step(if share < 0.5 { -1 } else { 1 }),
-            _ => otherwise,
-        };
-        self.touch(items[index].row, touch);
-    }
-
-    fn touch_selected(&mut self, touch: Touch) {
-        if let Some(row) = self.selected() {
-            self.touch(row, touch);
-        }
-    }
-
-    fn layout(&self, rows: usize) -> Layout {
-        let (page, _, first) = self
-            .menu
-            .stack
-            .last()
-            .copied()
-            .unwrap_or((Page::Pause, 0, 0));
-        let frame = HEADING + page.body_height() + PADDING;
-        let room = self.screen.size().y - 36.0 - frame;
-        let row_height = (room / rows.max(1) as f32).clamp(ROW[1], ROW[0]);
-        let count = rows.min((room / row_height + 0.01) as usize);
-        let first = first.min(rows - count);
-        let panel = Rect::centered(Vec2::ZERO, vec2(WIDTH, frame + count as f32 * row_height));
-        let corner = panel.min + vec2(PADDING, HEADING);
-        let body = Rect::new(
-            corner,
-            corner + vec2(WIDTH - 2.0 * PADDING, page.body_height()),
-        );
-        Layout {
-            panel,
-            body,
-            row_height,
-            shown: first..first + count,
-        }
-    }
-
-    pub(super) fn draw_menu(&self, canvas: &mut Canvas) {
-        let Some(&(page, selected, _)) = self.menu.stack.last() else {
+    /// Follows the mouse or a finger to `at`, in screen space. While it is up it selects the row
+    /// under it, and while it is down it drags the selected slider.
+    pub fn point(&mut self, at: Vec2, is_down: bool) {
+        self.pointer = at;
+        let Some(open) = self.menu.navigable() else {
             return;
         };
-        let (theme, items) = (self.info.theme, self.items());
-        let layout = self.layout(items.len());
-        let panel = layout.panel;
-        canvas.rect(canvas.visible()).color(theme.ink.alpha(0.62));
-        canvas
-            .rect(Rect::centered(
-                panel.center() + vec2(0.0, 7.0),
-                panel.size() + 4.0,
-            ))
-            .rounded(28.0)
-            .color(theme.ink);
-        canvas
-            .rect(panel)
-            .rounded(26.0)
-            .gradient(theme.panel, theme.panel.mix(theme.accent, 0.08))
-            .outline(4.0, theme.ink);
-        canvas
-            .text(vec2(0.0, panel.min.y + HEADING / 2.0 + 2.0), page.title())
-            .font(theme.font)
-            .size(46.0)
-            .color(theme.accent);
-        self.draw_body(page, canvas, layout.body);
-
-        for index in layout.shown.clone() {
-            let (row, area, item) = (layout.row(index), layout.widget(index), &items[index]);
-            let (size, y) = ((layout.row_height * 0.56).min(29.0), row.center().y);
-            let color = if index == selected {
-                theme.panel
-            } else {
-                theme.text
-            };
-            if index == selected {
-                canvas
-                    .rect(row.grown(-2.0))
-                    .rounded(15.0)
-                    .color(theme.accent);
-            }
-            let (at, align, room) = match item.widget {
-                Widget::Button => (row.center(), Anchor::Center, row.size().x - 40.0),
-                _ => (
-                    vec2(row.min.x + 22.0, y),
-                    Anchor::Left,
-                    row.size().x / 2.0 - 20.0,
-                ),
-            };
-            canvas
-                .text(at, &item.label)
-                .align(align)
-                .size(size)
-                .fit(room)
-                .color(color);
-            match &item.widget {
-                Widget::Button => {}
-                Widget::Slider(value) => {
-                    let (from, to) = (vec2(area.min.x, y), vec2(area.max.x, y));
-                    let filled = if index == selected {
-                        color
-                    } else {
-                        theme.accent
-                    };
-                    canvas.line(from, to).width(8.0).color(color.alpha(0.25));
-                    canvas
-                        .line(from, from.lerp(to, *value))
-                        .width(8.0)
-                        .color(filled);
-                    canvas.circle(from.lerp(to, *value), 11.0).color(filled);
-                }
-                Widget::Choice(value) => {
-                    canvas
-                        .text(area.center(), value)
-                        .size(size)
-                        .fit(area.size().x - 44.0)
-                        .color(color);
-                    arrow(canvas, vec2(area.min.x, y), -Vec2::X, color);
-                    arrow(canvas, vec2(area.max.x, y), Vec2::X, color);
-                }
-                Widget::Note(note) => {
-                    canvas
-                        .text(vec2(area.max.x + 6.0, y), note)
-                        .align(Anchor::Right)
-                        .size(size * 0.82)
-                        .fit(area.size().x + 20.0)
-                        .color(color.alpha(0.85));
-                }
-            }
-        }
-        if layout.shown.start > 0 {
-            arrow(
-                canvas,
-                vec2(0.0, layout.body.max.y - 9.0),
-                -Vec2::Y,
-                theme.text,
-            );
-        }
-        if layout.shown.end < items.len() {
-            arrow(canvas, vec2(0.0, panel.max.y - 15.0), Vec2::Y, theme.text);
+        if is_down {
+            self.drag_slider(open.selected);
+        } else if let Some(index) = self.hovered_row()
+            && index != open.selected
+        {
+            self.select(index);
         }
     }
-}
 
-fn arrow(canvas: &mut Canvas, at: Vec2, direction: Vec2, color: Color) {
-    canvas
-        .polygon(
-            [vec2(7.0, 0.0), vec2(-5.0, 9.0), vec2(-5.0, -9.0)]
-                .map(|corner| at + direction.rotate(corner)),
-        )
-        .color(color);
+    /// Moves the selection down by `rows`, or up if that is negative. It wraps round at the ends.
+    pub fn scroll(&mut self, rows: i32) {
+        let Some(open) = self.menu.navigable() else {
+            return;
+        };
+        let row_count = self.items().len().max(1);
+        let index = (open.selected as i32 + rows).rem_euclid(row_count as i32);
+        self.select(index as usize);
+    }
+
+    pub(super) fn selected_row(&self) -> Option<Row> {
+        let index = self.menu.top()?.selected;
+        Some(self.items().get(index)?.row)
+    }
+
+    /// The selected row's label. It is empty if no page is open.
+    #[cfg(test)]
+    pub fn selected_label(&self) -> String {
+        match self.menu.top() {
+            Some(open) => self.items()[open.selected].label.clone(),
+            None => String::new(),
+        }
+    }
+
+    /// The layout of the page that is shown.
+    pub(super) fn layout(&self) -> Option<Layout> {
+        let open = self.menu.top()?;
+        let row_count = self.items().len();
+        Some(Layout::new(
+            open.page,
+            row_count,
+            open.first_shown,
+            self.screen,
+        ))
+    }
+
+    /// Selects a row, and scrolls it into view.
+    fn select(&mut self, index: usize) {
+        let Some(layout) = self.layout() else { return };
+        let Some(open) = self.menu.stack.last_mut() else {
+            return;
+        };
+        // The rows above and below come into view too. That lets a finger, which has no wheel,
+        // reach every row.
+        let row_above = index.saturating_sub(1);
+        let row_below = index + 1;
+        let least_first_shown = (row_below + 1).saturating_sub(layout.shown.len());
+        open.first_shown = open.first_shown.min(row_above).max(least_first_shown);
+        open.selected = index;
+        self.blip(Blip::Selected);
+    }
+
+    fn operate_selected(&mut self, input: RowInput) {
+        if let Some(row) = self.selected_row() {
+            self.operate(row, input);
+        }
+    }
+
+    /// The index of the row under the pointer.
+    fn hovered_row(&self) -> Option<usize> {
+        self.layout()?.row_at(self.pointer)
+    }
+
+    /// Clicks a row where the pointer is, at stream time `at`.
+    fn click(&mut self, index: usize, at: Seconds) {
+        let Some(along) = self.pointer_along_widget(index) else {
+            return;
+        };
+        let item = &self.items()[index];
+        match item.widget {
+            Widget::Slider(_) => self.drag_slider(index),
+            Widget::Choice(_) if along > -CHOICE_REACH => {
+                let step = if along < 0.5 { -1 } else { 1 };
+                self.operate(item.row, RowInput::Step(step));
+            }
+            _ => self.operate(item.row, RowInput::Confirm { at }),
+        }
+    }
+
+    /// Moves a row's slider to the pointer, if the row has one and the pointer is not on its label.
+    fn drag_slider(&mut self, index: usize) {
+        let items = self.items();
+        if let Some(item) = items.get(index)
+            && matches!(item.widget, Widget::Slider(_))
+            && let Some(along) = self.pointer_along_widget(index)
+            && along >= -SLIDER_REACH
+        {
+            self.operate(item.row, RowInput::Slide(along.clamp(0.0, 1.0)));
+        }
+    }
+
+    /// How far along a row's widget the pointer is: 0 at its left end, and 1 at its right.
+    fn pointer_along_widget(&self, index: usize) -> Option<f32> {
+        let widget = self.layout()?.widget(index);
+        Some((self.pointer.x - widget.min.x) / widget.size().x)
+    }
 }

@@ -1,187 +1,114 @@
-//! The rows of each page, and what they do.
+//! Which rows each page has, and what they do.
+//!
+//! To add a row, give it a variant of [`Row`], an item on its page and an arm in
+//! [`Shell::operate`].
 
-use super::menu::{Item, Touch, Widget};
-use super::sounds::BLIP;
-use super::{MAX_PICTURE_OFFSET, Order, Shell, song_page};
-use jam_draw::{Anchor, Canvas, Rect};
-use jam_mixer::Play;
+use super::rows::{Item, Page, Row, RowInput, VolumeRow};
+use super::sounds::Blip;
+use super::{Order, Shell};
+use jam_draw::{Canvas, Rect};
 use jam_sim::{Control, Device};
 
-const ENGINE_CREDITS: &str = "Made with jam-engine (MIT or Apache-2.0).\nNunito © The Nunito Project Authors (SIL Open Font License 1.1).";
+/// How far left and right move a volume, in percent.
+const VOLUME_STEP: i32 = 10;
+/// A volume that is dragged snaps to multiples of this, in percent.
+const VOLUME_SNAP: u32 = 5;
+/// How far left and right move the two offsets.
+const SOUND_OFFSET_STEP_MS: i32 = 5;
+const PICTURE_OFFSET_STEP_MS: i32 = 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Page {
-    Pause,
-    Options,
-    Controls,
-    Calibration,
-    Credits,
-    Song,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Row {
-    Back,
-    Open(Page),
-    Quit,
-    /// One of the game's actions.
-    Press(usize),
-    /// Master, music or effects.
-    Volume(usize),
-    FullScreen,
-    ReducedMotion,
-    GameOption(usize),
-    Rebind(usize),
-    ResetControls,
-    TapAlong,
-    SoundOffset,
-    PictureOffset,
-    Song(song_page::SongRow),
-}
-
-impl Page {
-    pub(super) fn title(self) -> &'static str {
-        match self {
-            Self::Pause => "Paused",
-            Self::Options => "Options",
-            Self::Controls => "Controls",
-            Self::Calibration => "Calibration",
-            Self::Credits => "Credits",
-            Self::Song => "Your song",
-        }
-    }
-
-    /// The room between its heading and its rows.
-    pub(super) fn body_height(self) -> f32 {
-        match self {
-            Self::Pause | Self::Options | Self::Controls => 0.0,
-            Self::Calibration => 300.0,
-            Self::Credits => 380.0,
-            Self::Song => 170.0,
-        }
-    }
-}
-
-pub(super) fn button(row: Row, label: &str) -> Item {
-    Item::new(row, label, Widget::Button)
-}
-
-fn switch(row: Row, label: &str, on: bool) -> Item {
-    Item::new(
-        row,
-        label,
-        Widget::Choice(if on { "On" } else { "Off" }.to_owned()),
-    )
-}
-
+/// What each page shows.
 impl Shell {
+    /// The rows of the page that is shown, from the top.
     pub(super) fn items(&self) -> Vec<Item> {
-        let settings = &self.saves.settings;
-        let mut items = Vec::new();
         match self.page() {
-            None => return items,
-            Some(Page::Pause) => {
-                items.push(button(Row::Back, "Resume"));
-                items.extend(
-                    self.info
-                        .pause_items
-                        .iter()
-                        .filter(|_| self.menu.is_in_run)
-                        .map(|&(label, action)| button(Row::Press(action), label)),
-                );
-                items.push(button(Row::Open(Page::Options), "Options"));
-                items.extend(crate::host::CAN_QUIT.then(|| button(Row::Quit, "Quit")));
-                return items;
-            }
-            Some(Page::Options) => {
-                let volumes = [
-                    ("Volume", settings.master_volume),
-                    ("Music", settings.music_volume),
-                    ("Effects", settings.effects_volume),
-                ];
-                let slider = |(index, (label, percent)): (_, (_, u32))| {
-                    Item::new(
-                        Row::Volume(index),
-                        label,
-                        Widget::Slider(percent.min(100) as f32 / 100.0),
-                    )
-                };
-                items.extend(volumes.into_iter().enumerate().map(slider));
-                items.push(switch(Row::FullScreen, "Full screen", settings.full_screen));
-                items.push(switch(
-                    Row::ReducedMotion,
-                    "Reduced motion",
-                    settings.reduced_motion,
-                ));
-                items.extend(self.info.choices.iter().enumerate().map(|(index, choice)| {
-                    Item::new(
-                        Row::GameOption(index),
-                        choice.label,
-                        Widget::Choice(
-                            choice
-                                .values
-                                .get(self.chosen(choice))
-                                .copied()
-                                .unwrap_or("")
-                                .to_owned(),
-                        ),
-                    )
-                }));
-                items.extend(
-                    [Page::Controls, Page::Calibration, Page::Credits]
-                        .map(|page| button(Row::Open(page), page.title())),
-                );
-            }
-            Some(Page::Controls) => {
-                let actions = self
-                    .info
-                    .actions
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, (_, default))| !default.is_empty());
-                items.extend(actions.map(|(index, (name, _))| {
-                    Item::new(
-                        Row::Rebind(index),
-                        name,
-                        Widget::Note(self.describe_binding(index)),
-                    )
-                }));
-                items.push(button(Row::ResetControls, "Reset to defaults"));
-            }
-            Some(Page::Calibration) if self.calibrating.is_tapping() => {
-                return vec![button(Row::Back, "Cancel")];
-            }
-            Some(Page::Calibration) => {
-                let offset = |row, label, offset: i32| {
-                    Item::new(row, label, Widget::Choice(format!("{offset:+} ms")))
-                };
-                items.push(button(Row::TapAlong, "Tap along"));
-                items.push(offset(
-                    Row::SoundOffset,
-                    "Sound offset",
-                    self.sound_offset_ms(),
-                ));
-                items.push(offset(
-                    Row::PictureOffset,
-                    "Picture offset",
-                    self.picture_offset().to_millis().round() as i32,
-                ));
-            }
-            Some(Page::Song) => return self.song_items(),
-            Some(Page::Credits) => {}
+            None => Vec::new(),
+            Some(Page::Pause) => self.pause_items(),
+            Some(Page::Options) => self.options_items(),
+            Some(Page::Controls) => self.controls_items(),
+            Some(Page::Calibration) => self.calibration_items(),
+            Some(Page::Credits) => vec![Item::button(Row::Back, "Back")],
+            Some(Page::Song) => self.song_items(),
         }
-        items.push(button(Row::Back, "Back"));
+    }
+
+    /// Draws what `page` has between its title and its rows.
+    pub(super) fn draw_body(&self, page: Page, canvas: &mut Canvas, area: Rect) {
+        match page {
+            Page::Calibration => self.draw_calibration(canvas, area),
+            Page::Credits => self.draw_credits(canvas, area),
+            Page::Song => self.draw_song_page(canvas, area),
+            Page::Pause | Page::Options | Page::Controls => {}
+        }
+    }
+
+    fn pause_items(&self) -> Vec<Item> {
+        let mut items = vec![Item::button(Row::Back, "Resume")];
+        if self.menu.is_in_run {
+            for pause_item in &self.info.pause_items {
+                let action = pause_item.action;
+                items.push(Item::button(Row::Press { action }, pause_item.label));
+            }
+        }
+        items.push(Item::button(Row::Open(Page::Options), "Options"));
+        if crate::host::CAN_QUIT {
+            items.push(Item::button(Row::Quit, "Quit"));
+        }
         items
     }
 
+    fn options_items(&self) -> Vec<Item> {
+        let settings = &self.saves.settings;
+        let mut items = vec![
+            self.volume_item(VolumeRow::Master, "Volume"),
+            self.volume_item(VolumeRow::Music, "Music"),
+            self.volume_item(VolumeRow::Effects, "Effects"),
+            Item::switch(Row::FullScreen, "Full screen", settings.full_screen),
+            Item::switch(
+                Row::ReducedMotion,
+                "Reduced motion",
+                settings.reduced_motion,
+            ),
+        ];
+        for (option, choice) in self.info.choices.iter().enumerate() {
+            let row = Row::GameOption { option };
+            let value = choice.values.get(self.chosen(choice)).unwrap_or(&"");
+            items.push(Item::choice(row, choice.label, *value));
+        }
+        for page in [Page::Controls, Page::Calibration, Page::Credits] {
+            items.push(Item::button(Row::Open(page), page.title()));
+        }
+        items.push(Item::button(Row::Back, "Back"));
+        items
+    }
+
+    fn volume_item(&self, volume: VolumeRow, label: &str) -> Item {
+        Item::slider(Row::Volume(volume), label, self.volume_share(volume))
+    }
+
+    fn controls_items(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for (action, info) in self.info.actions.iter().enumerate() {
+            // Such an action is only for a pause item or an on-screen button.
+            if info.default_controls.is_empty() {
+                continue;
+            }
+            let binding = self.describe_binding(action);
+            items.push(Item::note(Row::Rebind { action }, info.name, binding));
+        }
+        items.push(Item::button(Row::ResetControls, "Reset to defaults"));
+        items.push(Item::button(Row::Back, "Back"));
+        items
+    }
+
+    /// Lists an action's buttons if a gamepad is in use, and its keys otherwise.
     fn describe_binding(&self, action: usize) -> String {
         if self.menu.rebinding == Some(action) {
             return "Press a key or button".to_owned();
         }
-        let device = if self.controls.device == Device::Gamepad {
-            Device::Gamepad
-        } else {
-            Device::Keyboard
+        let device = match self.controls.device {
+            Device::Gamepad => Device::Gamepad,
+            _ => Device::Keyboard,
         };
         let labels: Vec<&str> = self.controls.bound[action]
             .iter()
@@ -194,129 +121,100 @@ impl Shell {
             labels.join(", ")
         }
     }
+}
 
-    pub(super) fn touch(&mut self, row: Row, touch: Touch) {
-        let (is_confirm, step) = match touch {
-            Touch::Confirm(_) => (true, 1),
-            Touch::Step(step) => (false, step),
-            Touch::Slide(_) => (false, 0),
-        };
-        let settings = &mut self.saves.settings;
+/// What each row does.
+impl Shell {
+    /// Carries out what the player has done to a row.
+    pub(super) fn operate(&mut self, row: Row, input: RowInput) {
+        use RowInput::{Confirm, Slide, Step};
+
+        match (row, input) {
+            (Row::Song(row), _) => self.operate_song_row(row, input),
+
+            (Row::Volume(volume), Step(step)) => self.step_volume(volume, step),
+            (Row::Volume(volume), Slide(share)) => self.slide_volume(volume, share),
+            (Row::GameOption { option }, Step(step)) => self.step_game_option(option, step),
+            (Row::GameOption { option }, Confirm { .. }) => self.step_game_option(option, 1),
+
+            // A switch has two values, so any input flips it.
+            (Row::FullScreen, _) => {
+                self.toggle_full_screen();
+                self.blip(Blip::Changed);
+            }
+            (Row::ReducedMotion, _) => {
+                self.toggle_reduced_motion();
+                self.blip(Blip::Changed);
+            }
+
+            // The metronome is playing, so these two make no sound of their own.
+            (Row::SoundOffset, Step(step)) => {
+                self.set_sound_offset_ms(self.sound_offset_ms() + SOUND_OFFSET_STEP_MS * step);
+            }
+            (Row::PictureOffset, Step(step)) => {
+                self.shift_picture_offset_ms(PICTURE_OFFSET_STEP_MS * step);
+            }
+
+            (_, Confirm { .. }) => self.press_button(row),
+            (_, Step(_) | Slide(_)) => {}
+        }
+    }
+
+    /// Presses a row that works as a button. Other rows ignore it.
+    fn press_button(&mut self, row: Row) {
         match row {
-            Row::Volume(index) => {
-                let percent = [
-                    &mut settings.master_volume,
-                    &mut settings.music_volume,
-                    &mut settings.effects_volume,
-                ];
-                let new = match touch {
-                    Touch::Slide(share) => (share * 20.0).round() as u32 * 5,
-                    Touch::Step(step) => (*percent[index])
-                        .min(100)
-                        .saturating_add_signed(10 * step)
-                        .min(100),
-                    Touch::Confirm(_) => return,
-                };
-                if std::mem::replace(percent[index], new) == new {
-                    return;
-                }
-                self.apply_volumes();
-            }
-            Row::FullScreen => self.toggle_full_screen(),
-            Row::ReducedMotion => settings.reduced_motion ^= true,
-            Row::GameOption(index) => {
-                let choice = self.info.choices[index];
-                let chosen = (self.chosen(&choice) as i32 + step)
-                    .rem_euclid(choice.values.len().max(1) as i32)
-                    as usize;
-                self.saves.settings.options.extend(
-                    choice
-                        .values
-                        .get(chosen)
-                        .map(|&value| (choice.name.to_owned(), value.to_owned())),
-                );
-                self.orders
-                    .push(Order::SetOption(choice.name, chosen as f64));
-            }
-            // The metronome is playing, so these make no sound of their own.
-            Row::SoundOffset if !is_confirm => {
-                return self.set_sound_offset_ms(self.sound_offset_ms() + 5 * step);
-            }
-            Row::PictureOffset if !is_confirm => {
-                return settings.picture_offset_ms = settings
-                    .picture_offset_ms
-                    .saturating_add(10 * step)
-                    .clamp(-MAX_PICTURE_OFFSET, MAX_PICTURE_OFFSET);
-            }
-            Row::Song(row) => return self.touch_song(row, touch),
-            _ if !is_confirm => return,
             Row::Back => self.back(),
             Row::Open(page) => self.push(page),
             Row::Quit => self.orders.push(Order::Quit),
-            Row::Press(action) => self.orders.push(Order::Press(action)),
-            Row::Rebind(action) => self.menu.rebinding = Some(action),
-            Row::ResetControls => {
-                settings.controls.clear();
-                self.apply_bindings();
-            }
+            Row::Press { action } => self.orders.push(Order::Press(action)),
+            Row::Rebind { action } => self.menu.rebinding = Some(action),
+            Row::ResetControls => self.reset_bindings(),
             Row::TapAlong => self.start_tapping(),
-            Row::SoundOffset | Row::PictureOffset => return,
+            _ => return,
         }
-        self.sound(BLIP, Play::now().pitch(1.5));
+        // This comes last, since leaving a page silences the shell's sounds.
+        self.blip(Blip::Changed);
     }
 
-    /// The keys that pause cannot be bound, and so cancel.
+    fn step_volume(&mut self, volume: VolumeRow, step: i32) {
+        let before = self.volume_percent(volume).min(100);
+        let after = before.saturating_add_signed(VOLUME_STEP * step).min(100);
+        self.change_volume(volume, after);
+    }
+
+    /// `share` runs from 0 to 1.
+    fn slide_volume(&mut self, volume: VolumeRow, share: f32) {
+        let notches = (100 / VOLUME_SNAP) as f32;
+        let nearest_notch = (share * notches).round() as u32;
+        self.change_volume(volume, nearest_notch * VOLUME_SNAP);
+    }
+
+    /// Sets a volume and blips, so that the player hears the new level. Does nothing if it is at
+    /// `percent` already.
+    fn change_volume(&mut self, volume: VolumeRow, percent: u32) {
+        if percent != self.volume_percent(volume) {
+            self.set_volume_percent(volume, percent);
+            self.blip(Blip::Changed);
+        }
+    }
+
+    /// Moves one of the game's options to its next or previous value. It wraps round at the ends.
+    fn step_game_option(&mut self, option: usize, step: i32) {
+        let choice = self.info.choices[option];
+        let value_count = choice.values.len().max(1);
+        let index = (self.chosen(&choice) as i32 + step).rem_euclid(value_count as i32);
+        self.choose(&choice, index as usize);
+        self.blip(Blip::Changed);
+    }
+
+    /// Takes the control that the player pressed for an action that was waiting for one.
     pub(super) fn rebind(&mut self, action: usize, control: Control) {
+        // The controls that pause cannot be bound, nor can a touch, so they cancel.
         if matches!(control, Control::Escape | Control::PadStart | Control::Tap) {
             return;
         }
         self.controls.rebind(action, control);
-        let changed = self
-            .info
-            .actions
-            .iter()
-            .zip(&self.controls.bound)
-            .filter(|((_, default), bound)| default != bound);
-        self.saves.settings.controls = changed
-            .map(|((name, _), bound)| ((*name).to_owned(), bound.clone()))
-            .collect();
-        self.sound(BLIP, Play::now().pitch(2.0));
-    }
-
-    pub(super) fn draw_body(&self, page: Page, canvas: &mut Canvas, area: Rect) {
-        match page {
-            Page::Calibration => self.draw_calibration(canvas, area),
-            Page::Song => self.draw_song(canvas, area),
-            Page::Credits => {
-                let text = format!("{}\n\n{ENGINE_CREDITS}", self.info.credits.trim());
-                let width = area.size().x;
-                let fits = |size: &f32| {
-                    canvas
-                        .text(area.center(), text.trim())
-                        .size(*size)
-                        .wrap(width)
-                        .measure()
-                        .size()
-                        .y
-                        < area.size().y - 80.0
-                };
-                let size = [22.0, 19.0, 16.0, 13.0]
-                    .into_iter()
-                    .find(fits)
-                    .unwrap_or(10.0);
-                canvas
-                    .text(Anchor::Top.of(area), &self.info.title)
-                    .align(Anchor::Top)
-                    .size(30.0)
-                    .fit(width)
-                    .color(self.info.theme.text);
-                canvas
-                    .text(area.center() + glam::vec2(0.0, 14.0), text.trim())
-                    .size(size)
-                    .wrap(width)
-                    .color(self.info.theme.text);
-            }
-            Page::Pause | Page::Options | Page::Controls => {}
-        }
+        self.store_bindings();
+        self.blip(Blip::Rebound);
     }
 }

@@ -1,0 +1,163 @@
+//! Correcting the tempo and the beat's position that were detected in the player's own song.
+//!
+//! Every time in this file is a position in the song's audio.
+
+use crate::load::Draft;
+use jam_clock::Seconds;
+use std::ops::{Range, RangeInclusive};
+
+/// The tempos that the player can set, in bpm.
+const TEMPOS: RangeInclusive<f64> = 40.0..=320.0;
+/// A fine step of the tempo is a twentieth of a bpm.
+const FINE_STEPS_PER_BPM: f64 = 20.0;
+/// How far one step shifts the beat.
+const SHIFT_STEP: Seconds = Seconds(0.01);
+
+/// The gaps between two taps, in seconds, that continue a series. Any other starts a new one.
+const TAP_GAPS: Range<f64> = 0.15..2.0;
+/// How many taps it takes to set the tempo.
+const MIN_TAPS: usize = 4;
+/// The ratios by which a detected tempo is commonly wrong, after 1 for one that is right.
+const TEMPO_RATIOS: [f64; 5] = [1.0, 0.5, 2.0, 1.5, 2.0 / 3.0];
+/// Two tempos agree if they differ by less than this share.
+const TEMPO_TOLERANCE: f64 = 0.04;
+
+/// A draft, and the corrections that the player is making to it.
+pub(super) struct BeatEditor {
+    pub draft: Draft,
+    /// How far the player has shifted the beat in small steps. It is only for showing.
+    pub shifted: Seconds,
+    /// The latest series of taps, in seconds.
+    taps: Vec<f64>,
+}
+
+impl BeatEditor {
+    pub fn new(draft: Draft) -> Self {
+        Self {
+            draft,
+            shifted: Seconds(0.0),
+            taps: Vec::new(),
+        }
+    }
+
+    /// Halves the tempo for a `step` of -1, and doubles it for 1. `playing` is the position that
+    /// is being heard.
+    pub fn halve_or_double(&mut self, step: i32, playing: Seconds) {
+        self.set_bpm(self.draft.bpm * 2_f64.powi(step), playing);
+    }
+
+    /// Rounds the tempo to a fine step, and moves it by `step` of them.
+    pub fn nudge_tempo(&mut self, step: i32, playing: Seconds) {
+        let fine_steps = (self.draft.bpm * FINE_STEPS_PER_BPM).round() + f64::from(step);
+        self.set_bpm(fine_steps / FINE_STEPS_PER_BPM, playing);
+    }
+
+    /// Changes the tempo, unless `bpm` is out of range. The beat nearest to `playing` stays where
+    /// it is, so that the clicks that the player is hearing stay in step.
+    fn set_bpm(&mut self, bpm: f64, playing: Seconds) {
+        if !TEMPOS.contains(&bpm) {
+            return;
+        }
+        let beat_length = self.draft.beat_length();
+        let beats_away = ((playing - self.draft.offset).0 / beat_length.0).round();
+        self.draft.offset += beat_length * beats_away;
+        self.draft.bpm = bpm;
+    }
+
+    /// Moves every beat a little earlier for a `step` of -1, and a little later for 1.
+    pub fn shift(&mut self, step: i32) {
+        let shift = SHIFT_STEP * f64::from(step);
+        self.shifted += shift;
+        self.draft.offset += shift;
+    }
+
+    pub fn shift_half_beat(&mut self) {
+        self.draft.offset += self.draft.beat_length() / 2.0;
+    }
+
+    /// How many taps the latest series has.
+    pub fn tap_count(&self) -> usize {
+        self.taps.len()
+    }
+
+    /// Takes a tap on the beat. Once there are enough, each sets the tempo and the beat's position.
+    pub fn tap(&mut self, at: Seconds) {
+        if let Some(last) = self.taps.last()
+            && !TAP_GAPS.contains(&(at.0 - last))
+        {
+            self.taps.clear();
+        }
+        self.taps.push(at.0);
+        if self.taps.len() < MIN_TAPS {
+            return;
+        }
+        let fit = TapFit::new(&self.taps);
+        if TEMPOS.contains(&fit.bpm) {
+            self.follow_taps(&fit);
+        }
+    }
+
+    /// Taps are too rough to give a tempo that holds for minutes. The detector is exact, but may
+    /// have locked on to the wrong multiple or the wrong part of the beat. So where the two agree
+    /// in all but that, the taps only choose, and the figures come from the detector.
+    fn follow_taps(&mut self, fit: &TapFit) {
+        let agreeing_bpm = TEMPO_RATIOS
+            .into_iter()
+            .map(|ratio| self.draft.bpm * ratio)
+            .find(|bpm| (bpm / fit.bpm - 1.0).abs() < TEMPO_TOLERANCE);
+        let bpm = agreeing_bpm.unwrap_or(fit.bpm);
+
+        let mut beat = fit.last_beat(bpm);
+        if agreeing_bpm.is_some() && self.draft.sure {
+            beat = self.nearest_sixteenth(beat);
+        }
+        self.draft.bpm = bpm;
+        self.draft.offset = Seconds(beat);
+        self.shifted = Seconds(0.0);
+    }
+
+    /// The sixteenth note of the draft's grid that is nearest to `position`, in seconds.
+    fn nearest_sixteenth(&self, position: f64) -> f64 {
+        let sixteenth = self.draft.beat_length().0 / 4.0;
+        let offset = self.draft.offset.0;
+        offset + ((position - offset) / sixteenth).round() * sixteenth
+    }
+}
+
+/// The steady beat that fits a series of taps best: a least-squares line through each tap's index
+/// `i` and time `t`. Its slope is the length of a beat. For `n` taps,
+///
+/// ```text
+/// slope = Σ (i - mean i)(t - mean t) / Σ (i - mean i)²
+/// Σ (i - mean i)² = (n³ - n) / 12
+/// bpm = 60 / slope
+/// ```
+struct TapFit {
+    bpm: f64,
+    mean_index: f64,
+    /// In seconds.
+    mean_time: f64,
+}
+
+impl TapFit {
+    fn new(taps: &[f64]) -> Self {
+        let count = taps.len() as f64;
+        let mean_index = (count - 1.0) / 2.0;
+        let mean_time = taps.iter().sum::<f64>() / count;
+        let mut sum_of_products = 0.0;
+        for (index, time) in taps.iter().enumerate() {
+            sum_of_products += (index as f64 - mean_index) * (time - mean_time);
+        }
+        Self {
+            bpm: 60.0 * (count.powi(3) - count) / 12.0 / sum_of_products,
+            mean_index,
+            mean_time,
+        }
+    }
+
+    /// Where the last tap's beat lies if the tempo is `bpm`. The line goes through the two means,
+    /// and the last tap is `mean_index` beats after them.
+    fn last_beat(&self, bpm: f64) -> f64 {
+        self.mean_time + self.mean_index * 60.0 / bpm
+    }
+}
