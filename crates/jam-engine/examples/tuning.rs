@@ -1,10 +1,18 @@
-//! Numbers in a file. Save `examples/assets/tuning.toml` while a debug build runs, and the flower changes.
+//! Numbers in a file, which you can change while the game runs.
+//!
+//! Run a debug build, and save a change to `examples/assets/tuning.toml`. The flower follows.
+
 use jam_engine::prelude::*;
 
+const FLOWER_RADIUS: f32 = 330.0;
+
+/// The content of `tuning.toml`. `deny_unknown_fields` makes a misspelt key an error.
 #[derive(jam_engine::serde::Deserialize)]
 #[serde(crate = "jam_engine::serde", deny_unknown_fields)]
 struct Numbers {
+    /// How many seeds the flower has.
     seeds: u16,
+    /// The angle from each seed to the next.
     turn_degrees: f32,
 }
 
@@ -22,14 +30,22 @@ impl Game for Flower {
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
+        // Ask for the numbers each time, to get the latest. The rules have `tick.tuning()`.
         let numbers = view.tuning::<Numbers>();
-        for seed in (0..numbers.seeds).map(f32::from) {
-            let out = (seed / f32::from(numbers.seeds)).sqrt();
-            let at = Vec2::from_angle(seed * numbers.turn_degrees.to_radians()) * 330.0 * out;
-            let pulse = (view.beat() - Beats(f64::from(out) / 2.0)).pulse();
+
+        // Vogel's model of a sunflower: seed n lies n turns round, at a distance of √n.
+        for seed in 0..numbers.seeds {
+            let angle = f32::from(seed) * numbers.turn_degrees.to_radians();
+            // From 0 in the middle to 1 at the rim.
+            let distance = (f32::from(seed) / f32::from(numbers.seeds)).sqrt();
+            let position = Vec2::from_angle(angle) * FLOWER_RADIUS * distance;
+
+            // Each beat ripples outwards, and reaches the rim half a beat late.
+            let delay = Beats(f64::from(distance) / 2.0);
+            let pulse = (view.beat() - delay).pulse();
             canvas
-                .circle(at, 7.0 + 5.0 * pulse)
-                .color(Color::GOLD.mix(Color::ROSE, out));
+                .circle(position, 7.0 + 5.0 * pulse)
+                .color(Color::GOLD.mix(Color::ROSE, distance));
         }
     }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+// The engine's crates, for what the prelude leaves out.
 pub use jam_app as app;
 pub use jam_clock as clock;
 pub use jam_draw as draw;
@@ -7,6 +8,8 @@ pub use jam_mixer as mixer;
 pub use jam_rhythm as rhythm;
 pub use jam_sim as sim;
 pub use jam_trail as trail;
+
+// Other people's crates, at the versions that the engine uses, so that a game need not list them.
 pub use {glam, hecs, libm, rand, serde};
 
 /// What most games need: `use jam_engine::prelude::*;`.
@@ -25,7 +28,7 @@ pub mod prelude {
     pub use std::process::ExitCode;
 }
 
-/// The manual's code is tested too.
+/// Makes `cargo test` run the manual's code as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/drawing.md")]
 #[doc = include_str!("../../../docs/music.md")]
