@@ -1,117 +1,133 @@
+//! `jam-song check`.
+
 use crate::{PROGRAM, Studio, drum};
+use std::f64::consts::TAU;
+use std::path::PathBuf;
 use std::process::Command;
 
-#[test]
-fn our_own_songs_have_no_warning() {
+/// The length of every full layer in these tests: 8 bars at 120 bpm.
+const SECONDS: f64 = 16.0;
+
+/// The manifests of the games and the examples. Their audio is in folders beside them.
+fn our_manifests() -> Vec<PathBuf> {
     let folders = [
         "../../assets/lemmings/music",
         "../../assets/rootscaped/music",
         "../jam-engine/examples/assets/music",
     ];
-    let paths = folders
-        .iter()
-        .flat_map(|folder| std::fs::read_dir(folder).unwrap())
-        .map(|entry| entry.unwrap().path());
-    let manifests: Vec<_> = paths.filter(|path| path.is_file()).collect();
+    let mut manifests = Vec::new();
+    for folder in folders {
+        for entry in std::fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_file() {
+                manifests.push(path);
+            }
+        }
+    }
+    manifests
+}
+
+/// Checks that `song.toml` gets `warning`, which fails only a strict check.
+#[track_caller]
+fn assert_warns(studio: &Studio, warning: &str) {
+    let report = studio.run("check song.toml").unwrap();
+    assert!(report.contains(warning), "no {warning:?} in {report}");
+    assert!(studio.run("check --strict song.toml").is_err());
+}
+
+/// A tone that is twice too loud, with its tops cut off.
+fn clipped_tone(time: f64) -> f64 {
+    (2.0 * (TAU * 100.0 * time).sin()).clamp(-1.0, 1.0)
+}
+
+#[test]
+fn our_own_songs_have_no_warning() {
+    let manifests = our_manifests();
     assert_eq!(manifests.len(), 6);
+
     for manifest in manifests {
         let output = Command::new(PROGRAM)
             .args(["check", "--strict"])
             .arg(&manifest)
             .output()
             .unwrap();
-        assert!(
-            output.status.success(),
-            "{}: {}",
-            manifest.display(),
-            String::from_utf8_lossy(&output.stdout)
-        );
+
+        let report = String::from_utf8_lossy(&output.stdout);
+        assert!(output.status.success(), "{}: {report}", manifest.display());
     }
 }
 
 #[test]
-fn it_lists_each_layer_and_warns_of_each_fault() {
+fn a_clean_song_gets_its_measurements_and_no_warning() {
     let studio = Studio::new();
-    studio
-        .record("drums.wav", 16.0, drum(120.0, 0.0))
-        .record("short.wav", 15.0, |_| 0.0);
-    studio.record("loud.wav", 16.0, |time| {
-        (2.0 * (std::f64::consts::TAU * 100.0 * time).sin()).clamp(-1.0, 1.0)
-    });
-    studio.record("cut.wav", 16.0, |time| {
-        0.3 * (std::f64::consts::TAU * (55.0 + 1.0 / 64.0) * time).sin()
-    });
-    studio.record("late.wav", 16.0, drum(120.0, 0.04));
-    let report = |head, layers| {
-        studio
-            .manifest(head, layers)
-            .run("check song.toml")
-            .unwrap()
-    };
+    studio.record("drums.wav", SECONDS, drum(120.0, 0.0));
+    studio.manifest("bpm = 120", &["drums"]);
 
-    let clean = report("bpm = 120", &["drums"]);
-    assert!(
-        clean.contains("48000 Hz, 1 ch") && clean.contains("16.000 s") && clean.contains("LUFS"),
-        "{clean}"
-    );
-    assert!(
-        clean.ends_with("120 bpm, 8 bars, looping\nNo warnings.\n"),
-        "{clean}"
-    );
-    for (head, layers, warning) in [
-        (
-            "bpm = 120",
-            &["drums", "short"][..],
-            "\"short\" has an unequal length: it is 1.000 s shorter",
-        ),
-        ("bpm = 120", &["loud"], "\"loud\" is clipping"),
-        ("bpm = 120", &["loud", "drums"], "together the layers clip"),
-        (
-            "bpm = 120",
-            &["cut"],
-            "\"cut\" has a click at the loop's seam",
-        ),
-        ("bpm = 120", &["late"], "ms off the grid. Try offset_ms = 4"),
-        ("bpm = 121", &["drums"], "the audio runs at 120.0"),
-    ] {
-        let report = report(head, layers);
-        assert!(report.contains(warning), "no {warning:?} in {report}");
-        assert!(studio.run("check --strict song.toml").is_err());
+    let report = studio.run("check song.toml").unwrap();
+
+    for expected in ["48000 Hz, 1 ch", "16.000 s", "LUFS"] {
+        assert!(report.contains(expected), "no {expected:?} in {report}");
     }
+    let ending = "120 bpm, 8 bars, looping\nNo warnings.\n";
+    assert!(report.ends_with(ending), "{report}");
 }
 
 #[test]
-fn detect_prints_a_manifest_that_works_whatever_the_file_is_named() {
-    let (studio, name) = (Studio::new(), "Zoë's#1.WAV");
-    let text = studio
-        .record(name, 30.0, drum(126.5, 0.2))
-        .run(&format!("detect {name}"))
-        .unwrap();
-    let manifest: toml::Table = text.parse().unwrap();
-    assert!(
-        (manifest["bpm"].as_float().unwrap() - 126.5).abs() < 0.01,
-        "{text}"
-    );
-    assert!(
-        (manifest["offset_ms"].as_float().unwrap() - 200.0).abs() < 10.0
-            && !text.contains("Unsure"),
-        "{text}"
-    );
-    assert!(studio.manifest(&text, &[]).run("check song.toml").is_ok());
+fn a_short_layer_gets_a_warning() {
+    let studio = Studio::new();
+    studio.record("drums.wav", SECONDS, drum(120.0, 0.0));
+    studio.record("short.wav", SECONDS - 1.0, |_| 0.0);
+    studio.manifest("bpm = 120", &["drums", "short"]);
 
-    let wandering = |time: f64| drum(120.0, 0.0)(time + 0.002 * time * time);
-    assert!(
-        studio
-            .record("rubato.wav", 30.0, wandering)
-            .run("detect rubato.wav")
-            .unwrap()
-            .contains("Unsure")
-    );
-    assert!(
-        studio
-            .record("hush.wav", 30.0, |_| 0.0)
-            .run("detect hush.wav")
-            .unwrap_err()
-            .contains("hush.wav has no tempo")
-    );
+    let warning = "\"short\" has an unequal length: it is 1.000 s shorter";
+    assert_warns(&studio, warning);
+}
+
+#[test]
+fn a_clipped_layer_gets_a_warning() {
+    let studio = Studio::new();
+    studio.record("loud.wav", SECONDS, clipped_tone);
+    studio.manifest("bpm = 120", &["loud"]);
+
+    assert_warns(&studio, "\"loud\" is clipping");
+}
+
+#[test]
+fn layers_that_clip_together_get_a_warning() {
+    let studio = Studio::new();
+    studio.record("loud.wav", SECONDS, clipped_tone);
+    studio.record("drums.wav", SECONDS, drum(120.0, 0.0));
+    studio.manifest("bpm = 120", &["loud", "drums"]);
+
+    assert_warns(&studio, "together the layers clip");
+}
+
+#[test]
+fn a_click_at_the_seam_of_the_loop_gets_a_warning() {
+    // This makes 880.25 cycles, so it ends at its peak and starts again from zero.
+    let hz = 55.0 + 1.0 / 64.0;
+    let studio = Studio::new();
+    studio.record("cut.wav", SECONDS, |time| 0.3 * (TAU * hz * time).sin());
+    studio.manifest("bpm = 120", &["cut"]);
+
+    assert_warns(&studio, "\"cut\" has a click at the loop's seam");
+}
+
+#[test]
+fn late_beats_get_a_warning_with_the_right_offset() {
+    let studio = Studio::new();
+    studio.record("late.wav", SECONDS, drum(120.0, 0.04));
+    studio.manifest("bpm = 120", &["late"]);
+
+    // The advice is 40 ms, or a few more.
+    assert_warns(&studio, "ms off the grid. Try offset_ms = 4");
+}
+
+#[test]
+fn a_wrong_tempo_gets_a_warning_with_the_right_one() {
+    let studio = Studio::new();
+    studio.record("drums.wav", SECONDS, drum(120.0, 0.0));
+    studio.manifest("bpm = 121", &["drums"]);
+
+    assert_warns(&studio, "the audio runs at 120.0");
 }

@@ -1,6 +1,7 @@
-//! jam-song as a program.
+//! Tests that run jam-song as a program.
 
 mod check;
+mod detect;
 mod render;
 #[cfg(target_os = "linux")]
 mod speaker;
@@ -9,8 +10,9 @@ use jam_desk::TempDir;
 use std::process::Command;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_jam-song");
+const SAMPLE_RATE: u32 = 48_000;
 
-/// A folder of songs.
+/// A temporary folder in which to write songs and run the program.
 struct Studio(TempDir);
 
 impl Studio {
@@ -18,58 +20,60 @@ impl Studio {
         Self(TempDir::new().unwrap())
     }
 
-    /// Writes a mono file at 48 kHz, given its sample at each second.
+    /// Writes a mono WAV file. `sample` gives its value at a time in seconds.
     fn record(&self, name: &str, seconds: f64, sample: impl Fn(f64) -> f64) -> &Self {
-        let sample_format = hound::SampleFormat::Float;
         let spec = hound::WavSpec {
             channels: 1,
-            sample_rate: 48_000,
+            sample_rate: SAMPLE_RATE,
             bits_per_sample: 32,
-            sample_format,
+            sample_format: hound::SampleFormat::Float,
         };
         let mut writer = hound::WavWriter::create(self.0.path().join(name), spec).unwrap();
-        (0..(seconds * 48e3).round() as u32).for_each(|n| {
-            writer
-                .write_sample(sample(f64::from(n) / 48e3) as f32)
-                .unwrap()
-        });
+        let frames = (seconds * f64::from(SAMPLE_RATE)).round() as u32;
+        for frame in 0..frames {
+            writer.write_sample(sample(time_of(frame)) as f32).unwrap();
+        }
         self
     }
 
-    /// Writes `song.toml` with the keys in `head`, and a layer for each name's WAV file.
+    /// Writes `song.toml`: the text `head`, and then a layer for each name, whose file is
+    /// `NAME.wav`.
     fn manifest(&self, head: &str, layers: &[&str]) -> &Self {
-        let layers = layers
-            .iter()
-            .map(|name| format!("\n[[layer]]\nname = '{name}'\nfile = '{name}.wav'"));
-        std::fs::write(
-            self.0.path().join("song.toml"),
-            head.to_owned() + &String::from_iter(layers),
-        )
-        .unwrap();
+        let mut text = head.to_owned();
+        for name in layers {
+            text += &format!("\n[[layer]]\nname = '{name}'\nfile = '{name}.wav'");
+        }
+        std::fs::write(self.0.path().join("song.toml"), text).unwrap();
         self
     }
 
-    /// What it prints if it succeeds, or else its complaint. `arguments` are split at spaces.
+    /// Runs the program with `arguments`, which are split at spaces. Returns its standard output if
+    /// it succeeds, and its standard error if it fails.
     fn run(&self, arguments: &str) -> Result<String, String> {
         let output = Command::new(PROGRAM)
-            .args(arguments.split(' '))
+            .args(arguments.split_whitespace())
             .current_dir(&self.0)
             .output()
             .unwrap();
-        let [said, complaint] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         if output.status.success() {
-            Ok(said)
+            Ok(String::from_utf8(output.stdout).unwrap())
         } else {
-            Err(complaint)
+            Err(String::from_utf8(output.stderr).unwrap())
         }
     }
 }
 
-/// A drum on each beat from `first` on.
-fn drum(bpm: f64, first: f64) -> impl Fn(f64) -> f64 {
+/// The time of a frame, in seconds.
+fn time_of(frame: u32) -> f64 {
+    f64::from(frame) / f64::from(SAMPLE_RATE)
+}
+
+/// The samples of a drum that is hit on each beat. One of the beats is at `offset` seconds.
+fn drum(bpm: f64, offset: f64) -> impl Fn(f64) -> f64 {
     move |time| {
-        let since = (time - first).rem_euclid(60.0 / bpm);
-        0.25 * ((5000.0 * since).sin() + (40_000.0 * since).sin()) * (-90.0 * since).exp()
+        let age = (time - offset).rem_euclid(60.0 / bpm);
+        // About 800 Hz and 6.4 kHz, which die away with a time constant of 11 ms.
+        let tones = (5000.0 * age).sin() + (40_000.0 * age).sin();
+        0.25 * tones * (-90.0 * age).exp()
     }
 }

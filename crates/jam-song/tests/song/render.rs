@@ -1,85 +1,113 @@
-use crate::{Studio, drum};
+//! `jam-song render`.
 
-/// The rate and the left ear of what `render` writes.
-fn render(studio: &Studio, flags: &str) -> (u32, Vec<f32>) {
-    studio
-        .run(format!("render song.toml -o out.wav {flags}").trim())
-        .unwrap();
-    let reader = hound::WavReader::open(studio.0.path().join("out.wav")).unwrap();
-    (
-        reader.spec().sample_rate,
-        reader
-            .into_samples()
-            .step_by(2)
-            .map(Result::unwrap)
-            .collect(),
-    )
+use crate::{Studio, drum, time_of};
+
+/// The level of the layer "hum", which never changes.
+const HUM: f32 = 0.125;
+
+/// What `render` wrote.
+#[derive(PartialEq)]
+struct Rendered {
+    sample_rate: u32,
+    /// The left channel.
+    samples: Vec<f32>,
 }
 
-fn studio() -> Studio {
+fn render(studio: &Studio, flags: &str) -> Rendered {
+    let arguments = format!("render song.toml -o out.wav {flags}");
+    studio.run(&arguments).unwrap();
+
+    let reader = hound::WavReader::open(studio.0.path().join("out.wav")).unwrap();
+    let sample_rate = reader.spec().sample_rate;
+    let left = reader.into_samples().step_by(2);
+    Rendered {
+        sample_rate,
+        samples: left.map(Result::unwrap).collect(),
+    }
+}
+
+/// A song of one bar at 120 bpm, with the layers "drums", "hum" and the silent "hush".
+fn studio_with_song() -> Studio {
     let studio = Studio::new();
-    studio
-        .record("drums.wav", 2.0, drum(120.0, 0.0))
-        .record("hum.wav", 2.0, |_| 0.125)
-        .record("hush.wav", 2.0, |_| 0.0);
+    studio.record("drums.wav", 2.0, drum(120.0, 0.0));
+    studio.record("hum.wav", 2.0, |_| f64::from(HUM));
+    studio.record("hush.wav", 2.0, |_| 0.0);
     studio.manifest("bpm = 120", &["drums", "hum", "hush"]);
     studio
 }
 
 #[test]
-fn one_loop_is_the_sum_of_the_chosen_layers_at_any_block_size() {
-    let studio = studio();
-    let sum = (0..96_000).map(|frame| drum(120.0, 0.0)(f64::from(frame) / 48e3) as f32 + 0.125);
-    assert_eq!(render(&studio, ""), (48_000, sum.collect()));
-    assert_eq!(
-        render(&studio, "--layers hum --seconds 0.5").1,
-        [0.125; 24_000]
-    );
-    let busy = |block| {
-        render(
-            &studio,
-            &format!(
-                "--speed 1.3 --speed-step 0.4 --click --seconds 5 --rate 44100 --block {block}"
-            ),
-        )
-    };
-    assert_eq!((busy(1).0, busy(1).1.len()), (44_100, 220_500));
-    assert!(busy(1) == busy(8192));
+fn by_default_one_loop_of_all_layers_is_rendered() {
+    let rendered = render(&studio_with_song(), "");
+
+    let drums = drum(120.0, 0.0);
+    let sum: Vec<f32> = (0..96_000)
+        .map(|frame| drums(time_of(frame)) as f32 + HUM)
+        .collect();
+    assert_eq!(rendered.sample_rate, 48_000);
+    assert_eq!(rendered.samples, sum);
+}
+
+#[test]
+fn the_layers_and_the_length_can_be_chosen() {
+    let rendered = render(&studio_with_song(), "--layers hum --seconds 0.5");
+
+    assert_eq!(rendered.samples, [HUM; 24_000]);
+}
+
+#[test]
+fn the_block_size_changes_nothing() {
+    let studio = studio_with_song();
+    let flags = "--speed 1.3 --speed-step 0.4 --click --seconds 5 --rate 44100";
+
+    let smallest = render(&studio, &format!("{flags} --block 1"));
+    let large = render(&studio, &format!("{flags} --block 8192"));
+
+    assert_eq!(smallest.sample_rate, 44_100);
+    assert_eq!(smallest.samples.len(), 5 * 44_100);
+    // Not `assert_eq!`, which would print every sample.
+    assert!(smallest == large);
 }
 
 #[test]
 fn the_click_follows_the_speed_which_steps_at_each_loop_and_stops_at_2() {
-    let (_, out) = render(
-        &studio(),
-        "--layers hush --click --speed-step 0.6 --seconds 5",
-    );
-    let starts: Vec<usize> = (0..out.len()).filter(|&frame| out[frame] == 0.4).collect();
-    let gaps: Vec<usize> = starts.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    assert_eq!(
-        (starts[0], gaps),
-        (0, [&[24_000; 4][..], &[15_000; 4], &[12_000; 6]].concat())
-    );
+    let flags = "--layers hush --click --speed-step 0.6 --seconds 5";
+
+    let out = render(&studio_with_song(), flags).samples;
+
+    // Only the first frame of a click is at 0.4.
+    let clicks: Vec<usize> = (0..out.len()).filter(|&frame| out[frame] == 0.4).collect();
+    let gaps: Vec<usize> = clicks.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    assert_eq!(clicks[0], 0);
+    // A bar at speed 1, a bar at 1.6, and the rest at 2.
+    let expected = [vec![24_000; 4], vec![15_000; 4], vec![12_000; 6]].concat();
+    assert_eq!(gaps, expected);
 }
 
 #[test]
 fn a_wrong_call_is_named_and_no_source_is_overwritten() {
-    let studio = studio();
-    for (flags, complaint) in [
+    let studio = studio_with_song();
+    let cases = [
         ("-o out.wav --layers drms", "Did you mean \"drums\"?"),
         ("-o out.wav --speed 3", "use 0.5 to 2"),
         ("-o out.wav --seconds 100000", "Lower --seconds"),
         ("-o ./hum.wav", "is part of the song"),
         ("-o nowhere/out.wav", "nowhere/out.wav cannot be written"),
-    ] {
-        let said = studio
-            .run(&format!("render song.toml {flags}"))
-            .unwrap_err();
-        assert!(said.contains(complaint), "{said}");
+    ];
+    for (flags, expected) in cases {
+        let arguments = format!("render song.toml {flags}");
+
+        let error = studio.run(&arguments).unwrap_err();
+
+        assert!(error.contains(expected), "{error}");
     }
-    assert!(
-        studio
-            .run("render gone.toml -o out.wav")
-            .unwrap_err()
-            .contains("gone.toml")
-    );
+}
+
+#[test]
+fn a_missing_manifest_is_named() {
+    let studio = Studio::new();
+
+    let error = studio.run("render gone.toml -o out.wav").unwrap_err();
+
+    assert!(error.contains("gone.toml"), "{error}");
 }

@@ -1,0 +1,178 @@
+//! The command line: its flags, and what they ask for.
+
+use crate::performance::Settings;
+use crate::render::Output;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use jam_clock::{Seconds, TempoMap};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+/// One step can lead from the lowest speed to the highest, or back.
+const SPEED_STEPS: RangeInclusive<f64> = -1.5..=1.5;
+const SECONDS: RangeInclusive<f64> = 0.0..=1e6;
+/// The rates that the mixer can convert to, in Hz.
+const SAMPLE_RATES: RangeInclusive<i64> = 4000..=768_000;
+/// In frames.
+const BLOCK_SIZES: RangeInclusive<i64> = 1..=1 << 20;
+
+/// What the user asked for. Each `song` is the path of a manifest or of an audio file.
+pub enum Task {
+    Detect {
+        file: PathBuf,
+    },
+    Check {
+        song: PathBuf,
+        /// Whether a warning makes the program fail.
+        strict: bool,
+    },
+    Play {
+        song: PathBuf,
+        settings: Settings,
+    },
+    Render {
+        song: PathBuf,
+        settings: Settings,
+        output: Output,
+    },
+}
+
+/// Reads the program's arguments. For a wrong one or for `--help`, it prints a message and exits.
+pub fn parse() -> Task {
+    let matches = command().get_matches();
+    let (name, arguments) = matches.subcommand().expect("clap requires one");
+    let song = value_of(arguments, "song");
+    match name {
+        "detect" => Task::Detect { file: song },
+        "check" => Task::Check {
+            song,
+            strict: arguments.get_flag("strict"),
+        },
+        "play" => Task::Play {
+            song,
+            settings: settings(arguments),
+        },
+        "render" => Task::Render {
+            song,
+            settings: settings(arguments),
+            output: Output {
+                path: value_of(arguments, "output"),
+                sample_rate: value_of(arguments, "rate"),
+                block_size: value_of(arguments, "block"),
+            },
+        },
+        _ => unreachable!("clap accepts no other command"),
+    }
+}
+
+fn settings(arguments: &ArgMatches) -> Settings {
+    let layers = arguments.get_many("layers");
+    Settings {
+        speed: value_of(arguments, "speed"),
+        speed_step: value_of(arguments, "speed-step"),
+        layers: layers.map(|names| names.cloned().collect()),
+        click: arguments.get_flag("click"),
+        duration: arguments.get_one("seconds").copied().map(Seconds),
+    }
+}
+
+/// The value of an argument that is required or has a default.
+fn value_of<T: Clone + Send + Sync + 'static>(arguments: &ArgMatches, name: &str) -> T {
+    let value: &T = arguments.get_one(name).expect("clap supplies it");
+    value.clone()
+}
+
+fn command() -> Command {
+    let check = Command::new("check")
+        .about("List each layer's format, length, loudness and peak, and warn of faults")
+        .arg(song_argument())
+        .arg(switch("strict").help("Fail if there is a warning"));
+
+    let play = Command::new("play")
+        .about("Play a song, and show bar and beat")
+        .arg(song_argument())
+        .args(playback_flags())
+        .arg(number("seconds", "S", SECONDS).help("Stop after this long"));
+
+    let render = Command::new("render")
+        .about("Write what the mixer would play, as 32-bit float stereo")
+        .arg(song_argument())
+        .args(playback_flags())
+        .args(output_flags());
+
+    let detect = Command::new("detect")
+        .about("Print a manifest for an audio file")
+        .arg(song_argument().value_name("FILE").help("An audio file"));
+
+    Command::new("jam-song")
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([check, play, render, detect])
+}
+
+fn song_argument() -> Arg {
+    Arg::new("song")
+        .value_name("SONG")
+        .required(true)
+        .value_parser(value_parser!(PathBuf))
+        .help("A manifest or an audio file")
+}
+
+/// The flags that `play` and `render` share.
+fn playback_flags() -> Vec<Arg> {
+    vec![
+        number("speed", "X", TempoMap::SPEEDS)
+            .default_value("1")
+            .help("The speed at the start, with the pitch held"),
+        number("speed-step", "X", SPEED_STEPS)
+            .default_value("0")
+            .help("Added to the speed at each loop, stopping at 2"),
+        flag("layers", "a,b")
+            .value_delimiter(',')
+            .help("The layers that sound [default: all]"),
+        switch("click").help("Click on each beat"),
+    ]
+}
+
+/// The flags that only `render` has.
+fn output_flags() -> Vec<Arg> {
+    vec![
+        flag("output", "F.wav")
+            .short('o')
+            .required(true)
+            .value_parser(value_parser!(PathBuf)),
+        number("seconds", "S", SECONDS).help("How much to write [default: one loop]"),
+        flag("rate", "HZ")
+            .value_parser(value_parser!(u32).range(SAMPLE_RATES))
+            .default_value("48000")
+            .help("The sample rate"),
+        flag("block", "FRAMES")
+            .value_parser(value_parser!(u32).range(BLOCK_SIZES))
+            .default_value("512")
+            .help("How much is mixed at a time, which changes nothing"),
+    ]
+}
+
+/// `--name`, with no value.
+fn switch(name: &'static str) -> Arg {
+    Arg::new(name).long(name).action(ArgAction::SetTrue)
+}
+
+/// `--name VALUE`. In the help, `value_name` stands for the value.
+fn flag(name: &'static str, value_name: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value_name)
+}
+
+/// A flag whose value is a number in `range`.
+fn number(name: &'static str, value_name: &'static str, range: RangeInclusive<f64>) -> Arg {
+    flag(name, value_name)
+        .allow_negative_numbers(true)
+        .value_parser(move |text: &str| parse_number(text, &range))
+}
+
+fn parse_number(text: &str, range: &RangeInclusive<f64>) -> Result<f64, String> {
+    match text.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!("use {} to {}", range.start(), range.end())),
+    }
+}
