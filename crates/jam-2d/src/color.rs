@@ -1,6 +1,8 @@
 //! Colours.
 
-/// An sRGB colour with straight alpha, each part from 0 to 1. Colours blend as they do in SVG and CSS.
+/// An sRGB colour with straight alpha, each channel from 0 to 1. Colours blend as they do in SVG
+/// and CSS.
+#[doc(alias = "Colour")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Color {
@@ -43,30 +45,36 @@ impl Color {
         }
     }
 
-    /// The colour `part` of the way to `other`.
+    /// The colour `part` of the way to `other`, where `part` runs from 0 to 1.
+    #[doc(alias = "lerp")]
     #[must_use]
     pub fn mix(self, other: Self, part: f32) -> Self {
-        let mix = |from: f32, to: f32| from + (to - from) * part.clamp(0.0, 1.0);
+        let part = part.clamp(0.0, 1.0);
+        let lerp = |from: f32, to: f32| from + (to - from) * part;
         Self {
-            r: mix(self.r, other.r),
-            g: mix(self.g, other.g),
-            b: mix(self.b, other.b),
-            a: mix(self.a, other.a),
+            r: lerp(self.r, other.r),
+            g: lerp(self.g, other.g),
+            b: lerp(self.b, other.b),
+            a: lerp(self.a, other.a),
         }
     }
 
     /// The colour `part` of the way along evenly spaced `stops`; transparent if there are none.
+    #[doc(alias = "gradient")]
     pub fn ramp(stops: &[Self], part: f32) -> Self {
         let Some(last) = stops.len().checked_sub(1) else {
             return Self::TRANSPARENT;
         };
-        let place = part.clamp(0.0, 1.0) * last as f32;
-        stops[place as usize].mix(stops[(place as usize + 1).min(last)], place.fract())
+        let position = part.clamp(0.0, 1.0) * last as f32;
+        let before = position as usize;
+        let after = (before + 1).min(last);
+        stops[before].mix(stops[after], position.fract())
     }
 
     /// Red, green, blue and alpha as bytes.
     pub fn to_bytes(self) -> [u8; 4] {
-        [self.r, self.g, self.b, self.a].map(|part| (part * 255.0 + 0.5) as u8)
+        // Adding a half makes the cast round to the nearest byte.
+        [self.r, self.g, self.b, self.a].map(|channel| (channel * 255.0 + 0.5) as u8)
     }
 }
 

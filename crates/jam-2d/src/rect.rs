@@ -33,7 +33,11 @@ impl Rect {
 
     /// The smallest rectangle that holds all of `points`.
     pub fn around(points: impl IntoIterator<Item = Vec2>) -> Self {
-        points.into_iter().fold(Self::EMPTY, Self::including)
+        let mut bounds = Self::EMPTY;
+        for point in points {
+            bounds = bounds.including(point);
+        }
+        bounds
     }
 
     /// Its middle.
@@ -56,6 +60,7 @@ impl Rect {
     }
 
     /// Grown by `margin` on every side.
+    #[doc(alias = "inflate", alias = "expand")]
     #[must_use]
     pub fn grown(self, margin: f32) -> Self {
         Self {
@@ -66,13 +71,11 @@ impl Rect {
 
     /// Whether `point` lies inside it or on its edge.
     pub fn contains(self, point: Vec2) -> bool {
-        self.overlaps(Self {
-            min: point,
-            max: point,
-        })
+        self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
-    /// Whether the two touch.
+    /// Whether the two overlap or touch.
+    #[doc(alias = "intersects")]
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -4,16 +4,30 @@ use crate::ease;
 use glam::{Vec2, vec2};
 use jam_2d::Rect;
 
-/// Shows at least `size` of the world around `center`. A window of another shape shows more along one axis.
-/// Y points down.
+/// A shake loses half of its size in this many seconds.
+const SHAKE_HALF_LIFE: f32 = 0.08;
+/// How fast a shake swings along each axis, in radians a second. They differ, so that the view
+/// does not just go round in a circle.
+const SHAKE_SPEED: Vec2 = vec2(71.0, 53.0);
+/// The shake's clock wraps after this many seconds, to stay precise as an `f32`.
+const SHAKE_CLOCK_PERIOD: f32 = 100.0;
+/// Two cameras whose sizes differ by no more than this share count as equally zoomed.
+const SAME_ZOOM: f32 = 0.01;
+/// The least width and height that a camera shows, so that its scale is finite.
+const MIN_SIZE: f32 = 1e-6;
+
+/// Shows at least `size` of the world around `center`. A window of another shape shows more along
+/// one axis. Y points down.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The place in the middle of the screen.
     pub center: Vec2,
     /// The width and height that must fit.
     pub size: Vec2,
-    shake: f32,
-    shaken_for: f32,
+    /// How far the shake moves the view at most.
+    shake_distance: f32,
+    /// Seconds for which it has been settling.
+    shake_clock: f32,
 }
 
 /// [`Camera::SCREEN`].
@@ -24,7 +38,8 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Screen space, in which every frame starts: the origin is in the middle, and the shorter side is 720 long.
+    /// Screen space, in which every frame starts: the origin is in the middle, and the shorter side
+    /// is 720 long.
     pub const SCREEN: Self = Self::new(Vec2::ZERO, Vec2::splat(720.0));
 
     /// A camera at rest.
@@ -32,8 +47,8 @@ impl Camera {
         Self {
             center,
             size,
-            shake: 0.0,
-            shaken_for: 0.0,
+            shake_distance: 0.0,
+            shake_clock: 0.0,
         }
     }
 
@@ -53,13 +68,20 @@ impl Camera {
         self.size = self.size.lerp(area.size(), ease::approach(half_life, dt));
     }
 
-    /// The camera `part` of the way to `other`. It zooms at an even rate, and pans more while it is far out.
+    /// The camera `part` of the way to `other`. It zooms at an even rate, and pans more while it is
+    /// far out.
+    #[doc(alias = "lerp")]
     #[must_use]
     pub fn mix(self, other: Self, part: f32) -> Self {
+        // A zoom looks even if the size changes by the same factor in each step.
         let size = self.size * (other.size / self.size).powf(part);
-        let (from, to) = (self.size.y, other.size.y);
-        let pan = if (to / from - 1.0).abs() > 0.01 {
-            (size.y - from) / (to - from)
+
+        // A pan looks even if it keeps in step with the size.
+        let start_height = self.size.y;
+        let end_height = other.size.y;
+        let zooms = (end_height / start_height - 1.0).abs() > SAME_ZOOM;
+        let pan = if zooms {
+            (size.y - start_height) / (end_height - start_height)
         } else {
             part
         };
@@ -70,16 +92,17 @@ impl Camera {
         }
     }
 
-    /// Jolts the view by up to `distance`. It dies away as [`settle`](Self::settle) is called. Players who ask for
-    /// reduced motion see none of it.
+    /// Shakes the view by up to `distance`. It dies away as [`settle`](Self::settle) is called.
+    /// Players who ask for reduced motion see none of it.
     pub fn shake(&mut self, distance: f32) {
-        self.shake = self.shake.max(distance);
+        self.shake_distance = self.shake_distance.max(distance);
     }
 
     /// Lets `dt` seconds of shaking pass.
+    #[doc(alias = "update")]
     pub fn settle(&mut self, dt: f32) {
-        self.shake *= 1.0 - ease::approach(0.08, dt);
-        self.shaken_for = (self.shaken_for + dt) % 100.0;
+        self.shake_distance *= 1.0 - ease::approach(SHAKE_HALF_LIFE, dt);
+        self.shake_clock = (self.shake_clock + dt) % SHAKE_CLOCK_PERIOD;
     }
 
     /// What it shows on a screen of the same shape as `screen`.
@@ -87,14 +110,14 @@ impl Camera {
         Rect::centered(self.center, screen / self.scale(screen))
     }
 
+    /// Pixels for each unit of the world, on a screen of `screen` pixels.
     pub(crate) fn scale(&self, screen: Vec2) -> f32 {
-        (screen / self.size.max(Vec2::splat(1e-6))).min_element()
+        (screen / self.size.max(Vec2::splat(MIN_SIZE))).min_element()
     }
 
-    pub(crate) fn jolt(&self) -> Vec2 {
-        vec2(
-            (self.shaken_for * 71.0).sin(),
-            (self.shaken_for * 53.0).cos(),
-        ) * self.shake
+    /// How far the shake has moved the view at this moment.
+    pub(crate) fn shake_offset(&self) -> Vec2 {
+        let phase = self.shake_clock * SHAKE_SPEED;
+        vec2(phase.x.sin(), phase.y.cos()) * self.shake_distance
     }
 }

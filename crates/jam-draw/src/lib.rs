@@ -2,10 +2,12 @@
 
 mod anchor;
 mod art;
+mod atlas;
 mod camera;
 mod canvas;
 pub mod ease;
 mod gpu;
+mod painter;
 mod particles;
 
 pub use anchor::{Anchor, Place};
@@ -13,7 +15,8 @@ pub use art::{Art, ArtError};
 pub use camera::Camera;
 pub use canvas::{Canvas, Moment, Shape, Sprite, Stroke, Text};
 pub use glam;
-pub use gpu::{Capture, DrawStats, Gpu, GpuError, Image, Painter};
+pub use gpu::{Capture, Gpu, GpuError, Image};
 pub use jam_2d::{Color, Rect};
 pub use jam_trail;
+pub use painter::{DrawStats, Painter};
 pub use particles::{Burst, Particles};

@@ -5,9 +5,22 @@ use glam::{Vec2, vec2};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 /// Particles that one system holds. Further ones are not born.
 const MAX_PARTICLES: usize = 4096;
+
+// Each particle gets a random share of its burst's values, from these ranges.
+const SPREAD_SHARE: Range<f32> = -0.5..0.5;
+const SPEED_SHARE: Range<f32> = 0.35..1.0;
+const SIZE_SHARE: Range<f32> = 0.7..1.2;
+const LIFE_SHARE: Range<f32> = 0.6..1.0;
+const SPIN_SHARE: Range<f32> = -1.0..1.0;
+
+/// A particle fades out over the last `1 / FADE_RATE` of its life.
+const FADE_RATE: f32 = 3.0;
+/// How fast confetti tumbles, in radians for each unit of time.
+const TUMBLE_SPEED: f32 = 11.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -16,16 +29,22 @@ enum Kind {
     Sprite(&'static str),
 }
 
-/// How some particles look and fly. Lengths are in the units of the camera that they are drawn under, and times in
-/// the unit of [`Particles::update`]. Each particle's size, speed and life vary a little.
+/// How some particles look and fly. Lengths are in the units of the camera that they are drawn
+/// under, and times in the unit of [`Particles::update`]. Each particle's size, speed and life vary
+/// a little.
+#[doc(alias = "emitter")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Burst {
     kind: Kind,
+    /// A dot's radius, a slip's length or a sprite's scale.
     size: f32,
     color: Color,
     speed: f32,
-    heading: [f32; 2],
+    /// The angle in the middle of the fan that they fly out in.
+    direction: f32,
+    /// The width of that fan, in radians.
+    spread: f32,
     gravity: Vec2,
     drag: f32,
     spin: f32,
@@ -35,14 +54,14 @@ pub struct Burst {
 
 impl Burst {
     const fn new(kind: Kind, size: f32) -> Self {
-        let (color, heading, gravity) = (Color::WHITE, [0.0, TAU], Vec2::ZERO);
         Self {
             kind,
             size,
-            color,
+            color: Color::WHITE,
             speed: 0.0,
-            heading,
-            gravity,
+            direction: 0.0,
+            spread: TAU,
+            gravity: Vec2::ZERO,
             drag: 0.0,
             spin: 0.0,
             life: 0.6,
@@ -78,7 +97,8 @@ impl Burst {
     /// Sends them within a fan `spread` radians wide about `angle`, and not every way.
     pub const fn towards(self, angle: f32, spread: f32) -> Self {
         Self {
-            heading: [angle, spread],
+            direction: angle,
+            spread,
             ..self
         }
     }
@@ -114,13 +134,61 @@ impl Burst {
 
 #[derive(Clone, Copy, Debug)]
 struct Particle {
+    /// Its burst, but with this particle's own size, life and spin.
     burst: Burst,
     at: Vec2,
     velocity: Vec2,
     age: f32,
 }
 
-/// Up to 4,096 live particles, with their own random stream, so that they cannot disturb a game's rules.
+impl Particle {
+    /// Moves it on by `dt`: gravity speeds it up, and drag slows it exponentially.
+    fn advance(&mut self, dt: f32) {
+        self.velocity += self.burst.gravity * dt;
+        self.velocity *= (-self.burst.drag * dt).exp();
+        self.at += self.velocity * dt;
+        self.age += dt;
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        let burst = &self.burst;
+        let life_left = 1.0 - self.age / burst.life;
+        let opacity = (FADE_RATE * life_left).min(1.0);
+        let color = burst.color.alpha(opacity);
+        let angle = burst.spin * self.age;
+        match burst.kind {
+            Kind::Dot => {
+                // It shrinks as it fades.
+                let radius = burst.size * (0.4 + 0.6 * opacity);
+                canvas
+                    .circle(self.at, radius)
+                    .color(color)
+                    .additive(burst.additive);
+            }
+            Kind::Confetti => {
+                // A slip seems to tumble because its height swings. The spin is random, so it also
+                // serves to start each slip at its own phase and angle.
+                let facing = (self.age * TUMBLE_SPEED + burst.spin).sin().abs();
+                let size = vec2(1.0, 0.15 + 0.45 * facing) * burst.size;
+                canvas
+                    .rect(Rect::centered(self.at, size))
+                    .rotate(angle + burst.spin)
+                    .color(color)
+                    .additive(burst.additive);
+            }
+            Kind::Sprite(name) => {
+                canvas
+                    .sprite(name, self.at)
+                    .scale(burst.size)
+                    .rotate(angle)
+                    .color(color)
+                    .additive(burst.additive);
+            }
+        }
+    }
+}
+
+/// Up to 4,096 live particles. They have their own RNG, so they cannot disturb a game's rules.
 #[derive(Clone, Debug)]
 pub struct Particles {
     live: Vec<Particle>,
@@ -137,42 +205,25 @@ impl Default for Particles {
 }
 
 impl Particles {
-    /// Releases `count` particles at `at`. A fraction is the chance of one more, so `rate * dt` gives a steady stream.
+    /// Releases `count` particles at `at`. A fraction is the chance of one more, so `rate * dt`
+    /// gives a steady stream.
+    #[doc(alias = "spawn")]
     pub fn emit(&mut self, at: Vec2, count: f32, burst: Burst) {
         let count = (count + self.rng.random::<f32>()) as usize;
-        for _ in 0..count.min(MAX_PARTICLES - self.live.len()) {
-            let mut between = |low: f32, high: f32| low + (high - low) * self.rng.random::<f32>();
-            let heading =
-                Vec2::from_angle(burst.heading[0] + burst.heading[1] * between(-0.5, 0.5));
-            let velocity = heading * burst.speed * between(0.35, 1.0);
-            let (size, life, spin) = (
-                burst.size * between(0.7, 1.2),
-                burst.life * between(0.6, 1.0),
-                burst.spin * between(-1.0, 1.0),
-            );
-            self.live.push(Particle {
-                burst: Burst {
-                    size,
-                    life,
-                    spin,
-                    ..burst
-                },
-                at,
-                velocity,
-                age: 0.0,
-            });
+        let room = MAX_PARTICLES - self.live.len();
+        for _ in 0..count.min(room) {
+            let particle = self.random_particle(at, burst);
+            self.live.push(particle);
         }
     }
 
     /// Lets `dt` pass.
     pub fn update(&mut self, dt: f32) {
-        self.live.retain_mut(|particle| {
-            particle.velocity = (particle.velocity + particle.burst.gravity * dt)
-                * (-particle.burst.drag * dt).exp();
-            particle.at += particle.velocity * dt;
-            particle.age += dt;
-            particle.age < particle.burst.life
-        });
+        for particle in &mut self.live {
+            particle.advance(dt);
+        }
+        self.live
+            .retain(|particle| particle.age < particle.burst.life);
     }
 
     /// Removes them all.
@@ -182,34 +233,26 @@ impl Particles {
 
     /// Draws them under the canvas's current camera.
     pub fn draw(&self, canvas: &mut Canvas) {
-        for &Particle { burst, at, age, .. } in &self.live {
-            let left = (3.0 * (1.0 - age / burst.life)).min(1.0);
-            let (color, angle) = (burst.color.alpha(left), burst.spin * age);
-            match burst.kind {
-                Kind::Dot => drop(
-                    canvas
-                        .circle(at, burst.size * (0.4 + 0.6 * left))
-                        .color(color)
-                        .additive(burst.additive),
-                ),
-                Kind::Confetti => {
-                    let size =
-                        vec2(1.0, 0.15 + 0.45 * (age * 11.0 + burst.spin).sin().abs()) * burst.size;
-                    canvas
-                        .rect(Rect::centered(at, size))
-                        .rotate(angle + burst.spin)
-                        .color(color)
-                        .additive(burst.additive);
-                }
-                Kind::Sprite(name) => drop(
-                    canvas
-                        .sprite(name, at)
-                        .scale(burst.size)
-                        .rotate(angle)
-                        .color(color)
-                        .additive(burst.additive),
-                ),
-            }
+        for particle in &self.live {
+            particle.draw(canvas);
         }
+    }
+
+    fn random_particle(&mut self, at: Vec2, mut burst: Burst) -> Particle {
+        let angle = burst.direction + burst.spread * self.random_in(SPREAD_SHARE);
+        let velocity = Vec2::from_angle(angle) * burst.speed * self.random_in(SPEED_SHARE);
+        burst.size *= self.random_in(SIZE_SHARE);
+        burst.life *= self.random_in(LIFE_SHARE);
+        burst.spin *= self.random_in(SPIN_SHARE);
+        Particle {
+            burst,
+            at,
+            velocity,
+            age: 0.0,
+        }
+    }
+
+    fn random_in(&mut self, range: Range<f32>) -> f32 {
+        range.start + (range.end - range.start) * self.rng.random::<f32>()
     }
 }

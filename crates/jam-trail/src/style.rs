@@ -3,15 +3,22 @@
 use crate::{Color, Material, Width};
 use glam::Vec2;
 
-/// A trail's width, material and colour, and the moment at which it is shown. It is cheap to make each frame.
+/// The least stretch factor and the least lifetime. The renderer divides by both.
+const MIN_DIVISOR: f32 = 1e-6;
+
+/// A trail's width, material and colour, and the moment at which it is shown. It is cheap to make
+/// each frame.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Style {
     pub(crate) width: Width,
     pub(crate) material: Material,
     pub(crate) color: Color,
+    /// Multiplies the coordinates of every point.
     pub(crate) stretch: Vec2,
+    /// The moment shown. With none, every point is shown and nothing moves.
     pub(crate) now: Option<f64>,
+    /// How long a point takes to fade out.
     pub(crate) lifetime: Option<f32>,
 }
 
@@ -52,16 +59,17 @@ impl Style {
         Self { color, ..self }
     }
 
-    /// Scales the trail's points about the origin, by positive factors. Its widths stay as they are.
+    /// Scales the trail's points about the origin, by positive factors. Its widths stay as they
+    /// are.
     pub fn stretch(self, factors: Vec2) -> Self {
         Self {
-            stretch: factors.max(Vec2::splat(1e-6)),
+            stretch: factors.max(Vec2::splat(MIN_DIVISOR)),
             ..self
         }
     }
 
-    /// Shows the trail as it is at `now`, in the unit of its points' times. Later points are hidden, so a finished
-    /// trail can be played back as it grew. Fading, swelling and pulses need this.
+    /// Shows the trail as it is at `now`, in the unit of its points' times. Later points are hidden,
+    /// so a finished trail can be played back as it grew. Fading, swelling and pulses need this.
     pub fn at_time(self, now: impl Into<f64>) -> Self {
         Self {
             now: Some(now.into()),
@@ -72,7 +80,7 @@ impl Style {
     /// Fades each point out over `lifetime`.
     pub fn fade_over(self, lifetime: impl Into<f64>) -> Self {
         Self {
-            lifetime: Some((lifetime.into() as f32).max(1e-6)),
+            lifetime: Some((lifetime.into() as f32).max(MIN_DIVISOR)),
             ..self
         }
     }

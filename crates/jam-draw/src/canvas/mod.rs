@@ -1,12 +1,20 @@
 //! What a game draws on.
+//!
+//! Each kind of thing has a file with its builder: [`shape`], [`sprite`], [`text`] and [`stroke`].
+//! A builder converts to pixels, skips what is off screen, and adds the rest to the frame's
+//! [`mesh`], which the painter then draws.
 
-mod glyphs;
+mod brush;
+mod glyph_cache;
 mod mesh;
 mod shape;
 mod sprite;
+mod sprite_cache;
 mod stroke;
 mod tessellate;
 mod text;
+mod text_layout;
+mod viewport;
 
 pub(crate) use mesh::{Fill, Run, Vertex};
 pub use shape::Shape;
@@ -14,62 +22,49 @@ pub use sprite::Sprite;
 pub use stroke::{Moment, Stroke};
 pub use text::Text;
 
-use crate::gpu::atlas::Atlas;
+use crate::atlas::Atlas;
 use crate::{Art, ArtError, Camera, Color, Rect};
 use glam::{UVec2, Vec2};
+use glyph_cache::GlyphCache;
 use jam_clock::{Beats, Seconds};
 use jam_trail::TrailRenderer;
+use mesh::Mesh;
+use sprite_cache::SpriteCache;
+use tessellate::Path;
+use text_layout::TextLayout;
+use viewport::Viewport;
 
-/// How a camera's units land on pixels.
-#[derive(Clone, Copy, Debug)]
-struct Lens {
-    center: Vec2,
-    scale: f32,
-    pixels: Vec2,
-}
-
-impl Lens {
-    fn new(camera: &Camera, pixels: Vec2) -> Self {
-        Self {
-            center: camera.center,
-            scale: camera.scale(pixels),
-            pixels,
-        }
-    }
-
-    fn pixel(self, point: Vec2) -> Vec2 {
-        (point - self.center) * self.scale + self.pixels / 2.0
-    }
-
-    /// Whether any of `area`, in pixels, is on screen. False if it is not finite.
-    fn shows(self, area: Rect) -> bool {
-        area.size().is_finite()
-            && area.overlaps(Rect {
-                min: Vec2::ZERO,
-                max: self.pixels,
-            })
-    }
-}
+const DEFAULT_BACKGROUND: Color = Color::NIGHT;
 
 /// A frame being drawn. What is drawn later lies on top.
 ///
 /// Each call returns a builder that draws when it is dropped, at the end of the statement:
-/// `canvas.circle(at, 20.0).color(Color::GOLD);`. Positions are under the current [camera](Self::set_camera), angles
-/// are radians clockwise, and what is off screen costs next to nothing. A steady frame allocates nothing.
+/// `canvas.circle(at, 20.0).color(Color::GOLD);`. Positions are under the current
+/// [camera](Self::set_camera), angles are radians clockwise, and what is off screen costs next to
+/// nothing. A steady frame allocates nothing.
 pub struct Canvas {
+    // What the painter needs to finish the frame.
     pub(crate) atlas: Atlas,
     pub(crate) trails: TrailRenderer,
-    pub(crate) mesh: mesh::Mesh,
+    pub(crate) mesh: Mesh,
     pub(crate) background: Color,
-    pub(crate) mistake: Option<ArtError>,
+    /// The first unknown sprite or font that this frame asked for.
+    pub(crate) first_error: Option<ArtError>,
+
+    // The art, and where it is in the atlas.
     art: Art,
-    /// For each picture, the sizes at which it is in the atlas.
-    rasters: Vec<Vec<sprite::Raster>>,
-    glyphs: glyphs::Glyphs,
-    path: tessellate::Path,
-    lens: Lens,
+    sprite_cache: SpriteCache,
+    glyph_cache: GlyphCache,
+
+    // Scratch space for the text or shape being built, kept so that drawing allocates nothing.
+    text_layout: TextLayout,
+    path: Path,
+
+    // Settings for what is drawn next.
+    viewport: Viewport,
     opacity: f32,
-    now: (Seconds, Beats),
+    time: Seconds,
+    beat: Beats,
     reduced_motion: bool,
 }
 
@@ -78,39 +73,44 @@ impl Canvas {
         Self {
             atlas,
             trails,
-            mesh: Default::default(),
-            background: Color::NIGHT,
-            mistake: None,
-            rasters: vec![Vec::new(); art.pictures.len()],
+            mesh: Mesh::default(),
+            background: DEFAULT_BACKGROUND,
+            first_error: None,
             art,
-            glyphs: Default::default(),
-            path: Default::default(),
-            lens: Lens::new(&Camera::SCREEN, Vec2::ONE),
+            sprite_cache: SpriteCache::default(),
+            glyph_cache: GlyphCache::default(),
+            text_layout: TextLayout::default(),
+            path: Path::default(),
+            viewport: Viewport::new(&Camera::SCREEN, Vec2::ONE),
             opacity: 1.0,
-            now: Default::default(),
+            time: Seconds::default(),
+            beat: Beats::default(),
             reduced_motion: false,
         }
     }
 
     pub(crate) fn set_art(&mut self, art: Art) {
-        self.rasters.resize(art.pictures.len(), Vec::new());
         self.art = art;
         self.clear_atlas();
     }
 
+    /// Starts an empty frame of `pixels`, in screen space.
     pub(crate) fn begin(&mut self, pixels: UVec2) {
-        if self.atlas.is_cluttered() {
+        if self.atlas.needs_clearing() {
             self.clear_atlas();
         }
         self.mesh.begin(pixels.as_vec2());
-        self.lens = Lens::new(&Camera::SCREEN, pixels.as_vec2());
-        (self.background, self.opacity, self.mistake) = (Color::NIGHT, 1.0, None);
+        self.viewport = Viewport::new(&Camera::SCREEN, pixels.as_vec2());
+        self.background = DEFAULT_BACKGROUND;
+        self.opacity = 1.0;
+        self.first_error = None;
     }
 
+    /// Empties the atlas. Sprites and glyphs are rasterised again when they are next drawn.
     fn clear_atlas(&mut self) {
         self.atlas.clear();
-        self.rasters.iter_mut().for_each(Vec::clear);
-        self.glyphs.clear();
+        self.sprite_cache.clear();
+        self.glyph_cache.clear();
     }
 
     /// Sets the colour behind everything.
@@ -120,9 +120,9 @@ impl Canvas {
 
     /// Draws what follows through `camera`. [`Camera::SCREEN`] goes back to screen space.
     pub fn set_camera(&mut self, camera: &Camera) {
-        self.lens = Lens::new(camera, self.lens.pixels);
+        self.viewport = Viewport::new(camera, self.viewport.pixels);
         if !self.reduced_motion {
-            self.lens.center += camera.jolt();
+            self.viewport.center += camera.shake_offset();
         }
     }
 
@@ -133,7 +133,8 @@ impl Canvas {
 
     /// Sets the moment that trails fade by. A game's canvas has it set already.
     pub fn set_time(&mut self, time: Seconds, beat: Beats) {
-        self.now = (time, beat);
+        self.time = time;
+        self.beat = beat;
     }
 
     /// Makes cameras hold still when shaken. A game's canvas follows the player's option already.
@@ -143,22 +144,26 @@ impl Canvas {
 
     /// What is on screen, under the current camera.
     pub fn visible(&self) -> Rect {
-        Rect::centered(self.lens.center, self.lens.pixels / self.lens.scale)
+        Rect::centered(
+            self.viewport.center,
+            self.viewport.pixels / self.viewport.scale,
+        )
     }
 
     /// The frame's size in pixels.
     pub fn pixels(&self) -> UVec2 {
-        self.lens.pixels.as_uvec2()
+        self.viewport.pixels.as_uvec2()
     }
 
     /// The length of one pixel, under the current camera.
     pub fn pixel_length(&self) -> f32 {
-        self.lens.scale.recip()
+        self.viewport.scale.recip()
     }
 
     /// Where a point under the current camera lies in screen space.
     pub fn to_screen(&self, point: Vec2) -> Vec2 {
-        (point - self.lens.center) * self.lens.scale / Camera::SCREEN.scale(self.lens.pixels)
+        let pixels_from_center = (point - self.viewport.center) * self.viewport.scale;
+        pixels_from_center / Camera::SCREEN.scale(self.viewport.pixels)
     }
 }
 
@@ -166,7 +171,7 @@ impl std::fmt::Debug for Canvas {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter
             .debug_struct("Canvas")
-            .field("lens", &self.lens)
+            .field("viewport", &self.viewport)
             .finish_non_exhaustive()
     }
 }

@@ -1,17 +1,23 @@
 //! Drawing shapes.
 
-use super::tessellate::Brush;
-use super::{Canvas, Fill};
+use super::Canvas;
+use super::brush::{Brush, Grain};
+use super::mesh::Fill;
+use super::tessellate;
 use crate::{Color, Rect};
 use glam::{Vec2, vec2};
-use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::f32::consts::TAU;
 
+const DEFAULT_LINE_WIDTH: f32 = 4.0;
 /// A shape of more pixels than this is worth a draw call of its own, which need not read the atlas.
-const LARGE: f32 = 12_000.0;
+const LARGE_AREA: f32 = 12_000.0;
+/// An ellipse with a smaller radius, in pixels, is drawn with this one and fainter, so that it does
+/// not flicker as it moves.
+const MIN_RADIUS: f32 = 0.6;
 
-/// In pixels. The last three have their points in the canvas's path.
+/// What a shape is, in pixels. The last three have their points in the canvas's path.
 #[derive(Clone, Copy, Debug)]
-enum Outline {
+enum Geometry {
     Ellipse {
         center: Vec2,
         radii: Vec2,
@@ -23,23 +29,40 @@ enum Outline {
         sweep: f32,
     },
     Rect(Rect),
-    Line(Vec2, Vec2),
+    /// Drawn as a filled capsule, which gives it round ends.
+    Line {
+        from: Vec2,
+        to: Vec2,
+    },
     Polygon,
     Polyline,
     Band,
 }
 
-/// A shape about to be drawn, in white unless told otherwise. See [`Canvas::circle`] and its neighbours.
+/// A line along the edge of a filled shape.
+#[derive(Clone, Copy, Debug)]
+struct Outline {
+    /// In pixels.
+    width: f32,
+    color: Color,
+}
+
+/// A shape about to be drawn, in white unless told otherwise. See [`Canvas::circle`] and its
+/// neighbours.
 #[derive(Debug)]
 pub struct Shape<'a> {
     canvas: &'a mut Canvas,
-    outline: Outline,
-    colors: [Color; 2],
-    sideways: bool,
-    border: Option<(f32, Color)>,
-    /// These two are in pixels.
-    width: f32,
-    corner: f32,
+    geometry: Geometry,
+    /// The colour at the top, or at the left if `is_gradient_across`.
+    start_color: Color,
+    /// The colour at the opposite side.
+    end_color: Color,
+    is_gradient_across: bool,
+    outline: Option<Outline>,
+    /// In pixels.
+    line_width: f32,
+    /// In pixels.
+    corner_radius: f32,
     angle: f32,
     additive: bool,
     soft: bool,
@@ -54,13 +77,10 @@ impl Canvas {
 
     /// A filled ellipse.
     pub fn ellipse(&mut self, center: Vec2, radii: Vec2) -> Shape<'_> {
-        self.shape(
-            Outline::Ellipse {
-                center: self.lens.pixel(center),
-                radii: radii.max(Vec2::ZERO) * self.lens.scale,
-            },
-            [],
-        )
+        self.shape(Geometry::Ellipse {
+            center: self.viewport.to_pixels(center),
+            radii: radii.max(Vec2::ZERO) * self.viewport.scale,
+        })
     }
 
     /// The line around a circle.
@@ -70,67 +90,72 @@ impl Canvas {
 
     /// Part of a ring, from angle `from` through `sweep`.
     pub fn arc(&mut self, center: Vec2, radius: f32, from: f32, sweep: f32) -> Shape<'_> {
-        let (center, radius) = (self.lens.pixel(center), radius.max(0.0) * self.lens.scale);
-        self.shape(
-            Outline::Arc {
-                center,
-                radius,
-                from,
-                sweep: sweep.clamp(-TAU, TAU),
-            },
-            [],
-        )
+        self.shape(Geometry::Arc {
+            center: self.viewport.to_pixels(center),
+            radius: self.viewport.length_to_pixels(radius),
+            from,
+            sweep: sweep.clamp(-TAU, TAU),
+        })
     }
 
-    /// A filled rectangle. Unless it is rounded or turned, it snaps to pixels, so that neighbours show no seam.
+    /// A filled rectangle. Unless it is rounded or turned, it snaps to pixels, so that neighbours
+    /// show no seam.
     pub fn rect(&mut self, rect: Rect) -> Shape<'_> {
-        self.shape(
-            Outline::Rect(Rect::new(
-                self.lens.pixel(rect.min),
-                self.lens.pixel(rect.max),
-            )),
-            [],
-        )
+        self.shape(Geometry::Rect(self.viewport.rect_to_pixels(rect)))
     }
 
     /// A straight line with round ends.
     pub fn line(&mut self, from: Vec2, to: Vec2) -> Shape<'_> {
-        self.shape(
-            Outline::Line(self.lens.pixel(from), self.lens.pixel(to)),
-            [],
-        )
+        self.shape(Geometry::Line {
+            from: self.viewport.to_pixels(from),
+            to: self.viewport.to_pixels(to),
+        })
     }
 
-    /// A line through `points`. For a long, sharply bent or growing one, use a [trail](Self::trail).
+    /// A line through `points`. For a long, sharply bent or growing one, use a
+    /// [trail](Self::trail).
     pub fn polyline(&mut self, points: impl IntoIterator<Item = Vec2>) -> Shape<'_> {
-        self.shape(Outline::Polyline, points)
+        self.shape_with_points(Geometry::Polyline, points)
     }
 
     /// A filled polygon. It may be concave, but must not cross itself.
     pub fn polygon(&mut self, points: impl IntoIterator<Item = Vec2>) -> Shape<'_> {
-        self.shape(Outline::Polygon, points)
+        self.shape_with_points(Geometry::Polygon, points)
     }
 
-    /// The area between two curves, given as pairs of an upper and a lower point: for hills, waves and strata. A
-    /// gradient runs from the upper curve to the lower, and only the upper is anti-aliased.
+    /// The area between two curves, given as pairs of an upper and a lower point: for hills, waves
+    /// and strata. A gradient runs from the upper curve to the lower, and only the upper is
+    /// anti-aliased.
     pub fn band(&mut self, ribs: impl IntoIterator<Item = [Vec2; 2]>) -> Shape<'_> {
-        self.shape(Outline::Band, ribs.into_iter().flatten())
+        self.shape_with_points(Geometry::Band, ribs.into_iter().flatten())
     }
 
-    fn shape(&mut self, outline: Outline, points: impl IntoIterator<Item = Vec2>) -> Shape<'_> {
+    /// Starts a shape whose points are kept in the path.
+    fn shape_with_points(
+        &mut self,
+        geometry: Geometry,
+        points: impl IntoIterator<Item = Vec2>,
+    ) -> Shape<'_> {
+        let viewport = self.viewport;
+        let shape = self.shape(geometry);
+        let pixels = points.into_iter().map(|point| viewport.to_pixels(point));
+        shape.canvas.path.points.extend(pixels);
+        shape
+    }
+
+    /// Starts a shape, with an empty path.
+    fn shape(&mut self, geometry: Geometry) -> Shape<'_> {
         self.path.points.clear();
-        self.path
-            .points
-            .extend(points.into_iter().map(|point| self.lens.pixel(point)));
-        let (colors, width) = ([Color::WHITE; 2], 4.0 * self.lens.scale);
+        let line_width = self.viewport.length_to_pixels(DEFAULT_LINE_WIDTH);
         Shape {
             canvas: self,
-            outline,
-            colors,
-            sideways: false,
-            border: None,
-            width,
-            corner: 0.0,
+            geometry,
+            start_color: Color::WHITE,
+            end_color: Color::WHITE,
+            is_gradient_across: false,
+            outline: None,
+            line_width,
+            corner_radius: 0.0,
             angle: 0.0,
             additive: false,
             soft: false,
@@ -147,31 +172,33 @@ impl Shape<'_> {
 
     /// Shades it from top to bottom.
     pub fn gradient(mut self, top: Color, bottom: Color) -> Self {
-        self.colors = [top, bottom];
+        self.start_color = top;
+        self.end_color = bottom;
         self
     }
 
     /// Shades it from left to right.
     pub fn gradient_across(mut self, left: Color, right: Color) -> Self {
-        self.sideways = true;
+        self.is_gradient_across = true;
         self.gradient(left, right)
     }
 
     /// Sets the width of a line, polyline, ring or arc; 4 by default.
     pub fn width(mut self, width: f32) -> Self {
-        self.width = width.max(0.0) * self.canvas.lens.scale;
+        self.line_width = self.canvas.viewport.length_to_pixels(width);
         self
     }
 
     /// Draws a line along the edge of a filled shape.
     pub fn outline(mut self, width: f32, color: Color) -> Self {
-        self.border = Some((width.max(0.0) * self.canvas.lens.scale, color));
+        let width = self.canvas.viewport.length_to_pixels(width);
+        self.outline = Some(Outline { width, color });
         self
     }
 
     /// Rounds a rectangle's corners.
     pub fn rounded(mut self, radius: f32) -> Self {
-        self.corner = radius.max(0.0) * self.canvas.lens.scale;
+        self.corner_radius = self.canvas.viewport.length_to_pixels(radius);
         self
     }
 
@@ -198,183 +225,167 @@ impl Shape<'_> {
         self.grainy = true;
         self
     }
-
-    fn is_line(&self) -> bool {
-        matches!(self.outline, Outline::Arc { .. } | Outline::Polyline)
-    }
-
-    fn bounds(&self) -> Rect {
-        match self.outline {
-            Outline::Ellipse { center, radii } => Rect::centered(center, 2.0 * radii),
-            Outline::Arc { center, radius, .. } => {
-                Rect::centered(center, Vec2::splat(2.0 * radius + self.width))
-            }
-            Outline::Rect(rect) => rect,
-            Outline::Line(from, to) => Rect::new(from, to).grown(self.width / 2.0),
-            _ if self
-                .canvas
-                .path
-                .points
-                .iter()
-                .any(|point| !point.is_finite()) =>
-            {
-                Rect::EMPTY
-            }
-            _ => Rect::around(self.canvas.path.points.iter().copied()).grown(if self.is_line() {
-                self.width
-            } else {
-                0.0
-            }),
-        }
-    }
-
-    fn brush(&self, bounds: Rect) -> Brush {
-        let (lens, size) = (self.canvas.lens, bounds.size());
-        let fill = match self.canvas.mesh.fill() {
-            _ if self.grainy => Fill::Grainy,
-            _ if size.element_product() > LARGE && !self.is_line() => Fill::Solid,
-            Some(fill @ (Fill::Solid | Fill::Textured { .. })) => fill,
-            _ => Fill::Textured {
-                page: 0,
-                pixelated: false,
-            },
-        };
-        // Specks keep their place in the world, and halve or double as the camera zooms so as to stay about a pixel.
-        let specks = (
-            lens.pixel(Vec2::ZERO),
-            (lens.scale.log2() - 0.3).floor().exp2() / lens.scale,
-        );
-        let along = if self.sideways {
-            vec2(size.x, 0.0)
-        } else {
-            vec2(0.0, size.y)
-        };
-        let colors = self.colors.map(|color| color.alpha(self.canvas.opacity));
-        Brush {
-            fill,
-            colors,
-            from: bounds.min,
-            along,
-            additive: self.additive,
-            specks,
-        }
-    }
-
-    /// Puts the outline's points in the canvas's path. Returns whether it is closed.
-    fn trace(&mut self) -> bool {
-        let path = &mut self.canvas.path;
-        match self.outline {
-            Outline::Ellipse { center, radii } => {
-                path.arc(center, radii.max(Vec2::splat(0.6)), 0.0, TAU)
-            }
-            Outline::Arc {
-                center,
-                radius,
-                from,
-                sweep,
-            } => {
-                path.arc(center, Vec2::splat(radius), from, sweep);
-                return sweep.abs() == TAU;
-            }
-            Outline::Rect(rect) => {
-                let radius = self.corner.min(rect.size().min_element() / 2.0);
-                let Rect { min, max } = rect.grown(-radius);
-                for (quarter, center) in [max, vec2(min.x, max.y), min, vec2(max.x, min.y)]
-                    .into_iter()
-                    .enumerate()
-                {
-                    path.arc(
-                        center,
-                        Vec2::splat(radius),
-                        quarter as f32 * FRAC_PI_2,
-                        FRAC_PI_2,
-                    );
-                }
-            }
-            Outline::Line(from, to) => {
-                let (side, radii) = (
-                    (to - from).perp().to_angle(),
-                    Vec2::splat(self.width.max(1.0) / 2.0),
-                );
-                path.arc(from, radii, side, PI);
-                path.arc(to, radii, side + PI, PI);
-            }
-            Outline::Polygon | Outline::Band => {}
-            Outline::Polyline => return false,
-        }
-        true
-    }
-
-    /// How much of its colour a shape keeps that is drawn larger than it is, because it is thinner than a pixel.
-    fn faintness(&self) -> f32 {
-        match self.outline {
-            Outline::Ellipse { radii, .. } => (radii / 0.6).min(Vec2::ONE).element_product(),
-            Outline::Line(..) => self.width.min(1.0),
-            _ => 1.0,
-        }
-    }
 }
 
 impl Drop for Shape<'_> {
     fn drop(&mut self) {
         let bounds = self.bounds();
-        let reach = self.border.map_or(1.0, |(width, _)| width + 1.0)
-            + if self.angle == 0.0 {
-                0.0
-            } else {
-                bounds.size().max_element() / 2.0
-            };
-        if self.canvas.opacity == 0.0 || !self.canvas.lens.shows(bounds.grown(reach)) {
+        if !self.is_visible(bounds) {
             return;
         }
-        let mut brush = self.brush(bounds);
-        brush.colors = brush.colors.map(|color| color.alpha(self.faintness()));
-        let closed = self.trace();
-        let is_line = self.is_line();
-        let Canvas {
-            mesh,
-            path,
-            opacity,
-            ..
-        } = &mut *self.canvas;
+        let brush = self.brush(bounds);
+        self.trace_path();
         if self.angle != 0.0 {
-            let (turn, center) = (Vec2::from_angle(self.angle), bounds.center());
-            path.points
-                .iter_mut()
-                .for_each(|point| *point = center + turn.rotate(*point - center));
+            self.canvas.path.rotate(bounds.center(), self.angle);
         }
-        let first = mesh.next();
-        if let Outline::Band = self.outline {
-            for &[top, bottom] in path.points.as_chunks().0 {
-                brush.put_color(mesh, top - Vec2::Y / 2.0, brush.colors[0].alpha(0.0));
-                brush.put_color(mesh, top + Vec2::Y / 2.0, brush.colors[0]);
-                brush.put_color(mesh, bottom + Vec2::Y / 2.0, brush.colors[1]);
+
+        // A band's points are pairs, and no path around it, so it can have no outline.
+        if let Geometry::Band = self.geometry {
+            tessellate::fill_band(&mut self.canvas.mesh, &brush, &self.canvas.path.points);
+            return;
+        }
+        self.canvas.path.tidy();
+        if !brush.is_invisible() {
+            self.paint_body(&brush, bounds);
+        }
+        if let Some(outline) = self.outline
+            && !self.is_stroked()
+        {
+            let canvas = &mut *self.canvas;
+            let brush = brush.with_color(outline.color.alpha(canvas.opacity));
+            canvas.path.stroke(&mut canvas.mesh, &brush, outline.width);
+        }
+    }
+}
+
+impl Shape<'_> {
+    /// Whether it is drawn as a line along its path, and not by filling the path.
+    fn is_stroked(&self) -> bool {
+        matches!(self.geometry, Geometry::Arc { .. } | Geometry::Polyline)
+    }
+
+    /// The pixels that it covers before it is rotated, without its outline.
+    fn bounds(&self) -> Rect {
+        match self.geometry {
+            Geometry::Ellipse { center, radii } => Rect::centered(center, 2.0 * radii),
+            Geometry::Arc { center, radius, .. } => {
+                Rect::centered(center, Vec2::splat(2.0 * radius + self.line_width))
             }
-            return mesh.ladder(brush.fill, first, path.points.len() as u32 / 2, 3, false);
+            Geometry::Rect(rect) => rect,
+            Geometry::Line { from, to } => Rect::new(from, to).grown(self.line_width / 2.0),
+            // A sharp corner's mitre sticks out by up to the whole width.
+            Geometry::Polyline => self.canvas.path.bounds().grown(self.line_width),
+            Geometry::Polygon | Geometry::Band => self.canvas.path.bounds(),
         }
-        path.tidy(closed);
-        match self.outline {
-            _ if brush.colors.iter().all(|color| color.a <= 0.0) => {}
-            _ if is_line => path.stroke(mesh, &brush, self.width, closed),
-            _ if self.soft => path.glow(mesh, &brush, bounds.center()),
-            Outline::Rect(Rect { min, max }) if self.corner == 0.0 && self.angle == 0.0 => {
-                [min, vec2(min.x, max.y), vec2(max.x, min.y), max]
-                    .into_iter()
-                    .for_each(|corner| brush.put(mesh, corner, 1.0));
-                mesh.ladder(brush.fill, first, 2, 2, false);
+    }
+
+    /// Whether any of it may show.
+    fn is_visible(&self, bounds: Rect) -> bool {
+        // One pixel is for anti-aliasing.
+        let mut margin = 1.0;
+        if let Some(outline) = self.outline {
+            margin += outline.width;
+        }
+        if self.angle != 0.0 {
+            margin += bounds.size().max_element() / 2.0;
+        }
+        self.canvas.opacity != 0.0 && self.canvas.viewport.shows(bounds.grown(margin))
+    }
+
+    fn brush(&self, bounds: Rect) -> Brush {
+        let size = bounds.size();
+        let gradient_span = if self.is_gradient_across {
+            vec2(size.x, 0.0)
+        } else {
+            vec2(0.0, size.y)
+        };
+        let opacity = self.canvas.opacity;
+        let coverage = self.sub_pixel_coverage();
+        Brush {
+            fill: self.choose_fill(size),
+            start_color: self.start_color.alpha(opacity).alpha(coverage),
+            end_color: self.end_color.alpha(opacity).alpha(coverage),
+            gradient_start: bounds.min,
+            gradient_span,
+            additive: self.additive,
+            grain: Grain::new(self.canvas.viewport),
+        }
+    }
+
+    /// The shader for a shape of `size` pixels.
+    fn choose_fill(&self, size: Vec2) -> Fill {
+        if self.grainy {
+            return Fill::Grainy;
+        }
+        if size.element_product() > LARGE_AREA && !self.is_stroked() {
+            return Fill::Solid;
+        }
+        // Every page of the atlas has a white spot, so a small shape can join the last draw call.
+        match self.canvas.mesh.last_fill() {
+            Some(Fill::Grainy) | None => Fill::Textured {
+                page: 0,
+                pixelated: false,
+            },
+            Some(fill) => fill,
+        }
+    }
+
+    /// A shape that is thinner than a pixel is drawn larger than it is. This is the share of that
+    /// larger area which it really covers, and so the share of its alpha that it keeps.
+    fn sub_pixel_coverage(&self) -> f32 {
+        match self.geometry {
+            Geometry::Ellipse { radii, .. } => {
+                (radii / MIN_RADIUS).min(Vec2::ONE).element_product()
             }
-            outline => path.fill(mesh, &brush, !matches!(outline, Outline::Polygon)),
+            Geometry::Line { .. } => self.line_width.min(1.0),
+            _ => 1.0,
         }
-        if let Some((width, color)) = self.border.filter(|_| !is_line) {
-            path.stroke(
-                mesh,
-                &Brush {
-                    colors: [color.alpha(*opacity); 2],
-                    ..brush
-                },
-                width,
-                true,
-            );
+    }
+
+    /// Puts the shape's points in the canvas's path, unless they are there already.
+    fn trace_path(&mut self) {
+        let path = &mut self.canvas.path;
+        path.is_closed = true;
+        match self.geometry {
+            Geometry::Ellipse { center, radii } => {
+                path.add_arc(center, radii.max(Vec2::splat(MIN_RADIUS)), 0.0, TAU);
+            }
+            Geometry::Arc {
+                center,
+                radius,
+                from,
+                sweep,
+            } => {
+                path.add_arc(center, Vec2::splat(radius), from, sweep);
+                path.is_closed = sweep.abs() == TAU;
+            }
+            Geometry::Rect(rect) => path.add_rounded_rect(rect, self.corner_radius),
+            Geometry::Line { from, to } => {
+                path.add_capsule(from, to, self.line_width.max(1.0) / 2.0);
+            }
+            Geometry::Polyline => path.is_closed = false,
+            Geometry::Polygon | Geometry::Band => {}
+        }
+    }
+
+    /// Adds the triangles of all but its outline.
+    fn paint_body(&mut self, brush: &Brush, bounds: Rect) {
+        let is_stroked = self.is_stroked();
+        let has_upright_corners = self.corner_radius == 0.0 && self.angle == 0.0;
+        let path = &mut self.canvas.path;
+        let mesh = &mut self.canvas.mesh;
+        if is_stroked {
+            path.stroke(mesh, brush, self.line_width);
+        } else if self.soft {
+            path.fill_soft(mesh, brush, bounds.center());
+        } else {
+            match self.geometry {
+                Geometry::Rect(rect) if has_upright_corners => {
+                    tessellate::fill_sharp_rect(mesh, brush, rect);
+                }
+                Geometry::Polygon => path.fill_concave(mesh, brush),
+                _ => path.fill_convex(mesh, brush),
+            }
         }
     }
 }

@@ -1,25 +1,27 @@
 //! Drawing sprites.
 
-use super::mesh::premultiplied;
-use super::{Canvas, Fill};
-use crate::art::{Cell, Picture, unknown};
-use crate::gpu::atlas::{MAX_SIDE, Placed, TEXEL};
+use super::Canvas;
+use super::mesh::{Fill, Quad, premultiplied};
+use crate::art::Cell;
+use crate::atlas::TEXEL;
 use crate::{Color, Rect};
-use glam::{UVec2, Vec2, Vec2Swizzles, uvec2, vec2};
+use glam::{UVec2, Vec2, uvec2, vec2};
 
-/// One cell of a picture, at one of the scales that are half an octave apart.
-#[derive(Clone, Copy)]
-pub(super) struct Raster {
-    cell: Cell,
-    step: i32,
-    placed: Placed,
-}
+/// The side of the box that stands in for an unknown sprite, in pixels.
+const PLACEHOLDER_SIZE: f32 = 24.0;
+const PLACEHOLDER_COLOR: Color = Color::hex(0xff00ff);
+
+/// A smooth sprite takes in half of its transparent border, which anti-aliases its edges.
+const SMOOTH_MARGIN: f32 = 0.5 * TEXEL;
+/// A pixelated sprite stays just inside its own texels, so that rounding never picks the border.
+const PIXELATED_MARGIN: f32 = -0.01 * TEXEL;
 
 /// A sprite about to be drawn. See [`Canvas::sprite`].
 #[derive(Debug)]
 pub struct Sprite<'a> {
     canvas: &'a mut Canvas,
-    picture: Option<usize>,
+    /// An index into the art's sprites, or `None` if the name is unknown.
+    index: Option<usize>,
     at: Vec2,
     scale: Vec2,
     angle: f32,
@@ -30,64 +32,33 @@ pub struct Sprite<'a> {
 }
 
 impl Canvas {
-    /// Draws a sprite with its pivot at `at`, one unit for each pixel of its file. An unknown name draws a pink box
-    /// and is reported, with the nearest name.
+    /// Draws a sprite with its pivot at `at`, one unit for each pixel of its file. An unknown name
+    /// draws a pink box and is reported, with the nearest name.
     pub fn sprite(&mut self, name: &str, at: Vec2) -> Sprite<'_> {
-        let picture = self.art.names.get(name).copied();
-        if picture.is_none() {
-            self.mistake
-                .get_or_insert_with(|| unknown("sprite", name, self.art.sprite_names()));
-            self.rect(Rect::centered(at, Vec2::splat(24.0 / self.lens.scale)))
-                .color(Color::hex(0xff00ff));
+        let index = self.art.sprite_index(name);
+        if index.is_none() {
+            self.report_unknown_sprite(name, at);
         }
-        let (scale, cell, color) = (Vec2::ONE, Cell::WHOLE, Color::WHITE);
         Sprite {
             canvas: self,
-            picture,
+            index,
             at,
-            scale,
+            scale: Vec2::ONE,
             angle: 0.0,
-            cell,
-            color,
+            cell: Cell::WHOLE,
+            color: Color::WHITE,
             additive: false,
             pixelated: false,
         }
     }
 
-    /// The atlas's copy of a cell that is drawn at `zoom` pixels for each of its units.
-    fn raster(&mut self, index: usize, cell: Cell, zoom: f32) -> Option<Placed> {
-        let picture = &self.art.pictures[index].1;
-        let size = picture.bounds(cell).size();
-        let zoom = zoom.max(6.0 / size.max_element());
-        let step = match picture {
-            Picture::Vector(_) => {
-                (2.0 * zoom.min(MAX_SIDE as f32 / size.max_element()).log2() - 0.1).ceil() as i32
-            }
-            // Halved for as long as it stays at least as fine as the screen, and until it fits a page.
-            Picture::Bitmap(_) => {
-                2 * zoom
-                    .log2()
-                    .ceil()
-                    .min((MAX_SIDE as f32 / size.max_element()).log2().floor())
-                    .min(0.0) as i32
-            }
-        };
-        if let Some(raster) = self.rasters[index]
-            .iter()
-            .find(|raster| raster.step == step && raster.cell == cell)
-        {
-            return Some(raster.placed);
+    /// Notes the error, and draws a box where the sprite should be.
+    fn report_unknown_sprite(&mut self, name: &str, at: Vec2) {
+        if self.first_error.is_none() {
+            self.first_error = Some(self.art.unknown_sprite(name));
         }
-        let bitmap = match picture {
-            Picture::Vector(vector) => {
-                let pixels = (size * (step as f32 / 2.0).exp2()).ceil().as_uvec2();
-                vector.rasterise(cell, pixels.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE)))?
-            }
-            Picture::Bitmap(bitmap) => bitmap.reduced(cell, 1 << (-step / 2)),
-        };
-        let placed = self.atlas.insert(&bitmap)?;
-        self.rasters[index].push(Raster { cell, step, placed });
-        Some(placed)
+        let size = Vec2::splat(PLACEHOLDER_SIZE / self.viewport.scale);
+        self.rect(Rect::centered(at, size)).color(PLACEHOLDER_COLOR);
     }
 }
 
@@ -131,11 +102,14 @@ impl Sprite<'_> {
         self
     }
 
-    /// Takes the picture for a grid of frames, and shows number `index`, counted row by row and wrapping round.
+    /// Treats the image as a grid of frames, and shows number `index`, counted row by row and
+    /// wrapping round.
     pub fn frame(mut self, index: u32, columns: u32, rows: u32) -> Self {
         let grid = uvec2(columns, rows).max(UVec2::ONE);
+        let column = index % grid.x;
+        let row = index / grid.x % grid.y;
         self.cell = Cell {
-            place: uvec2(index, index / grid.x) % grid,
+            position: uvec2(column, row),
             grid,
         };
         self
@@ -150,57 +124,64 @@ impl Sprite<'_> {
 
 impl Drop for Sprite<'_> {
     fn drop(&mut self) {
-        let (canvas, Some(index)) = (&mut *self.canvas, self.picture) else {
+        let Some(index) = self.index else {
             return;
         };
-        let (color, bounds) = (
-            self.color.alpha(canvas.opacity),
-            canvas.art.pictures[index].1.bounds(self.cell),
-        );
-        let (pivot, zoom) = (canvas.lens.pixel(self.at), self.scale * canvas.lens.scale);
-        let turn = if self.angle == 0.0 {
-            Vec2::X
+        let canvas = &mut *self.canvas;
+        let source = canvas.art.sprite(index);
+        let color = self.color.alpha(canvas.opacity);
+        // Pixels for each of the sprite's units. Negative along an axis that is mirrored.
+        let zoom = self.scale * canvas.viewport.scale;
+
+        let bounds = source.bounds(self.cell);
+        let rotation = rotation(self.angle);
+        let mut quad = Quad {
+            corner: canvas.viewport.to_pixels(self.at) + rotation.rotate(bounds.min * zoom),
+            across: rotation * bounds.size().x * zoom.x,
+            down: rotation.perp() * bounds.size().y * zoom.y,
+        };
+        let has_no_area = zoom.x * zoom.y == 0.0;
+        if color.a <= 0.0 || has_no_area || !canvas.viewport.shows(quad.bounds()) {
+            return;
+        }
+
+        let max_zoom = zoom.abs().max_element();
+        let cache = &mut canvas.sprite_cache;
+        let Some(region) = cache.get(&mut canvas.atlas, index, source, self.cell, max_zoom) else {
+            return;
+        };
+        let uv = if self.pixelated {
+            region.uv.grown(PIXELATED_MARGIN)
         } else {
-            Vec2::from(<[f32; 2]>::from(self.angle.sin_cos())).yx()
+            quad = with_smooth_margin(quad, region.uv.size());
+            region.uv.grown(SMOOTH_MARGIN)
         };
-        let mut corner = pivot + turn.rotate(bounds.min * zoom);
-        let mut edges = [
-            turn * bounds.size().x * zoom.x,
-            turn.perp() * bounds.size().y * zoom.y,
-        ];
-        let area = Rect::centered(
-            corner + (edges[0] + edges[1]) / 2.0,
-            edges[0].abs() + edges[1].abs(),
-        );
-        if color.a <= 0.0 || zoom.x * zoom.y == 0.0 || !canvas.lens.shows(area) {
-            return;
-        }
-        let Some(Placed { page, uv }) = canvas.raster(index, self.cell, zoom.abs().max_element())
-        else {
-            return;
-        };
-        // A smooth sprite takes in half of its transparent border, which anti-aliases its edges.
-        let margin = if self.pixelated { -0.01 } else { 0.5 } * TEXEL;
-        if !self.pixelated {
-            let [across, down] = [
-                edges[0] * margin / uv.size().x,
-                edges[1] * margin / uv.size().y,
-            ];
-            (corner, edges) = (
-                corner - across - down,
-                [edges[0] + 2.0 * across, edges[1] + 2.0 * down],
-            );
-        }
         let fill = Fill::Textured {
-            page,
+            page: region.page,
             pixelated: self.pixelated,
         };
-        canvas.mesh.quad(
-            fill,
-            corner,
-            edges,
-            uv.grown(margin),
-            premultiplied(color, self.additive),
-        );
+        let color = premultiplied(color, self.additive);
+        canvas.mesh.add_quad(fill, quad, uv, color);
+    }
+}
+
+/// The unit vector at `angle`. This runs for every sprite, so it spares an upright one the sine,
+/// and uses the platform's own `sin_cos` where `Vec2::from_angle` would use the portable one.
+fn rotation(angle: f32) -> Vec2 {
+    if angle == 0.0 {
+        return Vec2::X;
+    }
+    let (sin, cos) = angle.sin_cos();
+    vec2(cos, sin)
+}
+
+/// Grows a quad that shows `uv_size` of the atlas to show [`SMOOTH_MARGIN`] more on every side.
+fn with_smooth_margin(quad: Quad, uv_size: Vec2) -> Quad {
+    let margin_across = quad.across * SMOOTH_MARGIN / uv_size.x;
+    let margin_down = quad.down * SMOOTH_MARGIN / uv_size.y;
+    Quad {
+        corner: quad.corner - margin_across - margin_down,
+        across: quad.across + 2.0 * margin_across,
+        down: quad.down + 2.0 * margin_down,
     }
 }

@@ -9,21 +9,24 @@ use jam_trail::{Material, Style, Trail, TrailView, Width};
 pub trait Moment: Into<f64> + sealed::Sealed {}
 
 mod sealed {
+    use super::{Beats, Seconds};
+
     pub trait Sealed {
-        fn pick(now: (super::Seconds, super::Beats)) -> f64;
+        /// The present in this unit, given the present in both.
+        fn now(time: Seconds, beat: Beats) -> f64;
     }
 }
 
 impl Moment for Seconds {}
 impl sealed::Sealed for Seconds {
-    fn pick((time, _): (Seconds, Beats)) -> f64 {
+    fn now(time: Seconds, _: Beats) -> f64 {
         time.0
     }
 }
 
 impl Moment for Beats {}
 impl sealed::Sealed for Beats {
-    fn pick((_, beat): (Seconds, Beats)) -> f64 {
+    fn now(_: Seconds, beat: Beats) -> f64 {
         beat.0
     }
 }
@@ -34,6 +37,7 @@ pub struct Stroke<'a> {
     canvas: &'a mut Canvas,
     trail: &'a Trail,
     style: Style,
+    /// Kept out of the style until the end, when the canvas's opacity is applied to it.
     color: Color,
 }
 
@@ -71,18 +75,20 @@ impl Stroke<'_> {
         self.restyle(|style| style.stretch(factors))
     }
 
-    /// Fades each point out over `lifetime`, which must be in the unit of the trail's times. It is shown as it is now.
+    /// Fades each point out over `lifetime`, which must be in the unit of the trail's times. It
+    /// is shown as it is now.
     pub fn fade_over<T: Moment>(self, lifetime: T) -> Self {
-        let now = T::pick(self.canvas.now);
+        let now = T::now(self.canvas.time, self.canvas.beat);
         self.restyle(|style| style.at_time(now).fade_over(lifetime))
     }
 
-    /// Shows the trail as it is at `now`, in the unit of its times. Later points are hidden. Swelling and pulses
-    /// need this.
+    /// Shows the trail as it is at `now`, in the unit of its times. Later points are hidden.
+    /// Swelling and pulses need this.
     pub fn at_time(self, now: impl Into<f64>) -> Self {
         self.restyle(|style| style.at_time(now))
     }
 
+    /// Applies one of [`Style`]'s builder methods, which take the style by value.
     fn restyle(mut self, change: impl FnOnce(Style) -> Style) -> Self {
         self.style = change(std::mem::take(&mut self.style));
         self
@@ -91,21 +97,14 @@ impl Stroke<'_> {
 
 impl Drop for Stroke<'_> {
     fn drop(&mut self) {
-        let Canvas {
-            trails,
-            mesh,
-            lens,
-            opacity,
-            ..
-        } = &mut *self.canvas;
-        let color = self.color.alpha(*opacity);
+        let canvas = &mut *self.canvas;
+        let color = self.color.alpha(canvas.opacity);
         if color.a > 0.0 {
             let style = std::mem::take(&mut self.style).color(color);
-            mesh.trails(trails.add(
-                self.trail,
-                &style,
-                TrailView::new(lens.center, lens.scale, lens.pixels),
-            ));
+            let viewport = canvas.viewport;
+            let view = TrailView::new(viewport.center, viewport.scale, viewport.pixels);
+            let batch = canvas.trails.add(self.trail, &style, view);
+            canvas.mesh.add_trails(batch);
         }
     }
 }

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 pub enum GpuError {
     /// The system has no usable graphics driver.
     #[error(
-        "no graphics adapter was found. Install or update a graphics driver. On Linux, one for Vulkan: the package \
-         mesa-vulkan-drivers works even with no GPU."
+        "no graphics adapter was found. Install or update a graphics driver. On Linux, \
+         one for Vulkan: the package mesa-vulkan-drivers works even with no GPU."
     )]
     NoAdapter,
     /// The device could not be opened, or has stopped working.
@@ -23,6 +23,7 @@ pub struct Gpu {
     adapter: wgpu::Adapter,
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
+    /// The first thing that went wrong with the device.
     failure: Arc<OnceLock<String>>,
 }
 
@@ -50,14 +51,7 @@ impl Gpu {
             .request_device(&descriptor)
             .await
             .map_err(|error| GpuError::Failed(error.to_string()))?;
-        let failure = Arc::<OnceLock<String>>::default();
-        let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            drop(on_error.set(error.to_string()))
-        }));
-        device.set_device_lost_callback(move |reason, message| {
-            drop(on_loss.set(format!("it was lost ({reason:?}) {message}")))
-        });
+        let failure = watch_for_failure(&device);
         Ok(Self {
             adapter,
             device,
@@ -66,11 +60,17 @@ impl Gpu {
         })
     }
 
-    /// Opens a device for pictures with no window.
+    /// Opens a device that draws only offscreen, and so needs no window and no desktop.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn headless() -> Result<Self, GpuError> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        #[cfg(target_os = "linux")]
+        if let Some(instance) = super::no_wayland::instance_if_needed(&descriptor)
+            && let Ok(gpu) = pollster::block_on(Self::open(&instance, None))
+        {
+            return Ok(gpu);
+        }
+        let instance = wgpu::Instance::new(descriptor);
         pollster::block_on(Self::open(&instance, None))
     }
 
@@ -96,12 +96,14 @@ impl Gpu {
 
     /// Fails if the device was lost or has reported an error. Open another to go on.
     pub fn check(&self) -> Result<(), GpuError> {
-        self.failure
-            .get()
-            .map_or(Ok(()), |failure| Err(GpuError::Failed(failure.clone())))
+        match self.failure.get() {
+            Some(failure) => Err(GpuError::Failed(failure.clone())),
+            None => Ok(()),
+        }
     }
 
-    pub(crate) fn texture(
+    /// A plain 2D texture, with no mipmaps.
+    pub(crate) fn create_texture(
         &self,
         size: glam::UVec2,
         format: wgpu::TextureFormat,
@@ -123,4 +125,21 @@ impl Gpu {
             texture_binding_view_dimension: None,
         })
     }
+}
+
+/// Returns a cell that gets the device's first error, or the reason why it was lost. With no
+/// handler, wgpu would panic on an error.
+fn watch_for_failure(device: &wgpu::Device) -> Arc<OnceLock<String>> {
+    let first_failure = Arc::new(OnceLock::new());
+
+    let failure = first_failure.clone();
+    device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+        failure.get_or_init(|| error.to_string());
+    }));
+
+    let failure = first_failure.clone();
+    device.set_device_lost_callback(move |reason, message| {
+        failure.get_or_init(|| format!("it was lost ({reason:?}) {message}"));
+    });
+    first_failure
 }

@@ -1,292 +1,263 @@
-//! What the renderer remembers of one trail, and how that is laid out in the store for `trail.wgsl`.
+//! What the renderer remembers of one trail from frame to frame: an outline of each span, and the
+//! slots that its data has in the store. This is where a trail is culled and its level of detail is
+//! chosen.
 
-use super::TrailView;
-use super::flow::Flow;
-use super::pipelines::FINE;
-use super::store::{Slot, Store, Texel};
-use crate::outline::{CHUNK, Outline};
-use crate::trail::{Point, Span};
-use crate::{Style, Trail};
+use super::layout::{self, SpanLinks};
+use super::store::{Claim, Slot, Store};
+use super::styled::StyledTrail;
+use crate::outline::Outline;
+use std::ops::Range;
 
-/// How far, in pixels, an outline is built to stray from the true line, and the range in which it is kept as the
-/// view zooms. For a fine span these and the next are doubled.
+/// A span narrower than this many pixels is *thin*: it has no room for a material's details.
+/// Leaving them out makes it far cheaper.
+const THIN_WIDTH: f32 = 3.0;
+/// Room around a span for anti-aliasing, in pixels.
+const EDGE_MARGIN: f32 = 2.0;
+
+// The limits of an outline, in pixels. For a thin span, all of them are doubled.
+
+/// How far a new outline may stray from the true line.
 const TOLERANCE: f32 = 0.16;
-const KEPT: std::ops::Range<f32> = 0.07..0.3;
-/// The longest segment, in pixels, and the same for a trail that fades along its length.
-const LONGEST: [f32; 2] = [40.0, 14.0];
-/// The age of every point when the style names no time.
-const TIMELESS: f32 = 1e9;
+/// As the view zooms, an outline's error on screen changes. Within this range it is kept. Below it,
+/// it has too many points, and above it too few.
+const GOOD_ERROR: Range<f32> = 0.07..0.3;
+/// With more error than this, an outline is rebuilt even if the frame's budget is spent.
+const MAX_ERROR: f32 = 1.0;
+/// The longest segment.
+const MAX_SEGMENT: f32 = 40.0;
+/// The longest segment of a trail that fades, and so changes faster along its length.
+const MAX_FADING_SEGMENT: f32 = 14.0;
+
+/// Points that one frame may outline afresh as the view zooms: about three milliseconds of work.
+const REBUILD_BUDGET: usize = 200_000;
+
+/// What a frame's trails add up to.
+pub(super) struct Frame {
+    /// The slot of each chunk to draw, in the order of drawing.
+    pub instances: Vec<u32>,
+    /// Where the latest thin span's chunks end among the instances.
+    pub thin_end: usize,
+    /// How many segments the chunks have.
+    pub segments: usize,
+    /// Points that may still be outlined afresh for a change of scale. The rest wait for a later
+    /// frame.
+    rebuild_budget: usize,
+}
+
+impl Frame {
+    pub fn new() -> Self {
+        Self {
+            instances: Vec::new(),
+            thin_end: 0,
+            segments: 0,
+            rebuild_budget: REBUILD_BUDGET,
+        }
+    }
+
+    /// Starts the next frame, and keeps the memory.
+    pub fn reset(&mut self) {
+        self.instances.clear();
+        self.thin_end = 0;
+        self.segments = 0;
+        self.rebuild_budget = REBUILD_BUDGET;
+    }
+}
+
+#[derive(Default)]
+pub(super) struct TrailCache {
+    /// One for each of the trail's spans.
+    spans: Vec<SpanCache>,
+    slot: Slot,
+    /// The number of the last frame in which it was drawn.
+    pub last_drawn: u64,
+}
+
+impl TrailCache {
+    /// Adds the trail's visible chunks to `frame`, thin spans first, and writes their data to
+    /// `store`. What does not fit in the store is left out. `order` is scratch space.
+    pub fn add(
+        &mut self,
+        styled: &StyledTrail,
+        frame: &mut Frame,
+        store: &mut Store,
+        order: &mut Vec<usize>,
+    ) {
+        if store.claim(&mut self.slot) == Claim::StoreFull {
+            return;
+        }
+        store.write(self.slot, layout::trail_texels(styled));
+
+        order.clear();
+        self.spans
+            .resize_with(styled.trail.spans.len(), SpanCache::default);
+        for (index, span) in self.spans.iter_mut().enumerate() {
+            span.cull(styled, index);
+            if span.is_in_view {
+                span.update_outline(styled, index, frame);
+                order.push(index);
+            }
+        }
+        self.sort_back_to_front(styled, order);
+
+        for &index in order.iter() {
+            if store.claim(&mut self.spans[index].slot) == Claim::StoreFull {
+                return;
+            }
+            let links = self.links(styled, index);
+            store.write(links.span_slot, layout::span_texels(styled, index));
+            self.spans[index].add_visible_chunks(styled, links, frame, store);
+        }
+    }
+
+    /// Puts the indices of spans in the order of drawing.
+    fn sort_back_to_front(&self, styled: &StyledTrail, order: &mut [usize]) {
+        let is_thin = |span: usize| self.spans[span].is_thin;
+        let load = |span: usize| styled.flows[span].load;
+        let is_main_child = |span: usize| styled.continued_parent(span).is_some();
+        order.sort_unstable_by(|&a, &b| {
+            // Thin spans have a draw call of their own, so they must stand together.
+            let thin_first = is_thin(b).cmp(&is_thin(a));
+            // A side branch goes under the heavier span that it forks from, which hides its start.
+            let light_first = load(a).total_cmp(&load(b));
+            let main_child_last = is_main_child(a).cmp(&is_main_child(b));
+            let newest_first = b.cmp(&a);
+            thin_first
+                .then(light_first)
+                .then(main_child_last)
+                .then(newest_first)
+        });
+    }
+
+    /// Finds what a span's chunks refer to. A neighbour that is out of view is left out, since its
+    /// outline may be out of date.
+    fn links(&self, styled: &StyledTrail, index: usize) -> SpanLinks {
+        let mut links = SpanLinks {
+            trail_slot: self.slot,
+            span_slot: self.spans[index].slot,
+            point_before: None,
+            point_after: None,
+        };
+        // A parent and its child share the point at the fork, so each takes the one beyond it.
+        if let Some(parent) = styled.continued_parent(index)
+            && self.spans[parent].is_in_view
+            && let [.., before_fork, _fork] = self.spans[parent].outline.points()
+        {
+            links.point_before = Some(*before_fork);
+        }
+        if let Some(child) = styled.flows[index].main_child
+            && self.spans[child].is_in_view
+            && let [_fork, after_fork, ..] = self.spans[child].outline.points()
+        {
+            links.point_after = Some(*after_fork);
+        }
+        links
+    }
+}
 
 #[derive(Default)]
 struct SpanCache {
     outline: Outline,
     slot: Slot,
-    /// Each chunk's slot, and whether it is up to date.
-    chunks: Vec<(Slot, bool)>,
-    in_view: bool,
-    is_fine: bool,
+    /// At least one for each chunk of the outline.
+    chunks: Vec<ChunkCache>,
+    is_in_view: bool,
+    is_thin: bool,
     /// How far its paint can lie from its centre line.
     margin: f32,
 }
 
-#[derive(Default)]
-pub(super) struct TrailCache {
-    spans: Vec<SpanCache>,
+#[derive(Clone, Copy, Default)]
+struct ChunkCache {
     slot: Slot,
-    /// The last frame in which it was drawn.
-    pub frame: u64,
-    /// Whether its thin spans count as fine.
-    pub has_details: bool,
+    /// Whether its points are as they were when it was last written to the store.
+    is_up_to_date: bool,
 }
 
-/// What one frame's trails share.
-pub(super) struct FrameState {
-    pub store: Store,
-    /// The chunks to draw, by slot.
-    pub instances: Vec<u32>,
-    /// Where the latest trail's fine chunks end among them.
-    pub fine_end: usize,
-    pub segments: usize,
-    /// Points that may still be outlined afresh for a change of scale. The rest wait for a later frame.
-    pub budget: usize,
-    pub flows: Vec<Flow>,
-    pub order: Vec<usize>,
-}
+impl SpanCache {
+    /// Works out how wide span number `index` can be, and whether any of it can be on screen.
+    fn cull(&mut self, styled: &StyledTrail, index: usize) {
+        let span = &styled.trail.spans[index];
+        let scale = styled.view.scale;
+        let halo = styled.style.material.halo;
 
-fn floats(values: [f32; 4]) -> Texel {
-    values.map(f32::to_bits)
-}
-
-impl TrailCache {
-    /// Adds the trail's visible chunks to the frame, thin spans first. Returns `None` if the store is full.
-    pub fn add(
-        &mut self,
-        frame: &mut FrameState,
-        trail: &Trail,
-        style: &Style,
-        view: TrailView,
-        layer: u32,
-    ) -> Option<()> {
-        let now = style
-            .now
-            .map_or(TIMELESS, |now| (now - trail.epoch.unwrap_or(0.0)) as f32);
-        let lifetime = style.lifetime.filter(|_| style.now.is_some());
-        frame.store.claim(&mut self.slot)?;
-        let material = &style.material;
-        let texels = [
-            floats([view.center.x, view.center.y, view.scale, now]),
-            floats([
-                view.size.x,
-                view.size.y,
-                lifetime.map_or(0.0, f32::recip),
-                layer as f32,
-            ]),
-            floats(style.width.numbers),
-            floats([
-                material.halo[0],
-                material.halo[1],
-                material.length,
-                style.width.curve as u32 as f32,
-            ]),
-            material
-                .palette
-                .map(|color| u32::from_le_bytes(color.to_bytes())),
-            floats([style.stretch.x, style.stretch.y, 0.0, 0.0]),
-        ];
-        frame.store.write(self.slot, texels);
-
-        super::flow::work_out(trail, style.now, &mut frame.flows);
-        self.outline(frame, trail, style, view);
-        let flows = &frame.flows;
-        let is_heir = |index: usize| {
-            trail.spans[index]
-                .parent
-                .is_some_and(|parent| flows[parent].heir == Some(index))
+        let own_width = styled.max_width(index);
+        // At a fork, a span starts out as wide as its parent.
+        let widest = match span.parent {
+            Some(parent) => styled.max_width(parent).max(own_width),
+            None => own_width,
         };
-        frame.order.sort_unstable_by(|&a, &b| {
-            let fineness = self.spans[b].is_fine.cmp(&self.spans[a].is_fine);
-            fineness
-                .then(flows[a].load.total_cmp(&flows[b].load))
-                .then((is_heir(a), b).cmp(&(is_heir(b), a)))
+        let radius = widest / 2.0 + EDGE_MARGIN / scale;
+        self.margin = radius * (1.0 + halo.radii) + halo.length;
+        self.is_thin = styled.separates_thin_spans && own_width * scale < THIN_WIDTH;
+        self.is_in_view =
+            span.has_own_points() && span.bounds.overlaps(styled.visible_area(self.margin));
+    }
+
+    /// Gives the outline the span's new points, and rebuilds it if it no longer suits the scale.
+    fn update_outline(&mut self, styled: &StyledTrail, index: usize, frame: &mut Frame) {
+        let span = &styled.trail.spans[index];
+        let detail = if self.is_thin { 0.5 } else { 1.0 };
+        let pixels_per_unit = styled.view.scale * styled.style.stretch.max_element() * detail;
+
+        let error = self.outline.tolerance() * pixels_per_unit;
+        let was_never_built = error == 0.0;
+        let must_rebuild =
+            was_never_built || error > MAX_ERROR || self.outline.has_expired_points(span);
+        let should_rebuild = !GOOD_ERROR.contains(&error) && frame.rebuild_budget > 0;
+        if must_rebuild || should_rebuild {
+            frame.rebuild_budget = frame.rebuild_budget.saturating_sub(span.points.len());
+            let max_segment = if styled.style.lifetime.is_some() {
+                MAX_FADING_SEGMENT
+            } else {
+                MAX_SEGMENT
+            };
+            self.outline.restart(
+                span,
+                TOLERANCE / pixels_per_unit,
+                max_segment / pixels_per_unit,
+            );
+        }
+
+        let Some(first_changed) = self.outline.catch_up(span) else {
+            return;
+        };
+        let chunk_count = self.outline.chunk_count();
+        if self.chunks.len() < chunk_count {
+            self.chunks.resize(chunk_count, ChunkCache::default());
+        }
+        for chunk in &mut self.chunks[first_changed..] {
+            chunk.is_up_to_date = false;
+        }
+    }
+
+    /// Adds the chunks that are on screen to `frame`, and writes those that `store` lacks.
+    fn add_visible_chunks(
+        &mut self,
+        styled: &StyledTrail,
+        links: SpanLinks,
+        frame: &mut Frame,
+        store: &mut Store,
+    ) {
+        let outline = &self.outline;
+        let area = styled.visible_area(self.margin);
+        outline.visit_visible(area, styled.oldest_visible_time(), &mut |index| {
+            let chunk = &mut self.chunks[index];
+            let claim = store.claim(&mut chunk.slot);
+            if claim == Claim::StoreFull {
+                return;
+            }
+            // The chunks at a span's ends hold points of other spans, which change without notice.
+            let is_at_end = index == 0 || index + 1 == outline.chunk_count();
+            if claim == Claim::New || !chunk.is_up_to_date || is_at_end {
+                store.write(chunk.slot, layout::chunk_texels(outline, index, links));
+                chunk.is_up_to_date = true;
+            }
+
+            frame.instances.push(chunk.slot.index);
+            frame.segments += layout::segment_count(outline.chunk(index));
+            if self.is_thin {
+                frame.thin_end = frame.instances.len();
+            }
         });
-
-        for &index in &frame.order {
-            let parent = trail.spans[index]
-                .parent
-                .filter(|&parent| is_heir(index) && self.spans[parent].in_view);
-            let before = parent.and_then(|parent| {
-                self.spans[parent]
-                    .outline
-                    .points
-                    .iter()
-                    .rev()
-                    .nth(1)
-                    .copied()
-            });
-            let heir = flows[index].heir.filter(|&heir| self.spans[heir].in_view);
-            let after = heir.and_then(|heir| self.spans[heir].outline.points.get(1).copied());
-
-            let SpanCache {
-                outline,
-                slot,
-                chunks,
-                margin,
-                is_fine,
-                ..
-            } = &mut self.spans[index];
-            frame.store.claim(slot)?;
-            frame
-                .store
-                .write(*slot, span_texels(trail, index, flows, style));
-            let oldest = lifetime.map_or(f32::MIN, |lifetime| now - lifetime);
-            outline.visible(view.bounds(*margin, style), oldest, &mut |chunk| {
-                let (chunk_slot, is_fresh) = &mut chunks[chunk];
-                let Some(is_new) = frame.store.claim(chunk_slot) else {
-                    return;
-                };
-                let segments = outline.chunk(chunk).len().max(2) - 1;
-                // A span's two ends hold points of other spans, which change without notice.
-                if is_new
-                    || !std::mem::replace(is_fresh, true)
-                    || chunk == 0
-                    || chunk + 1 == outline.chunks()
-                {
-                    let header = [segments as u32, slot.index, self.slot.index, 0];
-                    frame.store.write(
-                        *chunk_slot,
-                        [header]
-                            .into_iter()
-                            .chain(chunk_texels(outline, chunk, before, after)),
-                    );
-                }
-                frame.instances.push(chunk_slot.index);
-                frame.segments += segments;
-                if *is_fine {
-                    frame.fine_end = frame.instances.len();
-                }
-            });
-        }
-        Some(())
     }
-
-    /// Brings the outlines of the spans in view up to date, and lists those spans in `frame.order`.
-    fn outline(&mut self, frame: &mut FrameState, trail: &Trail, style: &Style, view: TrailView) {
-        self.spans
-            .resize_with(trail.spans.len(), SpanCache::default);
-        frame.order.clear();
-        for (index, (span, cache)) in trail.spans.iter().zip(&mut self.spans).enumerate() {
-            let [parents, own] = [span.parent.unwrap_or(index), index]
-                .map(|index| width_at_start(trail, index, &frame.flows, style));
-            let widest = parents.max(own);
-            cache.margin = (widest / 2.0 + 2.0 / view.scale) * (1.0 + style.material.halo[0])
-                + style.material.halo[1];
-            cache.is_fine = self.has_details && own * view.scale < FINE;
-            let is_drawn = span.points.len() > usize::from(span.parent.is_some());
-            cache.in_view = is_drawn && span.bounds.overlaps(view.bounds(cache.margin, style));
-            if !cache.in_view {
-                continue;
-            }
-            let scale =
-                view.scale * style.stretch.max_element() * if cache.is_fine { 0.5 } else { 1.0 };
-            let error = cache.outline.tolerance * scale;
-            let must = error == 0.0 || error > 1.0 || cache.outline.expired != span.expired;
-            if must || (!KEPT.contains(&error) && frame.budget > 0) {
-                frame.budget = frame.budget.saturating_sub(span.points.len());
-                cache.outline.restart(
-                    span,
-                    TOLERANCE / scale,
-                    LONGEST[usize::from(style.lifetime.is_some())] / scale,
-                );
-            }
-            if let Some(first) = cache.outline.catch_up(span) {
-                cache.chunks.resize(
-                    cache.chunks.len().max(cache.outline.chunks()),
-                    Default::default(),
-                );
-                cache.chunks[first..]
-                    .iter_mut()
-                    .for_each(|(_, is_fresh)| *is_fresh = false);
-            }
-            frame.order.push(index);
-        }
-    }
-}
-
-fn start_of(span: &Span) -> f32 {
-    span.points.first().map_or(0.0, |point| point.distance)
-}
-
-fn width_at_start(trail: &Trail, index: usize, flows: &[Flow], style: &Style) -> f32 {
-    let span = &trail.spans[index];
-    style
-        .width
-        .at_most(flows[index].load, flows[index].far - start_of(span))
-        * trail.branches[span.branch].1.width
-}
-
-fn span_texels(trail: &Trail, index: usize, flows: &[Flow], style: &Style) -> [Texel; 5] {
-    let (span, flow) = (&trail.spans[index], flows[index]);
-    let (params, color) = (
-        trail.branches[span.branch].1,
-        trail.branches[span.branch].1.color * style.color,
-    );
-    let (fork, parent_width) = span.parent.map_or(([0.0, 0.0, -1.0, 1.0], 1.0), |parent| {
-        let length = span.points.last().map_or(0.0, |last| last.distance) - start_of(span);
-        let flare = (1.5 * width_at_start(trail, parent, flows, style))
-            .min(length)
-            .max(1e-9);
-        let width = trail.branches[trail.spans[parent].branch].1.width;
-        (
-            [
-                flows[parent].load,
-                flows[parent].far,
-                start_of(span),
-                flare.recip(),
-            ],
-            width,
-        )
-    });
-    [
-        [flow.load, flow.far, flow.wetness, params.width],
-        fork,
-        [
-            flow.pulses[0].0,
-            flow.pulses[1].0,
-            parent_width,
-            flows[span.parent.unwrap_or(index)].wetness,
-        ],
-        params.custom.to_array(),
-        [color.r, color.g, color.b, color.a],
-    ]
-    .map(floats)
-}
-
-/// The point before a chunk, its own points, and the point after. Where there is no neighbour, the end repeats.
-fn chunk_texels(
-    outline: &Outline,
-    chunk: usize,
-    before: Option<Point>,
-    after: Option<Point>,
-) -> impl Iterator<Item = Texel> {
-    let own = outline.chunk(chunk);
-    let (first, last) = (own[0], own[own.len() - 1]);
-    let before = (chunk * CHUNK)
-        .checked_sub(1)
-        .map(|index| outline.points[index])
-        .or(before)
-        .unwrap_or(first);
-    let after = outline
-        .points
-        .get(chunk * CHUNK + own.len())
-        .copied()
-        .or(after)
-        .unwrap_or(last);
-    // A lone point is a segment of no length.
-    let dot = (own.len() == 1).then_some(last);
-    let points = [before]
-        .into_iter()
-        .chain(own.iter().copied())
-        .chain(dot)
-        .chain([after]);
-    points.map(|point| floats([point.at.x, point.at.y, point.distance, point.time]))
 }

@@ -1,227 +1,197 @@
-//! Putting a style's WGSL together, checking it, and compiling it.
+//! The render pipelines for each style, compiled when they are first needed.
+//!
+//! An opaque trail is drawn in one pass. A translucent one must paint each pixel only once, or it
+//! would be darker where it overlaps itself, so it takes two: see the end of `trail.wgsl`.
 
-use super::TrailRenderer;
-use crate::material::Shading;
-use crate::{Material, Style, Width};
-use std::sync::Arc;
-use wgpu::naga;
+use super::wgsl::{ShaderKey, ShaderOptions};
+use std::collections::HashMap;
 use wgpu::{CompareFunction, StencilOperation};
 
-/// A fault in a width's or a material's WGSL. Its text quotes the line.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct WgslError(String);
+pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth24PlusStencil8;
+/// The bit of the stencil buffer that marks a pixel as waiting to be painted.
+pub(super) const STENCIL_MARK: u32 = 1;
 
-impl Width {
-    /// Your own WGSL, which defines `fn width(point: TrailPoint) -> f32`. Results are cut off at `widest`.
-    ///
-    /// It is evaluated at points at most 40 pixels apart. Checking takes milliseconds, so make it once.
-    #[doc = concat!("```wgsl\n", include_str!("../shaders/point.wgsl"), "```")]
-    pub fn wgsl(widest: f32, source: &str) -> Result<Self, WgslError> {
-        let width = Self {
-            wgsl: Some(source.into()),
-            ..Self::constant(widest)
-        };
-        check(&Recipe {
-            width: width.wgsl.clone(),
-            shading: Shading::Flat,
-            translucent: false,
-        })
-        .map(|()| width)
-    }
+/// How one pass over a trail's chunks uses the colour, depth and stencil buffers.
+struct Pass {
+    /// The fragment shader in `trail.wgsl`.
+    entry_point: &'static str,
+    color_writes: wgpu::ColorWrites,
+    writes_depth: bool,
+    depth_test: CompareFunction,
+    stencil_test: CompareFunction,
+    /// What happens to the stencil where a fragment passes both tests.
+    stencil_write: StencilOperation,
+    /// The bits of the stencil that it uses.
+    stencil_mask: u32,
 }
 
-impl Material {
-    /// Your own WGSL, which defines `fn material(point: TrailPoint) -> vec4f`. It returns an sRGB colour with straight
-    /// alpha, usually multiplied by `point.coverage`. See [`Width::wgsl`] for `TrailPoint`.
-    ///
-    /// It may paint up to `halo` radii beyond the edge. Checking takes milliseconds, so make it once.
-    pub fn wgsl(halo: f32, source: &str) -> Result<Self, WgslError> {
-        let material = Self::new(Shading::Wgsl(source.into()), 1.0, [halo.max(0.0), 0.0]);
-        check(&Recipe {
-            width: None,
-            shading: material.shading.clone(),
-            translucent: false,
-        })
-        .map(|()| material)
-    }
-}
+/// Paints every fragment.
+const OPAQUE: Pass = Pass {
+    entry_point: "opaque",
+    color_writes: wgpu::ColorWrites::ALL,
+    writes_depth: false,
+    depth_test: CompareFunction::Always,
+    stencil_test: CompareFunction::Always,
+    stencil_write: StencilOperation::Keep,
+    stencil_mask: 0,
+};
 
-/// All that decides which pipelines draw a trail.
+/// Paints nothing. It leaves each pixel's highest alpha in the depth buffer, and marks the pixel.
+const FIND_HIGHEST_ALPHA: Pass = Pass {
+    entry_point: "rank",
+    color_writes: wgpu::ColorWrites::empty(),
+    writes_depth: true,
+    depth_test: CompareFunction::GreaterEqual,
+    stencil_test: CompareFunction::Always,
+    stencil_write: StencilOperation::Replace,
+    stencil_mask: STENCIL_MARK,
+};
+
+/// Paints the first fragment of a marked pixel that reaches that alpha, and removes the mark.
+const PAINT_ONCE: Pass = Pass {
+    entry_point: "translucent",
+    color_writes: wgpu::ColorWrites::ALL,
+    writes_depth: false,
+    depth_test: CompareFunction::GreaterEqual,
+    stencil_test: CompareFunction::Equal,
+    stencil_write: StencilOperation::Zero,
+    stencil_mask: STENCIL_MARK,
+};
+
+/// All that decides which pipelines draw a span.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Recipe {
-    width: Option<Arc<str>>,
-    shading: Shading,
-    translucent: bool,
+pub(super) struct PipelineKey {
+    pub shader: ShaderKey,
+    pub translucent: bool,
+    /// Whether they are for thin spans.
+    pub thin: bool,
 }
 
-/// In pixels: a span thinner than this has no room for a material's details. Leaving them out makes it far cheaper.
-pub(super) const FINE: f32 = 3.0;
+/// Every set of pipelines that has been needed so far. A set has a pipeline for each pass.
+pub(super) struct Pipelines {
+    device: wgpu::Device,
+    format: wgpu::TextureFormat,
+    layout: wgpu::PipelineLayout,
+    sets: Vec<Vec<wgpu::RenderPipeline>>,
+    /// Where each key's set is in `sets`.
+    indices: HashMap<PipelineKey, usize>,
+}
 
-impl Recipe {
-    pub fn new(style: &Style, translucent: bool) -> Self {
+impl Pipelines {
+    /// For targets of `format`. `data_layout` is that of the data texture's bind group.
+    pub fn new(
+        device: &wgpu::Device,
+        format: wgpu::TextureFormat,
+        data_layout: &wgpu::BindGroupLayout,
+    ) -> Self {
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("trail"),
+            bind_group_layouts: &[Some(data_layout)],
+            immediate_size: 0,
+        });
         Self {
-            width: style.width.wgsl.clone(),
-            shading: style.material.shading.clone(),
-            translucent,
+            device: device.clone(),
+            format,
+            layout,
+            sets: Vec::new(),
+            indices: HashMap::new(),
         }
     }
 
-    /// Whether it has a second pipeline, for fine spans.
-    pub fn has_details(&self) -> bool {
-        !self.translucent && matches!(self.shading, Shading::Hydration | Shading::Bark)
+    /// The index of the set for `key`, which is compiled now if it is new.
+    pub fn prepare(&mut self, key: &PipelineKey) -> usize {
+        if let Some(&index) = self.indices.get(key) {
+            return index;
+        }
+        let index = self.sets.len();
+        self.sets.push(self.compile(key));
+        self.indices.insert(key.clone(), index);
+        index
     }
 
-    /// The user's code comes first, so that errors have its own line numbers.
-    fn source(&self, srgb: bool, fine: bool) -> String {
-        let material = match &self.shading {
-            Shading::Flat => include_str!("../shaders/flat.wgsl"),
-            Shading::Gradient => include_str!("../shaders/gradient.wgsl"),
-            Shading::Glow => include_str!("../shaders/glow.wgsl"),
-            Shading::Hydration => include_str!("../shaders/hydration.wgsl"),
-            Shading::Bark => include_str!("../shaders/bark.wgsl"),
-            Shading::Wgsl(source) => source,
-        };
-        let call = "fn width_of(point: TrailPoint, curve: u32, numbers: vec4f) -> f32 { return min(width(point), numbers.x); }";
-        let constants = format!(
-            "const SRGB_TARGET = {srgb};\nconst FINE = {fine};\nconst ADDITIVE = {};",
-            self.shading == Shading::Glow
-        );
-        let [first, second, third] = match &self.width {
-            Some(source) => [source, material, call],
-            None => [material, include_str!("../shaders/widths.wgsl"), ""],
-        };
-        [
-            first,
-            second,
-            third,
-            &constants,
-            include_str!("../shaders/point.wgsl"),
-            include_str!("../shaders/trail.wgsl"),
-        ]
-        .join("\n")
+    /// The pipelines of a set, to draw with in turn.
+    pub fn get(&self, index: usize) -> &[wgpu::RenderPipeline] {
+        &self.sets[index]
     }
 
-    /// The pipelines to draw with, in turn.
-    pub fn compile(
-        &self,
-        device: &wgpu::Device,
-        layout: &wgpu::PipelineLayout,
-        format: wgpu::TextureFormat,
-        fine: bool,
-    ) -> Vec<wgpu::RenderPipeline> {
-        let srgb = matches!(
-            format,
-            wgpu::TextureFormat::Rgba8UnormSrgb | wgpu::TextureFormat::Bgra8UnormSrgb
-        );
-        let source = wgpu::ShaderSource::Wgsl(self.source(srgb, fine).into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("trail"),
-            source,
+    fn compile(&self, key: &PipelineKey) -> Vec<wgpu::RenderPipeline> {
+        let source = key.shader.source(ShaderOptions {
+            srgb_target: matches!(
+                self.format,
+                wgpu::TextureFormat::Rgba8UnormSrgb | wgpu::TextureFormat::Bgra8UnormSrgb
+            ),
+            thin: key.thin,
         });
-        let passes: &[_] = if self.translucent {
-            &[
-                (
-                    "rank",
-                    CompareFunction::GreaterEqual,
-                    CompareFunction::Always,
-                    StencilOperation::Replace,
-                ),
-                (
-                    "translucent",
-                    CompareFunction::GreaterEqual,
-                    CompareFunction::Equal,
-                    StencilOperation::Zero,
-                ),
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some("trail"),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        };
+        let module = self.device.create_shader_module(descriptor);
+        if key.translucent {
+            vec![
+                self.create_pipeline(&module, &FIND_HIGHEST_ALPHA),
+                self.create_pipeline(&module, &PAINT_ONCE),
             ]
         } else {
-            &[(
-                "opaque",
-                CompareFunction::Always,
-                CompareFunction::Always,
-                StencilOperation::Keep,
-            )]
+            vec![self.create_pipeline(&module, &OPAQUE)]
+        }
+    }
+
+    fn create_pipeline(&self, module: &wgpu::ShaderModule, pass: &Pass) -> wgpu::RenderPipeline {
+        // An instance is a chunk, given by the index of its slot.
+        let instances = wgpu::VertexBufferLayout {
+            array_stride: size_of::<u32>() as u64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![0 => Uint32],
         };
-        let pipeline = |&(entry_point, depth, compare, pass_op): &(&str, _, _, _)| {
-            let face = wgpu::StencilFaceState {
-                compare,
-                pass_op,
-                ..wgpu::StencilFaceState::IGNORE
-            };
-            let mask = if self.translucent { 1 } else { 0 };
-            let chunks = wgpu::VertexBufferLayout {
-                array_stride: 4,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &wgpu::vertex_attr_array![0 => Uint32],
-            };
-            let write_mask = if entry_point == "rank" {
-                wgpu::ColorWrites::empty()
-            } else {
-                wgpu::ColorWrites::ALL
-            };
-            let target = wgpu::ColorTargetState {
-                format,
-                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                write_mask,
-            };
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some("trail"),
-                layout: Some(layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[Some(chunks)],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry_point),
-                    compilation_options: Default::default(),
-                    targets: &[Some(target)],
-                }),
-                primitive: Default::default(),
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: TrailRenderer::DEPTH_FORMAT,
-                    depth_write_enabled: Some(entry_point == "rank"),
-                    depth_compare: Some(depth),
-                    stencil: wgpu::StencilState {
-                        front: face,
-                        back: face,
-                        read_mask: mask,
-                        write_mask: mask,
-                    },
-                    bias: Default::default(),
-                }),
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
+        let target = wgpu::ColorTargetState {
+            format: self.format,
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            write_mask: pass.color_writes,
         };
-        passes.iter().map(pipeline).collect()
+        let descriptor = wgpu::RenderPipelineDescriptor {
+            label: Some("trail"),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[Some(instances)],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(pass.entry_point),
+                compilation_options: Default::default(),
+                targets: &[Some(target)],
+            }),
+            primitive: Default::default(),
+            depth_stencil: Some(pass.depth_stencil_state()),
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        };
+        self.device.create_render_pipeline(&descriptor)
     }
 }
 
-fn check(recipe: &Recipe) -> Result<(), WgslError> {
-    let source = recipe.source(false, false);
-    let module = naga::front::wgsl::parse_str(&source)
-        .map_err(|error| WgslError(error.emit_to_string(&source)))?;
-    let mut validator = naga::valid::Validator::new(
-        naga::valid::ValidationFlags::all(),
-        naga::valid::Capabilities::empty(),
-    );
-    validator
-        .validate(&module)
-        .map_err(|error| WgslError(error.emit_to_string(&source)))?;
-    match module
-        .global_variables
-        .iter()
-        .filter(|(_, variable)| variable.binding.is_some())
-        .count()
-    {
-        1 => Ok(()),
-        _ => Err(WgslError(
-            "a trail's WGSL cannot have bindings of its own. Use `point.custom` and the palette."
-                .into(),
-        )),
+impl Pass {
+    fn depth_stencil_state(&self) -> wgpu::DepthStencilState {
+        let face = wgpu::StencilFaceState {
+            compare: self.stencil_test,
+            pass_op: self.stencil_write,
+            ..wgpu::StencilFaceState::IGNORE
+        };
+        wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(self.writes_depth),
+            depth_compare: Some(self.depth_test),
+            stencil: wgpu::StencilState {
+                front: face,
+                back: face,
+                read_mask: self.stencil_mask,
+                write_mask: self.stencil_mask,
+            },
+            bias: Default::default(),
+        }
     }
 }

@@ -1,16 +1,24 @@
-// Writes single texels of the data texture, as points.
+// Writes single texels of the data texture, by drawing each as a point. See `gpu/texture.rs`.
 
 struct Texel {
     @builtin(position) position: vec4f,
     @location(0) @interpolate(flat, either) value: vec4u,
 }
 
+const ROW_TEXELS = 1024u;
+// An address has the texel's index in its low bits. Above them is the base 2 logarithm of the
+// texture's height.
+const INDEX_BITS = 24u;
+
 @vertex
 fn vertex(@location(0) value: vec4u, @location(1) address: u32) -> Texel {
-    // The address has the texel's index below, and above it the texture's height as a power of two.
-    let index = address & 0xffffffu;
-    let place = (vec2f(vec2u(index % 1024u, index / 1024u)) + 0.5) / vec2f(1024.0, f32(1u << (address >> 24u)));
-    return Texel(vec4f(place.x * 2.0 - 1.0, 1.0 - place.y * 2.0, 0.0, 1.0), value);
+    let index = address & ((1u << INDEX_BITS) - 1u);
+    let rows = 1u << (address >> INDEX_BITS);
+
+    // The middle of the texel, from 0 to 1, and then in clip space, where y points up.
+    let texel = vec2u(index % ROW_TEXELS, index / ROW_TEXELS);
+    let uv = (vec2f(texel) + 0.5) / vec2f(f32(ROW_TEXELS), f32(rows));
+    return Texel(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), value);
 }
 
 @fragment

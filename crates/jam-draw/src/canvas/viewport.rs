@@ -1,0 +1,47 @@
+//! From a camera's units to pixels.
+
+use crate::{Camera, Rect};
+use glam::Vec2;
+
+/// A camera, fitted to a frame of a certain size. Pixel (0, 0) is at the top left.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Viewport {
+    /// The point of the world that is in the middle of the frame.
+    pub center: Vec2,
+    /// Pixels for each unit of the world.
+    pub scale: f32,
+    /// The frame's size.
+    pub pixels: Vec2,
+}
+
+impl Viewport {
+    pub fn new(camera: &Camera, pixels: Vec2) -> Self {
+        Self {
+            center: camera.center,
+            scale: camera.scale(pixels),
+            pixels,
+        }
+    }
+
+    pub fn to_pixels(self, point: Vec2) -> Vec2 {
+        (point - self.center) * self.scale + self.pixels / 2.0
+    }
+
+    pub fn rect_to_pixels(self, rect: Rect) -> Rect {
+        Rect::new(self.to_pixels(rect.min), self.to_pixels(rect.max))
+    }
+
+    /// A negative length counts as 0.
+    pub fn length_to_pixels(self, length: f32) -> f32 {
+        length.max(0.0) * self.scale
+    }
+
+    /// Whether any of `area`, in pixels, is on screen. False if it is not finite.
+    pub fn shows(self, area: Rect) -> bool {
+        let screen = Rect {
+            min: Vec2::ZERO,
+            max: self.pixels,
+        };
+        area.size().is_finite() && area.overlaps(screen)
+    }
+}
