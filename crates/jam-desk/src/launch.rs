@@ -1,63 +1,48 @@
-//! A game as a process: its flags, its log and what it says.
+//! A game as a process: its flags, its folder, its log and its exit status.
 
-use crate::{TempDir, Value, wait_for};
+use crate::log::{self, GameLog};
+use crate::process::Process;
+use crate::wait::{wait_for, wait_for_some};
+use serde_json::Value;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::{Command, ExitStatus};
+use tempfile::TempDir;
 
-/// A child that does not outlive its test.
-pub(crate) struct Process(pub Child);
-
-impl Process {
-    pub fn start(command: &mut Command) -> Self {
-        Self(command.spawn().unwrap_or_else(|error| {
-            panic!("cannot run {command:?}: {error}. `cargo xtask test` installs it.")
-        }))
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-/// A game about to be started in a temporary folder, with its log there and its saves in `data` there.
+/// A game that is about to be started in a temporary folder.
+///
+/// In that folder it writes its log to `log.jsonl`, its messages to `stderr` and its saves to
+/// `data/`.
 pub struct Launch {
     command: Command,
     folder: TempDir,
 }
 
 impl Launch {
-    /// `flags` are split at spaces. The game sees none of the developer's screens and speakers.
+    /// `flags` are split at spaces. The game sees none of the developer's screens and audio
+    /// devices.
     pub fn new(program: impl AsRef<Path>, flags: &str) -> Self {
         let folder = TempDir::new().unwrap();
+        let missing_server = format!("unix:{}/none", folder.path().display());
         let mut command = Command::new(std::path::absolute(program).unwrap());
         command
             .args(["--log", "log.jsonl", "--data-dir", "data"])
-            .args(flags.split_whitespace());
-        command
+            .args(flags.split_whitespace())
             .current_dir(&folder)
             .env_remove("DISPLAY")
             .env_remove("WAYLAND_DISPLAY")
-            .env("XDG_RUNTIME_DIR", folder.path());
-        // An empty configuration leaves ALSA with no device.
-        command
-            .env(
-                "PULSE_SERVER",
-                format!("unix:{}/none", folder.path().display()),
-            )
+            .env("XDG_RUNTIME_DIR", folder.path())
+            .env("PULSE_SERVER", missing_server)
+            // An empty configuration leaves ALSA with no device.
             .env("ALSA_CONFIG_PATH", "/dev/null");
         Self { command, folder }
     }
 
-    /// Adds a flag whose value is a path.
+    /// Adds a flag whose value is a path, which may contain spaces.
     pub fn path(mut self, flag: &str, path: impl AsRef<Path>) -> Self {
-        self.command
-            .arg(flag)
-            .arg(std::path::absolute(path).unwrap());
+        let path = std::path::absolute(path).unwrap();
+        self.command.arg(flag).arg(path);
         self
     }
 
@@ -67,17 +52,16 @@ impl Launch {
         self
     }
 
-    /// Starts it.
+    /// Starts the game.
     pub fn start(mut self) -> Running {
-        self.command
-            .stderr(File::create(self.folder.path().join("stderr")).unwrap());
+        let stderr = File::create(self.folder.path().join("stderr")).unwrap();
         Running {
-            process: Process::start(&mut self.command),
+            process: Process::start(self.command.stderr(stderr)),
             folder: self.folder,
         }
     }
 
-    /// Runs it to its end, which must be a success.
+    /// Runs the game to its end, which must be a success.
     #[track_caller]
     pub fn run(self) -> Running {
         let mut running = self.start();
@@ -93,9 +77,9 @@ pub struct Running {
 }
 
 impl Running {
-    /// The process's number.
+    /// The process ID.
     pub fn id(&self) -> u32 {
-        self.process.0.id()
+        self.process.child.id()
     }
 
     /// A file in the game's folder.
@@ -103,72 +87,86 @@ impl Running {
         self.folder.path().join(name)
     }
 
-    /// The text of a file in the game's folder, or nothing if there is none.
+    /// The text of a file in the game's folder. It is empty if there is no such file.
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_default()
     }
 
     /// The log's events of one name so far.
     pub fn events(&self, name: &str) -> Vec<Value> {
-        named(self.read("log.jsonl").lines(), name)
+        log::events_named(self.read_log(), name)
+    }
+
+    fn read_log(&self) -> Vec<Value> {
+        log::parse(self.read("log.jsonl").lines())
     }
 
     /// Waits until the log has `count` events of one name, and returns the last of those.
     #[track_caller]
     pub fn wait_for(&mut self, name: &str, count: usize) -> Value {
-        wait_for(&format!("{name} number {count}"), || {
-            self.has_ended() || self.events(name).len() >= count
-        });
-        let event = self.events(name).into_iter().nth(count - 1);
-        event.unwrap_or_else(|| {
-            panic!(
-                "the game ended before {name} number {count}: {}",
-                self.read("stderr")
-            )
-        })
+        let what = format!("{name} number {count}");
+        wait_for(&what, || self.has_ended() || self.count(name) >= count);
+        match self.events(name).into_iter().nth(count - 1) {
+            Some(event) => event,
+            None => panic!("the game ended before {what}: {}", self.read("stderr")),
+        }
+    }
+
+    /// Waits for one more event of this name than the log has now, and returns it.
+    #[track_caller]
+    pub fn wait_for_next(&mut self, name: &str) -> Value {
+        let count = self.count(name);
+        self.wait_for(name, count + 1)
     }
 
     /// Whether the process has ended.
     pub fn has_ended(&mut self) -> bool {
-        self.process.0.try_wait().unwrap().is_some()
+        self.process.child.try_wait().unwrap().is_some()
     }
 
-    /// Waits for the end, which must be a success, and returns the log's last line.
+    /// Waits for the end, which must be a success, and returns the log's `end` event.
     #[track_caller]
     pub fn finish(&mut self) -> Value {
-        wait_for("the game to end", || self.has_ended());
-        assert!(
-            self.process.0.wait().unwrap().success(),
-            "the game failed: {}",
-            self.read("stderr")
-        );
+        let status = self.wait_for_exit();
+        assert!(status.success(), "the game failed: {}", self.read("stderr"));
         self.wait_for("end", 1)
     }
 
-    /// Waits for the end, which must be a failure, and returns what the game said.
+    /// Waits for the end, which must be a failure, and returns what the game wrote to stderr.
     #[track_caller]
     pub fn failure(&mut self) -> String {
-        wait_for("the game to end", || self.has_ended());
-        assert!(
-            !self.process.0.wait().unwrap().success(),
-            "the game did not fail"
-        );
+        let status = self.wait_for_exit();
+        assert!(!status.success(), "the game did not fail");
         self.read("stderr")
     }
 
-    /// Sends a signal, such as `STOP`.
+    #[track_caller]
+    fn wait_for_exit(&mut self) -> ExitStatus {
+        wait_for_some("the game to end", || self.process.child.try_wait().unwrap())
+    }
+
+    /// Sends a Unix signal, such as `STOP`.
     pub fn signal(&self, name: &str) {
-        Command::new("sh")
-            .args(["-c", r#"kill -s "$0" "$1""#, name, &self.id().to_string()])
-            .status()
-            .unwrap();
+        self.process.signal(name);
     }
 }
 
-/// The events of one name among `lines`.
-pub(crate) fn named<'a>(lines: impl Iterator<Item = &'a str>, name: &str) -> Vec<Value> {
-    lines
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter(|event| event["event"] == name)
-        .collect()
+impl GameLog for Running {
+    fn all_events(&mut self) -> Vec<Value> {
+        self.read_log()
+    }
+
+    fn assert_running(&mut self) {
+        assert!(!self.has_ended(), "the game ended: {}", self.read("stderr"));
+    }
+}
+
+impl Drop for Running {
+    /// Shows a failed test what happened, since the folder is about to be removed.
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("The game's log:\n{}", self.read("log.jsonl"));
+            eprintln!("The game's messages:\n{}", self.read("stderr"));
+        }
+    }
 }

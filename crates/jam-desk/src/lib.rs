@@ -1,49 +1,52 @@
 //! Runs games from outside, for the workspace's tests and benchmarks.
 //!
-//! [`Launch`] starts a program and reads its log. On Linux, `Desk` gives it a screen, a window manager and a speaker
-//! of its own (Xvfb, Openbox and PulseAudio), so that nothing of the developer's desktop is seen or heard, and
-//! `Browser` drives Chromium there. Every failure is a panic that says what was being waited for.
+//! [`Launch`] starts a program and reads its log. [`Picture`] and [`Sound`] read what it saves.
+//! On Linux, `Desk` gives it a private screen, window manager and audio device (Xvfb, Openbox and
+//! PulseAudio), so nothing shows or sounds on the developer's desktop. `Browser` drives Chromium
+//! there. Every failure is a panic that says what was being waited for.
 //!
+//! ```no_run
+//! let flags = "--headless --autoplay --seconds 20";
+//! let mut game = jam_desk::Launch::new("target/debug/lemmings", flags).start();
+//! assert_eq!(game.wait_for("row", 3)["row"], 3);
 //! ```
-//! let mut tries = 0..;
-//! jam_desk::wait_for("the third try", || tries.next() == Some(2));
-//! ```
+//!
+//! # Tests that pass on a busy machine
+//!
+//! Wait for an event, never for a time. This is what load does, and how a test allows for it:
+//!
+//! | Under load | In a test |
+//! |---|---|
+//! | Everything takes longer. | [`wait_for`] an event. |
+//! | A frame stalls, and the engine pauses a player's run. | Wait with `Desk::play_until`, which resumes it. |
+//! | The game ignores a key while it is paused or counts in. | Repeat the key until the log shows its effect. |
+//! | An underrun leaves a gap in the sound. | Compare with [`Sound::seconds_found_in`], which skips gaps. |
+//! | Game time stands still during an underrun. | Use `Desk::play_for`, not [`sleep`]. |
+//!
+//! Put a test in a module named `window`, `speaker` or `browser` if it needs a `Desk`. The quick
+//! tests skip those modules by name.
 
 #[cfg(target_os = "linux")]
 mod browser;
 #[cfg(target_os = "linux")]
 mod desk;
-#[cfg(target_os = "linux")]
-mod ear;
 pub mod every_game;
 mod launch;
-#[cfg(target_os = "linux")]
-mod site;
+mod log;
+mod picture;
+mod process;
+mod sound;
+mod wait;
 
+#[cfg(target_os = "linux")]
+pub use browser::{Browser, Site};
+#[cfg(target_os = "linux")]
+pub use desk::{Desk, Heard, Key, Recorder};
 pub use launch::{Launch, Running};
+pub use log::GameLog;
+pub use picture::{Picture, Rgb};
+pub use process::Process;
 pub use serde_json::{Value, json};
+pub use sound::{Piece, SAMPLE_RATE, Sound};
 pub use tempfile::TempDir;
-#[cfg(target_os = "linux")]
-pub use {
-    browser::Browser,
-    desk::{Desk, Key, Picture},
-    ear::{Ear, Heard},
-    site::Site,
-};
-
-use std::time::{Duration, Instant};
-
-/// Waits until `is_done`, for long enough that a busy machine does not fail a test.
-#[track_caller]
-pub fn wait_for(what: &str, mut is_done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !is_done() {
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        sleep(0.02);
-    }
-}
-
-/// Sleeps for `seconds`.
-pub fn sleep(seconds: f64) {
-    std::thread::sleep(Duration::from_secs_f64(seconds));
-}
+pub use wait::{sleep, wait_for, wait_for_some};

@@ -1,53 +1,96 @@
-//! `cargo xtask test --web` runs these, and they leave screenshots in `target/tmp`.
+//! The browser build in Chromium.
+//!
+//! `cargo xtask test --web` runs these tests. They leave screenshots in `target/tmp`.
 
 use crate::{DRUMS, GAME};
-use jam_desk::{Browser, Desk, Key, Launch, Site, every_game, json, sleep, wait_for};
+use jam_desk::{Browser, Desk, GameLog, Key, Launch, Site, Sound};
+use jam_desk::{every_game, json, sleep, wait_for, wait_for_some};
 
-const SHOTS: &str = env!("CARGO_TARGET_TMPDIR");
+const SCREENSHOTS: &str = env!("CARGO_TARGET_TMPDIR");
+/// About one beat, which is as often as the leader can hop.
+const HOP_SECONDS: f64 = 0.5;
 
-/// Repeats `hop` until the parade is two rows on.
-fn march(browser: &mut Browser, mut hop: impl FnMut(&mut Browser)) {
-    wait_for("two rows", || {
-        browser.go_on();
-        hop(browser);
-        sleep(0.4);
-        browser.assert_clean();
-        browser.events("row").len() >= 2
+/// Repeats `act` until the log has `count` events of one name.
+///
+/// The game ignores a move while it is paused or counts in, so one try is not enough.
+fn repeat_until(
+    desk: &Desk,
+    browser: &mut Browser,
+    event: &str,
+    count: usize,
+    act: impl Fn(&mut Browser),
+) {
+    desk.play_until(browser, event, |browser| {
+        act(browser);
+        sleep(HOP_SECONDS);
+        browser.count(event) >= count
     });
+}
+
+fn wait_for_pause(browser: &mut Browser) {
+    wait_for_some("a pause", || browser.current_pause());
+}
+
+/// Waits until the game has told the player something that contains `text`.
+fn wait_for_notice(browser: &mut Browser, text: &str) {
+    wait_for(text, || {
+        let notices = browser.console("info");
+        notices.iter().any(|notice| notice.contains(text))
+    });
+}
+
+/// Checks that `act` resumes the paused game.
+fn assert_resumes(browser: &mut Browser, act: impl FnOnce(&mut Browser)) {
+    let resumes_before = browser.count("resume");
+    act(browser);
+    browser.wait_for("resume", resumes_before + 1);
+}
+
+/// The score at the end of a recording, when it is replayed natively.
+fn score_of_recording(site: &Site, recording: &str) -> u64 {
+    let path = site.path("stored-run.json");
+    std::fs::write(&path, recording).unwrap();
+    let mut replay = Launch::new(GAME, "--headless").path("--replay", path).run();
+    replay.finish()["score"].as_u64().unwrap()
 }
 
 #[test]
 #[ignore = "needs the web zip"]
 fn keys_play_it_in_a_frame_with_sound_and_the_best_survives_a_reload() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
-    let (ear, mut browser) = (desk.listen(), Browser::new(&desk, &site, ""));
-    browser.emulate([960, 540], 1.0, false);
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
+    let mut browser = Browser::new(&desk, &site, "");
+    browser.emulate_desktop([960, 540]);
+    let recorder = desk.listen();
+
+    // The title has the same music as natively. Hosts add parameters such as `v` to the address.
     browser.play("seed=1&v=1700000000");
-    browser.wait_for("layer", 1);
-    ear.wait_for_sound();
-    sleep(5.0);
-    let title = Launch::new(GAME, "--headless --seconds 30 --wav sound.wav").run();
-    assert!(ear.heard().likeness(&title.path("sound.wav")) > 0.8);
+    recorder.wait_for_unbroken_sound(every_game::SECONDS_TO_RECORD);
+    let heard = recorder.heard();
+    let flags = format!("--headless --seconds {} --wav sound.wav", heard.seconds());
+    let native = Launch::new(GAME, &flags).run();
+    every_game::assert_same_music(&heard, &Sound::read_wav(native.path("sound.wav")));
 
+    // Keys play it, and do not scroll the page around it.
     browser.tap(Key::Space);
-    march(&mut browser, |browser| browser.tap(Key::Up));
+    repeat_until(&desk, &mut browser, "row", 2, |browser| {
+        browser.tap(Key::Up)
+    });
     browser.tap(Key::Down);
-    browser.screenshot(format!("{SHOTS}/lemmings-desktop.png"));
+    browser.screenshot(format!("{SCREENSHOTS}/lemmings-desktop.png"));
     assert_eq!(browser.evaluate("scrollY"), 0);
-    let rows = browser.events("row").len();
+    let rows_seen = browser.count("row") as u64;
 
-    // The reload leaves in mid-run.
+    // A reload in the middle of the run keeps its best and its recording.
     browser.play("");
-    let stored = browser
-        .evaluate("[localStorage['lemmings/bests.toml'], localStorage['lemmings/best-rows.json']]");
-    assert!(
-        stored[0]
-            .as_str()
-            .unwrap()
-            .contains(&format!("rows = {rows}.0"))
-    );
-    assert!(stored[1].as_str().unwrap().contains(r#""seed":1,"#));
-    browser.screenshot(format!("{SHOTS}/lemmings-desktop-title.png"));
+    let recording = browser.stored("lemmings/best-rows.json");
+    assert!(recording.contains(r#""seed":1,"#));
+    // The last hop may have landed after the rows were counted.
+    let rows = score_of_recording(&site, &recording);
+    assert!(rows >= rows_seen);
+    let bests = browser.stored("lemmings/bests.toml");
+    assert!(bests.contains(&format!("rows = {rows}.0")), "{bests}");
+    browser.screenshot(format!("{SCREENSHOTS}/lemmings-desktop-title.png"));
     browser.assert_clean();
 
     every_game::replays_alike_in_a_browser(GAME, &site, &mut browser);
@@ -56,115 +99,182 @@ fn keys_play_it_in_a_frame_with_sound_and_the_best_survives_a_reload() {
 #[test]
 #[ignore = "needs the web zip"]
 fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
+    const DENY_STORAGE: &str = "Object.defineProperty(window, 'localStorage', {
+        get() { throw new DOMException('', 'SecurityError') },
+    })";
+    // A touch here cannot choose anything if a stall has opened the pause menu.
+    const ABOVE_THE_MENU: [f64; 2] = [0.5, 0.3];
+    const PAUSE_BUTTON: [f64; 2] = [0.94, 0.03];
+    // These three are for a phone that lies on its side.
+    const WIDE_PAUSE_BUTTON: [f64; 2] = [0.97, 0.06];
+    const RESUME_ROW: [f64; 2] = [0.5, 0.42];
+    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.59];
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
-    browser.inject(
-        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('', 'SecurityError') } })",
-    );
-    browser.emulate([300, 600], 2.0, true);
-    browser.play("seed=1&play");
-    assert_eq!(
-        browser.evaluate("frames[0].document.querySelector('canvas').width"),
-        600
-    );
-    march(&mut browser, |browser| {
-        browser.swipe([0.5, 0.5], [0.5, 0.5])
-    });
-    let presses = browser.events("press").len();
-    browser.swipe([0.5, 0.5], [0.2, 0.5]);
-    browser.wait_for("press", presses + 1);
-    browser.screenshot(format!("{SHOTS}/lemmings-phone.png"));
+    browser.inject(DENY_STORAGE);
+    browser.emulate_phone([300, 600]);
 
-    browser.go_on();
-    let stalls = browser.events("pause").len();
-    browser.swipe([0.94, 0.03], [0.94, 0.03]);
-    browser.wait_for("pause", stalls + 1);
-    browser.emulate([600, 300], 2.0, true);
-    sleep(1.5);
-    browser.screenshot(format!("{SHOTS}/lemmings-phone-sideways.png"));
-    browser.swipe([0.5, 0.42], [0.5, 0.42]);
-    browser.wait_for("resume", stalls + 1);
-    assert!(
-        browser
-            .console("info")
-            .iter()
-            .any(|notice| notice.contains("denies this page storage"))
+    // A practice lasts until the player ends it, however slow the test is.
+    browser.play("seed=1&play&practice");
+    assert_eq!(browser.canvas_width(), Some(600));
+
+    // A touch hops ahead, and a swipe is a press too.
+    repeat_until(&desk, &mut browser, "row", 2, |browser| {
+        browser.touch(ABOVE_THE_MENU);
+    });
+    let presses = browser.count("press");
+    repeat_until(&desk, &mut browser, "press", presses + 1, |browser| {
+        browser.swipe(&[ABOVE_THE_MENU, [0.2, 0.3]]);
+    });
+    browser.screenshot(format!("{SCREENSHOTS}/lemmings-phone.png"));
+
+    // The pause menu follows the phone as it is turned.
+    desk.resume_if_paused(&mut browser);
+    browser.touch(PAUSE_BUTTON);
+    wait_for_pause(&mut browser);
+    browser.emulate_phone([600, 300]);
+    wait_for("a wide frame", || browser.canvas_width() == Some(1200));
+    browser.screenshot(format!("{SCREENSHOTS}/lemmings-phone-sideways.png"));
+    assert_resumes(&mut browser, |browser| {
+        browser.touch(RESUME_ROW);
+    });
+
+    // At the end of the run the game tries to store its recording.
+    browser.touch(WIDE_PAUSE_BUTTON);
+    wait_for_pause(&mut browser);
+    browser.touch(END_THE_RUN_ROW);
+    wait_for_notice(&mut browser, "denies this page storage");
+    browser.assert_clean();
+}
+
+/// A gamepad made of JavaScript, since Chromium cannot emulate one.
+mod gamepad {
+    use jam_desk::{Browser, json};
+
+    /// Buttons, by their index in the standard layout. The game has no action on Select.
+    pub const SOUTH: usize = 0;
+    pub const SELECT: usize = 8;
+    pub const UP: usize = 12;
+
+    /// Replaces the Gamepad API. `setPads` returns a promise that the game's next poll resolves,
+    /// so no press can be too short for the game to see.
+    pub const SCRIPT: &str = "{
+        let pads = [];
+        let onPoll = () => {};
+        navigator.getGamepads = () => { onPoll(); return pads; };
+        window.setPads = (newPads) => new Promise((resolve) => {
+            pads = newPads;
+            onPoll = resolve;
+        });
+    }";
+
+    /// Presses and releases a button. This also plugs the gamepad in.
+    pub fn tap(browser: &mut Browser, button: usize) {
+        for is_pressed in [true, false] {
+            let mut buttons = vec![json!({ "pressed": false }); 16];
+            buttons[button]["pressed"] = is_pressed.into();
+            let buttons = json!(buttons);
+            let now = "frames[0].performance.now()";
+            let pad = format!("{{ index: 0, axes: [0, 0], timestamp: {now}, buttons: {buttons} }}");
+            browser.evaluate(&format!("frames[0].setPads([{pad}])"));
+        }
+    }
+
+    pub fn unplug(browser: &mut Browser) {
+        browser.evaluate("frames[0].setPads([])");
+    }
+}
+
+/// Takes the WebGL context away, and waits until the game has made a new canvas.
+fn lose_webgl_context(browser: &mut Browser) {
+    browser.evaluate(
+        "window.oldCanvas = frames[0].document.querySelector('canvas');
+        oldCanvas.getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()",
     );
+    wait_for("a new canvas", || {
+        browser.evaluate("oldCanvas.isConnected") == false && browser.canvas_width().is_some()
+    });
 }
 
 #[test]
 #[ignore = "needs the web zip"]
 fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
-    browser.inject("window.pads = []; navigator.getGamepads = () => pads");
-    browser.emulate([640, 360], 1.0, false);
+    browser.inject(gamepad::SCRIPT);
+    browser.emulate_desktop([640, 360]);
     browser.play("seed=1&play&practice");
-    let press = |browser: &mut Browser, button: i32| {
-        for button in [button, -1] {
-            let buttons = format!(
-                "Array.from({{ length: 16 }}, (_, index) => ({{ pressed: index == {button} }}))"
-            );
-            browser.evaluate(&format!("frames[0].pads[0] = {{ index: 0, axes: [0, 0], timestamp: frames[0].performance.now(), buttons: {buttons} }}"));
-            sleep(0.1);
-        }
-    };
-    march(&mut browser, |browser| press(browser, 12));
-    browser.go_on();
-    let stalls = browser.events("pause").len();
-    browser.evaluate("frames[0].pads.pop()");
-    browser.wait_for("pause", stalls + 1);
-    press(&mut browser, 0);
-    browser.wait_for("resume", stalls + 1);
 
-    let other = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-    browser.wait_for("pause", stalls + 2);
-    browser.call("Target.closeTarget", other);
-    browser.evaluate("frames[0].document.querySelector('canvas').getContext('webgl2').getExtension('WEBGL_lose_context').loseContext()");
-    sleep(1.0);
-    press(&mut browser, 0);
-    browser.wait_for("resume", stalls + 2);
-    desk.wait_for_motion();
+    repeat_until(&desk, &mut browser, "row", 2, |browser| {
+        gamepad::tap(browser, gamepad::UP);
+    });
+
+    // Unplugging the gamepad pauses the game, if it was the last device to be used.
+    desk.resume_if_paused(&mut browser);
+    gamepad::tap(&mut browser, gamepad::SELECT);
+    gamepad::unplug(&mut browser);
+    wait_for_pause(&mut browser);
+    assert_resumes(&mut browser, |browser| {
+        gamepad::tap(browser, gamepad::SOUTH)
+    });
+
+    // So does another tab in front of it.
+    let other_tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
+    wait_for_pause(&mut browser);
+    browser.call("Target.closeTarget", other_tab);
+    wait_for("the tab", || browser.evaluate("document.hidden") == false);
+
+    lose_webgl_context(&mut browser);
+    assert_resumes(&mut browser, |browser| {
+        gamepad::tap(browser, gamepad::SOUTH)
+    });
+    desk.play_until_motion(&mut browser);
     browser.assert_clean();
+}
+
+/// Confirms the title's "Own song" card, and answers the file chooser with `file`.
+fn choose_song(browser: &mut Browser, file: &str) {
+    const OPENED: &str = "Page.fileChooserOpened";
+    let choosers_before = browser.notifications(OPENED).len();
+    browser.tap(Key::Space);
+    let chooser = wait_for_some("the file chooser", || {
+        browser.notifications(OPENED).get(choosers_before).cloned()
+    });
+    let answer = json!({
+        "backendNodeId": chooser["backendNodeId"],
+        "files": [std::fs::canonicalize(file).unwrap()],
+    });
+    browser.call("DOM.setFileInputFiles", answer);
 }
 
 #[test]
 #[ignore = "needs the web zip"]
 fn an_own_song_is_chosen_and_played() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
-    browser.call(
-        "Page.setInterceptFileChooserDialog",
-        json!({ "enabled": true }),
-    );
-    browser.emulate([640, 360], 1.0, false);
+    let intercept = json!({ "enabled": true });
+    browser.call("Page.setInterceptFileChooserDialog", intercept);
+    browser.emulate_desktop([640, 360]);
     browser.play("");
     browser.wait_for("layer", 1);
+    // The cards wrap around, and "Own song" is the last.
     browser.tap(Key::Left);
-    for (count, file) in [(1, "Cargo.toml"), (2, DRUMS)] {
-        browser.tap(Key::Space);
-        wait_for("the file chooser", || {
-            browser.reports("Page.fileChooserOpened").len() == count
-        });
-        let input = browser.reports("Page.fileChooserOpened")[count - 1]["backendNodeId"].take();
-        browser.call(
-            "DOM.setFileInputFiles",
-            json!({ "backendNodeId": input, "files": [std::path::absolute(file).unwrap().canonicalize().unwrap()] }),
-        );
-        wait_for("the refusal", || !browser.console("info").is_empty());
-    }
-    browser.wait_for("pause", 1);
-    // The metronome starts once the beat has been found.
-    let ear = desk.listen();
-    sleep(1.0);
-    ear.wait_for_sound();
-    browser.screenshot(format!("{SHOTS}/lemmings-own-song.png"));
-    browser.tap(Key::Space);
-    wait_for("the song", || {
-        browser
-            .events("layer")
-            .iter()
-            .any(|layer| layer["name"] == "song")
+
+    choose_song(&mut browser, "Cargo.toml");
+    wait_for_notice(&mut browser, "Cargo.toml is a manifest");
+
+    // The song's page pauses the title's music. It plays the song once it has found the beat.
+    choose_song(&mut browser, DRUMS);
+    wait_for_pause(&mut browser);
+    desk.listen().wait_for_unbroken_sound(1.0);
+    browser.screenshot(format!("{SCREENSHOTS}/lemmings-own-song.png"));
+
+    assert_resumes(&mut browser, |browser| browser.tap(Key::Space));
+    desk.play_until(&mut browser, "the song", |browser| {
+        browser.has_started_layer("song")
     });
     browser.assert_clean();
 }
@@ -172,22 +282,17 @@ fn an_own_song_is_chosen_and_played() {
 #[test]
 #[ignore = "needs the web zip"]
 fn a_browser_or_an_address_that_cannot_run_it_gets_a_sentence() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
+
     let mut browser = Browser::new(&desk, &site, "");
-    assert!(
-        browser
-            .open("seed=<b>many")
-            .contains("invalid value '<b>many' for 'seed <N>'")
-    );
-    assert!(
-        browser
-            .open("replay=none.json")
-            .contains("none.json cannot be fetched")
-    );
+    let bad_seed = browser.open("seed=<b>many");
+    let missing_file = browser.open("replay=none.json");
     drop(browser);
-    assert!(
-        Browser::new(&desk, &site, "--disable-3d-apis")
-            .open("")
-            .contains("needs WebGL2")
-    );
+    let no_webgl = Browser::new(&desk, &site, "--disable-3d-apis").open("");
+
+    // The `<b>` is shown as text, and is not taken for HTML.
+    assert!(bad_seed.contains("invalid value '<b>many' for 'seed <N>'"));
+    assert!(missing_file.contains("none.json cannot be fetched"));
+    assert!(no_webgl.contains("needs WebGL2"));
 }

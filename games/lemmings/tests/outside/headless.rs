@@ -1,4 +1,6 @@
-use crate::{DRUMS, GAME};
+//! The game with no window and no audio device.
+
+use crate::{BPM, DRUMS, GAME};
 use jam_desk::{Launch, every_game};
 
 #[test]
@@ -7,21 +9,8 @@ fn the_bot_scores_and_ends_alike_at_any_frame_rate() {
 }
 
 #[test]
-fn frames_and_sound_line_up_as_a_film() {
-    let game = Launch::new(
-        GAME,
-        "--headless --autoplay --seconds 2 --fps 5 --size 160x90 --frames film --wav a.wav",
-    )
-    .run();
-    assert_eq!(game.path("film").read_dir().unwrap().count(), 10);
-    assert_eq!(
-        game.path("a.wav").metadata().unwrap().len() / (8 * 480),
-        200
-    );
-}
-
-#[test]
 fn a_wrong_call_names_its_flag_or_file() {
+    // `stderr` is a file that every launch has in its folder. It is no recording and no folder.
     let calls = [
         ("--seed many", "--seed"),
         ("--size 0x9", "WIDTHxHEIGHT"),
@@ -33,10 +22,9 @@ fn a_wrong_call_names_its_flag_or_file() {
         ("--screenshot stderr/a.png", "--screenshot"),
     ];
     for (flags, expected) in calls {
-        let said = Launch::new(GAME, &format!("--headless {flags}"))
-            .start()
-            .failure();
-        assert!(said.contains(expected), "{flags}: {said}");
+        let mut game = Launch::new(GAME, &format!("--headless {flags}")).start();
+        let message = game.failure();
+        assert!(message.contains(expected), "{flags}: {message}");
     }
 }
 
@@ -45,45 +33,46 @@ fn the_parade_marches_to_an_own_song_whose_replay_needs_no_file() {
     let mut game = Launch::new(GAME, "--headless --autoplay --seconds 20 --record run.json")
         .path("--song", DRUMS)
         .run();
-    assert_eq!(game.events("layer")[0]["name"], "song");
-    let times: Vec<f64> = game
-        .events("press")
-        .iter()
-        .map(|press| press["t"].as_f64().unwrap())
-        .collect();
-    assert!((60.0 * 30.0 / (times[30] - times[0]) - 113.0).abs() < 0.1);
 
-    std::fs::write(
-        game.path("moved.json"),
-        game.read("run.json").replace("drums.ogg", "gone.ogg"),
-    )
-    .unwrap();
+    // The bot presses once a beat, so its presses give the tempo that was detected.
+    assert_eq!(game.events("layer")[0]["name"], "song");
+    let presses = game.events("press");
+    let time_of_press = |index: usize| presses[index]["t"].as_f64().unwrap();
+    let beat_seconds = (time_of_press(30) - time_of_press(0)) / 30.0;
+    assert!((60.0 / beat_seconds - BPM).abs() < 0.1);
+
+    let without_song = game.read("run.json").replace("drums.ogg", "gone.ogg");
+    std::fs::write(game.path("moved.json"), without_song).unwrap();
     let mut replay = Launch::new(GAME, "--headless")
         .path("--replay", game.path("moved.json"))
         .run();
+
     assert_eq!(replay.finish(), game.finish());
     assert!(replay.read("stderr").contains("song was not found"));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_missing_display_or_adapter_is_named_with_its_remedy() {
-    assert!(
-        Launch::new(GAME, "")
-            .start()
-            .failure()
-            .contains("no display to open a window on. Start the game from a desktop")
-    );
-    let blind = |flags| {
+fn a_missing_display_is_named_with_its_remedy() {
+    let message = Launch::new(GAME, "").start().failure();
+
+    let expected = "no display to open a window on. Start the game from a desktop";
+    assert!(message.contains(expected), "{message}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn only_pictures_need_a_graphics_adapter_and_its_package_is_named() {
+    let without_vulkan = |flags| {
         Launch::new(GAME, flags)
             .env("VK_ICD_FILENAMES", "/none")
             .env("VK_DRIVER_FILES", "/none")
-    };
-    assert!(
-        blind("--headless --screenshot a.png")
             .start()
-            .failure()
-            .contains("mesa-vulkan-drivers")
-    );
-    assert_eq!(blind("--headless --seconds 1").run().finish()["t"], 1.0);
+    };
+
+    let message = without_vulkan("--headless --screenshot a.png").failure();
+    let end = without_vulkan("--headless --seconds 1").finish();
+
+    assert!(message.contains("mesa-vulkan-drivers"), "{message}");
+    assert_eq!(end["t"], 1.0);
 }

@@ -1,148 +1,193 @@
+//! The game in a real window, with real keys and a real sound server.
+
 use crate::GAME;
-use jam_desk::{Desk, Key, Launch, every_game, sleep, wait_for};
+use jam_desk::{Desk, GameLog, Key, Running, Value, every_game, sleep, wait_for, wait_for_some};
+
+/// About one beat, which is as often as the leader can hop.
+const HOP_SECONDS: f64 = 0.5;
+
+/// Hops ahead, heedless of the beat, until the log has one more event of this name.
+fn hop_until(desk: &Desk, game: &mut Running, event: &str) {
+    let count_before = game.count(event);
+    desk.play_until(game, event, |game| {
+        desk.tap(Key::Up);
+        sleep(HOP_SECONDS);
+        game.count(event) > count_before
+    });
+}
+
+fn time_of(event: &Value) -> f64 {
+    event["t"].as_f64().unwrap()
+}
 
 #[test]
-fn real_keys_play_it_to_game_over_and_the_speaker_carries_its_music() {
+fn real_keys_play_it_to_game_over_and_the_device_plays_its_music() {
     let desk = Desk::new(48_000);
-    let (ear, mut game) = (
-        desk.listen(),
-        desk.launch(GAME, "--seed 1 --size 640x360 --record run.json")
-            .start(),
-    );
+    let recorder = desk.listen();
+    let flags = "--seed 1 --size 640x360 --record run.json";
+    let mut game = desk.launch(GAME, flags).start();
+
+    // The title.
     game.wait_for("layer", 1);
-    desk.wait_for_motion();
-    assert_eq!(
-        desk.connections_of(game.id()),
-        2,
-        "keys and picture each need their own"
-    );
-    sleep(2.5);
+    desk.play_until_motion(&mut game);
+    let connections = desk.connections_of(game.id());
+    assert_eq!(connections, 2, "input and drawing each need their own");
+    recorder.wait_for_unbroken_sound(every_game::SECONDS_TO_RECORD);
+
+    // A run, a screenshot of its results, and Alt+F4.
     desk.tap(Key::Space);
-    wait_for("the end of the run", || {
-        desk.tap(Key::Up);
-        sleep(0.5);
-        desk.go_on(&mut game);
-        !game.events("over").is_empty()
-    });
+    hop_until(&desk, &mut game, "over");
     desk.tap(Key::F12);
-    wait_for("the screenshot", || {
-        game.path("data/lemmings-screenshot-1.png").exists()
-    });
+    let screenshot = game.path("data/lemmings-screenshot-1.png");
+    wait_for("the screenshot", || screenshot.exists());
     desk.tap_with_alt(Key::F4);
 
     let rows = game.finish()["score"].as_u64().unwrap();
-    assert!(
-        rows >= 2
-            && game
-                .read("data/bests.toml")
-                .contains(&format!("rows = {rows}.0"))
-    );
-    assert!(game.path("data/last-run.json").exists() && game.path("data/best-rows.json").exists());
-    every_game::replays_what_was_heard(GAME, &mut game, &ear.heard());
+    assert!(rows >= 2);
+    let bests = game.read("data/bests.toml");
+    assert!(bests.contains(&format!("rows = {rows}.0")), "{bests}");
+    assert!(game.path("data/last-run.json").exists());
+    assert!(game.path("data/best-rows.json").exists());
+    every_game::replays_what_was_heard(GAME, &mut game, &recorder.heard());
 }
 
 #[test]
 fn losing_the_focus_or_stalling_pauses_music_and_rules() {
     let desk = Desk::new(44_100);
-    let (ear, mut game) = (
-        desk.listen(),
-        desk.launch(GAME, "--play --practice --size 640x360")
-            .start(),
-    );
-    game.wait_for("layer", 1);
+    let recorder = desk.listen();
+    let flags = "--play --practice --size 640x360";
+    let mut game = desk.launch(GAME, flags).start();
     let window = desk.window();
-    ear.wait_for_sound();
-    desk.steal_focus();
-    let paused = game.wait_for("pause", 1);
-    ear.wait_for_silence();
-    desk.xdotool(&format!("windowactivate --sync {window}"));
-    desk.tap(Key::Escape);
-    assert_eq!(game.wait_for("resume", 1)["t"], paused["t"]);
-    sleep(3.0);
+    desk.play_until_event(&mut game, "layer", 1);
+    desk.play_until(&mut game, "sound", |_| recorder.hears_sound());
 
+    // Without the focus there is no sound, and no game time passes.
+    desk.steal_focus();
+    let pause = wait_for_some("a pause", || game.current_pause());
+    recorder.wait_for_silence();
+    desk.focus(window);
+    let resumes_before = game.count("resume");
+    let resumed_at = desk.tap(Key::Escape);
+    let resume = game.wait_for("resume", resumes_before + 1);
+    assert_eq!(resume["t"], pause["t"]);
+
+    // A press counts only once the count-in is over and the rules run again.
+    hop_until(&desk, &mut game, "press");
     game.signal("STOP");
-    sleep(5.0);
+    // The stall is longer than all the play since the resume, so the game time shows whether the
+    // stall was counted.
+    let seconds_since_resume = resumed_at.elapsed().as_secs_f64();
+    sleep(seconds_since_resume + 0.5);
     game.signal("CONT");
-    assert!(game.wait_for("pause", 2)["t"].as_f64().unwrap() < paused["t"].as_f64().unwrap() + 5.0);
+
+    let pause = wait_for_some("a pause", || game.current_pause());
+    assert!(time_of(&pause) - time_of(&resume) < seconds_since_resume);
 }
 
 #[test]
 fn it_carries_on_through_resizing_minimising_and_full_screen() {
+    const FULL_SCREEN: [usize; 2] = [1600, 900];
     let desk = Desk::new(48_000);
     let mut game = desk.launch(GAME, "--autoplay --size 640x360").start();
     let window = desk.window();
-    for (width, height) in [(1, 1), (300, 500), (800, 200)] {
-        desk.xdotool(&format!(
-            "windowmove {window} 10 10 windowsize {window} {width} {height}"
-        ));
-        wait_for("the new size", || desk.picture().size == [width, height]);
-        sleep(0.3);
+    let wait_for_size = |size| wait_for("a new size", || desk.picture().size == size);
+
+    // The bot presses on every beat, so its next press shows that the game has carried on.
+    for [width, height] in [[1, 1], [300, 500], [800, 200]] {
+        desk.xdotool(&format!("windowmove {window} 10 10"));
+        desk.xdotool(&format!("windowsize {window} {width} {height}"));
+        wait_for_size([width, height]);
+        game.wait_for_next("press");
     }
-    desk.wait_for_motion();
-    desk.xdotool(&format!("windowminimize --sync {window}"));
-    game.wait_for("press", game.events("press").len() + 2);
-    desk.xdotool(&format!("windowactivate --sync {window}"));
-    desk.wait_for_motion();
+    desk.play_until_motion(&mut game);
+
+    desk.minimise(window);
+    game.wait_for_next("press");
+    game.wait_for_next("press");
+    desk.focus(window);
+    desk.play_until_motion(&mut game);
+
     desk.tap_with_alt(Key::Enter);
-    wait_for("full screen", || desk.picture().size == [1600, 900]);
+    wait_for_size(FULL_SCREEN);
     desk.tap(Key::F11);
-    wait_for("a window again", || desk.picture().size == [800, 200]);
+    wait_for_size([800, 200]);
     desk.tap(Key::F11);
+    wait_for_size(FULL_SCREEN);
     desk.tap_with_alt(Key::F4);
+
     game.finish();
-    assert!(
-        game.read("data/settings.toml")
-            .contains("full_screen = true")
-    );
+    let settings = game.read("data/settings.toml");
+    assert!(settings.contains("full_screen = true"), "{settings}");
 }
 
+/// Only a debug build reads `JAM_FAULTS`, which lists faults by the game time at which they strike.
 #[cfg(debug_assertions)]
-#[test]
-fn it_carries_on_through_lost_surfaces_and_devices() {
-    let desk = Desk::new(48_000);
-    let faults = "0.5 outdated-surface, 1 no-size, 1.5 huge-size, 2 lost-surface, 3.5 lost-device";
-    let mut game = desk
-        .launch(GAME, "--autoplay --size 640x360")
-        .env("JAM_FAULTS", faults)
-        .start();
-    wait_for("both losses", || {
-        game.has_ended() || game.read("stderr").matches("Reopening the picture").count() >= 2
-    });
-    game.wait_for("row", 8);
-    desk.wait_for_motion();
-    desk.tap_with_alt(Key::F4);
-    assert!(game.finish()["fps"].as_f64().unwrap() > 0.0);
+mod faults {
+    use crate::GAME;
+    use jam_desk::{Desk, GameLog, Key, Launch, wait_for};
+
+    /// Checks that the game plays and draws on after `faults`, of which `losses` make it reopen its
+    /// surface.
+    fn assert_carries_on(faults: &str, losses: usize) {
+        let desk = Desk::new(48_000);
+        let launch = desk.launch(GAME, "--autoplay --size 640x360");
+        let mut game = launch.env("JAM_FAULTS", faults).start();
+
+        wait_for("every loss", || {
+            game.assert_running();
+            game.read("stderr").matches("Reopening the picture").count() >= losses
+        });
+        game.wait_for_next("row");
+        desk.play_until_motion(&mut game);
+        desk.tap_with_alt(Key::F4);
+
+        assert!(game.finish()["fps"].as_f64().unwrap() > 0.0);
+    }
+
+    #[test]
+    fn it_carries_on_through_bad_sizes_and_lost_surfaces() {
+        let faults =
+            "0.4 outdated-surface, 0.8 no-size, 1.2 huge-size, 1.6 lost-surface, 2 lost-surface";
+        assert_carries_on(faults, 2);
+    }
+
+    /// This is a test of its own, because a slow frame could lose the surface and the device at
+    /// once, which would be one loss.
+    #[test]
+    fn it_carries_on_through_a_lost_device() {
+        assert_carries_on("1 lost-device", 1);
+    }
+
+    #[test]
+    fn a_panic_leaves_its_recording_and_says_where() {
+        const RECORDING: &str = "data/lemmings-crash-1.json";
+        let desk = Desk::new(48_000);
+        // The bot's first two presses are at 2.3 and 2.9 s.
+        let launch = desk.launch(GAME, "--autoplay --size 320x180");
+        let mut game = launch.env("JAM_FAULTS", "3 panic").start();
+
+        let message = game.failure();
+        let replay = Launch::new(GAME, "--headless")
+            .path("--replay", game.path(RECORDING))
+            .run();
+
+        assert!(message.contains(&format!("Its recording is {RECORDING}")));
+        assert!(!game.events("press").is_empty());
+        assert_eq!(replay.events("press"), game.events("press"));
+    }
 }
 
-#[cfg(debug_assertions)]
 #[test]
-fn a_panic_leaves_its_recording_and_says_where() {
-    let desk = Desk::new(48_000);
-    let mut game = desk
-        .launch(GAME, "--autoplay --size 320x180")
-        .env("JAM_FAULTS", "4 panic")
-        .start();
-    assert!(
-        game.failure()
-            .contains("Its recording is data/lemmings-crash-1.json")
-    );
-    let replay = Launch::new(GAME, "--headless")
-        .path("--replay", game.path("data/lemmings-crash-1.json"))
-        .run();
-    assert!(!game.events("press").is_empty() && replay.events("press") == game.events("press"));
-}
-
-#[test]
-fn it_plays_on_with_no_speaker_and_sound_comes_with_one() {
+fn it_plays_on_with_no_audio_device_and_sound_comes_with_one() {
     let desk = Desk::new(48_000);
     desk.unplug();
     let mut game = desk.launch(GAME, "--autoplay --size 320x180").start();
+
     game.wait_for("row", 2);
-    assert!(
-        game.read("stderr").starts_with("No sound") && game.read("stderr").lines().count() == 1,
-        "{}",
-        game.read("stderr")
-    );
+    let messages = game.read("stderr");
+    assert!(messages.starts_with("No sound"), "{messages}");
+    assert_eq!(messages.lines().count(), 1, "{messages}");
+
     desk.plug_in("rate=44100 format=s16le");
     desk.listen().wait_for_sound();
 }

@@ -1,74 +1,115 @@
-//! `cargo xtask test --web` runs these, and they leave screenshots in `target/tmp`.
+//! The browser build in Chromium.
+//!
+//! `cargo xtask test --web` runs these tests. They leave screenshots in `target/tmp`.
 
-use crate::{GAME, size_of};
-use jam_desk::{Browser, Desk, Key, Site, every_game, sleep, wait_for};
+use crate::{GAME, POSTER_SIZE, SETTLE_SECONDS};
+use jam_desk::{Browser, Desk, GameLog, Key, Picture, Site, every_game, wait_for};
 
-const SHOTS: &str = env!("CARGO_TARGET_TMPDIR");
+const SCREENSHOTS: &str = env!("CARGO_TARGET_TMPDIR");
 
 #[test]
 #[ignore = "needs the web zip"]
 fn keys_play_it_in_a_frame_with_sound_and_save_its_poster() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
-    let (ear, mut browser) = (desk.listen(), Browser::new(&desk, &site, ""));
-    browser.emulate([960, 540], 1.0, false);
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
+    let mut browser = Browser::new(&desk, &site, "");
+    browser.emulate_desktop([960, 540]);
     browser.play("seed=1");
-    ear.wait_for_sound();
+    desk.listen().wait_for_sound();
+
+    // A run: straight down to the first pool, and then in circles until the roots dry out.
     browser.tap(Key::Space);
-    browser.play_until("split");
-    browser.screenshot(format!("{SHOTS}/rootscaped-desktop.png"));
-    desk.set_key(Key::Left, true);
-    let height = browser.play_until("over")["height_m"].take();
-    desk.set_key(Key::Left, false);
-    sleep(1.0);
+    desk.play_until_event(&mut browser, "split", 1);
+    browser.screenshot(format!("{SCREENSHOTS}/rootscaped-desktop.png"));
+    desk.hold(Key::Left);
+    let over = desk.play_until_event(&mut browser, "over", 1);
+    desk.release(Key::Left);
+
+    // The poster comes as a download.
+    desk.play_for(&mut browser, SETTLE_SECONDS);
     browser.tap(Key::P);
-    wait_for("the poster", || {
-        browser.download("rootscaped-poster.png").exists()
-    });
-    assert_eq!(
-        size_of(&browser.download("rootscaped-poster.png")),
-        [1400, 2000]
-    );
+    let poster = browser.download("rootscaped-poster.png");
+    wait_for("the poster", || poster.exists());
+    assert_eq!(Picture::read_png(poster).size, POSTER_SIZE);
     browser.assert_clean();
 
+    // The best survives a reload.
     browser.play("");
-    assert!(
-        browser
-            .evaluate("localStorage['rootscaped/bests.toml']")
-            .as_str()
-            .unwrap()
-            .contains(&format!("height = {height}"))
-    );
+    let bests = browser.stored("rootscaped/bests.toml");
+    let height = &over["height_m"];
+    assert!(bests.contains(&format!("height = {height}")), "{bests}");
+
     every_game::replays_alike_in_a_browser(GAME, &site, &mut browser);
+}
+
+/// The actions that were pressed in a recording, in order.
+fn presses_in(recording: &str) -> Vec<&'static str> {
+    // A recording has `{"press":N}` for the game's action number N.
+    const ACTIONS: [&str; 4] = ["left", "right", "boost", "continue"];
+    let mut presses = Vec::new();
+    for rest in recording.split(r#"{"press":"#).skip(1) {
+        let number: usize = rest[..1].parse().unwrap();
+        presses.push(ACTIONS[number]);
+    }
+    presses
+}
+
+/// Slides one finger over the right, the middle and the left third of the screen.
+///
+/// A pause makes the game forget the finger, so this tries again until there was none.
+fn slide_from_right_to_left(desk: &Desk, browser: &mut Browser) {
+    // A touch at the edge cannot choose anything if a stall has opened the pause menu.
+    const RIGHT: [f64; 2] = [0.9, 0.8];
+    const MIDDLE: [f64; 2] = [0.5, 0.8];
+    const LEFT: [f64; 2] = [0.1, 0.8];
+    const NEXT_FRAME: &str = "new Promise((resolve) => frames[0].requestAnimationFrame(resolve))";
+    desk.play_until(browser, "a slide with no pause", |browser| {
+        let pauses_before = browser.count("pause");
+        // Resuming takes a key, which hides the touch controls until the frame after a touch.
+        browser.touch(RIGHT);
+        browser.evaluate(NEXT_FRAME);
+        browser.swipe(&[RIGHT, MIDDLE, LEFT]);
+        browser.evaluate(NEXT_FRAME);
+        browser.count("pause") == pauses_before && browser.current_pause().is_none()
+    });
 }
 
 #[test]
 #[ignore = "needs the web zip"]
 fn fingers_steer_and_speed_up_on_a_phone_either_way_up() {
-    let (desk, site) = (Desk::new(48_000), Site::of(GAME));
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
-    browser.emulate([300, 600], 2.0, true);
-    browser.play("seed=1");
+    browser.emulate_phone([300, 600]);
+    // A Zen run lasts until the player ends it, however slow the test is.
+    browser.play("seed=1&zen");
     browser.wait_for("layer", 1);
-    browser.swipe([0.5, 0.2], [0.5, 0.2]);
-    browser.play_until("split");
-    browser.screenshot(format!("{SHOTS}/rootscaped-phone.png"));
-    browser.emulate([600, 300], 2.0, true);
-    sleep(0.7);
-    browser.go_on();
-    browser.touch("touchStart", Some([0.9, 0.8]));
-    browser.touch("touchMove", Some([0.5, 0.8]));
-    browser.touch("touchMove", Some([0.1, 0.8]));
-    browser.screenshot(format!("{SHOTS}/rootscaped-phone-sideways.png"));
-    browser.play_until("over");
-    browser.touch("touchEnd", None);
-    let run = browser.evaluate("localStorage['rootscaped/last-run.json']");
-    let presses: Vec<&str> = run
-        .as_str()
-        .unwrap()
-        .split(r#"{"press":"#)
-        .skip(1)
-        .map(|rest| &rest[..1])
-        .collect();
-    // Continue, Right, Boost and Left, by their places among the actions.
-    assert_eq!(presses, ["3", "1", "2", "0"]);
+
+    browser.touch([0.5, 0.2]);
+    desk.play_until_event(&mut browser, "split", 1);
+    browser.screenshot(format!("{SCREENSHOTS}/rootscaped-phone.png"));
+
+    browser.emulate_phone([600, 300]);
+    desk.play_until(&mut browser, "a wide frame", |browser| {
+        browser.canvas_width() == Some(1200)
+    });
+    slide_from_right_to_left(&desk, &mut browser);
+    browser.screenshot(format!("{SCREENSHOTS}/rootscaped-phone-sideways.png"));
+
+    // Ending the run stores its recording.
+    desk.play_until(&mut browser, "the end of the run", |browser| {
+        browser.tap(Key::Space);
+        browser.count("over") > 0
+    });
+    let recording = browser.stored("rootscaped/last-run.json");
+    let mut presses = presses_in(&recording);
+    presses.dedup();
+    if browser.count("pause") == 0 {
+        assert_eq!(presses, ["continue", "right", "boost", "left", "continue"]);
+    } else {
+        // Slides that a pause cut short come in between.
+        assert_eq!(presses[0], "continue");
+        let last_presses = ["right", "boost", "left", "continue"];
+        assert!(presses.ends_with(&last_presses), "{presses:?}");
+    }
 }

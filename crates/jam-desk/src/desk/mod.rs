@@ -1,0 +1,83 @@
+//! A screen, a keyboard and an audio device that belong to one test.
+
+mod audio;
+mod keyboard;
+mod playing;
+mod recorder;
+mod screen;
+mod servers;
+
+pub use keyboard::Key;
+pub use recorder::{Heard, Recorder};
+
+use crate::launch::Launch;
+use crate::process::Process;
+use servers::Environment;
+use std::fs::File;
+use std::path::Path;
+use std::process::Command;
+use tempfile::TempDir;
+use x11rb::rust_connection::RustConnection;
+
+/// A private desktop: an X server, a window manager and a sound server.
+///
+/// Only one exists on the machine at a time, since games that share two cores would stall each
+/// other.
+pub struct Desk {
+    x11: RustConnection,
+    environment: Environment,
+    // Fields are dropped in this order: the clients of the X server go before it, and the folder
+    // and the lock go last.
+    _pulseaudio: Process,
+    _openbox: Process,
+    _xvfb: Process,
+    _folder: TempDir,
+    _lock: File,
+}
+
+impl Desk {
+    /// Waits for any other desk to end, and starts one whose audio device runs at `sample_rate`.
+    pub fn new(sample_rate: u32) -> Self {
+        // A lock on the system's temporary folder holds across processes, and leaves no file.
+        let lock = File::open(std::env::temp_dir()).unwrap();
+        lock.lock().unwrap();
+
+        let folder = TempDir::new().unwrap();
+        let mut environment = Environment::new(folder.path());
+        let xvfb = environment.start_xvfb();
+        // Xvfb ends when its last client leaves, so this connection comes first and stays.
+        let (x11, _) = x11rb::connect(Some(environment.display())).unwrap();
+        let desk = Self {
+            x11,
+            _pulseaudio: environment.start_pulseaudio(),
+            _openbox: environment.start_openbox(),
+            _xvfb: xvfb,
+            environment,
+            _folder: folder,
+            _lock: lock,
+        };
+        desk.plug_in(&format!("rate={sample_rate} format=float32le"));
+        desk
+    }
+
+    /// A command that runs on this desk.
+    pub fn command(&self, program: &str) -> Command {
+        self.environment.command(program)
+    }
+
+    /// A game to run on this desk. `flags` are split at spaces.
+    pub fn launch(&self, program: impl AsRef<Path>, flags: &str) -> Launch {
+        let mut launch = Launch::new(program, flags);
+        for (name, value) in self.environment.variables() {
+            launch = launch.env(name, value);
+        }
+        launch
+    }
+
+    /// Runs a tool to its end, which must be a success. `arguments` are split at spaces.
+    #[track_caller]
+    fn run(&self, program: &str, arguments: &str) {
+        let has_succeeded = self.environment.succeeds(program, arguments);
+        assert!(has_succeeded, "{program} {arguments} failed");
+    }
+}
