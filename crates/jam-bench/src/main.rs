@@ -8,7 +8,7 @@ fn main() -> std::process::ExitCode {
     return sections::main();
     #[cfg(not(target_os = "linux"))]
     {
-        eprintln!("error: the benchmarks need Linux, for a screen and a speaker of their own.");
+        eprintln!("error: the benchmarks need Linux, for a private screen and audio device.");
         std::process::ExitCode::FAILURE
     }
 }

@@ -49,7 +49,7 @@ fn replace_audio_device(desk: &Desk) {
     player.kill().unwrap();
     player.wait().unwrap();
     row(
-        "A new speaker in mid-song, worst of four: wait for sound, error of place",
+        "Changing the audio device, worst of four: silence, error in song position",
         format!("{:.1} s, {:.1} ms", largest(waits), largest(errors_ms)),
         "",
     );

@@ -33,7 +33,7 @@ fn measure_scheduling() {
     let ours = largest([1, 7, 512, 8192].map(our_scheduling_error));
     let kira = kiras_scheduling_error();
     row(
-        "A sound scheduled on a beat: worst error in an hour, blocks of 1 to 8,192",
+        "A sound scheduled on a beat: worst error in an hour, buffers of 1 to 8,192",
         format!("{ours:.2} frames"),
         format!("kira {kira:.0} frames"),
     );
@@ -148,7 +148,7 @@ fn measure_voices() {
         oddio / ours
     );
     row(
-        "Mixing 64 stereo voices, for each voice and frame",
+        "Mixing 64 stereo voices, per voice and frame",
         format!("{ours:.2} ns"),
         peers,
     );
@@ -266,7 +266,7 @@ fn measure_pauses() {
     let ours_ms = (our_time_at_marker(&music) - MARKER_SECONDS).abs() * 1e3;
     let kira_ms = (kiras_time_at_marker(&music) - MARKER_SECONDS).abs() * 1e3;
     row(
-        "Music against clock after 1,000 pauses",
+        "Drift between music and clock after 1,000 pauses",
         format!("{ours_ms:.2} ms"),
         format!("kira's defaults {kira_ms:.0} ms"),
     );

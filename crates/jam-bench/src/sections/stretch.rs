@@ -38,13 +38,13 @@ pub fn run() {
     let ours = measure(stretch_with_ours, &music);
     let peer = measure(stretch_with_timestretch, &music);
     let compare = |what, ours, peer| row(what, ours, format!("timestretch {peer}"));
-    let what = "Hits against the beat at speeds 1.0 to 2.0: p95, worst";
+    let what = "Timing error of the beeps at speeds 1.0 to 2.0: p95, worst";
     compare(what, ours.hit_errors, peer.hit_errors);
-    let what = "Hits doubled or lost, of 1,199";
+    let what = "Beeps doubled or lost, of 1,199";
     compare(what, ours.faulty_hits, peer.faulty_hits);
-    let what = "Worst error of pitch";
+    let what = "Worst pitch error";
     compare(what, ours.pitch_error, peer.pitch_error);
-    let what = "Share of a core, at the dearest speed";
+    let what = "CPU load on one core, at the most expensive speed";
     compare(what, ours.core_share, peer.core_share);
 }
 
