@@ -5,6 +5,7 @@ use crate::actions::Act;
 use crate::rules::Lemmings;
 use crate::rules::run::Run;
 use jam_engine::prelude::*;
+use std::ops::Range;
 
 const NOVICE: Skill = Skill {
     scatter: Seconds(0.07),
@@ -99,11 +100,10 @@ fn idler(game: &Lemmings, hands: &mut Hands<Act>) {
     }
 }
 
-#[test]
-fn the_flawless_bot_gathers_a_full_band_and_lives_past_double_speed() {
+fn assert_flawless_bot_thrives(seeds: Range<u64>) {
     // The song's 64 beats reach double speed after ten loops.
     let has_played_12_loops = |run: &Run| run.settled.beat > 64 * 12;
-    for seed in 0..60 {
+    for seed in seeds {
         let sim = play(seed, Marcher::new(Skill::FLAWLESS, 0), has_played_12_loops);
 
         let run = run_of(sim.game());
@@ -114,19 +114,34 @@ fn the_flawless_bot_gathers_a_full_band_and_lives_past_double_speed() {
 }
 
 #[test]
-fn runs_last_as_designed_and_nothing_pays_like_keeping_time() {
-    let novice = medians("Novice", |seed| Marcher::new(NOVICE, seed));
-    let good = medians("Good player", |seed| Marcher::new(GOOD, seed));
-    let off_beat = medians("Good player who ignores the beat", |seed| {
-        Marcher::new(IGNORES_THE_BEAT, seed)
-    });
-    let mashing = medians("Mashing keys", masher);
-    let idling = medians("Keeping time in the first meadow", |_| idler);
+fn the_flawless_bot_gathers_a_full_band_and_lives_past_double_speed() {
+    assert_flawless_bot_thrives(0..2);
+}
 
-    assert!((30.0..=60.0).contains(&novice.seconds));
-    assert!((120.0..=240.0).contains(&good.seconds));
-    for shortcut in [off_beat, mashing, idling] {
-        assert!(shortcut.rows < novice.rows / 2.0);
-        assert!(shortcut.points < novice.points / 4.0);
+/// These play many whole runs, so the quick tests leave them out.
+mod sweeps {
+    use super::*;
+
+    #[test]
+    fn the_flawless_bot_thrives_on_58_more_seeds() {
+        assert_flawless_bot_thrives(2..60);
+    }
+
+    #[test]
+    fn runs_last_as_designed_and_nothing_pays_like_keeping_time() {
+        let novice = medians("Novice", |seed| Marcher::new(NOVICE, seed));
+        let good = medians("Good player", |seed| Marcher::new(GOOD, seed));
+        let off_beat = medians("Good player who ignores the beat", |seed| {
+            Marcher::new(IGNORES_THE_BEAT, seed)
+        });
+        let mashing = medians("Mashing keys", masher);
+        let idling = medians("Keeping time in the first meadow", |_| idler);
+
+        assert!((30.0..=60.0).contains(&novice.seconds));
+        assert!((120.0..=240.0).contains(&good.seconds));
+        for shortcut in [off_beat, mashing, idling] {
+            assert!(shortcut.rows < novice.rows / 2.0);
+            assert!(shortcut.points < novice.points / 4.0);
+        }
     }
 }

@@ -92,25 +92,30 @@ fn good_but_always_boosting(seed: u64) -> impl Bot<Rootscaped> {
     }
 }
 
-#[test]
-fn no_hands_last_seconds_a_novice_a_minute_and_no_held_key_pays() {
-    let idle = measure("No hands", |_| do_nothing);
-    let novice = measure("Novice", |seed| Gardener::new(NOVICE, seed));
-    let turning = measure("Holding a turn", |_| holding(Act::Left));
-    let boosting = measure("Holding Up", |_| holding(Act::Boost));
+/// These play many whole runs, so the quick tests leave them out.
+mod sweeps {
+    use super::*;
 
-    assert!(idle.median_seconds < 25.0);
-    assert!((45.0..=80.0).contains(&novice.median_seconds));
-    assert!(turning.median_height < idle.median_height);
-    assert!(boosting.median_height <= idle.median_height);
-}
+    #[test]
+    fn no_input_lasts_seconds_a_novice_a_minute_and_no_held_key_pays() {
+        let idle = measure("No input", |_| do_nothing);
+        let novice = measure("Novice", |seed| Gardener::new(NOVICE, seed));
+        let turning = measure("Holding a turn", |_| holding(Act::Left));
+        let boosting = measure("Holding Up", |_| holding(Act::Boost));
 
-#[test]
-fn a_good_player_lasts_three_to_four_minutes_and_does_worse_by_always_speeding() {
-    let good = measure("Good player", |seed| Gardener::new(Skill::GOOD, seed));
-    let hasty = measure("Good player who holds Up", good_but_always_boosting);
+        assert!(idle.median_seconds < 25.0);
+        assert!((45.0..=80.0).contains(&novice.median_seconds));
+        assert!(turning.median_height < idle.median_height);
+        assert!(boosting.median_height <= idle.median_height);
+    }
 
-    assert!((180.0..=240.0).contains(&good.median_seconds));
-    assert!(good.thriving_share >= 0.9);
-    assert!(hasty.median_height < 0.8 * good.median_height);
+    #[test]
+    fn a_good_player_lasts_three_to_four_minutes_and_does_worse_by_always_speeding() {
+        let good = measure("Good player", |seed| Gardener::new(Skill::GOOD, seed));
+        let hasty = measure("Good player who holds Up", good_but_always_boosting);
+
+        assert!((180.0..=240.0).contains(&good.median_seconds));
+        assert!(good.thriving_share >= 0.9);
+        assert!(hasty.median_height < 0.8 * good.median_height);
+    }
 }

@@ -6,6 +6,7 @@ use crate::rules::board::{Board, START};
 use crate::rules::lane::Ground;
 use crate::rules::movement::land;
 use crate::tuning::OwlNumbers;
+use std::ops::Range;
 
 const GOAL_ROW: i32 = 300;
 /// Positions that are more than this many rows behind the furthest are given up.
@@ -104,9 +105,8 @@ fn trace_back(history: &[Vec<Position>]) -> Vec<Act> {
     moves
 }
 
-#[test]
-fn a_solver_crosses_300_rows_of_1000_seeds() {
-    for seed in 0..1000 {
+fn assert_solver_crosses(seeds: Range<u64>) {
+    for seed in seeds {
         // The top speed takes the fewest ticks. With no followers, no traffic brakes.
         let mut sim = Sim::new(Lemmings::default(), seed)
             .skipping_title()
@@ -125,5 +125,17 @@ fn a_solver_crosses_300_rows_of_1000_seeds() {
 
         assert_eq!(scene.run().rows, GOAL_ROW, "seed {seed}");
         assert_eq!(scene.run().end, None, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_solver_crosses_300_rows_of_20_seeds() {
+    assert_solver_crosses(0..20);
+}
+
+mod sweeps {
+    #[test]
+    fn a_solver_crosses_300_rows_of_980_more_seeds() {
+        super::assert_solver_crosses(20..1000);
     }
 }

@@ -9,6 +9,7 @@ use crate::rules::run::Run;
 use crate::rules::tip::{Steering, Stride, Tip};
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
+use std::ops::Range;
 
 /// How far a tip gets on one fill of water: 8 seconds at 7 u a second.
 const ONE_FILL: f32 = 56.0;
@@ -81,11 +82,10 @@ impl Pilot {
     }
 }
 
-#[test]
-fn from_every_pool_of_1000_seeds_a_steered_tip_reaches_a_deeper_one_on_one_fill() {
+fn assert_every_pool_has_a_way_on(seeds: Range<u64>) {
     let numbers = new_sim().context().tuning::<Numbers>();
     let pilot = Pilot::new(&numbers);
-    for seed in 0..1000 {
+    for seed in seeds {
         let earth = Earth::new(seed, &numbers);
         for &pool in &earth.pools {
             let goals = earth.next_goals(pool, ONE_FILL);
@@ -94,6 +94,18 @@ fn from_every_pool_of_1000_seeds_a_steered_tip_reaches_a_deeper_one_on_one_fill(
                 .any(|&goal| pilot.reaches(pool.center, goal, &earth));
             assert!(has_way_on, "seed {seed}: no way on from {pool:?}");
         }
+    }
+}
+
+#[test]
+fn from_every_pool_of_20_seeds_a_steered_tip_reaches_a_deeper_one_on_one_fill() {
+    assert_every_pool_has_a_way_on(0..20);
+}
+
+mod sweeps {
+    #[test]
+    fn every_pool_of_980_more_seeds_has_a_way_on() {
+        super::assert_every_pool_has_a_way_on(20..1000);
     }
 }
 
