@@ -18,6 +18,9 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests build the release's programs from the history.
+          fetch-depth: 0
       - run: rustup toolchain install 1.95 --profile minimal --no-self-update
       - run: rustup default 1.95
       - run: cargo xtask test
@@ -36,6 +39,9 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests build the release's programs from the history.
+          fetch-depth: 0
       - run: cargo xtask test --web
       - uses: actions/upload-artifact@v4
         with:

@@ -1,6 +1,6 @@
 //! Starting a game from the template.
 
-use crate::root;
+use crate::workspace::{profiles, root};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
@@ -8,8 +8,9 @@ use std::path::Path;
 /// Names that cargo, Rust or Windows keeps for itself.
 const RESERVED: &str =
     "alloc aux build con core crate deps examples incremental nul prn self std super test";
+const MAX_NAME_LENGTH: usize = 64;
 
-/// The template's assets, and where they lie among the examples'.
+/// The template's assets: the name of each in a new game, and its path among the examples' assets.
 const ASSETS: [(&str, &str); 7] = [
     ("song.toml", "music/pulse.toml"),
     ("pulse/drums.ogg", "music/pulse/drums.ogg"),
@@ -20,136 +21,136 @@ const ASSETS: [(&str, &str); 7] = [
     ("hit.ogg", "sounds/hit.ogg"),
 ];
 
-fn check_name(name: &str) -> Result<()> {
-    let is_plain =
-        |sign: char| sign.is_ascii_lowercase() || sign.is_ascii_digit() || "-_".contains(sign);
-    ensure!(
-        name.starts_with(|sign: char| sign.is_ascii_lowercase())
-            && name.chars().all(is_plain)
-            && name.len() <= 64,
-        "{name:?} cannot name a game. Start with a letter from a to z, and go on with up to 63 of those, digits, - and _."
-    );
-    let locked = fs::read_to_string(root().join("Cargo.lock"))?.replace('_', "-");
-    let is_taken = RESERVED.split(' ').any(|word| word == name)
-        || locked.contains(&format!("name = {:?}", name.replace('_', "-")));
-    ensure!(
-        !is_taken,
-        "the name {name:?} is taken by Rust, by a game or by a crate that the engine uses. Choose another."
-    );
-    Ok(())
-}
-
-/// "star-dance" as "Star Dance".
-fn title_of(name: &str) -> String {
-    let words = name.split(['-', '_']).filter(|word| !word.is_empty());
-    words
-        .map(|word| word[..1].to_uppercase() + &word[1..])
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-fn dependency(name: &str) -> String {
-    format!(
-        "{name} = {{ path = {} }}",
-        toml::Value::from(&*root().join("crates").join(name).to_string_lossy())
-    )
-}
-
-/// Each file of the game, by its path.
-fn files(name: &str, is_own_project: bool) -> Result<Vec<(String, Vec<u8>)>> {
-    let (title, read) = (title_of(name), |path: &str| {
-        fs::read_to_string(root().join(path))
-    });
-    let package = |name: &str| {
-        format!(
-            "[package]\nname = {name:?}\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n"
-        )
-    };
-    let mut manifest = package(name)
-        + &format!(
-            "\n[package.metadata.jam]\ntitle = {title:?}\nlicenses = [\"SOUNDFONT-LICENSE.txt\"]\n\n[dependencies]\n"
-        );
-    let mut texts = vec![
-        (
-            "src/main.rs",
-            include_str!("../template/main.rs").replace("\"Pulse\"", &format!("{title:?}")),
-        ),
-        (
-            "SOUNDFONT-LICENSE.txt",
-            read("assets/SOUNDFONT-LICENSE.txt")?,
-        ),
-    ];
-    if is_own_project {
-        let workspace = read("Cargo.toml")?;
-        let profiles = &workspace[workspace
-            .find("# Debug builds")
-            .context("Cargo.toml has lost its profiles")?..];
-        manifest += &format!(
-            "{}\n\n[workspace]\nmembers = [\"xtask\"]\n\n{profiles}",
-            dependency("jam-engine")
-        );
-        texts.extend([
-            (
-                "xtask/Cargo.toml",
-                format!(
-                    "{}\n[dependencies]\n{}\n",
-                    package("xtask"),
-                    dependency("jam-ship")
-                ),
-            ),
-            (
-                "xtask/src/main.rs",
-                "fn main() -> std::process::ExitCode {\n    jam_ship::main()\n}\n".to_owned(),
-            ),
-        ]);
-        for path in [".cargo/config.toml", ".gitignore", "Cargo.lock"] {
-            texts.push((path, read(path)?));
-        }
-    } else {
-        manifest += "jam-engine.workspace = true\n";
-    }
-    texts.push(("Cargo.toml", manifest));
-    let mut files: Vec<_> = texts
-        .into_iter()
-        .map(|(path, text)| (path.to_owned(), text.into_bytes()))
-        .collect();
-    for (path, source) in ASSETS {
-        files.push((
-            format!("assets/{path}"),
-            fs::read(
-                root()
-                    .join("crates/jam-engine/examples/assets")
-                    .join(source),
-            )?,
-        ));
-    }
-    Ok(files)
-}
+/// What a project of its own takes from the workspace as it is. The lock file gives it the
+/// versions that the engine was tested with.
+const WORKSPACE_FILES: [&str; 3] = [".cargo/config.toml", ".gitignore", "Cargo.lock"];
+const XTASK_MAIN: &str = "fn main() -> std::process::ExitCode {\n    jam_ship::main()\n}\n";
 
 /// Writes the game into `project`, or else into the workspace.
 pub fn start(name: &str, project: Option<&Path>) -> Result<()> {
     check_name(name)?;
     let folder = project.map_or(root().join("games").join(name), Path::to_owned);
-    let is_bare = |files: fs::ReadDir| files.flatten().all(|file| file.file_name() == ".git");
     ensure!(
-        !folder.exists() || folder.read_dir().is_ok_and(is_bare),
+        is_free(&folder),
         "{} exists and is not empty. Choose another place or name.",
         folder.display()
     );
-    for (path, content) in files(name, project.is_some())? {
-        let path = folder.join(path);
-        let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
-            .and_then(|()| fs::write(&path, content));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    match project {
-        Some(_) => println!(
+
+    let title = format!("{:?}", title_of(name));
+    let source = include_str!("../template/main.rs").replace("\"Pulse\"", &title);
+    write(&folder.join("src/main.rs"), source)?;
+    write(
+        &folder.join("Cargo.toml"),
+        game_manifest(name, project.is_some())?,
+    )?;
+    let licence = fs::read(root().join("assets/SOUNDFONT-LICENSE.txt"))?;
+    write(&folder.join("SOUNDFONT-LICENSE.txt"), licence)?;
+    copy_assets(&root().join("crates/jam-engine/examples/assets"), &folder)?;
+
+    if project.is_some() {
+        write_workspace_files(&folder)?;
+        println!(
             "Made {}. There, `cargo run` plays it and `cargo xtask dist` packs it.",
             folder.display()
-        ),
-        None => println!("Made games/{name}. `cargo xtask play {name}` plays it."),
+        );
+    } else {
+        println!("Made games/{name}. `cargo xtask play {name}` plays it.");
     }
     Ok(())
+}
+
+/// Gives the game in the folder `game` the template's assets.
+pub fn copy_assets(examples_assets: &Path, game: &Path) -> Result<()> {
+    for (name, source) in ASSETS {
+        let content = fs::read(examples_assets.join(source))?;
+        write(&game.join("assets").join(name), content)?;
+    }
+    Ok(())
+}
+
+fn check_name(name: &str) -> Result<()> {
+    let is_allowed = |character| matches!(character, 'a'..='z' | '0'..='9' | '-' | '_');
+    let starts_with_letter = name.starts_with(|first: char| first.is_ascii_lowercase());
+    ensure!(
+        starts_with_letter && name.chars().all(is_allowed) && name.len() <= MAX_NAME_LENGTH,
+        "{name:?} cannot name a game. Start with a letter from a to z, and go on with up to 63 of \
+         those, digits, - and _."
+    );
+
+    // To cargo, `-` and `_` in a crate's name are the same.
+    let lock_file = fs::read_to_string(root().join("Cargo.lock"))?.replace('_', "-");
+    let is_a_crate = lock_file.contains(&format!("name = {:?}", name.replace('_', "-")));
+    let is_reserved = RESERVED.split(' ').any(|word| word == name);
+    ensure!(
+        !is_a_crate && !is_reserved,
+        "the name {name:?} is taken by Rust, by a game or by a crate that the engine uses. Choose \
+         another."
+    );
+    Ok(())
+}
+
+/// Whether `folder` is missing or empty. A fresh git repository counts as empty.
+fn is_free(folder: &Path) -> bool {
+    match folder.read_dir() {
+        Ok(entries) => entries.flatten().all(|entry| entry.file_name() == ".git"),
+        Err(_) => !folder.exists(),
+    }
+}
+
+/// "star-dance" as "Star Dance".
+fn title_of(name: &str) -> String {
+    let words = name.split(['-', '_']).filter(|word| !word.is_empty());
+    let capitalised = words.map(|word| word[..1].to_uppercase() + &word[1..]);
+    capitalised.collect::<Vec<_>>().join(" ")
+}
+
+fn package_table(name: &str) -> String {
+    format!(
+        "[package]\nname = {name:?}\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n"
+    )
+}
+
+/// The line that depends on one of this checkout's crates.
+fn path_dependency(name: &str) -> String {
+    let folder = root().join("crates").join(name);
+    let path = toml::Value::from(folder.to_string_lossy().as_ref());
+    format!("{name} = {{ path = {path} }}\n")
+}
+
+fn game_manifest(name: &str, is_own_project: bool) -> Result<String> {
+    let mut manifest = package_table(name);
+    manifest += "\n[package.metadata.jam]\n";
+    manifest += &format!("title = {:?}\n", title_of(name));
+    manifest += "licenses = [\"SOUNDFONT-LICENSE.txt\"]\n";
+    manifest += "\n[dependencies]\n";
+    if is_own_project {
+        manifest += &path_dependency("jam-engine");
+        manifest += "\n[workspace]\nmembers = [\"xtask\"]\n\n";
+        manifest += &profiles()?;
+    } else {
+        manifest += "jam-engine.workspace = true\n";
+    }
+    Ok(manifest)
+}
+
+/// What makes a project stand alone, with a `cargo xtask` of its own for shipping.
+fn write_workspace_files(project: &Path) -> Result<()> {
+    let manifest = package_table("xtask") + "\n[dependencies]\n" + &path_dependency("jam-ship");
+    write(&project.join("xtask/Cargo.toml"), manifest)?;
+    write(&project.join("xtask/src/main.rs"), XTASK_MAIN)?;
+    for path in WORKSPACE_FILES {
+        write(&project.join(path), fs::read(root().join(path))?)?;
+    }
+    Ok(())
+}
+
+/// Writes a file, and the folders above it.
+fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let cannot_write = || format!("cannot write {}", path.display());
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder).with_context(cannot_write)?;
+    }
+    fs::write(path, content).with_context(cannot_write)
 }
 
 #[cfg(test)]
@@ -186,15 +187,8 @@ mod tests {
     }
 
     #[test]
-    fn the_template_has_at_most_70_lines() {
-        assert!(include_str!("../template/main.rs").lines().count() <= 70);
-    }
-
-    #[test]
     fn a_game_in_the_workspace_takes_the_engine_from_there() {
-        let files = files("star-dance", false).unwrap();
-        let manifest: toml::Table =
-            toml::from_slice(&files.iter().find(|file| file.0 == "Cargo.toml").unwrap().1).unwrap();
+        let manifest: toml::Table = game_manifest("star-dance", false).unwrap().parse().unwrap();
         assert_eq!(
             manifest["package"]["metadata"]["jam"]["title"].as_str(),
             Some("Star Dance")

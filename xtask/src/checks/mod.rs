@@ -1,0 +1,122 @@
+//! All that `cargo xtask test` runs.
+//!
+//! Tests with a window or a browser mostly wait for game time to pass, and compiling has moments
+//! with one busy core. So the order below always keeps two things going.
+
+mod background;
+mod examples;
+mod new_game;
+mod outside;
+mod release;
+
+use crate::system::{self, Need};
+use crate::workspace::{self, built, cargo, command};
+use anyhow::Result;
+use background::Background;
+use std::time::Instant;
+
+/// How much to check.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// The lints, and the tests that take no more than a moment.
+    Quick,
+    Native,
+    NativeAndWeb,
+}
+
+/// The crates that also work with their device left out.
+const CORES: &str = "--package jam-mixer --package jam-trail --no-default-features";
+/// The modules of tests that the quick run leaves out: they play in real time, or many games.
+const SLOW_MODULES: [&str; 3] = ["window::", "speaker::", "sweeps::"];
+
+pub fn run(scope: Scope) -> Result<()> {
+    let mut needs = vec![Need::Building, Need::Drawing];
+    if scope != Scope::Quick {
+        needs.extend([Need::Windows, Need::Desk]);
+    }
+    if scope == Scope::NativeAndWeb {
+        needs.push(Need::Browser);
+    }
+    stage("Set-up", || {
+        system::install(&needs)?;
+        system::install_linters()
+    })?;
+    stage("Format", || run_cargo("fmt --all --check"))?;
+    match scope {
+        Scope::Quick => quick()?,
+        Scope::Native => {
+            native_tests()?;
+            builds_and_lints()?;
+        }
+        Scope::NativeAndWeb => native_and_web()?,
+    }
+    println!("\nAll passed.");
+    Ok(())
+}
+
+fn quick() -> Result<()> {
+    stage("Clippy", || {
+        run_cargo("clippy --locked --all-targets -- -D warnings")
+    })?;
+    stage("Quick tests", || {
+        let mut tests = cargo("test --no-fail-fast --tests --");
+        for module in SLOW_MODULES {
+            tests.args(["--skip", module]);
+        }
+        workspace::run(&mut tests)
+    })
+}
+
+fn native_and_web() -> Result<()> {
+    stage("The packaging", || run_cargo("build --package jam-ship"))?;
+    let jam_ship = built("jam-ship")?;
+    let zips = Background::when_idle(command(&jam_ship).args(["dist", "--web"]))?;
+    native_tests()?;
+    stage("The web zips", || zips.finish())?;
+
+    let browser = "test --no-fail-fast --tests -- --ignored browser::";
+    let browser_tests = Background::cargo_test(&mut cargo(browser))?;
+    // From here on the tests matter more: a page that gets no processor pauses its game.
+    background::lower_own_priority();
+    builds_and_lints()?;
+    stage("Clippy for the browser", || {
+        workspace::run(command(&jam_ship).args(["check", "--web"]))
+    })?;
+    stage("Browser tests", || browser_tests.finish())
+}
+
+fn native_tests() -> Result<()> {
+    stage("Tests", || {
+        run_cargo("test --no-fail-fast")?;
+        // Apart, so that each is built with the features that it is run with.
+        run_cargo("test --package xtask")?;
+        run_cargo("test --package jam-ship")
+    })?;
+    stage("Examples", examples::run_all)
+}
+
+fn builds_and_lints() -> Result<()> {
+    stage("Clippy", || {
+        run_cargo("clippy --locked --workspace --all-targets -- -D warnings")?;
+        run_cargo(&format!("clippy {CORES} -- -D warnings"))
+    })?;
+    stage("Docs", || {
+        let mut rustdoc = cargo("doc --workspace --no-deps --lib");
+        workspace::run(rustdoc.env("RUSTDOCFLAGS", "-D warnings"))
+    })?;
+    stage("A new game", new_game::check)?;
+    stage("The release's programs", release::check)
+}
+
+fn run_cargo(arguments: &str) -> Result<()> {
+    workspace::run(&mut cargo(arguments))
+}
+
+/// Does `work` under a heading, and says how long it took.
+fn stage(name: &str, work: impl FnOnce() -> Result<()>) -> Result<()> {
+    println!("\n==== {name}");
+    let began = Instant::now();
+    work()?;
+    println!("==== {name}: done in {} s", began.elapsed().as_secs());
+    Ok(())
+}
