@@ -3,7 +3,7 @@
 use crate::shell::Shell;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_draw::Rect;
-use jam_sim::{Action, Context, Device, Tuning};
+use jam_sim::{Action, Context, Device, MusicStatus, Tuning};
 use std::sync::Arc;
 
 /// What drawing can read besides the game: the time and beat being shown, the player's settings
@@ -41,6 +41,12 @@ impl View<'_> {
     /// Where the current song's beats fall.
     pub fn tempo(&self) -> &TempoMap {
         self.context.tempo()
+    }
+
+    /// What the music is doing at the time being shown, and what is planned: the section, the bar,
+    /// the layers and the next section.
+    pub fn music(&self) -> MusicStatus<'_> {
+        self.context.music_at(self.time)
     }
 
     /// The game's tuning. See [`Context::tuning`].

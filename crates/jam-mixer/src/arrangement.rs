@@ -4,7 +4,7 @@ use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 /// A manifest's `[swaps]` table. A swap brings a random layer in, and may take another one out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Swaps {
     /// The lowest progress at which a swap can happen. At least 1.
     pub from: u32,
@@ -43,14 +43,18 @@ fn pick(layers: &[usize], rng: &mut impl Rng) -> usize {
 /// Brings a song's layers in and out as a game's progress rises and falls, by the thresholds in its
 /// manifest. Past the last threshold it can keep the mix fresh with random swaps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    try_from = "crate::stored::Arrangement",
+    into = "crate::stored::Arrangement"
+)]
 pub struct Arrangement {
     /// The progress at which each layer enters; `None` for one that only a swap brings in.
-    thresholds: Vec<Option<u32>>,
-    swaps: Option<Swaps>,
+    pub(crate) thresholds: Vec<Option<u32>>,
+    pub(crate) swaps: Option<Swaps>,
     /// For each layer, whether it plays.
-    sounding: Vec<bool>,
+    pub(crate) sounding: Vec<bool>,
     /// The progress at the latest swap, or 0 if no swap is in effect.
-    swapped_to: u32,
+    pub(crate) swapped_to: u32,
 }
 
 impl Arrangement {

@@ -5,16 +5,27 @@
 //!
 //! Times and lengths are in frames.
 
-use crate::song::SongData;
+use crate::score::Score;
 use crate::sound::StereoGain;
-use crate::{Sound, Stretch, Volume};
-use jam_clock::{TempoMap, Transport};
+use crate::timeline::SongBeat;
+use crate::{Sound, Volume};
+use jam_clock::{Seconds, Transport};
 use std::any::Any;
 use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64};
 use std::sync::{Arc, OnceLock};
 
 /// The shortest change of gain, in frames: 5 ms. A faster one would be heard as a click.
 pub(crate) const MIN_RAMP: i64 = 240;
+
+/// How many effects can be scheduled ahead in game time.
+pub(crate) const MAX_SCHEDULED: usize = 16_384;
+
+/// The nearest whole number of frames, clamped so that the renderer's sums cannot overflow.
+pub(crate) fn to_frames(time: Seconds) -> i64 {
+    /// More than 700 years.
+    const LIMIT: i64 = 1 << 50;
+    time.to_frames().0.clamp(-LIMIT, LIMIT)
+}
 
 /// Names an effect on the audio thread, where a `String` could not be dropped.
 pub(crate) type EffectId = u32;
@@ -30,36 +41,35 @@ pub(crate) enum Command {
         volume: Volume,
         gain: f32,
     },
-    StartSong(SongStart),
-    /// Replaces the tempo map of the newest song.
-    Retime(Arc<TempoMap>),
-    /// Puts `command` in the schedule, to be run on frame `at`.
-    Schedule {
-        at: i64,
-        /// Whether `at` is in stream time. Otherwise it is in game time.
-        on_stream: bool,
-        command: TimedCommand,
-    },
+    /// Replaces all the music.
+    SetScore(Arc<Score>),
+    Schedule(Scheduled),
     /// Forgets the effects that wait for an exact frame of game time.
     CancelScheduled,
     /// Stops the effects in stream time.
     SilenceStream,
 }
 
-/// All that the renderer needs to play a song.
-pub(crate) struct SongStart {
-    /// Counts the songs that have been started. Later commands name the song by it.
-    pub serial: u64,
-    pub song: Arc<SongData>,
-    pub map: Arc<TempoMap>,
-    pub stretch: Stretch,
-    /// Bit `n` is set if layer `n` plays at first.
-    pub sounding: u32,
-    /// The length of the fade-in, or 0 for none.
-    pub fade_in: i64,
+/// A command that waits in a schedule until its frame is mixed.
+pub(crate) struct Scheduled {
+    pub at: i64,
+    /// Whether `at` is in stream time. Otherwise it is in game time.
+    pub on_stream: bool,
+    /// The beat that `at` follows.
+    pub beat: Option<SongBeat>,
+    pub command: TimedCommand,
 }
 
-/// A command that waits in a schedule until its frame is mixed.
+impl Scheduled {
+    /// Moves to where `score` has its beat. If that song is gone, it stays where it was.
+    pub fn follow(&mut self, score: &Score) {
+        if let Some(frame) = self.beat.and_then(|beat| score.frame_of(beat)) {
+            self.at = frame;
+        }
+    }
+}
+
+/// Something to do with an effect.
 pub(crate) enum TimedCommand {
     StartVoice(VoiceStart),
     /// Gives the playing voices of an effect a new gain and pitch.
@@ -71,16 +81,6 @@ pub(crate) enum TimedCommand {
     /// Fades out the playing voices of an effect.
     StopEffect {
         effect: EffectId,
-    },
-    FadeLayer {
-        song_serial: u64,
-        layer: usize,
-        gain: f32,
-        length: i64,
-    },
-    FadeOutSong {
-        song_serial: u64,
-        length: i64,
     },
 }
 

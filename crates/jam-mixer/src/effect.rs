@@ -3,6 +3,7 @@
 use crate::bounds::Bounds;
 use crate::load::TomlFile;
 use crate::sound::StereoGain;
+use crate::timeline::{Moment, SongBeat};
 use crate::{LoadError, Sound};
 use jam_clock::Seconds;
 use serde::{Deserialize, Serialize};
@@ -102,12 +103,21 @@ pub(crate) enum Start {
     Whole(Seconds),
     /// If it is late, the part that was missed is skipped, so that the rest is on time.
     Exact(Seconds),
+    /// On a beat, wherever that moves to. If it is late, the whole sound plays late.
+    Beat(Seconds, SongBeat),
 }
 
 impl Start {
     pub fn time(self) -> Seconds {
         match self {
-            Self::Whole(time) | Self::Exact(time) => time,
+            Self::Whole(time) | Self::Exact(time) | Self::Beat(time, _) => time,
+        }
+    }
+
+    pub fn beat(self) -> Option<SongBeat> {
+        match self {
+            Self::Beat(_, beat) => Some(beat),
+            _ => None,
         }
     }
 }
@@ -157,10 +167,25 @@ impl Play {
         }
     }
 
-    /// Multiplies the effect's own volume.
+    /// The same, but at `moment`, and whole even if it is late.
+    #[doc(hidden)]
+    pub fn on(self, moment: Moment) -> Self {
+        let start = match moment.beat {
+            Some(beat) => Start::Beat(moment.time, beat),
+            None => Start::Whole(moment.time),
+        };
+        Self { start, ..self }
+    }
+
+    /// When it is to start.
+    pub fn time(self) -> Seconds {
+        self.start.time()
+    }
+
+    /// Multiplies the effect's own volume, and any that was given before.
     pub fn volume(self, volume: f32) -> Self {
         Self {
-            volume: Bounds::GAIN.clamp(volume),
+            volume: Bounds::GAIN.clamp(self.volume * volume),
             ..self
         }
     }
@@ -173,10 +198,11 @@ impl Play {
         }
     }
 
-    /// Multiplies the effect's own pitch: 2 is an octave up, and half as long.
+    /// Multiplies the effect's own pitch, and any that was given before: 2 is an octave up,
+    /// and half as long.
     pub fn pitch(self, ratio: f32) -> Self {
         Self {
-            pitch: Bounds::PITCH.clamp(ratio),
+            pitch: Bounds::PITCH.clamp(self.pitch * ratio),
             ..self
         }
     }

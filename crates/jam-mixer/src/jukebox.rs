@@ -1,7 +1,7 @@
 //! Mixer calls as plain data, so that they can come from rules that own no audio, or be sent to
 //! another thread.
 
-use crate::{Mixer, MixerError, Play, Playback, Song, Volume};
+use crate::{Mixer, MixerError, Play, Playback, Song, Timeline, Volume};
 use jam_clock::{Seconds, TempoMap, Transport};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -77,6 +77,11 @@ pub enum AudioCue {
         /// The new mapping from stream time to game time.
         Transport,
     ),
+    /// Replaces all the music. This is the only cue that the rules give for it.
+    SetTimeline(
+        /// The music, with its songs named as they were for [`Jukebox::add_song`].
+        Box<Timeline>,
+    ),
 }
 
 /// Carries out [`AudioCue`]s. It holds a mixer, and the songs that cues can name.
@@ -126,6 +131,7 @@ impl Jukebox {
             }
             AudioCue::SetVolume(volume, gain) => mixer.set_volume(volume, gain),
             AudioCue::SetTransport(transport) => mixer.set_transport(transport),
+            AudioCue::SetTimeline(timeline) => mixer.set_timeline(*timeline, &self.songs),
         }
         Ok(())
     }

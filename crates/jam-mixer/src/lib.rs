@@ -13,10 +13,14 @@ mod playback;
 mod rate_converter;
 mod render;
 mod resample;
+mod score;
 mod song;
 mod sound;
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 mod speaker;
+mod stored;
+#[doc(hidden)]
+pub mod timeline;
 mod volume;
 
 pub use arrangement::Arrangement;
@@ -31,8 +35,11 @@ pub use playback::{Playback, Stretch};
 pub use rand;
 pub use rate_converter::RateConverter;
 pub use render::Renderer;
+#[doc(hidden)]
+pub use song::SectionAudio;
 pub use song::{Song, SongLayout, SongPlan};
 pub use sound::{Frame, Sound};
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 pub use speaker::{Speaker, SpeakerStatus};
+pub use timeline::Timeline;
 pub use volume::Volume;

@@ -1,17 +1,23 @@
 //! Layered songs.
 //!
-//! A place in a song is counted in two ways. A *recording frame* counts from the start of the
-//! audio, once each layer's offset is taken off. A *song frame* is the same during the first pass,
-//! but keeps counting up when the song loops.
+//! A place in a song is counted in two ways. A *recording frame* counts from the start of a
+//! section's files, once each layer's offset is taken off. A *song frame* counts through the whole
+//! performance, with its loops and sections laid end to end.
 
 use crate::layer::{Audio, Layer};
-use crate::{Arrangement, Sound};
-use jam_clock::{Beats, SAMPLE_RATE, TempoMap};
+use crate::{Arrangement, Sound, stored};
+use jam_clock::form::Section;
+use jam_clock::{Beats, Seconds, TempoMap};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// The least distance between two pins, in frames. It is more than the phase vocoder's window of
+/// 2,048 frames, so that no window holds two.
+pub(crate) const MIN_PIN_GAP: i64 = 2200;
+
 /// All that a game's rules need to know of a song: everything but its audio.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "stored::SongPlan", into = "stored::SongPlan")]
 pub struct SongPlan {
     pub(crate) map: TempoMap,
     /// The layers' names.
@@ -37,7 +43,7 @@ impl SongPlan {
         }
     }
 
-    /// The song's beats, as if it started at time 0.
+    /// The song's beats and sections, as if it started at time 0.
     pub fn map(&self) -> &TempoMap {
         &self.map
     }
@@ -72,9 +78,20 @@ impl Song {
         &self.0.plan
     }
 
-    /// Its layers, in the plan's order.
+    /// Its layers, in the plan's order. One whose audio is all in its sections' files has none here.
     pub fn layers(&self) -> &[Layer] {
-        &self.0.layers
+        &self.0.stems[..self.0.plan.layers.len()]
+    }
+
+    /// All its audio: its [layers](Self::layers), and then the files of its sections.
+    pub fn stems(&self) -> &[Layer] {
+        &self.0.stems
+    }
+
+    /// What each of its sections plays, for tools that check a song.
+    #[doc(hidden)]
+    pub fn sections(&self) -> &[SectionAudio] {
+        &self.0.sections
     }
 }
 
@@ -83,34 +100,77 @@ impl Song {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SongLayout {
     plan: SongPlan,
-    /// Each layer's `volume` and `shift`.
-    layers: Vec<(f32, i64)>,
-    pins: Vec<i64>,
+    stems: Vec<StemLayout>,
+    sections: Vec<SectionAudio>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct StemLayout {
+    volume: f32,
+    shift: i64,
 }
 
 impl SongLayout {
     /// The layout of `song`.
     pub fn of(song: &Song) -> Self {
-        let layers = song.layers().iter();
+        let layout = |stem: &Layer| StemLayout {
+            volume: stem.volume,
+            shift: stem.shift,
+        };
         Self {
             plan: song.plan().clone(),
-            layers: layers.map(|layer| (layer.volume, layer.shift)).collect(),
-            pins: song.0.pins.clone(),
+            stems: song.stems().iter().map(layout).collect(),
+            sections: song.0.sections.clone(),
         }
     }
 
-    /// The song again, given the sound of each of its [layers](Song::layers).
+    /// The song again, given the sound of each of its [stems](Song::stems). Any that are left out
+    /// are silent.
     pub fn with_sounds(self, sounds: impl IntoIterator<Item = Sound>) -> Song {
-        let mut layers = Vec::new();
-        for ((volume, shift), sound) in self.layers.into_iter().zip(sounds) {
-            layers.push(Layer {
-                audio: Audio::Whole(sound),
-                volume,
-                shift,
-                format: None,
-            });
+        let mut sounds = sounds.into_iter();
+        let stem = |layout: &StemLayout| Layer {
+            audio: Audio::Whole(
+                sounds
+                    .next()
+                    .unwrap_or_else(|| Sound::from_frames(Vec::new())),
+            ),
+            volume: layout.volume,
+            shift: layout.shift,
+            format: None,
+        };
+        let stems = self.stems.iter().map(stem).collect();
+        Song(Arc::new(SongData::new(self.plan, stems, self.sections)))
+    }
+}
+
+/// The audio of one section. Its frames are recording frames.
+#[doc(hidden)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SectionAudio {
+    /// For each layer, the index of its stem. `None` if it is silent here.
+    pub stems: Vec<Option<usize>>,
+    /// Whether it is one of several regions of the same files.
+    pub is_region: bool,
+    /// Where its longest stem ends.
+    pub end: i64,
+    /// How many frames ring on after its last bar.
+    pub tail: i64,
+    /// The *pins*: the attacks that stay unstretched and exactly on time when the speed changes. They
+    /// are in order.
+    pub(crate) pins: Vec<i64>,
+}
+
+impl SectionAudio {
+    /// Song frames less recording frames, when the section's beat 0 falls at song time `origin`.
+    ///
+    /// A file's first beat goes on the frame nearest its exact time. Regions are rounded all alike
+    /// instead, so that two neighbours join with no frame lost or doubled.
+    pub(crate) fn shift_for(&self, section: &Section, origin: Seconds) -> i64 {
+        if self.is_region {
+            (origin - section.offset).to_frames().0
+        } else {
+            (origin.to_frames() - section.offset.to_frames()).0
         }
-        Song(Arc::new(SongData::new(self.plan, layers, self.pins)))
     }
 }
 
@@ -118,125 +178,35 @@ impl SongLayout {
 #[derive(Debug)]
 pub(crate) struct SongData {
     pub plan: SongPlan,
-    pub layers: Vec<Layer>,
-    /// The *pins*: the attacks that stay unstretched and exactly on time when the speed changes.
-    /// They are recording frames, in order.
-    pins: Vec<i64>,
-    /// `None` if the song plays once.
-    loop_region: Option<LoopRegion>,
-}
-
-/// The part of the recording that repeats, in frames. The fractions are kept, because a rounded
-/// length would drift from the beat a little more with each pass.
-#[derive(Clone, Copy, Debug)]
-struct LoopRegion {
-    start: f64,
-    length: f64,
-}
-
-impl LoopRegion {
-    fn of(map: &TempoMap) -> Option<Self> {
-        let frame_of = |beat| map.song_time_of(beat).0 * f64::from(SAMPLE_RATE);
-        let start = frame_of(Beats(0.0));
-        let end = frame_of(map.loop_length()?);
-        Some(Self {
-            start,
-            length: end - start,
-        })
-    }
-
-    /// The song frame nearest to where pass number `index` starts. The first pass is number 0.
-    fn start_of_pass(self, index: f64) -> i64 {
-        (self.start + index * self.length).round() as i64
-    }
-
-    /// The number of the pass that holds song frame `frame`.
-    fn pass_index_at(self, frame: i64) -> f64 {
-        // Starts are rounded, so rounding this quotient down could be wrong by one. Instead, take
-        // the nearest start and see which side of it the frame is on.
-        let nearest = ((frame as f64 - self.start) / self.length).round().max(0.0);
-        if nearest > 0.0 && self.start_of_pass(nearest) > frame {
-            nearest - 1.0
-        } else {
-            nearest
-        }
-    }
-}
-
-/// One pass through the recording.
-#[derive(Clone, Copy)]
-pub(crate) struct Pass {
-    /// Its first song frame. For the first pass, which includes the intro, this is `i64::MIN`.
-    pub start: i64,
-    /// The song frame after its last. If the song does not loop, this is `i64::MAX`.
-    pub end: i64,
-    /// During this pass, `song frame = recording frame + shift`.
-    pub shift: i64,
+    pub stems: Vec<Layer>,
+    /// One for each section of the plan's map.
+    pub sections: Vec<SectionAudio>,
+    /// How far any section is heard after its end, and before its start, in frames.
+    pub longest_tail: i64,
+    pub longest_pickup: i64,
 }
 
 impl SongData {
-    pub fn new(plan: SongPlan, layers: Vec<Layer>, pins: Vec<i64>) -> Self {
+    pub fn new(plan: SongPlan, stems: Vec<Layer>, sections: Vec<SectionAudio>) -> Self {
+        let tails = sections.iter().map(|section| section.tail);
+        let pickups = plan
+            .map
+            .form()
+            .sections
+            .iter()
+            .map(Section::pickup_duration);
         Self {
-            loop_region: LoopRegion::of(&plan.map),
+            longest_tail: tails.max().unwrap_or(0),
+            longest_pickup: pickups.fold(Seconds(0.0), Seconds::max).to_frames().0,
             plan,
-            layers,
-            pins,
+            stems,
+            sections,
         }
     }
 
-    /// The pass that holds song frame `frame`.
-    pub fn pass_at(&self, frame: i64) -> Pass {
-        let Some(region) = self.loop_region else {
-            return Pass {
-                start: i64::MIN,
-                end: i64::MAX,
-                shift: 0,
-            };
-        };
-        let index = region.pass_index_at(frame);
-        let start = region.start_of_pass(index);
-        Pass {
-            start: if index == 0.0 { i64::MIN } else { start },
-            end: region.start_of_pass(index + 1.0),
-            shift: start - region.start_of_pass(0.0),
-        }
-    }
-
-    /// The last pin at or before `frame`. Both are song frames.
-    pub fn pin_at_or_before(&self, frame: i64) -> Option<i64> {
-        let pass = self.pass_at(frame);
-        let pins = self.pins_in(pass);
-        let passed = pins.partition_point(|pin| pin + pass.shift <= frame);
-        if let Some(pin) = pins[..passed].last() {
-            return Some(pin + pass.shift);
-        }
-        if pass.start == i64::MIN {
-            return None;
-        }
-        let previous_pass = self.pass_at(pass.start - 1);
-        Some(self.pins.last()? + previous_pass.shift)
-    }
-
-    /// The first pin after `frame`. Both are song frames.
-    pub fn pin_after(&self, frame: i64) -> Option<i64> {
-        let pass = self.pass_at(frame);
-        let pins = self.pins_in(pass);
-        let passed = pins.partition_point(|pin| pin + pass.shift <= frame);
-        if let Some(pin) = pins.get(passed) {
-            return Some(pin + pass.shift);
-        }
-        if pass.end == i64::MAX {
-            return None;
-        }
-        let next_pass = self.pass_at(pass.end);
-        Some(self.pins_in(next_pass).first()? + next_pass.shift)
-    }
-
-    /// The pins that `pass` plays, as recording frames. Only the first pass has those of the intro.
-    fn pins_in(&self, pass: Pass) -> &[i64] {
-        let skipped = self
-            .pins
-            .partition_point(|pin| pin + pass.shift < pass.start);
-        &self.pins[skipped..]
+    /// The layers that sound in a section: the index of each, and its stem.
+    pub fn stems_of(&self, section: usize) -> impl Iterator<Item = (usize, &Layer)> {
+        let stems = self.sections[section].stems.iter().enumerate();
+        stems.filter_map(|(layer, stem)| Some((layer, &self.stems[(*stem)?])))
     }
 }

@@ -1,6 +1,6 @@
 //! Many rhythms merged into one stream of events.
 
-use crate::Rhythm;
+use crate::{Playhead, Rhythm, Step};
 use jam_clock::Beats;
 
 /// Names a subscription, so that it can be cancelled.
@@ -33,23 +33,31 @@ struct Entry<T> {
     value: T,
     /// The index of the first hit that has not been delivered.
     next_index: u64,
+    /// Whether [`Bus::follow`] has yet to look at it.
+    is_new: bool,
 }
 
 impl<T: Clone> Entry<T> {
     /// Takes the next event, unless it is not due until after `reached`.
     fn take_due(&mut self, reached: Beats) -> Option<DueEvent<T>> {
         let hit = self.rhythm.nth_hit(self.next_index)?;
-        let due = self.rhythm.due(hit);
-        if due > reached {
+        if self.rhythm.due(hit) > reached {
             return None;
         }
         self.next_index += 1;
+        Some(self.event_for(hit))
+    }
+
+    fn event_for(&self, hit: Step) -> DueEvent<T> {
         let event = BusEvent {
             value: self.value.clone(),
             beat: hit.beat,
             index: hit.index,
         };
-        Some(DueEvent { due, event })
+        DueEvent {
+            due: self.rhythm.due(hit),
+            event,
+        }
     }
 
     fn has_ended(&self) -> bool {
@@ -60,7 +68,8 @@ impl<T: Clone> Entry<T> {
 /// Delivers each subscription's events exactly once and in order, at any frame rate.
 ///
 /// The bus counts in beats, so it needs no special care for loops, pauses and speed changes. Make a
-/// new one for a new song.
+/// new one for a new song. For a song with sections or changes of metre, use
+/// [`follow`](Self::follow) in place of [`advance_to`](Self::advance_to).
 #[derive(Clone, Debug)]
 pub struct Bus<T> {
     /// In order of subscription.
@@ -101,6 +110,7 @@ impl<T: Clone> Bus<T> {
             rhythm,
             value,
             next_index,
+            is_new: true,
         });
         id
     }
@@ -124,9 +134,33 @@ impl<T: Clone> Bus<T> {
             }
         }
         self.entries.retain(|entry| !entry.has_ended());
-
-        // The sort is stable, so ties stay in order of subscription.
-        events.sort_by(|a, b| a.due.0.total_cmp(&b.due.0));
-        events.into_iter().map(|due_event| due_event.event)
+        in_order(events)
     }
+
+    /// Takes the events that fell due in `playhead`'s latest advance, on the song's own grid. Call
+    /// it after each advance.
+    pub fn follow(&mut self, playhead: &Playhead) -> impl Iterator<Item = BusEvent<T>> + use<T> {
+        let mut events = Vec::new();
+        for entry in &mut self.entries {
+            let hits = if entry.is_new {
+                playhead.every_from_now(entry.rhythm)
+            } else {
+                playhead.every(entry.rhythm)
+            };
+            entry.is_new = false;
+            for hit in hits {
+                events.push(entry.event_for(hit));
+                entry.next_index = hit.index + 1;
+            }
+        }
+        self.entries
+            .retain(|entry| !entry.has_ended() || entry.rhythm.follows_laps());
+        in_order(events)
+    }
+}
+
+fn in_order<T>(mut events: Vec<DueEvent<T>>) -> impl Iterator<Item = BusEvent<T>> {
+    // The sort is stable, so ties stay in order of subscription.
+    events.sort_by(|a, b| a.due.0.total_cmp(&b.due.0));
+    events.into_iter().map(|due_event| due_event.event)
 }

@@ -61,18 +61,24 @@ impl Timing {
         }
     }
 
-    /// Measures `time` against the whole beat nearest to it.
+    /// Measures `time` against the nearest beat of the song's [grid](jam_clock::Grid).
     pub fn nearest_beat(map: &TempoMap, time: Seconds) -> Self {
         // The errors are compared in real time, since the speed may change between the two beats.
-        let previous_beat = Beats(map.beat_at(time).0.floor());
+        let previous_beat = map.previous_on_grid(map.beat_at(time), Beats(1.0));
         let previous = Self::new(map, time, previous_beat);
-        let next = Self::new(map, time, previous_beat + Beats(1.0));
+        let next = Self::new(map, time, beat_after(map, previous_beat));
         if next.error.abs() < previous.error.abs() {
             next
         } else {
             previous
         }
     }
+}
+
+/// The beat of the grid that follows `beat`, which lies on it. That is one beat on, unless the grid
+/// restarts sooner.
+fn beat_after(map: &TempoMap, beat: Beats) -> Beats {
+    map.next_on_grid(beat + Beats(1e-6), Beats(1.0))
 }
 
 /// The timing windows: how early or late a press may be for each grade, in real time.
@@ -171,7 +177,7 @@ impl Judge {
         self.windows.grade(timing)
     }
 
-    /// The whole beats, from 0 on, that got no press and whose windows have closed since the last
+    /// The grid's beats, from the song's first on, that got no press and whose windows have closed since the last
     /// call. The first call returns nothing: it only sets the starting point.
     pub fn unplayed(
         &mut self,
@@ -181,16 +187,17 @@ impl Judge {
         let since = self.checked_until.unwrap_or(now);
         self.checked_until = Some(since.max(now));
 
-        // A window closes before the next beat, so no earlier beat can still have been open.
-        let first = map.beat_at(since).0.floor().max(0.0) as i64;
-        let last = map.beat_at(now).0.floor() as i64;
+        // A window is shorter than a beat, so none before this can still have been open.
+        let open_since = (map.beat_at(since) - Beats(1.0)).max(map.first_beat());
+        let reached = map.beat_at(now);
         let mut unplayed = Vec::new();
-        for number in first..=last {
-            let beat = Beats(number as f64);
+        let mut beat = map.next_on_grid(open_since, Beats(1.0));
+        while beat <= reached && beat.0.is_finite() {
             let has_just_closed = (since..now).contains(&self.windows.closes(map, beat));
             if has_just_closed && !self.pressed.contains(&map.time_of(beat)) {
                 unplayed.push(beat);
             }
+            beat = beat_after(map, beat);
         }
         unplayed.into_iter()
     }

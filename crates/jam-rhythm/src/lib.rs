@@ -4,6 +4,7 @@ mod bus;
 mod calibration;
 mod detect;
 mod judge;
+mod playhead;
 mod rhythm;
 
 pub use bus::{Bus, BusEvent, Subscription};
@@ -11,4 +12,7 @@ pub use calibration::{Calibration, CalibrationError};
 pub use detect::{DetectError, DetectedTempo, TempoDetector};
 pub use jam_clock;
 pub use judge::{Grade, Judge, Timing, Windows};
+#[doc(hidden)]
+pub use playhead::Followed;
+pub use playhead::{Mark, Marks, Playhead};
 pub use rhythm::{Rhythm, Step, Steps};

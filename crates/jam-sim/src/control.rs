@@ -15,6 +15,10 @@ pub enum Device {
     Touch,
 }
 
+/// Declares [`Control`] from a list of names for each device. A name may be followed by its label
+/// in prompts, which is otherwise the name without `Key`, `Digit` or `Arrow`.
+///
+/// Settings store controls by these names, so none may change.
 macro_rules! controls {
     ($($device:ident { $($name:ident $($label:literal)?)* })*) => {
         /// A key, a button or a gesture.
@@ -39,6 +43,7 @@ macro_rules! controls {
 
             /// What a prompt calls it.
             pub fn label(self) -> &'static str {
+                // The first of the array is the label if there is one, and else the name.
                 let label = match self { $($(Self::$name => [$($label,)? stringify!($name)][0],)*)* };
                 label.trim_start_matches("Key").trim_start_matches("Digit").trim_start_matches("Arrow")
             }

@@ -27,16 +27,15 @@ impl<A: Action> Hands<'_, A> {
 
     /// Holds `action` down, or lets it go.
     pub fn hold(&mut self, action: A, held: bool) {
-        if self.context().is_held(action) != held {
-            self.0.send(
-                self.0.time(),
-                if held {
-                    Input::press(action)
-                } else {
-                    Input::release(action)
-                },
-            );
+        if self.context().is_held(action) == held {
+            return;
         }
+        let input = if held {
+            Input::press(action)
+        } else {
+            Input::release(action)
+        };
+        self.0.send(self.0.time(), input);
     }
 
     /// Moves the pointer to a place in screen space.

@@ -1,7 +1,9 @@
-//! All that reaches the rules. These types are stored in recordings, so their serialised form is fixed.
+//! All that reaches the rules from outside: what they know at the start, and what happens later.
 
 use crate::Action;
+use crate::stored;
 use glam::Vec2;
+use jam_clock::Seconds;
 use jam_mixer::SongPlan;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -9,8 +11,9 @@ use std::collections::BTreeMap;
 /// The name under which the rules find a song that the player brought.
 pub const OWN_SONG: &str = "own song";
 
-/// A song, as the rules know it.
+/// A song, as the rules know it: everything but its audio.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "stored::SongInfo", into = "stored::SongInfo")]
 #[non_exhaustive]
 pub struct SongInfo {
     /// What to call it on screen.
@@ -34,10 +37,10 @@ impl SongInfo {
 
 /// What the rules know before their first tick.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(from = "stored::Start", into = "stored::Start")]
 #[non_exhaustive]
 pub struct Start {
-    /// Seeds the dice.
+    /// Seeds the RNG.
     pub seed: u64,
     /// Whether a run should start at once.
     pub skips_title: bool,
@@ -49,6 +52,9 @@ pub struct Start {
     pub songs: BTreeMap<String, SongInfo>,
     /// The song that plays from time 0, if one does.
     pub first_song: Option<String>,
+    /// Whether it comes from a recording that the first release made. The few things that the music
+    /// did differently then are done so again, so that the recording plays out the same.
+    pub(crate) is_first_release: bool,
 }
 
 impl Start {
@@ -61,61 +67,114 @@ impl Start {
     }
 }
 
+/// Something that happens to the rules from outside, such as a press.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Change {
+#[serde(from = "stored::Input", into = "stored::Input")]
+pub struct Input(pub(crate) InputKind);
+
+/// The private inside of an [`Input`]. Rare kinds are boxed, since a recording holds many presses.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum InputKind {
+    /// An action begins. It is given by its index in the game's bindings.
     Press(usize),
     Release(usize),
-    Stick([f32; 2]),
-    Pointer([f32; 2]),
-    Option(Box<(String, f64)>),
+    Stick(Vec2),
+    Pointer(Vec2),
+    Option(Box<OptionChange>),
+    /// The new text of the tuning file.
     Tuning(Box<str>),
-    Song(Box<(String, SongInfo)>),
+    Song(Box<SongChange>),
+    Lead(Seconds),
 }
 
-/// Something that happens to the rules from outside.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Input(pub(crate) Change);
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OptionChange {
+    pub name: String,
+    pub value: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SongChange {
+    pub name: String,
+    pub song: SongInfo,
+}
 
 impl Input {
     /// An action begins.
     pub fn press(action: impl Action) -> Self {
-        Self(Change::Press(action.index()))
+        Self(InputKind::Press(action.index()))
     }
 
     /// An action ends.
     pub fn release(action: impl Action) -> Self {
-        Self(Change::Release(action.index()))
+        Self(InputKind::Release(action.index()))
     }
 
     /// The analogue stick moves, within a radius of 1.
     pub fn stick(to: Vec2) -> Self {
-        Self(Change::Stick(finite(to).clamp_length_max(1.0).into()))
+        Self(InputKind::Stick(finite_or_zero(to).clamp_length_max(1.0)))
     }
 
     /// The mouse or a finger moves, in screen space.
     pub fn pointer(to: Vec2) -> Self {
-        Self(Change::Pointer(finite(to).into()))
+        Self(InputKind::Pointer(finite_or_zero(to)))
     }
 
     /// One of the game's own options changes.
     pub fn option(name: &str, value: f64) -> Self {
-        Self(Change::Option(Box::new((name.to_owned(), value))))
+        let name = name.to_owned();
+        Self(InputKind::Option(Box::new(OptionChange { name, value })))
     }
 
-    /// The tuning file changes. The text must have passed its [`TuningFile`](crate::TuningFile)'s check.
+    /// The tuning file changes. The text must have passed its
+    /// [`TuningFile`](crate::TuningFile)'s check.
     pub fn tuning(text: &str) -> Self {
-        Self(Change::Tuning(text.into()))
+        Self(InputKind::Tuning(text.into()))
     }
 
     /// A song arrives or changes.
     pub fn song(name: &str, song: SongInfo) -> Self {
-        Self(Change::Song(Box::new((name.to_owned(), song))))
+        let name = name.to_owned();
+        Self(InputKind::Song(Box::new(SongChange { name, song })))
+    }
+
+    /// The mixer now runs `lead` ahead of what is heard, up to 10 s.
+    ///
+    /// That depends on the audio device: tens of milliseconds by wire, and most of a second over
+    /// some Bluetooth. A request for the next beat or bar takes the first that is that far away, and
+    /// so can be played whole. Since the lead is recorded, a replay takes the same one.
+    #[doc(alias = "latency")]
+    pub fn lead(lead: Seconds) -> Self {
+        Self(InputKind::Lead(lead.max(Seconds(0.0)).min(Seconds(10.0))))
+    }
+
+    pub(crate) fn is_press(&self) -> bool {
+        matches!(self.0, InputKind::Press(_))
+    }
+
+    /// Whether `earlier` need not be kept, if this follows it within one tick. The rules only see
+    /// where a stick or a pointer is at the end of a tick.
+    pub(crate) fn supersedes(&self, earlier: &Self) -> bool {
+        matches!(
+            (&self.0, &earlier.0),
+            (InputKind::Stick(_), InputKind::Stick(_))
+                | (InputKind::Pointer(_), InputKind::Pointer(_))
+        )
     }
 }
 
-/// JSON has no other numbers.
-fn finite(vector: Vec2) -> Vec2 {
+/// An input as it waits for the rules, and as a recording keeps it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TimedInput {
+    /// The tick that it enters, counted from 0.
+    pub tick: u64,
+    /// When it really happened, which is before that tick if it came late.
+    pub time: Seconds,
+    pub input: Input,
+}
+
+/// A recording is JSON, which has no infinity and no NaN.
+fn finite_or_zero(vector: Vec2) -> Vec2 {
     if vector.is_finite() {
         vector
     } else {

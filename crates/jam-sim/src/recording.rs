@@ -1,31 +1,27 @@
 //! A game, as its start and its timed inputs.
 
-use crate::input::Change;
-use crate::{Action, Input, Start};
-use jam_clock::Seconds;
+use crate::input::{InputKind, TimedInput};
+use crate::{Action, Start, stored};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// The tick that an input entered, its own time, and the input.
-pub(crate) type Entry = (u64, Seconds, Input);
-
-/// All that a game's rules saw from launch, restarts included. Running the same rules on it gives the same game.
+/// All that a game's rules saw from launch, restarts included. Running the same rules on it gives
+/// the same game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "stored::Recording", into = "stored::Recording")]
 pub struct Recording {
-    /// The actions' names, which the inputs refer to by number.
-    actions: Vec<String>,
-    start: Start,
+    /// The actions' names, which the inputs refer to by index.
+    pub(crate) actions: Vec<String>,
+    pub(crate) start: Start,
     pub(crate) ticks: u64,
-    pub(crate) inputs: Vec<Entry>,
+    pub(crate) inputs: Vec<TimedInput>,
 }
 
 impl Recording {
     pub(crate) fn new<A: Action>(start: Start) -> Self {
+        let names = A::BINDINGS.iter().map(|binding| binding.name.to_owned());
         Self {
-            actions: A::BINDINGS
-                .iter()
-                .map(|binding| binding.name.to_owned())
-                .collect(),
+            actions: names.collect(),
             start,
             ticks: 0,
             inputs: Vec::new(),
@@ -42,28 +38,26 @@ impl Recording {
         self.ticks
     }
 
-    /// Its inputs, with the actions numbered as `A` has them now. Actions that `A` has lost are left out.
-    pub(crate) fn inputs_for<A: Action>(&self) -> impl Iterator<Item = Entry> {
-        let renumber = |old: usize| {
-            A::BINDINGS.iter().position(|binding| {
-                self.actions
-                    .get(old)
-                    .is_some_and(|name| name == binding.name)
-            })
-        };
-        self.inputs.iter().filter_map(move |(tick, time, input)| {
-            let change = match input.0 {
-                Change::Press(action) => Change::Press(renumber(action)?),
-                Change::Release(action) => Change::Release(renumber(action)?),
-                ref other => other.clone(),
-            };
-            Some((*tick, *time, Input(change)))
+    /// Its inputs, with the actions numbered as `A` has them now. Actions that `A` has lost are
+    /// left out.
+    pub(crate) fn inputs_for<A: Action>(&self) -> impl Iterator<Item = TimedInput> {
+        self.inputs.iter().cloned().filter_map(|mut timed| {
+            if let InputKind::Press(action) | InputKind::Release(action) = &mut timed.input.0 {
+                *action = self.index_today::<A>(*action)?;
+            }
+            Some(timed)
         })
+    }
+
+    /// The index in `A`'s bindings of the action that had the index `recorded`. Names tie the two.
+    fn index_today<A: Action>(&self, recorded: usize) -> Option<usize> {
+        let name = self.actions.get(recorded)?;
+        A::BINDINGS.iter().position(|binding| binding.name == name)
     }
 }
 
-/// A handle on the recording that a [`Runner`](crate::Runner) is making. It works even while the rules panic, and
-/// then holds the tick that made them.
+/// A handle on the recording that a [`Runner`](crate::Runner) is making. It works even while the
+/// rules panic, and then holds the tick that made them.
 #[derive(Clone, Debug)]
 pub struct Recorder(Arc<Mutex<Recording>>);
 
@@ -77,6 +71,7 @@ impl Recorder {
         self.lock().clone()
     }
 
+    /// A panic cannot leave a recording half changed, so a poisoned lock is taken too.
     pub(crate) fn lock(&self) -> MutexGuard<'_, Recording> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

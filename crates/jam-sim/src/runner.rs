@@ -1,211 +1,83 @@
-//! Cutting time into ticks.
+//! Cutting time into ticks, and handing each its inputs.
 
-use crate::conductor::Conductor;
-use crate::input::Change;
-use crate::recording::Entry;
-use crate::tuning::Parsed;
+use crate::context::time_after;
+use crate::input::{InputKind, SongChange, TimedInput};
+use crate::tick::TickInputs;
+use crate::tuning::LoadedTuning;
 use crate::{
-    Action, Cue, Dice, Hands, Input, Music, OWN_SONG, Press, Recorder, Recording, SongInfo, Start,
-    StateHash, Tick,
+    Action, Context, Cue, Hands, Input, Music, OWN_SONG, Press, Recorder, Recording, Start,
+    StateHash, Tick, TuningError, TuningFile,
 };
-use crate::{Tuning, TuningError, TuningFile};
-use glam::Vec2;
-use jam_clock::{Beats, Seconds, TempoMap};
-use jam_names::UnknownName;
+use jam_clock::Seconds;
 use jam_rhythm::Timing;
-use rand::{Rng, SeedableRng};
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
+use rand::Rng;
+use std::collections::VecDeque;
 
 /// How often the rules are run.
 pub const TICKS_PER_SECOND: u32 = 120;
-/// How far the mixer usually runs ahead of the ear. The rules may not know the real figure.
-const MIXER_LEAD: Seconds = Seconds(0.04);
-
-/// What the rules can read of the world around them, as of the latest tick.
-#[derive(Debug)]
-pub struct Context {
-    pub(crate) ticks: u64,
-    pub(crate) seed: u64,
-    pub(crate) skips_title: bool,
-    pub(crate) dice: Dice,
-    pub(crate) conductor: Conductor,
-    pub(crate) songs: BTreeMap<String, SongInfo>,
-    pub(crate) held: Vec<bool>,
-    pub(crate) stick: Vec2,
-    pub(crate) pointer: Vec2,
-    pub(crate) cues: Vec<Cue>,
-    options: BTreeMap<String, f64>,
-    tuning: Option<(TuningFile, Parsed)>,
-}
-
-fn end_of(ticks: u64) -> Seconds {
-    Seconds(ticks as f64 / f64::from(TICKS_PER_SECOND))
-}
-
-impl Context {
-    /// The game time.
-    pub fn time(&self) -> Seconds {
-        end_of(self.ticks)
-    }
-
-    /// The beat.
-    pub fn beat(&self) -> Beats {
-        self.tempo().beat_at(self.time())
-    }
-
-    /// Where the current song's beats fall.
-    pub fn tempo(&self) -> &TempoMap {
-        &self.conductor.map
-    }
-
-    /// Whether `action` is down.
-    pub fn is_held(&self, action: impl Action) -> bool {
-        self.held[action.index()]
-    }
-
-    /// Where the mouse or the latest finger is, in screen space.
-    pub fn pointer(&self) -> Vec2 {
-        self.pointer
-    }
-
-    /// The name of the song that is playing.
-    pub fn playing(&self) -> Option<&str> {
-        self.conductor.song()
-    }
-
-    /// The layers that sound, or have begun to fade in.
-    pub fn layers(&self) -> impl Iterator<Item = &str> {
-        self.conductor.layers()
-    }
-
-    /// A song by its name.
-    pub fn song(&self, name: &str) -> Option<&SongInfo> {
-        self.songs.get(name)
-    }
-
-    /// One of the game's own flags or options. A switch is 0 or 1, and a choice is its index.
-    ///
-    /// # Panics
-    /// If the game has declared none of that name.
-    pub fn option(&self, name: &str) -> f64 {
-        let unknown = || UnknownName::new("option", name, self.options.keys().map(String::as_str));
-        *self
-            .options
-            .get(name)
-            .unwrap_or_else(|| panic!("{}", unknown()))
-    }
-
-    /// The game's tuning.
-    ///
-    /// # Panics
-    /// If the game has declared no tuning file of this type.
-    pub fn tuning<T: Tuning>(&self) -> Arc<T> {
-        let tuning = self
-            .tuning
-            .as_ref()
-            .and_then(|(_, parsed)| parsed.clone().downcast().ok());
-        tuning.unwrap_or_else(|| {
-            panic!(
-                "no tuning file was declared for {}",
-                std::any::type_name::<T>()
-            )
-        })
-    }
-
-    /// The next multiple of `step` that the mixer has not yet passed.
-    pub(crate) fn reachable(&self, step: Beats) -> Beats {
-        let earliest = self.tempo().beat_at(self.time() + MIXER_LEAD);
-        if step > Beats(0.0) {
-            earliest.next_multiple_of(step)
-        } else {
-            earliest
-        }
-    }
-}
 
 /// Runs a game's rules, a tick at a time, and records what they see.
 #[derive(Debug)]
 pub struct Runner<A> {
     context: Context,
-    /// In order of the tick that each enters.
-    queue: VecDeque<Entry>,
-    edges: Vec<(Press<A>, bool)>,
+    /// The inputs that wait, in order of the tick that each enters.
+    queue: VecDeque<TimedInput>,
+    /// What has entered the latest tick.
+    entered: TickInputs<A>,
     recorder: Recorder,
+    /// The start's tuning, until [`with_tuning`](Self::with_tuning) says how to read it.
     tuning_text: String,
 }
 
 impl<A: Action> Runner<A> {
     /// A runner at time 0.
     pub fn new(start: Start) -> Self {
-        let recorder = Recorder::new(Recording::new::<A>(start.clone()));
-        let Start {
-            seed,
-            skips_title,
-            options,
-            tuning,
-            songs,
-            first_song,
-        } = start;
-        let mut context = Context {
-            ticks: 0,
-            seed,
-            skips_title,
-            dice: Dice::seed_from_u64(seed),
-            conductor: Conductor::new(seed),
-            songs,
-            held: vec![false; A::BINDINGS.len()],
-            stick: Vec2::ZERO,
-            pointer: Vec2::ZERO,
-            cues: Vec::new(),
-            options,
-            tuning: None,
-        };
-        first_song.inspect(|name| Music::new(&mut context).play(name));
+        let mut context = Context::new::<A>(&start);
+        if let Some(name) = &start.first_song {
+            Music::new(&mut context).play(name);
+            context.conductor.publish(&mut context.cues);
+        }
         Self {
             context,
             queue: VecDeque::new(),
-            edges: Vec::new(),
-            recorder,
-            tuning_text: tuning,
+            entered: TickInputs::default(),
+            tuning_text: start.tuning.clone(),
+            recorder: Recorder::new(Recording::new::<A>(start)),
         }
     }
 
     /// Reads the start's tuning as `file` says.
     pub fn with_tuning(mut self, file: TuningFile) -> Result<Self, TuningError> {
-        let parsed = file.parse(&self.tuning_text)?;
-        self.context.tuning = Some((file, parsed));
+        self.context.tuning = Some(LoadedTuning::new(file, &self.tuning_text)?);
         Ok(self)
     }
 
-    /// Queues a recording's inputs, each for the very tick that it entered. Make the runner from its start.
+    /// Queues a recording's inputs, each for the very tick that it entered. Make the runner from
+    /// the recording's start.
     pub fn replay(&mut self, recording: &Recording) {
         self.queue.extend(recording.inputs_for::<A>());
     }
 
-    /// Queues an input for the tick that `time` falls in. If that has run, it enters the next and keeps its own time.
+    /// Queues an input for the tick that `time` falls in. If that has run, it enters the next and
+    /// keeps its own time.
     pub fn send(&mut self, time: Seconds, input: Input) {
         let time = if time.0.is_finite() {
             time
         } else {
             self.time()
         };
-        let tick = ((time.0 * f64::from(TICKS_PER_SECOND)) as u64).max(self.context.ticks);
-        let place = self.queue.partition_point(|entry| entry.0 <= tick);
-        // Only the last place of a stick or a pointer in a tick can be seen.
-        if let Some((old_tick, _, old)) = place
-            .checked_sub(1)
-            .and_then(|last| self.queue.get_mut(last))
-            && *old_tick == tick
-            && matches!(
-                (&old.0, &input.0),
-                (Change::Stick(_), Change::Stick(_)) | (Change::Pointer(_), Change::Pointer(_))
-            )
-        {
-            *old = input;
-            return;
+        let own_tick = (time.0 * f64::from(TICKS_PER_SECOND)) as u64;
+        let tick = own_tick.max(self.context.ticks);
+
+        let place = self.queue.partition_point(|queued| queued.tick <= tick);
+        if place > 0 {
+            let previous = &mut self.queue[place - 1];
+            if previous.tick == tick && input.supersedes(&previous.input) {
+                previous.input = input;
+                return;
+            }
         }
-        self.queue.insert(place, (tick, time, input));
+        self.queue.insert(place, TimedInput { tick, time, input });
     }
 
     /// Lets a bot act before the next tick.
@@ -213,46 +85,34 @@ impl<A: Action> Runner<A> {
         Hands(self)
     }
 
-    /// Whether the next tick should run by `now`: if it is over, or has begun and holds a press, which the player
-    /// should then see in this frame and not the next.
+    /// Whether the next tick should run by `now`: if it is over, or has begun and holds a press,
+    /// which the player should then see in this frame and not the next.
     pub fn is_due(&self, now: Seconds) -> bool {
-        let mut next = self
+        let next_tick = self.context.ticks;
+        let is_over = time_after(next_tick + 1) <= now;
+        let has_begun = self.time() <= now;
+        let mut inputs = self
             .queue
             .iter()
-            .take_while(|entry| entry.0 <= self.context.ticks);
-        end_of(self.context.ticks + 1) <= now
-            || (self.time() <= now && next.any(|entry| matches!(entry.2.0, Change::Press(_))))
+            .take_while(|queued| queued.tick <= next_tick);
+        is_over || (has_begun && inputs.any(|queued| queued.input.is_press()))
     }
 
     /// Runs one tick of the rules.
     pub fn tick(&mut self, update: impl FnOnce(&mut Tick<A>)) {
-        let (began, mut got_own_song) = (self.time(), false);
-        self.edges.clear();
+        let began = self.time();
         self.context.ticks += 1;
-        self.recorder.lock().ticks = self.context.ticks;
-        while let Some(entry) = self
-            .queue
-            .pop_front_if(|entry| entry.0 < self.context.ticks)
-        {
-            got_own_song |= matches!(&entry.2.0, Change::Song(song) if song.0 == OWN_SONG);
-            self.take(entry.1, &entry.2.0);
-            self.recorder.lock().inputs.push(entry);
-        }
+        self.take_due_inputs();
+
         let context = &mut self.context;
-        let after = if std::mem::take(&mut context.conductor.is_new) {
-            Beats(f64::NEG_INFINITY)
-        } else {
-            context.tempo().beat_at(began)
-        };
         context
             .conductor
-            .catch_up(end_of(context.ticks), &mut context.cues);
+            .advance(began, context.time(), context.lead(), &mut context.cues);
         update(&mut Tick {
-            beats: [after, context.beat()],
             context,
-            edges: &self.edges,
-            got_own_song,
+            inputs: &self.entered,
         });
+        context.conductor.publish(&mut context.cues);
     }
 
     /// Takes what the rules have given out since the last call.
@@ -282,56 +142,92 @@ impl<A: Action> Runner<A> {
 
     /// A hash of the runner's own share of the rules' state, for the game to add to.
     pub fn state_hash(&self) -> StateHash {
+        // The RNG's next number stands for its state.
+        let next_random = self.context.rng.clone().next_u64();
         let mut hash = StateHash::default();
-        hash.add((self.context.ticks, self.context.dice.clone().next_u64()))
-            .add_floats([self.context.beat()]);
-        self.context.layers().for_each(|layer| _ = hash.add(layer));
+        hash.add(self.context.ticks);
+        hash.add(next_random);
+        hash.add_floats([self.context.beat()]);
+        for layer in self.context.layers() {
+            hash.add(layer);
+        }
         hash
     }
 
-    fn take(&mut self, time: Seconds, change: &Change) {
-        let context = &mut self.context;
-        match change {
-            &(Change::Press(index) | Change::Release(index)) => {
-                let (is_press, timing) = (
-                    matches!(change, Change::Press(_)),
-                    Timing::nearest_beat(context.tempo(), time),
-                );
-                let Some(binding) = A::BINDINGS.get(index) else {
-                    return;
-                };
-                if std::mem::replace(&mut context.held[index], is_press) || is_press {
-                    self.edges.push((
-                        Press {
-                            action: binding.action,
-                            time,
-                            timing,
-                        },
-                        is_press,
-                    ));
-                }
-            }
-            &Change::Stick(to) => context.stick = to.into(),
-            &Change::Pointer(to) => context.pointer = to.into(),
-            Change::Option(option) => _ = context.options.insert(option.0.clone(), option.1),
-            Change::Tuning(text) => {
-                let Some((file, parsed)) = &mut context.tuning else {
-                    return;
-                };
-                match file.parse(text) {
-                    Ok(new) => *parsed = new,
-                    Err(error) => context.cues.push(Cue::Mistake(error.to_string())),
-                }
-            }
-            Change::Song(song) => {
-                let (name, song) = &**song;
-                if name != OWN_SONG {
-                    context
-                        .conductor
-                        .refresh(name, &song.plan, &mut context.cues);
-                }
-                context.songs.insert(name.clone(), song.clone());
-            }
+    /// Applies and records the inputs of the tick that has just begun. This comes before the rules
+    /// run, so that the recording of a panic holds its cause.
+    fn take_due_inputs(&mut self) {
+        let ticks = self.context.ticks;
+        self.entered = TickInputs::default();
+        self.recorder.lock().ticks = ticks;
+        while let Some(timed) = self.queue.pop_front_if(|queued| queued.tick < ticks) {
+            self.apply(&timed);
+            self.recorder.lock().inputs.push(timed);
         }
+    }
+
+    fn apply(&mut self, timed: &TimedInput) {
+        match &timed.input.0 {
+            InputKind::Press(action) => self.press(*action, timed.time),
+            InputKind::Release(action) => self.release(*action, timed.time),
+            InputKind::Stick(to) => self.context.stick = *to,
+            InputKind::Pointer(to) => self.context.pointer = *to,
+            InputKind::Option(change) => {
+                let name = change.name.clone();
+                self.context.options.insert(name, change.value);
+            }
+            InputKind::Tuning(text) => self.change_tuning(text),
+            InputKind::Song(change) => self.change_song(change),
+            InputKind::Lead(lead) => self.context.lead = Some(*lead),
+        }
+    }
+
+    fn press(&mut self, index: usize, time: Seconds) {
+        if let Some(press) = self.timed_action(index, time) {
+            self.context.held[index] = true;
+            self.entered.presses.push(press);
+        }
+    }
+
+    /// The release of an action that is not down is no event.
+    fn release(&mut self, index: usize, time: Seconds) {
+        if let Some(release) = self.timed_action(index, time)
+            && self.context.held[index]
+        {
+            self.context.held[index] = false;
+            self.entered.releases.push(release);
+        }
+    }
+
+    /// The action of that index, measured against the beat. `None` if there is no such action.
+    fn timed_action(&self, index: usize, time: Seconds) -> Option<Press<A>> {
+        Some(Press {
+            action: A::BINDINGS.get(index)?.action,
+            time,
+            timing: Timing::nearest_beat(self.context.tempo(), time),
+        })
+    }
+
+    fn change_tuning(&mut self, text: &str) {
+        if let Some(tuning) = &mut self.context.tuning
+            && let Err(error) = tuning.reload(text)
+        {
+            self.context.cues.push(Cue::Mistake(error.to_string()));
+        }
+    }
+
+    fn change_song(&mut self, change: &SongChange) {
+        let SongChange { name, song } = change;
+        let context = &mut self.context;
+        if name == OWN_SONG {
+            // It is another song, not an edit of the one before. The rules decide when it starts.
+            self.entered.has_own_song = true;
+        } else {
+            let tick_began = time_after(context.ticks - 1);
+            context
+                .conductor
+                .reload(name, &song.plan, tick_began, context.is_first_release);
+        }
+        context.songs.insert(name.clone(), song.clone());
     }
 }

@@ -2,13 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 
+/// The two constants of 64-bit FNV-1a. For each byte, `hash = (hash ^ byte) * PRIME`.
+const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const PRIME: u64 = 0x100_0000_01b3;
+
 /// Sums up a game's state, to show that two runs ended alike. It is FNV-1a, with every integer widened to 64 bits.
 #[derive(Clone, Debug)]
 pub struct StateHash(u64);
 
 impl Default for StateHash {
     fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
+        Self(OFFSET_BASIS)
     }
 }
 
@@ -21,9 +25,10 @@ impl StateHash {
 
     /// Adds floating-point numbers, bit for bit.
     pub fn add_floats<T: Into<f64>>(&mut self, values: impl IntoIterator<Item = T>) -> &mut Self {
-        values
-            .into_iter()
-            .fold(self, |hash, value| hash.add(value.into().to_bits()))
+        for value in values {
+            self.add(value.into().to_bits());
+        }
+        self
     }
 }
 
@@ -33,9 +38,9 @@ impl Hasher for StateHash {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
+        for &byte in bytes {
+            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(PRIME);
+        }
     }
 
     fn write_usize(&mut self, value: usize) {

@@ -1,13 +1,13 @@
 //! What the rules can see and do in one step.
 
 use crate::{
-    Action, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, OWN_SONG, Pad, Playing,
-    Request, SongInfo, Tuning,
+    Action, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, MusicStatus, OWN_SONG, Pad,
+    Playing, Request, SongInfo, Tuning,
 };
 use glam::{Vec2, vec2};
 use jam_clock::{Beats, Seconds, TempoMap};
-use jam_mixer::Play;
-use jam_rhythm::{Rhythm, Steps, Timing};
+use jam_names::UnknownName;
+use jam_rhythm::{Marks, Playhead, Rhythm, Steps, Timing};
 use std::sync::Arc;
 
 /// The moment at which an action began or ended. A [`Judge`](jam_rhythm::Judge) grades it as it is.
@@ -28,15 +28,30 @@ impl<A> From<Press<A>> for Timing {
     }
 }
 
+/// The inputs that entered one tick, in order.
+#[derive(Debug)]
+pub(crate) struct TickInputs<A> {
+    pub presses: Vec<Press<A>>,
+    pub releases: Vec<Press<A>>,
+    /// Whether the player brought a song of their own.
+    pub has_own_song: bool,
+}
+
+impl<A> Default for TickInputs<A> {
+    fn default() -> Self {
+        Self {
+            presses: Vec::new(),
+            releases: Vec::new(),
+            has_own_song: false,
+        }
+    }
+}
+
 /// One fixed step of game time. No wall clock, disk or device is in reach.
 #[derive(Debug)]
 pub struct Tick<'a, A> {
     pub(crate) context: &'a mut Context,
-    /// This tick's presses and releases, in order; true for a press.
-    pub(crate) edges: &'a [(Press<A>, bool)],
-    /// The beats after the first and up to the second fall in this tick.
-    pub(crate) beats: [Beats; 2],
-    pub(crate) got_own_song: bool,
+    pub(crate) inputs: &'a TickInputs<A>,
 }
 
 impl<A: Action> Tick<'_, A> {
@@ -62,7 +77,44 @@ impl<A: Action> Tick<'_, A> {
 
     /// The beats of a rhythm that fall in this tick: `tick.every(Beats(4.0))`. Each comes in exactly one tick.
     pub fn every(&self, rhythm: impl Into<Rhythm>) -> Steps {
-        rhythm.into().between(self.beats[0], self.beats[1])
+        self.playhead().every(rhythm)
+    }
+
+    /// The song's markers called `name` that fall in this tick, or that do so a while ahead:
+    /// `tick.markers("drop").early(Beats(4.0))`. Each comes in exactly one tick.
+    pub fn markers(&mut self, name: &str) -> Marks {
+        let songs = self.context.songs.values();
+        let known = || {
+            songs
+                .clone()
+                .flat_map(|song| song.plan.map().marker_names())
+        };
+        if !known().any(|marker| marker == name) {
+            let error = UnknownName::new("marker", name, known());
+            self.give(Cue::Mistake(error.to_string()));
+        }
+        self.playhead().markers(name)
+    }
+
+    /// The sections that begin in this tick, or a while [ahead](Marks::early). One that merely
+    /// repeats does not begin again.
+    pub fn sections(&self) -> Marks {
+        self.playhead().sections()
+    }
+
+    /// Whether a song has played to its end in this tick. One that is stopped does not.
+    pub fn song_ended(&self) -> bool {
+        self.playhead().song_end().is_some()
+    }
+
+    /// All that falls in this tick, for a [`Bus`](jam_rhythm::Bus) to follow.
+    pub fn playhead(&self) -> &Playhead {
+        self.context.conductor.playhead()
+    }
+
+    /// What the music is doing at the end of this tick, and what is planned.
+    pub fn music_status(&self) -> MusicStatus<'_> {
+        self.context.music()
     }
 
     /// Whether this is the very first tick.
@@ -80,9 +132,9 @@ impl<A: Action> Tick<'_, A> {
         self.context.seed
     }
 
-    /// The rules' dice.
+    /// The rules' random number generator.
     pub fn rng(&mut self) -> &mut Dice {
-        &mut self.context.dice
+        &mut self.context.rng
     }
 
     /// See [`Context::option`].
@@ -102,29 +154,30 @@ impl<A: Action> Tick<'_, A> {
 
     /// The song that the player has brought in this very tick, if they have.
     pub fn new_own_song(&self) -> Option<&SongInfo> {
-        self.song(OWN_SONG).filter(|_| self.got_own_song)
+        self.song(OWN_SONG).filter(|_| self.inputs.has_own_song)
     }
 
     /// Every press in this tick, in order.
     pub fn all_presses(&self) -> impl Iterator<Item = Press<A>> + use<A> {
-        self.select(|_, is_press| is_press)
+        self.inputs.presses.clone().into_iter()
     }
 
     /// The presses of `action` in this tick. Even a tap that is over already is among them.
     pub fn presses(&self, action: A) -> impl Iterator<Item = Press<A>> + use<A> {
-        self.select(|other, is_press| is_press && other == action)
+        of_action(&self.inputs.presses, action)
     }
 
     /// The releases of `action` in this tick.
     pub fn releases(&self, action: A) -> impl Iterator<Item = Press<A>> + use<A> {
-        self.select(|other, is_press| !is_press && other == action)
+        of_action(&self.inputs.releases, action)
     }
 
     /// Whether `action` was pressed in this tick.
     pub fn pressed(&self, action: A) -> bool {
-        self.edges
+        self.inputs
+            .presses
             .iter()
-            .any(|&(press, is_press)| is_press && press.action == action)
+            .any(|press| press.action == action)
     }
 
     /// Whether `action` is down at the end of this tick, or was tapped within it.
@@ -144,35 +197,26 @@ impl<A: Action> Tick<'_, A> {
 
     /// Plays an effect, by its file's name without the ending: now, unless told otherwise.
     pub fn play(&mut self, name: &str) -> Playing<'_> {
-        Playing {
-            name: name.to_owned(),
-            play: Play::after(self.time()),
-            cue: AudioCue::Play,
-            context: self.context,
-        }
+        Playing::new(self.context, name, AudioCue::Play)
     }
 
     /// Glides an effect that is sounding, such as a loop, to another volume, pan and pitch.
     pub fn adjust(&mut self, name: &str) -> Playing<'_> {
-        Playing {
-            name: name.to_owned(),
-            play: Play::after(self.time()),
-            cue: AudioCue::Adjust,
-            context: self.context,
-        }
+        Playing::new(self.context, name, AudioCue::Adjust)
     }
 
-    /// Stops an effect.
+    /// Stops an effect, and drops a loop of it that was scheduled for later.
     pub fn stop(&mut self, name: &str) {
         self.give(Cue::Audio(AudioCue::Stop(name.to_owned(), self.time())));
     }
 
     /// Forgets the effects that were scheduled for a beat and have not started.
     pub fn cancel_scheduled(&mut self) {
+        self.context.scheduled.clear();
         self.give(Cue::Audio(AudioCue::CancelScheduled));
     }
 
-    /// Starts songs, and changes their layers and speed.
+    /// Starts songs, and changes their sections, layers and speed.
     pub fn music(&mut self) -> Music<'_> {
         Music::new(self.context)
     }
@@ -196,7 +240,7 @@ impl<A: Action> Tick<'_, A> {
     pub fn log(&mut self, event: &'static str) -> Logging<'_> {
         Logging {
             event: Some(LogEvent::new(self.time(), event)),
-            context: self.context,
+            cues: &mut self.context.cues,
         }
     }
 
@@ -208,17 +252,13 @@ impl<A: Action> Tick<'_, A> {
     fn give(&mut self, cue: Cue) {
         self.context.cues.push(cue);
     }
+}
 
-    fn select(&self, wanted: impl Fn(A, bool) -> bool) -> std::vec::IntoIter<Press<A>> {
-        let edges = self
-            .edges
-            .iter()
-            .filter(|(press, is_press)| wanted(press.action, *is_press));
-        edges
-            .map(|&(press, _)| press)
-            .collect::<Vec<_>>()
-            .into_iter()
-    }
+/// Copies out those of one action, so that the loop over them is free to use the tick.
+fn of_action<A: Action>(all: &[Press<A>], action: A) -> std::vec::IntoIter<Press<A>> {
+    let mut wanted = all.to_vec();
+    wanted.retain(|press| press.action == action);
+    wanted.into_iter()
 }
 
 impl Tick<'_, Pad> {

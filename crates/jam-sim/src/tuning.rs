@@ -4,7 +4,8 @@ use serde::de::DeserializeOwned;
 use std::any::Any;
 use std::sync::Arc;
 
-/// A struct that a tuning file is read into. Derive `Deserialize` for it, with `deny_unknown_fields`.
+/// A struct that a tuning file is read into. Derive `Deserialize` for it, with
+/// `deny_unknown_fields`.
 pub trait Tuning: DeserializeOwned + Send + Sync + 'static {
     /// Refuses values that the rules cannot work with. The message should name the key.
     fn check(&self) -> Result<(), String> {
@@ -17,34 +18,23 @@ pub trait Tuning: DeserializeOwned + Send + Sync + 'static {
 #[error("{0}")]
 pub struct TuningError(String);
 
-pub(crate) type Parsed = Arc<dyn Any + Send + Sync>;
+/// A game's tuning struct, with its type erased.
+type AnyTuning = Arc<dyn Any + Send + Sync>;
 
 /// A tuning file's name, and the type that it is read into.
 #[derive(Clone, Debug)]
 pub struct TuningFile {
     name: String,
-    parse: fn(&str) -> Result<Parsed, String>,
+    /// [`parse_as`] for that type.
+    parser: fn(name: &str, text: &str) -> Result<AnyTuning, TuningError>,
 }
 
 impl TuningFile {
     /// The file `name`, to be read into a `T`.
     pub fn new<T: Tuning>(name: impl Into<String>) -> Self {
-        let parse = |text: &str| {
-            let located = |error: toml::de::Error| {
-                let line = text
-                    .bytes()
-                    .take(error.span().map_or(0, |span| span.start))
-                    .filter(|&byte| byte == b'\n')
-                    .count();
-                format!("{}: {}", line + 1, error.message())
-            };
-            let tuning: T = toml::from_str(text).map_err(located)?;
-            tuning.check().map_err(|message| format!(" {message}"))?;
-            Ok(Arc::new(tuning) as Parsed)
-        };
         Self {
             name: name.into(),
-            parse,
+            parser: parse_as::<T>,
         }
     }
 
@@ -55,10 +45,50 @@ impl TuningFile {
 
     /// Whether `text` can be used.
     pub fn check(&self, text: &str) -> Result<(), TuningError> {
-        self.parse(text).map(drop)
+        self.parse(text)?;
+        Ok(())
     }
 
-    pub(crate) fn parse(&self, text: &str) -> Result<Parsed, TuningError> {
-        (self.parse)(text).map_err(|message| TuningError(format!("{}:{message}", self.name)))
+    fn parse(&self, text: &str) -> Result<AnyTuning, TuningError> {
+        (self.parser)(&self.name, text)
+    }
+}
+
+/// Reads `text` into a `T` and checks it. `name` names the file in errors.
+fn parse_as<T: Tuning>(name: &str, text: &str) -> Result<AnyTuning, TuningError> {
+    let tuning: T = toml::from_str(text).map_err(|error| {
+        let byte = error.span().map_or(0, |span| span.start);
+        let line_ends = text.bytes().take(byte).filter(|&byte| byte == b'\n');
+        let line = 1 + line_ends.count();
+        TuningError(format!("{name}:{line}: {}", error.message()))
+    })?;
+    match tuning.check() {
+        Ok(()) => Ok(Arc::new(tuning)),
+        Err(message) => Err(TuningError(format!("{name}: {message}"))),
+    }
+}
+
+/// A tuning file, and the last good values that were read from it.
+#[derive(Debug)]
+pub(crate) struct LoadedTuning {
+    file: TuningFile,
+    value: AnyTuning,
+}
+
+impl LoadedTuning {
+    pub fn new(file: TuningFile, text: &str) -> Result<Self, TuningError> {
+        let value = file.parse(text)?;
+        Ok(Self { file, value })
+    }
+
+    /// Takes the file's new text. If that is faulty, the values stay as they were.
+    pub fn reload(&mut self, text: &str) -> Result<(), TuningError> {
+        self.value = self.file.parse(text)?;
+        Ok(())
+    }
+
+    /// The values, if they are a `T`.
+    pub fn value<T: Tuning>(&self) -> Option<Arc<T>> {
+        self.value.clone().downcast().ok()
     }
 }

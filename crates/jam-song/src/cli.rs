@@ -1,15 +1,16 @@
 //! The command line: its flags, and what they ask for.
 
-use crate::performance::Settings;
+use crate::performance::{Request, Settings};
 use crate::render::Output;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use jam_clock::{Seconds, TempoMap};
+use jam_clock::{Beats, Seconds, TempoMap};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// One step can lead from the lowest speed to the highest, or back.
 const SPEED_STEPS: RangeInclusive<f64> = -1.5..=1.5;
 const SECONDS: RangeInclusive<f64> = 0.0..=1e6;
+const BEATS: RangeInclusive<f64> = 0.0..=100_000.0;
 /// The rates that the mixer can convert to, in Hz.
 const SAMPLE_RATES: RangeInclusive<i64> = 4000..=768_000;
 /// In frames.
@@ -24,6 +25,8 @@ pub enum Task {
         song: PathBuf,
         /// Whether a warning makes the program fail.
         strict: bool,
+        /// Where to draw the song.
+        plot: Option<PathBuf>,
     },
     Play {
         song: PathBuf,
@@ -46,6 +49,7 @@ pub fn parse() -> Task {
         "check" => Task::Check {
             song,
             strict: arguments.get_flag("strict"),
+            plot: arguments.get_one("plot").cloned(),
         },
         "play" => Task::Play {
             song,
@@ -58,6 +62,7 @@ pub fn parse() -> Task {
                 path: value_of(arguments, "output"),
                 sample_rate: value_of(arguments, "rate"),
                 block_size: value_of(arguments, "block"),
+                log: arguments.get_one("log").cloned(),
             },
         },
         _ => unreachable!("clap accepts no other command"),
@@ -66,7 +71,10 @@ pub fn parse() -> Task {
 
 fn settings(arguments: &ArgMatches) -> Settings {
     let layers = arguments.get_many("layers");
+    let requests = arguments.get_many("go").into_iter().flatten();
     Settings {
+        requests: requests.cloned().collect(),
+        from: arguments.get_one("from").copied().map(Beats),
         speed: value_of(arguments, "speed"),
         speed_step: value_of(arguments, "speed-step"),
         layers: layers.map(|names| names.cloned().collect()),
@@ -85,7 +93,8 @@ fn command() -> Command {
     let check = Command::new("check")
         .about("List each layer's format, length, loudness and peak, and warn of faults")
         .arg(song_argument())
-        .arg(switch("strict").help("Fail if there is a warning"));
+        .arg(switch("strict").help("Fail if there is a warning"))
+        .arg(path("plot", "F.png").help("Draw the waveforms against bars, sections and tails"));
 
     let play = Command::new("play")
         .about("Play a song, and show bar and beat")
@@ -126,22 +135,27 @@ fn playback_flags() -> Vec<Arg> {
             .help("The speed at the start, with the pitch held"),
         number("speed-step", "X", SPEED_STEPS)
             .default_value("0")
-            .help("Added to the speed at each loop, stopping at 2"),
+            .help("Added to the speed at each loop or section, stopping at 2"),
         flag("layers", "a,b")
             .value_delimiter(',')
             .help("The layers that sound [default: all]"),
         switch("click").help("Click on each beat"),
+        flag("go", "BEAT:SECTION")
+            .action(ArgAction::Append)
+            .allow_hyphen_values(true)
+            .value_parser(parse_request)
+            .help("Ask for a section at that beat, as a game would. Can be repeated"),
+        number("from", "BEAT", BEATS).help("Start at this beat, counted from 0"),
     ]
 }
 
 /// The flags that only `render` has.
 fn output_flags() -> Vec<Arg> {
     vec![
-        flag("output", "F.wav")
-            .short('o')
-            .required(true)
-            .value_parser(value_parser!(PathBuf)),
-        number("seconds", "S", SECONDS).help("How much to write [default: one loop]"),
+        path("output", "F.wav").short('o').required(true),
+        path("log", "F").help("Write each beat, bar, section and marker as a line of JSON"),
+        number("seconds", "S", SECONDS)
+            .help("How much to write [default: until the music ends or comes round again]"),
         flag("rate", "HZ")
             .value_parser(value_parser!(u32).range(SAMPLE_RATES))
             .default_value("48000")
@@ -163,6 +177,10 @@ fn flag(name: &'static str, value_name: &'static str) -> Arg {
     Arg::new(name).long(name).value_name(value_name)
 }
 
+fn path(name: &'static str, value_name: &'static str) -> Arg {
+    flag(name, value_name).value_parser(value_parser!(PathBuf))
+}
+
 /// A flag whose value is a number in `range`.
 fn number(name: &'static str, value_name: &'static str, range: RangeInclusive<f64>) -> Arg {
     flag(name, value_name)
@@ -175,4 +193,17 @@ fn parse_number(text: &str, range: &RangeInclusive<f64>) -> Result<f64, String> 
         Ok(number) if range.contains(&number) => Ok(number),
         _ => Err(format!("use {} to {}", range.start(), range.end())),
     }
+}
+
+/// Reads `16:chorus`.
+fn parse_request(text: &str) -> Result<Request, String> {
+    let Some((beat, section)) = text.split_once(':') else {
+        return Err("write a beat, a colon and a section, like 16:chorus".to_owned());
+    };
+    let beat =
+        parse_number(beat.trim(), &BEATS).map_err(|advice| format!("for the beat, {advice}"));
+    Ok(Request {
+        beat: Beats(beat?),
+        section: section.trim().to_owned(),
+    })
 }

@@ -2,19 +2,31 @@
 
 use crate::detect;
 use crate::progress::Progress;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jam_mixer::{Manifest, Song, SongLoader, SoundLoader};
 use std::path::{Path, PathBuf};
 
 pub struct LoadedSong {
     pub song: Song,
-    /// Every file that was read: the manifest, and the audio of each layer.
+    /// For each of the song's stems, its file as the manifest names it.
+    pub stem_files: Vec<Option<String>>,
+    /// Every file that was read: the manifest, and the audio.
     files: Vec<PathBuf>,
 }
 
 impl LoadedSong {
+    /// Fails if `path`, which was given for `flag`, is one of the song's own files.
+    pub fn refuse_to_overwrite(&self, path: &Path, flag: &str) -> Result<()> {
+        ensure!(
+            !self.is_made_from(path),
+            "{} is part of the song. Choose another name for {flag}.",
+            path.display()
+        );
+        Ok(())
+    }
+
     /// Whether `path` leads to one of the song's own files, however it is spelt.
-    pub fn is_made_from(&self, path: &Path) -> bool {
+    fn is_made_from(&self, path: &Path) -> bool {
         // This fails for a file that does not exist, and such a file is not part of the song.
         let Ok(path) = path.canonicalize() else {
             return false;
@@ -37,6 +49,8 @@ pub fn load(path: &Path) -> Result<LoadedSong> {
     let folder = path.parent().unwrap_or(Path::new(""));
     let mut files = vec![path.to_owned()];
     files.extend(manifest.files().map(|file| folder.join(file)));
+    let stem_files = manifest.stem_files().map(|file| file.map(str::to_owned));
+    let stem_files = stem_files.collect();
 
     let mut loader = SongLoader::new(manifest, |file| SoundLoader::open(folder.join(file)))?;
     let progress = Progress::start("Loading");
@@ -44,5 +58,9 @@ pub fn load(path: &Path) -> Result<LoadedSong> {
         progress.set(loader.progress());
     }
     let song = loader.finish()?;
-    Ok(LoadedSong { song, files })
+    Ok(LoadedSong {
+        song,
+        stem_files,
+        files,
+    })
 }

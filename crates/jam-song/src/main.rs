@@ -5,8 +5,11 @@ mod cli;
 mod detect;
 mod length;
 mod load;
+mod log;
+mod part;
 mod performance;
 mod play;
+mod plot;
 mod progress;
 mod render;
 
@@ -31,8 +34,13 @@ fn run(task: Task) -> Result<()> {
             let manifest = detect::manifest_for(&file)?;
             std::io::stdout().write_all(manifest.as_bytes())?;
         }
-        Task::Check { song, strict } => {
-            let report = check::check(&load::load(&song)?.song)?;
+        Task::Check { song, strict, plot } => {
+            let loaded = load::load(&song)?;
+            if let Some(path) = plot {
+                loaded.refuse_to_overwrite(&path, "--plot")?;
+                plot::plot(&loaded, &path)?;
+            }
+            let report = check::check(&loaded)?;
             writeln!(std::io::stdout(), "{}", report.text())?;
             let has_failed = strict && report.has_warnings();
             ensure!(!has_failed, "{} has warnings", song.display());
@@ -44,11 +52,11 @@ fn run(task: Task) -> Result<()> {
             output,
         } => {
             let loaded = load::load(&song)?;
-            ensure!(
-                !loaded.is_made_from(&output.path),
-                "{} is part of the song. Choose another name for -o.",
-                output.path.display()
-            );
+            loaded.refuse_to_overwrite(&output.path, "-o")?;
+            if let Some(log) = &output.log {
+                loaded.refuse_to_overwrite(log, "--log")?;
+                ensure!(*log != output.path, "-o and --log name the same file");
+            }
             render::render(&loaded.song, &settings, &output)?;
         }
     }

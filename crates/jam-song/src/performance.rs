@@ -1,14 +1,23 @@
-//! A song on a mixer, with a metronome click and changes of speed. `play` and `render` share it.
+//! A song on a mixer, with a metronome click, jumps and changes of speed. `play` and `render` share
+//! it.
 //!
 //! A looping song never ends, so its clicks and changes are scheduled bit by bit, a little ahead.
+//! All times here are game time, in which the song's first frame is at 0.
 
-use anyhow::Result;
-use jam_clock::{Beats, Seconds, TempoMap};
+use crate::length::section_at;
+use anyhow::{Context, Result};
+use jam_clock::{Beats, Jump, Seconds, TempoMap};
 use jam_mixer::{Effect, Mixer, Play, Playback, Song, Sound};
 use jam_names::UnknownName;
+use std::collections::VecDeque;
 
-/// How long before it is due a step of speed is sent, as [`Mixer::retime`] asks.
-const SPEED_LEAD: Seconds = Seconds(2.0);
+/// How long before it is due a change of the tempo map is sent, as [`Mixer::retime`] asks.
+const PLAN_AHEAD: Seconds = Seconds(2.0);
+/// How far the mixer is taken to be ahead when `--go` asks for a section.
+const REQUEST_LEAD: Seconds = Seconds(0.1);
+const BEAT: Beats = Beats(1.0);
+/// Added to a beat, to find what comes strictly after it.
+pub const A_HAIR: Beats = Beats(1e-6);
 /// How long a layer fades when it is switched on or off.
 const LAYER_FADE: Seconds = Seconds(0.02);
 /// The name of the metronome's effect.
@@ -16,9 +25,13 @@ const CLICK: &str = "click";
 
 /// How the user asked for the song to be played.
 pub struct Settings {
+    /// The sections to ask for on the way.
+    pub requests: Vec<Request>,
+    /// Where to start, if not at the beginning.
+    pub from: Option<Beats>,
     /// The speed at the start.
     pub speed: f64,
-    /// What is added to the speed each time the song loops.
+    /// What is added to the speed at each loop or section.
     pub speed_step: f64,
     /// The names of the layers that play. `None` means all of them.
     pub layers: Option<Vec<String>>,
@@ -28,9 +41,16 @@ pub struct Settings {
     pub duration: Option<Seconds>,
 }
 
+/// One `--go`.
+#[derive(Clone)]
+pub struct Request {
+    pub beat: Beats,
+    pub section: String,
+}
+
 pub struct Performance {
     mixer: Mixer,
-    /// The song's tempo map on the timeline, with the changes of speed so far.
+    /// The song's tempo map, with the jumps and the changes of speed so far.
     map: TempoMap,
     layer_names: Vec<String>,
     /// For each layer, whether it plays.
@@ -39,33 +59,37 @@ pub struct Performance {
     /// The speed after the latest change, which may not be heard yet.
     speed: f64,
     speed_step: f64,
-    /// The first beat whose click has not been scheduled.
-    next_beat: Beats,
-    /// Where the first loop starts whose step of speed has not been scheduled. Unused if the song
-    /// does not loop.
-    next_loop: Beats,
+    /// The requests that have not been made yet, in order.
+    requests: VecDeque<Request>,
+    /// The beat on which the section that was asked for last begins.
+    last_arrival: Beats,
+    /// The clicks before this beat have been scheduled.
+    clicked_until: Beats,
+    /// So have the steps of speed up to this one.
+    stepped_until: Beats,
+    /// When the first beat that the user wants to hear comes.
+    start: Seconds,
 }
 
 impl Performance {
-    /// Starts `song` at `time`.
-    pub fn start(
-        mut mixer: Mixer,
-        song: &Song,
-        settings: &Settings,
-        time: Seconds,
-    ) -> Result<Self> {
+    /// Starts `song` at time 0, and plans it as far as the beat that `settings` start from.
+    pub fn start(mut mixer: Mixer, song: &Song, settings: &Settings) -> Result<Self> {
         let layer_names = song.plan().layers().to_vec();
         let sounding = choose_layers(&layer_names, settings.layers.as_deref())?;
-        let map = song.plan().map().clone().starting_at(time, settings.speed);
+        let map = song.plan().map().clone();
+        let map = map.starting_at(Seconds(0.0), settings.speed);
+        let mut requests = settings.requests.clone();
+        requests.sort_by(|a, b| a.beat.0.total_cmp(&b.beat.0));
+        for request in &requests {
+            map.form().find(&request.section).context("--go")?;
+        }
 
         let mut playback = Playback::new(map.clone());
         playback.sounding = Some(sounding.clone());
         mixer.play_song(song, playback);
         mixer.add_effect(CLICK, Effect::new(click_sound()));
 
-        Ok(Self {
-            next_beat: Beats(0.0),
-            next_loop: map.loop_length().unwrap_or(Beats(f64::INFINITY)),
+        let mut performance = Self {
             mixer,
             map,
             layer_names,
@@ -73,7 +97,35 @@ impl Performance {
             has_click: settings.click,
             speed: settings.speed,
             speed_step: settings.speed_step,
-        })
+            requests: requests.into(),
+            last_arrival: Beats(0.0),
+            clicked_until: Beats(0.0),
+            stepped_until: Beats(0.0),
+            start: Seconds(0.0),
+        };
+        if let Some(beat) = settings.from {
+            performance.skip_to(beat).context("--from")?;
+        }
+        Ok(performance)
+    }
+
+    fn skip_to(&mut self, beat: Beats) -> Result<()> {
+        self.plan_while(|_, next| next <= beat)?;
+        // This only checks that the music gets that far.
+        self.map.clone().starting_from(beat)?;
+        self.start = self.map.time_of(beat).max(Seconds(0.0));
+        // The click before may still be ringing.
+        self.clicked_until = (beat - BEAT).max(Beats(0.0));
+        Ok(())
+    }
+
+    /// When the part that the user wants to hear begins.
+    pub fn start_time(&self) -> Seconds {
+        self.start
+    }
+
+    pub fn mixer(&mut self) -> &mut Mixer {
+        &mut self.mixer
     }
 
     pub fn map(&self) -> &TempoMap {
@@ -89,14 +141,13 @@ impl Performance {
         self.has_click
     }
 
-    /// The earliest time for which the mixer can still be given a sound.
-    pub fn soonest(&self) -> Seconds {
-        self.mixer.soonest()
-    }
-
     /// The first beat whose click has not been scheduled, and which can therefore still be moved.
     pub fn next_beat(&self) -> Beats {
-        self.next_beat
+        self.map.next_on_grid(self.clicked_until.max(A_HAIR), BEAT)
+    }
+
+    pub fn has_requests_to_come(&self) -> bool {
+        !self.requests.is_empty()
     }
 
     pub fn toggle_click(&mut self) {
@@ -126,22 +177,98 @@ impl Performance {
         self.mixer.retime(self.map.clone());
     }
 
+    /// Asks for the section of that index, if there is one, as soon as the mixer allows.
+    pub fn go_to(&mut self, index: usize) -> Result<()> {
+        let Some(section) = self.map.section_names().nth(index).map(str::to_owned) else {
+            return Ok(());
+        };
+        self.last_arrival = self.map.go_to(&section, Jump::new(self.clicked_until))?;
+        self.mixer.retime(self.map.clone());
+        Ok(())
+    }
+
+    /// The index of the section that has been asked for, or else of the one that plays.
+    pub fn latest_section(&self) -> usize {
+        section_at(&self.map, self.clicked_until.max(self.last_arrival))
+    }
+
+    /// On the next beat, moves so many bars on or back. It goes no further back than the start of
+    /// the section, and stays where it is rather than go past the song's end.
+    pub fn skip_bars(&mut self, bars: f64) {
+        let beat = self.next_beat();
+        let position = self.map.position(beat);
+        let place = position.beat_in_section + position.bar.metre.bar() * bars;
+        let mut jump = Jump::new(beat).at(beat);
+        if let Some(section) = position.section {
+            jump = jump.within(section);
+        }
+        if self.map.seek(place.max(Beats(0.0)), jump).is_ok() {
+            self.mixer.retime(self.map.clone());
+        }
+    }
+
+    /// On the next beat, goes back to the song's first.
+    pub fn restart(&mut self) -> Result<()> {
+        let beat = self.next_beat();
+        self.map.seek(Beats(0.0), Jump::new(beat).at(beat))?;
+        self.mixer.retime(self.map.clone());
+        Ok(())
+    }
+
+    /// Makes all the requests of `--go`. Returns the beat on which the last one's section begins.
+    pub fn plan_requests(&mut self) -> Result<Beats> {
+        if let Some(last) = self.requests.back().map(|request| request.beat) {
+            self.plan_while(|_, next| next <= last)?;
+        }
+        Ok(self.last_arrival)
+    }
+
+    /// Makes the requests and the steps of speed in the order of their beats, for as long as the
+    /// next one `is_due`. Each can move the beats of those after it.
+    pub fn plan_while(&mut self, is_due: impl Fn(&TempoMap, Beats) -> bool) -> Result<()> {
+        loop {
+            let step = self.next_step().filter(|&beat| is_due(&self.map, beat));
+            let comes_first = |request: &mut Request| {
+                is_due(&self.map, request.beat) && step.is_none_or(|step| request.beat < step)
+            };
+            if let Some(request) = self.requests.pop_front_if(comes_first) {
+                self.make_request(&request)?;
+            } else if let Some(beat) = step {
+                self.change_speed(self.speed_step, beat);
+                self.stepped_until = beat;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn make_request(&mut self, request: &Request) -> Result<()> {
+        let earliest = self.map.time_of(request.beat) + REQUEST_LEAD;
+        let jump = Jump::new(self.map.beat_at(earliest));
+        self.last_arrival = self.map.go_to(&request.section, jump)?;
+        self.mixer.retime(self.map.clone());
+        Ok(())
+    }
+
+    /// Where the next loop or section begins, if the speed is to step there.
+    fn next_step(&self) -> Option<Beats> {
+        if self.speed_step == 0.0 {
+            return None;
+        }
+        let next_pass = self.map.passes(self.stepped_until + A_HAIR).nth(1)?;
+        Some(next_pass.beats.start)
+    }
+
     /// Schedules all that is due by `time`.
     pub fn schedule_until(&mut self, time: Seconds) -> Result<()> {
-        // The speed comes first, because it moves the beats.
-        if let Some(loop_length) = self.map.loop_length() {
-            while self.map.time_of(self.next_loop) <= time + SPEED_LEAD {
-                self.change_speed(self.speed_step, self.next_loop);
-                self.next_loop += loop_length;
-            }
+        self.plan_while(|map, beat| map.time_of(beat) <= time + PLAN_AHEAD)?;
+        let until = self.map.beat_at(time).max(self.clicked_until);
+        let mut beat = self.map.next_on_grid(self.clicked_until, BEAT);
+        while self.has_click && beat < until {
+            self.mixer.play(CLICK, Play::at(self.map.time_of(beat)))?;
+            beat = self.map.next_on_grid(beat + A_HAIR, BEAT);
         }
-        while self.map.time_of(self.next_beat) <= time {
-            if self.has_click {
-                let beat_time = self.map.time_of(self.next_beat);
-                self.mixer.play(CLICK, Play::at(beat_time))?;
-            }
-            self.next_beat += Beats(1.0);
-        }
+        self.clicked_until = until;
         self.mixer.maintain();
         Ok(())
     }

@@ -1,17 +1,21 @@
 //! `jam-song play`: a song on the audio device, controlled from the terminal.
 
-use crate::length::end_of;
+use crate::length::{section_at, tail_at};
 use crate::performance::{Performance, Settings};
 use anyhow::Result;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal;
-use jam_clock::{Beats, Seconds};
+use jam_clock::{Beats, Seconds, TempoMap, Transport};
 use jam_mixer::{Mixer, Song, Speaker};
 use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 /// A key for each layer that a song can have. `c` and `q` are left out, as they have other jobs.
 const LAYER_KEYS: &str = "1234567890abdefghijklmnoprstuvwx";
+/// A key for each of the first 26 sections. Tab reaches them all.
+const SECTION_KEYS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/// The mixer fades in for 5 ms when it starts midway, so it starts this much before `--from`.
+const FADE_IN: Seconds = Seconds(0.005);
 /// What one press of `+` or `-` adds to the speed, or takes from it.
 const SPEED_PER_PRESS: f64 = 0.1;
 /// The longest wait between two rounds of the main loop.
@@ -26,24 +30,31 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 /// Plays until the song ends, the time is up or the user quits.
 pub fn play(song: &Song, settings: &Settings) -> Result<()> {
     let (mixer, renderer) = Mixer::new();
+    let mut performance = Performance::start(mixer, song, settings)?;
+    let start = performance.start_time();
+    let paused = Transport::paused((start - FADE_IN).max(Seconds(0.0)));
+    performance.mixer().set_transport(paused);
     let speaker = Speaker::open(renderer);
     speaker.wait_until_ready();
-    let start = mixer.soonest().max(speaker.now()) + START_DELAY;
-    let mut performance = Performance::start(mixer, song, settings, start)?;
+    let soonest = performance.mixer().soonest().max(speaker.now());
+    let transport = paused.resumed(soonest + START_DELAY);
+    performance.mixer().set_transport(transport);
     let mut console = Console::open(song)?;
 
     loop {
-        let now = speaker.now();
-        let map = performance.map();
+        let now = transport.time_at(speaker.now());
         let is_over = match settings.duration {
             Some(duration) => now > start + duration,
-            None => map.loop_length().is_none() && now > map.time_of(end_of(song)),
+            None => {
+                has_rung_out(song, performance.map(), now) && !performance.has_requests_to_come()
+            }
         };
         if is_over {
             return Ok(());
         }
 
-        performance.schedule_until(performance.soonest().max(now) + SCHEDULE_AHEAD)?;
+        let mixed = transport.time_at(performance.mixer().soonest());
+        performance.schedule_until(mixed.max(now) + SCHEDULE_AHEAD)?;
         console.show(status_line(&performance, now, speaker.status().problem))?;
 
         if let Some(key) = console.wait_for_key()? {
@@ -53,6 +64,12 @@ pub fn play(song: &Song, settings: &Settings) -> Result<()> {
             handle_key(&mut performance, key.code)?;
         }
     }
+}
+
+/// Whether the song has ended by `now`, and its tail too.
+fn has_rung_out(song: &Song, map: &TempoMap, now: Seconds) -> bool {
+    map.end(map.beat_at(now))
+        .is_some_and(|end| map.song_time_at(now) > map.song_time_of(end) + tail_at(song, map, end))
 }
 
 /// The program's input and output, which may be a terminal or pipes.
@@ -68,12 +85,13 @@ impl Console {
     fn open(song: &Song) -> Result<Self> {
         let is_interactive = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
         if is_interactive {
-            let mut layers = Vec::new();
-            for (key, name) in LAYER_KEYS.chars().zip(song.plan().layers()) {
-                layers.push(format!("{key} {name}"));
+            let layers = song.plan().layers().iter().map(String::as_str);
+            println!("Layers: {}", list_keys(LAYER_KEYS, layers));
+            let sections = list_keys(SECTION_KEYS, song.plan().map().section_names());
+            if !sections.is_empty() {
+                println!("Sections, with Shift: {sections}. Tab asks for the next.");
             }
-            println!("Layers: {}", layers.join(", "));
-            println!("+ and - speed, c click, q quit");
+            println!("Left and Right skip a bar, Home restarts, + and - speed, c click, q quit");
             terminal::enable_raw_mode()?;
         }
         Ok(Self {
@@ -124,16 +142,24 @@ impl Drop for Console {
     }
 }
 
-/// For example `bar 2 beat 3  speed 1.10  layers 1.3  click`. `problem` says why there is no sound.
+/// For example `1 drums, 2 bass`.
+fn list_keys<'a>(keys: &str, names: impl Iterator<Item = &'a str>) -> String {
+    let pairs = keys.chars().zip(names);
+    let entries: Vec<String> = pairs.map(|(key, name)| format!("{key} {name}")).collect();
+    entries.join(", ")
+}
+
+/// For example `bar 2 beat 3  speed 1.10  layers 1.3  click  verse, chorus in 6`. `problem` says
+/// why there is no sound.
 fn status_line(performance: &Performance, now: Seconds, problem: Option<String>) -> String {
     let map = performance.map();
-    let mut beats_played = map.beat_at(now).0.max(0.0).floor();
-    if let Some(loop_length) = map.loop_length() {
-        beats_played %= loop_length.0;
-    }
+    let heard = map.beat_at(now).max(Beats(0.0));
+    let position = map.position(heard);
+    let section = &map.form().sections[section_at(map, heard)];
     // Musicians count both from 1.
-    let bar = (beats_played / map.bar().0).floor() + 1.0;
-    let beat = beats_played % map.bar().0 + 1.0;
+    let bar = section.bar_at(position.beat_in_section);
+    let beat = (position.beat_in_section - section.start_of_bar(bar as u32)).0;
+    let beat = beat.max(0.0).floor() + 1.0;
     let speed = map.speed_at(now);
 
     let mut line = format!("bar {bar} beat {beat}  speed {speed:.2}  layers ");
@@ -142,6 +168,12 @@ fn status_line(performance: &Performance, now: Seconds, problem: Option<String>)
     }
     if performance.has_click() {
         line += "  click";
+    }
+    if let Some(name) = position.section {
+        line += &format!("  {name}");
+        if let Some(next) = map.next_section(heard) {
+            line += &format!(", {} in {}", next.name, (next.beat - heard).0.ceil());
+        }
     }
     if let Some(problem) = problem {
         line += &format!("  no sound: {problem}");
@@ -160,11 +192,22 @@ fn is_quit(key: KeyEvent) -> bool {
 
 /// Changes take effect on the next beat.
 fn handle_key(performance: &mut Performance, key: KeyCode) -> Result<()> {
-    let beat = performance.next_beat().max(Beats(1.0));
+    let beat = performance.next_beat();
     match key {
         KeyCode::Char('c') => performance.toggle_click(),
         KeyCode::Char('+' | '=') | KeyCode::Up => performance.change_speed(SPEED_PER_PRESS, beat),
         KeyCode::Char('-') | KeyCode::Down => performance.change_speed(-SPEED_PER_PRESS, beat),
+        KeyCode::Left => performance.skip_bars(-1.0),
+        KeyCode::Right => performance.skip_bars(1.0),
+        KeyCode::Home => performance.restart()?,
+        KeyCode::Tab => {
+            let next = performance.latest_section() + 1;
+            let count = performance.map().form().sections.len();
+            performance.go_to(next % count)?;
+        }
+        KeyCode::Char(character) if let Some(section) = SECTION_KEYS.find(character) => {
+            performance.go_to(section)?;
+        }
         KeyCode::Char(character) => {
             if let Some(layer) = LAYER_KEYS.find(character)
                 && layer < performance.sounding().len()

@@ -127,6 +127,12 @@ impl Catalogue {
         }
     }
 
+    /// How many voices of an effect can sound at once.
+    pub fn voice_limit(&self, effect: &str) -> u32 {
+        let effect = self.effects.get(effect);
+        effect.map_or(0, |effect| effect.settings.voices)
+    }
+
     /// The error for an effect that does not exist. It suggests a similar name.
     fn unknown_effect(&self, name: &str) -> String {
         let known = self.effects.keys().map(String::as_str);
@@ -149,10 +155,10 @@ impl Catalogue {
     }
 
     fn plan(&self, manifest_path: &str) -> Result<SongPlan, LoadError> {
-        if let Some(plan) = self.songs[manifest_path].plan() {
+        if let Some(plan) = self.songs[manifest_path].final_plan() {
             return Ok(plan.clone());
         }
-        // The manifest does not say how long the loop is, so only the audio can tell.
+        // The manifest does not say how long the song is, so only the audio can tell.
         let song = self.song_loader(manifest_path)?.finish()?;
         Ok(song.plan().clone())
     }

@@ -1,6 +1,7 @@
 //! Start-up: decoding the audio in the background, and then starting the rules.
 
-use super::{Effects, Session, time_after};
+use super::skipped_audio::SkippedAudio;
+use super::{Session, time_after};
 use crate::Outcome;
 use crate::load::{Catalogue, Loaded, OwnSong, SongFile, Task, open_song};
 use crate::saves::Replay;
@@ -208,12 +209,19 @@ impl Session {
     fn skip_to(&mut self, tick: u64) -> Outcome {
         if tick == 0 {
             // A game is never drawn before it has had its first tick.
-            self.tick(Effects::Played)?;
+            self.tell_lead(Seconds(0.0));
+            self.tick_aloud()?;
         }
+        let mut skipped = SkippedAudio::default();
         while self.game.ticks() < tick {
-            self.tick(Effects::Muted)?;
+            for cue in self.tick()? {
+                skipped.push(self.game.context().time(), cue);
+            }
         }
         self.time = time_after(tick);
+        for cue in skipped.still_heard(self.time, |name| self.catalogue.voice_limit(name)) {
+            self.shell.audio.send(cue);
+        }
         self.frame_time = self.time;
         self.set_transport(Transport::paused(self.time));
         Ok(())

@@ -11,9 +11,11 @@ mod any_game;
 mod drawing;
 mod events;
 mod hot_reload;
+mod lead;
 mod loading;
 mod pausing;
 mod recording;
+mod skipped_audio;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -35,6 +37,7 @@ use jam_clock::{Seconds, Transport};
 use jam_draw::Art;
 use jam_mixer::AudioCue;
 use jam_sim::{Cue, Input, LogEvent, OWN_SONG, Request, TICKS_PER_SECOND};
+use lead::LeadMeter;
 use loading::Loading;
 
 /// How often changed settings and bests are written.
@@ -76,13 +79,6 @@ pub(crate) struct FrameReport {
     pub first_frame_ms: Option<f64>,
 }
 
-/// Whether a tick's sound effects are played. They are not while a replay skips ahead.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Effects {
-    Played,
-    Muted,
-}
-
 /// A running game, with its menus, assets and saves.
 pub(crate) struct Session {
     game: Box<dyn AnyGame>,
@@ -103,6 +99,7 @@ pub(crate) struct Session {
 
     gestures: Gestures,
     transport: Transport,
+    lead_meter: LeadMeter,
     /// The game time of the latest step.
     time: Seconds,
     /// The game time that the latest frame shows.
@@ -157,6 +154,7 @@ impl Session {
             song_path: None,
             gestures: Gestures::default(),
             transport: Transport::default(),
+            lead_meter: LeadMeter::default(),
             time: Seconds(0.0),
             frame_time: Seconds(0.0),
             last_tick: u64::MAX,
@@ -253,28 +251,37 @@ impl Session {
             Some(landed_at) => self.transport.time_at(landed_at).min(self.time),
             None => self.time,
         };
+        self.tell_lead(self.time - time_after(self.game.ticks() + 1).min(self.time));
         while self.game.ticks() < self.last_tick && self.game.is_due(run_until) {
-            self.tick(Effects::Played)?;
+            self.tick_aloud()?;
         }
         Ok(())
     }
 
     /// Runs one tick of the rules, and carries out what they ask for.
-    fn tick(&mut self, effects: Effects) -> Outcome {
-        for cue in self.game.tick() {
-            match self.catalogue.check(&cue) {
-                Ok(()) => self.follow_cue(cue, effects)?,
-                Err(mistake) => self.shell.report(mistake),
-            }
+    fn tick_aloud(&mut self) -> Outcome {
+        for cue in self.tick()? {
+            self.shell.audio.send(cue);
         }
-        self.game.observe(&self.shell);
         Ok(())
     }
 
-    fn follow_cue(&mut self, cue: Cue, effects: Effects) -> Outcome {
+    /// The same, but what they ask of the mixer is returned.
+    fn tick(&mut self) -> Outcome<Vec<AudioCue>> {
+        let mut audio = Vec::new();
+        for cue in self.game.tick() {
+            match (self.catalogue.check(&cue), cue) {
+                (Err(mistake), _) => self.shell.report(mistake),
+                (Ok(()), Cue::Audio(cue)) => audio.push(cue),
+                (Ok(()), cue) => self.follow_cue(cue)?,
+            }
+        }
+        self.game.observe(&self.shell);
+        Ok(audio)
+    }
+
+    fn follow_cue(&mut self, cue: Cue) -> Outcome {
         match cue {
-            Cue::Audio(AudioCue::Play(..)) if effects == Effects::Muted => {}
-            Cue::Audio(cue) => self.shell.audio.send(cue),
             Cue::Log(event) => (self.write_log)(&event)?,
             Cue::Best(name, value) if self.keeps_runs() => {
                 self.shell.saves.offer_best(&name, value);

@@ -2,16 +2,17 @@
 
 use super::Session;
 use crate::shell::Page;
-use jam_clock::{Beats, Seconds, Transport};
+use jam_clock::{Beats, Seconds, TempoMap, Transport};
 use jam_mixer::AudioCue;
 use jam_sim::LogEvent;
+use std::ops::RangeInclusive;
 
 /// A longer gap than this between two steps pauses a person's run, which would go on unseen.
 const STALL: Seconds = Seconds(0.5);
 /// The silence before a count-in's first click.
 const COUNT_IN_DELAY: Seconds = Seconds(0.3);
-/// The beats from a count-in's first click to its third and last.
-const COUNT_IN_SPAN: f64 = 2.0;
+/// How many clicks a count-in can have.
+const COUNT_IN_CLICKS: RangeInclusive<usize> = 2..=7;
 
 impl Session {
     /// Sets the transport here and in the mixer, which must always agree.
@@ -67,17 +68,14 @@ impl Session {
         }
         self.shell.close();
 
-        // The last click stands for the last beat before the pause. The game goes on as long after
-        // that click as it stopped after that beat, so its next beat keeps the clicks' rhythm.
-        let tempo = self.game.context().tempo();
-        let last_beat = Beats(tempo.beat_at(self.time).0.floor());
-        let beat_length = tempo.beat_length(last_beat);
-        let since_last_beat = self.time - tempo.time_of(last_beat);
-
+        // The clicks are the song's last beats before the pause, played again. The game goes on as
+        // long after the last click as it stopped after that beat, so it keeps their rhythm.
+        let beats = beats_to_count_in(self.game.context().tempo(), self.time);
         let first_click = self.shell.audio.soonest() + COUNT_IN_DELAY;
-        let last_click = first_click + beat_length * COUNT_IN_SPAN;
-        self.shell.count_in(first_click, beat_length);
-        self.run_from(last_click + since_last_beat);
+        let game_to_stream = first_click - beats[0];
+        self.shell
+            .count_in(beats.iter().map(|&beat| beat + game_to_stream).collect());
+        self.run_from(self.time + game_to_stream);
     }
 
     fn pause(&mut self, at: Seconds) {
@@ -102,5 +100,43 @@ impl Session {
     fn log_now(&mut self, name: &'static str) {
         // If the log cannot be written, the rules' next event or the last line reports that.
         let _ = (self.write_log)(&LogEvent::new(self.time, name));
+    }
+}
+
+/// The times of the beats that lead up to `time`, and then of the first beat after it. Together
+/// they make a bar, so four in 4/4 and three in a waltz. In 7/8 one of them is short.
+fn beats_to_count_in(tempo: &TempoMap, time: Seconds) -> Vec<Seconds> {
+    const BEAT: Beats = Beats(1.0);
+    const A_HAIR: Beats = Beats(1e-6);
+    let now = tempo.beat_at(time);
+    let beats_in_bar = tempo.bar_at(now).metre.bar().0.ceil() as usize;
+    let clicks = (beats_in_bar - 1).clamp(*COUNT_IN_CLICKS.start(), *COUNT_IN_CLICKS.end());
+
+    let mut beat = tempo.next_on_grid(now + A_HAIR, BEAT);
+    let mut times = vec![tempo.time_of(beat)];
+    for _ in 0..clicks {
+        beat = tempo.previous_on_grid(beat - A_HAIR, BEAT);
+        times.insert(0, tempo.time_of(beat));
+    }
+    times
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_in_follows_the_metre() {
+        let count_in = |metre: &str, beat| {
+            let tempo = TempoMap::default().with_metre(metre.parse().unwrap());
+            let times = beats_to_count_in(&tempo, tempo.time_of(Beats(beat)));
+            Vec::from_iter(times.into_iter().map(|time| tempo.beat_at(time).0))
+        };
+
+        assert_eq!(count_in("4/4", 9.5), [7.0, 8.0, 9.0, 10.0]);
+        assert_eq!(count_in("3/4", 9.5), [8.0, 9.0, 10.0]);
+        assert_eq!(count_in("5/4", 9.0), [6.0, 7.0, 8.0, 9.0, 10.0]);
+        assert_eq!(count_in("7/8", 7.25), [5.5, 6.5, 7.0, 8.0]);
+        assert_eq!(count_in("4/4", 0.5), [-2.0, -1.0, 0.0, 1.0]);
     }
 }

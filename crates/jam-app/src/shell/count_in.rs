@@ -5,37 +5,33 @@ use glam::vec2;
 use jam_clock::{Beats, Seconds};
 use jam_draw::Canvas;
 
-/// How many beats are counted.
-const BEATS: u32 = 3;
-
 /// A count-in that is under way.
-#[derive(Clone, Copy)]
 pub(super) struct CountIn {
-    /// In stream time.
-    first_click: Seconds,
-    beat_length: Seconds,
+    /// The stream time of each click, and then of the game's own next beat.
+    beats: Vec<Seconds>,
 }
 
 impl CountIn {
-    /// The stream time of a beat, counted from 0.
-    fn time_of(self, beat: u32) -> Seconds {
-        self.first_click + self.beat_length * f64::from(beat)
+    fn clicks(&self) -> &[Seconds] {
+        &self.beats[..self.beats.len() - 1]
     }
 
-    fn beat_at(self, time: Seconds) -> Beats {
-        Beats((time - self.first_click).0 / self.beat_length.0)
+    /// How many beats have passed since the first click. It is negative before that.
+    fn beat_at(&self, time: Seconds) -> Beats {
+        let heard = self.clicks().partition_point(|&click| click <= time);
+        let index = heard.saturating_sub(1);
+        let length = self.beats[index + 1] - self.beats[index];
+        Beats(index as f64 + (time - self.beats[index]).0 / length.0)
     }
 }
 
 impl Shell {
-    /// Counts three beats in, with a click and a number for each. `first_click` is a stream time.
-    pub fn count_in(&mut self, first_click: Seconds, beat_length: Seconds) {
-        let count_in = CountIn {
-            first_click,
-            beat_length,
-        };
-        for beat in 0..BEATS {
-            self.click_at(count_in.time_of(beat));
+    /// Counts in, with a click and a number for each of `beats` but the last, which is the game's
+    /// own. They are stream times.
+    pub fn count_in(&mut self, beats: Vec<Seconds>) {
+        let count_in = CountIn { beats };
+        for &click in count_in.clicks() {
+            self.click_at(click);
         }
         self.count_in = Some(count_in);
     }
@@ -46,20 +42,19 @@ impl Shell {
 
     /// Ends the count-in once its last beat is over.
     pub(super) fn update_count_in(&mut self) {
-        if let Some(count_in) = self.count_in
-            && self.now > count_in.time_of(BEATS)
-        {
-            self.count_in = None;
-        }
+        let now = self.now;
+        self.count_in
+            .take_if(|count_in| count_in.beats.iter().all(|&beat| now > beat));
     }
 
     /// Draws the number of beats that are left, which swells on each click.
     pub(super) fn draw_count_in(&self, canvas: &mut Canvas) {
-        let Some(count_in) = self.count_in else {
+        let Some(count_in) = &self.count_in else {
             return;
         };
+        let clicks = count_in.clicks().len() as f64;
         let beat = count_in.beat_at(self.now + self.picture_offset());
-        let beats_left = (f64::from(BEATS) - beat.0.floor()).clamp(1.0, f64::from(BEATS));
+        let beats_left = (clicks - beat.0.floor()).clamp(1.0, clicks);
         let is_before_first_click = beat.0 < 0.0;
         let pulse = if is_before_first_click || self.saves.settings.reduced_motion {
             0.0

@@ -144,12 +144,14 @@ impl Shell {
 /// Where the song is, with bars and beats counted from 1 as musicians do.
 fn describe_position(context: &Context) -> String {
     let tempo = context.tempo();
-    let whole_beats = context.beat().0.floor();
-    let bar = whole_beats.div_euclid(tempo.bar().0) + 1.0;
-    let beat = whole_beats.rem_euclid(tempo.bar().0) + 1.0;
+    let music = context.music();
+    let section = music.section().map(|name| format!("{name}, "));
+    let section = section.unwrap_or_default();
+    let bar = music.bar();
+    let beat = music.beat_in_bar().0.floor() + 1.0;
     let bpm = tempo.bpm_at(context.beat());
     let speed = tempo.speed_at(context.time());
-    format!("bar {bar} beat {beat}, {bpm:.1} bpm at speed {speed:.2}")
+    format!("{section}bar {bar} beat {beat}, {bpm:.1} bpm at speed {speed:.2}")
 }
 
 fn describe_layers(context: &Context) -> String {

@@ -181,8 +181,8 @@ impl Audio for WorkletAudio {
     }
 
     fn add_song(&mut self, name: &str, song: Song) {
-        for layer in song.layers() {
-            post_samples(&layer.sound());
+        for stem in song.stems() {
+            post_samples(&stem.sound());
         }
         post_message(&Message::AddSong {
             name: name.to_owned(),

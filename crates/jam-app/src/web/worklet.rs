@@ -25,7 +25,7 @@ pub(super) enum Message {
         name: String,
         settings: EffectSettings,
     },
-    /// Follows the samples of each of the song's layers.
+    /// Follows the samples of each of the song's stems.
     AddSong {
         name: String,
         layout: Box<SongLayout>,

@@ -1,10 +1,12 @@
 //! Loading a song: decoding each layer and finding its attacks, and at the end choosing the pins.
 
 use super::attacks::{self, Attack};
+use super::manifest::{SectionSource, Tail};
 use super::{LoadError, Manifest, SoundLoader, pins};
 use crate::layer::{Audio, Layer};
-use crate::song::SongData;
+use crate::song::{SectionAudio, SongData};
 use crate::{FileFormat, Song, SongPlan, Sound};
+use jam_clock::form::{MAX_OVERHANG, Section};
 use jam_clock::{Frames, Seconds};
 use std::collections::VecDeque;
 use std::path::Path;
@@ -35,15 +37,16 @@ enum Origin {
 /// Loads a [`Song`], a step at a time.
 pub struct SongLoader {
     origin: Origin,
-    /// The files of the layers that are not decoded yet, in order.
-    files: VecDeque<SoundLoader>,
-    /// The layers that are decoded.
-    layers: Vec<Layer>,
-    /// The attacks that were found in all layers, at recording frames.
-    attacks: Vec<Attack>,
-    /// How many layers have been searched for attacks to their end.
-    searched_layers: usize,
-    /// How many frames of the next layer have been searched.
+    /// The files of the stems that are not decoded yet, in order. `None` for a layer that has no
+    /// file of its own.
+    files: VecDeque<Option<SoundLoader>>,
+    /// The stems that are decoded.
+    stems: Vec<Layer>,
+    /// The attacks of each stem, at recording frames, as far as they have been searched for.
+    attacks: Vec<Vec<Attack>>,
+    /// How many stems have been searched for attacks to their end.
+    searched_stems: usize,
+    /// How many frames of the next stem have been searched.
     searched_frames: usize,
     is_compact: bool,
 }
@@ -65,9 +68,9 @@ impl SongLoader {
         mut open: impl FnMut(&str) -> Result<SoundLoader, LoadError>,
     ) -> Result<Self, LoadError> {
         let mut files = VecDeque::new();
-        for (index, path) in manifest.files().enumerate() {
-            let file = open(path).map_err(|error| manifest.layer_error(index, error))?;
-            files.push_back(file);
+        for (index, stem) in manifest.stems.iter().enumerate() {
+            let file = stem.file.as_deref().map(&mut open).transpose();
+            files.push_back(file.map_err(|error| manifest.stem_error(index, error))?);
         }
         Ok(Self::start(Origin::Manifest(manifest), files, Vec::new()))
     }
@@ -98,13 +101,13 @@ impl SongLoader {
         Ok(Self::start(Origin::Plan(plan), VecDeque::new(), layers))
     }
 
-    fn start(origin: Origin, files: VecDeque<SoundLoader>, layers: Vec<Layer>) -> Self {
+    fn start(origin: Origin, files: VecDeque<Option<SoundLoader>>, stems: Vec<Layer>) -> Self {
         Self {
+            attacks: vec![Vec::new(); files.len() + stems.len()],
             origin,
             files,
-            layers,
-            attacks: Vec::new(),
-            searched_layers: 0,
+            stems,
+            searched_stems: 0,
             searched_frames: 0,
             is_compact: false,
         }
@@ -122,19 +125,19 @@ impl SongLoader {
 
     /// How much is done, from 0 to 1.
     pub fn progress(&self) -> f32 {
-        // All three are numbers of layers.
-        let total = (self.layers.len() + self.files.len()).max(1) as f32;
-        let decoded =
-            self.layers.len() as f32 + self.files.front().map_or(0.0, SoundLoader::progress);
-        let searched = self.searched_layers as f32;
+        // All three are numbers of stems.
+        let total = (self.stems.len() + self.files.len()).max(1) as f32;
+        let current = self.files.front().and_then(Option::as_ref);
+        let decoded = self.stems.len() as f32 + current.map_or(0.0, SoundLoader::progress);
+        let searched = self.searched_stems as f32;
         (DECODING_SHARE * decoded + (1.0 - DECODING_SHARE) * searched) / total
     }
 
     /// Does a few milliseconds of work. Returns whether the song is done, so that `finish` will not
     /// take long.
     pub fn step(&mut self) -> Result<bool, LoadError> {
-        // Each layer is searched and packed before the next is decoded, to keep memory low.
-        if self.searched_layers < self.layers.len() {
+        // Each stem is searched and packed before the next is decoded, to keep memory low.
+        if self.searched_stems < self.stems.len() {
             self.search_step();
             return Ok(false);
         }
@@ -148,49 +151,81 @@ impl SongLoader {
     /// Does what is left.
     pub fn finish(mut self) -> Result<Song, LoadError> {
         while !self.step()? {}
-        let layer_ends = self
-            .layers
-            .iter()
-            .map(|layer| layer.audio.len() as i64 - layer.shift);
-        let end = layer_ends.max().unwrap_or(0);
-        let plan = match self.origin {
-            Origin::Manifest(manifest) => manifest.plan_ending_at(Frames(end).to_seconds())?,
-            Origin::Plan(plan) => plan,
-        };
-        let pins = pins::choose(&plan.map, self.attacks, end);
-        Ok(Song(Arc::new(SongData::new(plan, self.layers, pins))))
+        let plan;
+        let sources;
+        match &self.origin {
+            Origin::Manifest(manifest) => {
+                let own_stems = &self.stems[..manifest.layer_count()];
+                plan = manifest.plan_ending_at(Frames(end_of(own_stems)).to_seconds())?;
+                sources = manifest.sections.clone();
+            }
+            Origin::Plan(given) => {
+                plan = given.clone();
+                let source = SectionSource::whole_song(plan.layers.len(), Tail::None);
+                sources = vec![source; plan.map.form().sections.len()];
+            }
+        }
+        let sections = plan.map.form().sections.iter().zip(sources);
+        let sections = sections.map(|(section, source)| self.section_audio(section, source));
+        let sections = sections.collect();
+        Ok(Song(Arc::new(SongData::new(plan, self.stems, sections))))
     }
 
-    /// Decodes some more of the first file. At its end, the file becomes the next layer.
+    /// Measures a section's tail, and chooses its pins.
+    fn section_audio(&self, section: &Section, source: SectionSource) -> SectionAudio {
+        let indices = || source.stems.iter().flatten().copied();
+        let end = end_of(indices().map(|index| &self.stems[index]));
+        let tail_end = match source.tail {
+            Tail::None => i64::MIN,
+            Tail::UpTo(time) => end.min(time.to_frames().0),
+            Tail::Rest => end,
+        };
+        let section_end = section.duration().map(|duration| section.offset + duration);
+        let tail = section_end.map_or(0, |time| tail_end.saturating_sub(time.to_frames().0));
+        let attacks = indices().flat_map(|index| self.attacks[index].iter().copied());
+        SectionAudio {
+            pins: pins::choose(section, attacks.collect(), end),
+            tail: tail.clamp(0, MAX_OVERHANG.to_frames().0),
+            is_region: source.is_region,
+            end,
+            stems: source.stems,
+        }
+    }
+
+    /// Decodes some more of the first file. At its end, the file becomes the next stem.
     fn decode_step(&mut self) -> Result<(), LoadError> {
         let Origin::Manifest(manifest) = &self.origin else {
             return Ok(());
         };
-        let Some(file) = self.files.front_mut() else {
-            return Ok(());
-        };
-        let index = self.layers.len();
-        let name_the_layer = |error| manifest.layer_error(index, error);
-
-        let is_done = file.step().map_err(name_the_layer)?;
-        check_total_length(&self.layers, file).map_err(name_the_layer)?;
-        if is_done && let Some(file) = self.files.pop_front() {
-            let format = file.format().clone();
-            let sound = file.finish().map_err(name_the_layer)?;
-            let entry = &manifest.layers[index];
-            self.layers.push(Layer {
-                audio: Audio::Whole(sound),
-                volume: entry.volume,
-                shift: entry.offset.to_frames().0,
-                format: Some(format),
-            });
+        let index = self.stems.len();
+        let name_the_stem = |error| manifest.stem_error(index, error);
+        if let Some(Some(file)) = self.files.front_mut() {
+            let is_done = file.step().map_err(name_the_stem)?;
+            check_total_length(&self.stems, file).map_err(name_the_stem)?;
+            if !is_done {
+                return Ok(());
+            }
         }
+
+        let file = self.files.pop_front().flatten();
+        let format = file.as_ref().map(|file| file.format().clone());
+        let sound = match file {
+            Some(file) => file.finish().map_err(name_the_stem)?,
+            None => Sound::from_frames(Vec::new()),
+        };
+        let entry = &manifest.stems[index];
+        self.stems.push(Layer {
+            audio: Audio::Whole(sound),
+            volume: entry.volume,
+            shift: entry.offset.to_frames().0,
+            format,
+        });
         Ok(())
     }
 
     /// Searches some more of a layer for attacks. At its end, the layer is packed if it may be.
     fn search_step(&mut self) {
-        let layer = &mut self.layers[self.searched_layers];
+        let layer = &mut self.stems[self.searched_stems];
         let sound = layer.sound();
         let audio = sound.frames();
 
@@ -198,7 +233,7 @@ impl SongLoader {
         let end = audio.len().min(start + SEARCH_FRAMES_PER_STEP);
         for attack in attacks::find(audio, start..end) {
             // Place and weigh the attack as it is heard in the song.
-            self.attacks.push(Attack {
+            self.attacks[self.searched_stems].push(Attack {
                 frame: attack.frame - layer.shift,
                 strength: attack.strength * layer.volume.powi(2),
             });
@@ -208,12 +243,20 @@ impl SongLoader {
             return;
         }
 
-        self.searched_layers += 1;
+        self.searched_stems += 1;
         self.searched_frames = 0;
         if self.is_compact && layer.format().is_some_and(FileFormat::is_lossy) {
             layer.audio = Audio::packed(audio);
         }
     }
+}
+
+/// The recording frame at which the longest of `stems` ends.
+fn end_of<'a>(stems: impl IntoIterator<Item = &'a Layer>) -> i64 {
+    let ends = stems
+        .into_iter()
+        .map(|stem| stem.audio.len() as i64 - stem.shift);
+    ends.max().unwrap_or(0)
 }
 
 /// Fails if the finished `layers` and what is decoded of `file` are too much for one song.

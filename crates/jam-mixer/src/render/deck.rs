@@ -1,34 +1,26 @@
-//! Everything that plays on one timeline. The renderer has one deck for game time and one for
-//! stream time. Here a frame is counted on the deck's own timeline.
+//! The effects that play in one kind of time. The renderer has one deck for game time and one for
+//! stream time. Here a frame is counted in the deck's own time.
 
 use super::envelope::Envelope;
 use super::interpolate::Interpolator;
-use super::player::Player;
 use super::schedule::Schedule;
 use super::voice::NEVER;
 use super::voices::Voices;
 use crate::Frame;
-use crate::command::{SongStart, TimedCommand, VoiceStart};
-use jam_clock::{SAMPLE_RATE, TempoMap};
-use realfft::RealFftPlanner;
-use std::sync::Arc;
+use crate::command::{Scheduled, TimedCommand, VoiceStart};
+use crate::score::Score;
 
 /// How long the music takes to duck, in frames: 30 ms.
 const DUCK_ATTACK: i64 = 1440;
 /// How long it takes to come back: 300 ms.
 const DUCK_RELEASE: i64 = 14_400;
-/// How long a song is kept after it has faded out, in frames. A pause stops at the frame being
-/// heard, which is behind the one being mixed, so it can step back into the song.
-const KEEP_FADED_SONG: i64 = 4 * SAMPLE_RATE as i64;
 
-/// Songs and effects on one timeline, and the commands that wait for a frame of it.
+/// Voices, and the commands that wait for a frame.
 pub(super) struct Deck {
     /// The frame that is mixed next.
     position: i64,
     schedule: Schedule,
     voices: Voices,
-    /// One for each song that can play at once.
-    players: Vec<Player>,
     /// The music's gain, which effects can turn down while they play.
     duck: Envelope,
     /// The frame at which the music starts to come back.
@@ -38,13 +30,12 @@ pub(super) struct Deck {
 }
 
 impl Deck {
-    pub fn new(max_songs: usize) -> Self {
-        let mut planner = RealFftPlanner::new();
+    /// A deck on which `max_scheduled` commands can wait.
+    pub fn new(max_scheduled: usize) -> Self {
         Self {
             position: 0,
-            schedule: Schedule::new(),
+            schedule: Schedule::new(max_scheduled),
             voices: Voices::new(),
-            players: (0..max_songs).map(|_| Player::new(&mut planner)).collect(),
             duck: Envelope::level(1.0),
             ducked_until: 0,
             dropped: 0,
@@ -56,8 +47,15 @@ impl Deck {
         self.position
     }
 
-    /// Moves forwards or backwards to `frame`.
+    /// Moves forwards or backwards to `frame`. The commands on the way run at their own frames, so
+    /// that what sounds afterwards is what would have sounded anyway.
     pub fn seek(&mut self, frame: i64) {
+        let left = self.position;
+        while let Some(due) = self.schedule.pop_due(frame - 1) {
+            // One that was late before the jump is to run as soon as possible, which is after it.
+            self.position = if due.at > left { due.at } else { frame };
+            self.run(due);
+        }
         self.voices.rewind(frame);
         self.voices.retire(frame);
         self.position = frame;
@@ -68,116 +66,76 @@ impl Deck {
         std::mem::take(&mut self.dropped)
     }
 
-    pub fn is_schedule_full(&self) -> bool {
-        self.schedule.is_full()
-    }
-
-    /// Keeps `command` for frame `at`. The schedule must not be full.
-    pub fn schedule(&mut self, at: i64, command: TimedCommand) {
-        let was_accepted = self.schedule.insert(at, command);
-        if !was_accepted {
-            self.dropped += 1;
+    /// Keeps a command for its frame.
+    pub fn schedule(&mut self, scheduled: Scheduled) {
+        if let TimedCommand::StopEffect { effect } = scheduled.command {
+            // Such a loop would start after its stop, and play for ever.
+            self.schedule.cancel_loops(effect, scheduled.at);
+        }
+        if let Err(refused) = self.schedule.insert(scheduled) {
+            match refused.command {
+                // Too early is better than never.
+                TimedCommand::StopEffect { .. } => self.run(refused),
+                _ => self.dropped += 1,
+            }
         }
     }
 
-    /// Forgets the effects that wait for an exact frame.
-    pub fn cancel_scheduled(&mut self) {
-        self.schedule.cancel_exact_voices();
+    /// Moves the commands that are tied to a beat to where `score` has that beat.
+    pub fn follow(&mut self, score: &Score) {
+        self.schedule.follow(score);
     }
 
-    /// Forgets the effects that wait for an exact frame, and fades out those that are playing.
+    /// Forgets the effects that wait for an exact frame or a beat.
+    pub fn cancel_scheduled(&mut self) {
+        self.schedule.cancel_scheduled_voices();
+    }
+
+    /// The same, and fades out those that are playing.
     pub fn silence_effects(&mut self) {
-        self.schedule.cancel_exact_voices();
+        self.cancel_scheduled();
         self.voices.stop_all(self.position);
     }
 
-    /// Gives the song to an idle player, or else to the one with the oldest song.
-    pub fn start_song(&mut self, start: SongStart) {
-        // The serial of an idle player is `None`, which is less than any `Some`.
-        let oldest = self.players.iter_mut().min_by_key(|player| player.serial());
-        if let Some(player) = oldest {
-            player.start(self.position, start);
-        }
-    }
-
-    /// Replaces the tempo map of the newest song.
-    pub fn retime(&mut self, map: Arc<TempoMap>) {
-        let newest = self.players.iter_mut().max_by_key(|player| player.serial());
-        if let Some(player) = newest {
-            player.retime(map);
-        }
-    }
-
-    /// Adds the next frames to the two buses, which are equally long.
+    /// Adds the next frames to `effects`, and ducks `music`, which is equally long or empty.
     ///
     /// The block is split wherever a command is due, so that each one runs on its exact frame.
     pub fn mix(&mut self, music: &mut [Frame], effects: &mut [Frame], interpolator: &Interpolator) {
         let mut done = 0;
-        while done < music.len() {
+        while done < effects.len() {
             self.run_due_commands();
-            let mut length = (music.len() - done) as i64;
+            let mut length = (effects.len() - done) as i64;
             if let Some(due) = self.schedule.next_due() {
                 length = length.min(due - self.position);
             }
             let piece = done..done + length as usize;
             self.voices
                 .mix(&mut effects[piece.clone()], self.position, interpolator);
-            self.mix_songs(&mut music[piece.clone()], interpolator);
+            if let Some(music) = music.get_mut(piece.clone()) {
+                self.duck.apply(music, self.position);
+            }
             self.position += length;
             done = piece.end;
         }
-        for player in &mut self.players {
-            player.unload_if_silent_since(self.position - KEEP_FADED_SONG);
-        }
-    }
-
-    fn mix_songs(&mut self, music: &mut [Frame], interpolator: &Interpolator) {
-        // A deck with no players must not duck the other deck's music, which is on the same bus.
-        if self.players.is_empty() {
-            return;
-        }
-        for player in &mut self.players {
-            player.mix(music, self.position, interpolator);
-        }
-        self.duck.apply(music, self.position);
     }
 
     /// Runs the commands that are due at the deck's position, or were due before it.
     pub fn run_due_commands(&mut self) {
         while let Some(due) = self.schedule.pop_due(self.position) {
-            self.run(due.at, due.command);
+            self.run(due);
         }
     }
 
-    /// Runs a command that was meant for frame `at`.
-    fn run(&mut self, at: i64, command: TimedCommand) {
+    fn run(&mut self, scheduled: Scheduled) {
         let now = self.position;
-        match command {
-            TimedCommand::StartVoice(start) => self.start_voice(at, start),
+        match scheduled.command {
+            TimedCommand::StartVoice(start) => self.start_voice(scheduled.at, start),
             TimedCommand::AdjustEffect {
                 effect,
                 gain,
                 pitch,
             } => self.voices.adjust(now, effect, gain, pitch),
             TimedCommand::StopEffect { effect } => self.voices.stop(now, effect),
-            TimedCommand::FadeLayer {
-                song_serial,
-                layer,
-                gain,
-                length,
-            } => {
-                if let Some(player) = self.player_of(song_serial) {
-                    player.fade_layer(layer, now, at, length, gain);
-                }
-            }
-            TimedCommand::FadeOutSong {
-                song_serial,
-                length,
-            } => {
-                if let Some(player) = self.player_of(song_serial) {
-                    player.fade_out(now, at, length);
-                }
-            }
         }
     }
 
@@ -203,12 +161,5 @@ impl Deck {
         self.ducked_until = self.ducked_until.max(end).max(now + DUCK_ATTACK);
         self.duck.ramp(now, now, DUCK_ATTACK, gain);
         self.duck.ramp(now, self.ducked_until, DUCK_RELEASE, 1.0);
-    }
-
-    /// The player of a song, unless that song has been unloaded or replaced.
-    fn player_of(&mut self, serial: u64) -> Option<&mut Player> {
-        self.players
-            .iter_mut()
-            .find(|player| player.serial() == Some(serial))
     }
 }

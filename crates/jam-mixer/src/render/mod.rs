@@ -9,8 +9,8 @@
 //! stream deck:  voices ──────────────────┴── effects volume ─┘
 //! ```
 //!
-//! A [`Deck`] holds all that plays on one timeline. The game deck stands still during a pause, and
-//! the stream deck does not. The gate fades the game deck out and in around a pause or a jump.
+//! [`Songs`] plays the score, and a [`Deck`] plays effects. The songs and the game deck stand still
+//! during a pause, and the stream deck does not. The gate fades the game deck out and in around a pause or a jump.
 //!
 //! # Counting frames
 //!
@@ -23,12 +23,15 @@
 //! Gains and positions are worked out from the number of the frame, and are never added up block
 //! by block. That is why the output is the same at any block size.
 
+mod clip;
 mod deck;
 mod envelope;
+mod gain_curve;
 mod interpolate;
 mod limiter;
 mod player;
 mod schedule;
+mod songs;
 mod stretch;
 mod sum;
 mod tape;
@@ -36,7 +39,9 @@ mod track;
 mod voice;
 mod voices;
 
-use crate::command::{Command, Feedback, MIN_RAMP};
+pub(crate) use gain_curve::GainCurve;
+
+use crate::command::{Command, Feedback, MAX_SCHEDULED, MIN_RAMP, Scheduled};
 use crate::sound::SILENCE;
 use crate::{Frame, Volume};
 use deck::Deck;
@@ -44,14 +49,15 @@ use envelope::Envelope;
 use interpolate::Interpolator;
 use jam_clock::{Frames, Transport};
 use limiter::{LOOK_AHEAD, Limiter};
+use songs::Songs;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The most frames that are mixed in one go. It sets the size of the working buffers.
 const MAX_BLOCK: usize = 1024;
-/// How many songs can play at once: the current one, and two that are fading out.
-const MAX_SONGS: usize = 3;
+/// How many of the menus' sounds can be scheduled.
+const MAX_SCHEDULED_ON_STREAM: usize = 2048;
 /// How long a change of volume takes, in frames: 30 ms.
 const VOLUME_GLIDE: i64 = 1440;
 
@@ -62,7 +68,8 @@ const VOLUME_GLIDE: i64 = 1440;
 pub struct Renderer {
     commands: rtrb::Consumer<Command>,
     feedback: Arc<Feedback>,
-    /// What plays in game time.
+    songs: Songs,
+    /// The effects that play in game time. Its position is that of the songs too.
     game: Deck,
     /// What plays in stream time. Its position is the stream frame that is mixed next.
     stream: Deck,
@@ -93,8 +100,9 @@ impl Renderer {
         Self {
             commands,
             feedback,
-            game: Deck::new(MAX_SONGS),
-            stream: Deck::new(0),
+            songs: Songs::new(),
+            game: Deck::new(MAX_SCHEDULED),
+            stream: Deck::new(MAX_SCHEDULED_ON_STREAM),
             transport: Transport::default(),
             gate: Envelope::level(1.0),
             gate_closed_at: 0,
@@ -156,39 +164,36 @@ impl Renderer {
     }
 
     fn receive_commands(&mut self) {
+        let mut latest_score = None;
         // Take only what is there now: a sender that never stops must not hold up the block.
         for _ in 0..self.commands.slots() {
-            // A command for the music must not be lost, so it stays in the queue until it fits.
-            if self.game.is_schedule_full() || self.stream.is_schedule_full() {
-                return;
-            }
             let Ok(command) = self.commands.pop() else {
-                return;
+                break;
             };
-            self.run(command);
+            match command {
+                Command::SetTransport(transport) => self.set_transport(transport),
+                Command::SetVolume { volume, gain } => self.set_volume(volume, gain),
+                Command::SetScore(score) => latest_score = Some(score),
+                Command::Schedule(scheduled) => self.schedule(scheduled),
+                Command::CancelScheduled => self.game.cancel_scheduled(),
+                Command::SilenceStream => self.stream.silence_effects(),
+            }
+        }
+        if let Some(score) = latest_score {
+            self.game.follow(&score);
+            self.songs.set_score(score, self.game.position());
         }
     }
 
-    fn run(&mut self, command: Command) {
-        match command {
-            Command::SetTransport(transport) => self.set_transport(transport),
-            Command::SetVolume { volume, gain } => self.set_volume(volume, gain),
-            Command::StartSong(start) => self.game.start_song(start),
-            Command::Retime(map) => self.game.retime(map),
-            Command::Schedule {
-                at,
-                on_stream,
-                command,
-            } => {
-                if on_stream {
-                    self.stream.schedule(at, command);
-                } else {
-                    self.game.schedule(at, command);
-                }
-            }
-            Command::CancelScheduled => self.game.cancel_scheduled(),
-            Command::SilenceStream => self.stream.silence_effects(),
+    fn schedule(&mut self, mut scheduled: Scheduled) {
+        if scheduled.on_stream {
+            return self.stream.schedule(scheduled);
         }
+        // Its beat may have moved while it waited in the queue.
+        if let Some(score) = self.songs.score() {
+            scheduled.follow(score);
+        }
+        self.game.schedule(scheduled);
     }
 
     /// Takes a new transport. If the game deck is playing, its gate starts to close.
@@ -226,7 +231,7 @@ impl Renderer {
         // The game deck goes first, while it is alone on the buses, because only it is gated.
         self.mix_game(out, start);
         let effects = &mut self.effects_bus[..out.len()];
-        self.stream.mix(out, effects, &self.interpolator);
+        self.stream.mix(&mut [], effects, &self.interpolator);
 
         self.music_volume.apply(out, start);
         self.effects_volume.apply(effects, start);
@@ -276,6 +281,8 @@ impl Renderer {
         let indices = (part.start - block_start) as usize..(part.end - block_start) as usize;
         let music = &mut music[indices.clone()];
         let effects = &mut self.effects_bus[indices];
+        self.songs
+            .mix(music, self.game.position(), &self.interpolator);
         self.game.mix(music, effects, &self.interpolator);
         self.gate.apply(music, part.start);
         self.gate.apply(effects, part.start);

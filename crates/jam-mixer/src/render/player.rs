@@ -12,16 +12,17 @@
 //! The vocoder shifts phases, so its waveform does not line up with the unchanged one, and a cut
 //! between the two would click. Such a change of speed gets a short cross-fade, the *hand-over*.
 
-use super::envelope::Envelope;
 use super::interpolate::Interpolator;
 use super::stretch::Stretcher;
 use super::tape::Tape;
-use super::track::Track;
+use super::track::{ClipList, Playing, Track, correction};
 use super::{MAX_BLOCK, sum};
-use crate::command::{MIN_RAMP, SongStart};
+use crate::command::MIN_RAMP;
+use crate::score::Part;
 use crate::sound::{CHANNELS, SILENCE};
+use crate::timeline::PerformanceId;
 use crate::{Frame, Stretch};
-use jam_clock::{SpeedSpan, TempoMap};
+use jam_clock::SpeedSpan;
 use realfft::RealFftPlanner;
 use std::sync::Arc;
 
@@ -32,9 +33,10 @@ const HAND_OVER_LENGTH: i64 = 256;
 /// A slot for one song. Players are made in advance and used again, because making one allocates.
 pub(super) struct Player {
     /// `None` while the player is idle.
-    track: Option<Track>,
-    /// The fade of the whole song, from 0 to 1, in game time.
-    fade: Envelope,
+    playing: Option<Playing>,
+    /// The game frame at which a song that has left the score has faded away.
+    gone_at: Option<i64>,
+    clips: ClipList,
     spans: SpanRenderer,
     /// One block of the song, before its fade.
     output: Vec<Frame>,
@@ -45,8 +47,9 @@ pub(super) struct Player {
 impl Player {
     pub fn new(planner: &mut RealFftPlanner<f32>) -> Self {
         Self {
-            track: None,
-            fade: Envelope::level(0.0),
+            playing: None,
+            gone_at: None,
+            clips: ClipList::new(),
             spans: SpanRenderer {
                 stretch: Stretch::default(),
                 stretcher: Stretcher::new(planner),
@@ -57,110 +60,110 @@ impl Player {
         }
     }
 
-    /// The serial number of its song, or `None` while it is idle.
-    pub fn serial(&self) -> Option<u64> {
-        self.track.as_ref().map(|track| track.serial)
+    /// Which performance it plays. `None`, which is less than any `Some`, while it is idle.
+    pub fn performance(&self) -> Option<PerformanceId> {
+        self.playing.as_ref().map(|playing| playing.part.id)
     }
 
-    /// Takes a new song in place of any other. `now` is the game frame that is mixed next.
-    pub fn start(&mut self, now: i64, start: SongStart) {
-        let first_frame = start.map.start().to_frames().0;
-        // A late song begins in the middle of its waveform, which would click without a fade.
-        let is_late = first_frame < now;
-        let fades_in = start.fade_in > 0 || is_late;
-        self.fade = Envelope::level(if fades_in { 0.0 } else { 1.0 });
-        self.fade
-            .ramp(now, first_frame, start.fade_in.max(MIN_RAMP), 1.0);
+    /// Whether it plays `part`, or another edit of it.
+    pub fn plays(&self, part: &Part) -> bool {
+        let is_it = |playing: &Playing| playing.part.is_same_as(part);
+        self.gone_at.is_none() && self.playing.as_ref().is_some_and(is_it)
+    }
 
-        self.spans.stretch = start.stretch;
+    /// Takes a new song in place of any other.
+    pub fn start(&mut self, part: Arc<Part>) {
+        self.gone_at = None;
+        self.clips.clear();
+        self.spans.stretch = part.stretch;
         self.spans.stretcher.reset();
-        self.track = Some(Track::new(start));
+        self.playing = Some(Playing::new(part));
     }
 
-    /// Replaces the song's tempo map.
-    pub fn retime(&mut self, map: Arc<TempoMap>) {
-        if let Some(track) = &mut self.track {
-            track.map = map;
+    /// The same for a song that should have been sounding before game frame `now`. It begins in the
+    /// middle of its waveform, which would click without a fade.
+    pub fn join(&mut self, part: Arc<Part>, now: i64) {
+        self.start(part);
+        if let Some(playing) = &mut self.playing {
+            playing.fade_correction = correction(now, 0.0, playing.fade_at(now));
         }
     }
 
-    /// Fades one layer. The other arguments are those of [`Envelope::ramp`].
-    pub fn fade_layer(&mut self, layer: usize, now: i64, start: i64, length: i64, gain: f32) {
-        if let Some(track) = &mut self.track {
-            track.gains[layer].ramp(now, start, length, gain);
+    /// Goes on with a later edit of its song.
+    pub fn update(&mut self, part: Arc<Part>, now: i64) {
+        if let Some(playing) = &mut self.playing {
+            playing.update(part, now);
+            self.clips.clear();
         }
     }
 
-    /// Fades the whole song out. The arguments are those of [`Envelope::ramp`].
-    pub fn fade_out(&mut self, now: i64, start: i64, length: i64) {
-        self.fade.ramp(now, start, length, 0.0);
+    /// Fades its song out from game frame `now`, as quickly as makes no click.
+    pub fn fade_away(&mut self, now: i64) {
+        self.gone_at.get_or_insert(now + MIN_RAMP);
     }
 
-    /// Becomes idle if the song had faded out for good by game frame `frame`.
-    pub fn unload_if_silent_since(&mut self, frame: i64) {
-        if self.fade.steady(frame, i64::MAX) == Some(0.0) {
-            self.track = None;
+    pub fn stop(&mut self) {
+        self.playing = None;
+    }
+
+    /// Becomes idle if its song is silent from game frame `frame` on.
+    pub fn stop_if_over(&mut self, frame: i64) {
+        if let Some(playing) = &self.playing {
+            let end = playing.part.frames.end.max(playing.fade_correction.end);
+            if self.gone_at.unwrap_or(end) <= frame {
+                self.stop();
+            }
         }
     }
 
     /// Adds the song to `out`, which begins at game frame `start`.
     pub fn mix(&mut self, out: &mut [Frame], start: i64, interpolator: &Interpolator) {
-        let end = start + out.len() as i64;
-        let steady_fade = self.fade.steady(start, end);
-        if self.track.is_none() || steady_fade == Some(0.0) {
-            return;
-        }
-        self.render(start, end, interpolator);
-        let output = &mut self.output[..out.len()];
-        if steady_fade != Some(1.0) {
-            apply_fade(&self.fade, output, start);
-        }
-        sum::add(out, output);
-    }
-
-    /// Fills the front of `self.output` with the song's game frames `start..end`.
-    fn render(&mut self, start: i64, end: i64, interpolator: &Interpolator) {
-        let Some(track) = &self.track else {
+        let Some(playing) = &self.playing else {
             return;
         };
-        let output = &mut self.output[..(end - start) as usize];
+        let end = start + out.len() as i64;
+        let output = &mut self.output[..out.len()];
         output.fill(SILENCE);
+        self.clips.prepare(&playing.part, start);
+        let track = Track::new(playing, &self.clips);
 
         let spans = track.map.speed_spans();
-        // Before its first span, the song has not begun.
-        let mut from = start.max(start_of(&spans[0]));
+        let mut from = start.max(playing.part.frames.start);
         while from < end {
-            let section = Section::at(from, spans, self.spans.stretch);
-            let to = end.min(section.end);
+            let run = Run::at(from, spans, self.spans.stretch);
+            let to = end.min(run.end);
             let piece = &mut output[(from - start) as usize..(to - start) as usize];
             self.spans
-                .render(track, section.span, piece, from, interpolator);
+                .render(&track, run.span, piece, from, interpolator);
 
-            if let Some(next_span) = section.hands_over_to {
+            if let Some(next_span) = run.hands_over_to {
                 let incoming = &mut self.incoming[..piece.len()];
                 self.spans
-                    .render(track, next_span, incoming, from, interpolator);
-                let hand_over_start = section.end - HAND_OVER_LENGTH;
+                    .render(&track, next_span, incoming, from, interpolator);
+                let hand_over_start = run.end - HAND_OVER_LENGTH;
                 cross_fade(piece, incoming, from - hand_over_start);
             }
             from = to;
         }
+        apply_fade(playing, self.gone_at, output, start);
+        sum::add(out, output);
     }
 }
 
 /// A run of game frames that are all made in the same way: a span, or the hand-over at its end.
-struct Section<'a> {
+struct Run<'a> {
     span: &'a SpeedSpan,
     /// The game frame after its last.
     end: i64,
-    /// The next span, if this section is the hand-over to it.
+    /// The next span, if this run is the hand-over to it.
     hands_over_to: Option<&'a SpeedSpan>,
 }
 
-impl<'a> Section<'a> {
-    /// The section that holds game frame `frame`, which must not lie before the first span.
+impl<'a> Run<'a> {
+    /// The run that holds game frame `frame`. The first span also reaches back before its start.
     fn at(frame: i64, spans: &'a [SpeedSpan], stretch: Stretch) -> Self {
-        let index = spans.partition_point(|span| start_of(span) <= frame) - 1;
+        let started = spans.partition_point(|span| start_of(span) <= frame);
+        let index = started.saturating_sub(1);
         let span = &spans[index];
         let plain_until = |end| Self {
             span,
@@ -236,14 +239,19 @@ fn cross_fade(outgoing: &mut [Frame], incoming: &[Frame], frames_done: i64) {
     }
 }
 
-/// Applies a song's fade to `audio`, which begins at game frame `start`.
-///
-/// The straight ramp `x` is bent to the gain `x (2 - x)`, which is close to an equal-power fade.
-/// Halfway through a cross-fade each song has 0.75, so the music does not dip as it would at 0.5.
-fn apply_fade(fade: &Envelope, audio: &mut [Frame], start: i64) {
+/// Applies a song's fade to `audio`, which begins at game frame `start`. If the song has left the
+/// score, it is silent from `gone_at`.
+fn apply_fade(playing: &Playing, gone_at: Option<i64>, audio: &mut [Frame], start: i64) {
+    let end = start + audio.len() as i64;
+    let is_full = playing.part.fade.steady(start, end) == Some(1.0);
+    if is_full && playing.fade_correction.end <= start && gone_at.is_none() {
+        return;
+    }
     for (at, frame) in (start..).zip(audio) {
-        let ramp = fade.at(at);
-        let gain = ramp * (2.0 - ramp);
+        let left = gone_at.map_or(1.0, |gone_at| {
+            (gone_at - at).max(0) as f32 / MIN_RAMP as f32
+        });
+        let gain = playing.fade_at(at) * left;
         *frame = frame.map(|sample| sample * gain);
     }
 }

@@ -1,21 +1,15 @@
 //! Commands that wait for their frame, in a priority queue that never grows.
 
-use super::stretch::WINDOW;
-use crate::command::TimedCommand;
+use crate::command::{EffectId, Scheduled, TimedCommand};
+use crate::score::Score;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-/// A command that starts or adjusts an effect is dropped once this many commands are waiting.
-const EFFECT_LIMIT: usize = 2048;
-/// The room past that limit is kept for commands that must not be lost, such as the music's.
-const CAPACITY: usize = EFFECT_LIMIT + 2048;
+/// The room past a schedule's limit, which only commands that stop an effect may take.
+const ROOM_FOR_STOPS: usize = 1024;
 
-pub(super) struct Entry {
-    pub command: TimedCommand,
-    /// The frame on which the command takes effect.
-    pub at: i64,
-    /// The frame on which it must be run, which can be earlier.
-    due: i64,
+struct Entry {
+    scheduled: Scheduled,
     /// Counts the entries, so that those that are due together run in the order they were sent.
     sequence: u64,
 }
@@ -23,9 +17,9 @@ pub(super) struct Entry {
 /// The entry that must run first is the greatest, because a `BinaryHeap` gives its greatest first.
 impl Ord for Entry {
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_due = self.due.cmp(&other.due);
+        let by_frame = self.scheduled.at.cmp(&other.scheduled.at);
         let by_sequence = self.sequence.cmp(&other.sequence);
-        by_due.then(by_sequence).reverse()
+        by_frame.then(by_sequence).reverse()
     }
 }
 
@@ -45,67 +39,77 @@ impl Eq for Entry {}
 
 pub(super) struct Schedule {
     entries: BinaryHeap<Entry>,
+    /// How many commands may wait, stops aside.
+    limit: usize,
     /// The `sequence` of the latest entry.
     last_sequence: u64,
 }
 
 impl Schedule {
-    pub fn new() -> Self {
+    pub fn new(limit: usize) -> Self {
         Self {
-            entries: BinaryHeap::with_capacity(CAPACITY),
+            entries: BinaryHeap::with_capacity(limit + ROOM_FOR_STOPS),
+            limit,
             last_sequence: 0,
         }
     }
 
-    pub fn is_full(&self) -> bool {
-        self.entries.len() == CAPACITY
-    }
-
-    /// Adds a command for frame `at`. Returns false if it was an effect for which there is no room.
-    /// The schedule must not be full, or this would allocate.
-    pub fn insert(&mut self, at: i64, command: TimedCommand) -> bool {
-        let may_drop = matches!(
-            command,
-            TimedCommand::StartVoice(_) | TimedCommand::AdjustEffect { .. }
-        );
-        if may_drop && self.entries.len() >= EFFECT_LIMIT {
-            return false;
-        }
-        let due = match command {
-            // The stretcher works up to a window ahead of the output, and needs the layers' gains
-            // there. The fade still starts at `at`.
-            TimedCommand::FadeLayer { .. } => at - WINDOW as i64,
-            _ => at,
+    /// Adds a command, or gives it back if there is no room.
+    pub fn insert(&mut self, scheduled: Scheduled) -> Result<(), Scheduled> {
+        let room = match scheduled.command {
+            TimedCommand::StopEffect { .. } => self.limit + ROOM_FOR_STOPS,
+            _ => self.limit,
         };
+        if self.entries.len() >= room {
+            return Err(scheduled);
+        }
         self.last_sequence += 1;
         self.entries.push(Entry {
-            command,
-            at,
-            due,
+            scheduled,
             sequence: self.last_sequence,
         });
-        true
+        Ok(())
     }
 
     /// The frame on which the next command must be run.
     pub fn next_due(&self) -> Option<i64> {
-        self.entries.peek().map(|entry| entry.due)
+        self.entries.peek().map(|entry| entry.scheduled.at)
     }
 
     /// Takes the next command, if it is due by frame `now`.
-    pub fn pop_due(&mut self, now: i64) -> Option<Entry> {
+    pub fn pop_due(&mut self, now: i64) -> Option<Scheduled> {
         if self.next_due()? <= now {
-            self.entries.pop()
+            self.entries.pop().map(|entry| entry.scheduled)
         } else {
             None
         }
     }
 
-    /// Forgets the voices that wait for an exact frame (`Play::at`). Those that were to play as
-    /// soon as possible (`Play::now` and `Play::after`) stay.
-    pub fn cancel_exact_voices(&mut self) {
-        self.entries.retain(|entry| match &entry.command {
-            TimedCommand::StartVoice(start) => start.plays_whole,
+    /// Moves the commands that are tied to a beat to where `score` has that beat.
+    pub fn follow(&mut self, score: &Score) {
+        // A heap turns into its vector and back with no allocation.
+        let mut entries = std::mem::take(&mut self.entries).into_vec();
+        for entry in &mut entries {
+            entry.scheduled.follow(score);
+        }
+        self.entries = BinaryHeap::from(entries);
+    }
+
+    /// Forgets the voices that wait for an exact frame or a beat. Those that were to play as soon
+    /// as possible (`Play::now` and `Play::after`) stay.
+    pub fn cancel_scheduled_voices(&mut self) {
+        self.entries.retain(|entry| match &entry.scheduled.command {
+            TimedCommand::StartVoice(start) => start.plays_whole && entry.scheduled.beat.is_none(),
+            _ => true,
+        });
+    }
+
+    /// Forgets the looping voices of `effect` that were to start after frame `at`.
+    pub fn cancel_loops(&mut self, effect: EffectId, at: i64) {
+        self.entries.retain(|entry| match &entry.scheduled.command {
+            TimedCommand::StartVoice(start) if start.looping && start.effect == effect => {
+                entry.scheduled.at <= at
+            }
             _ => true,
         });
     }

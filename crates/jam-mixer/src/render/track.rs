@@ -1,87 +1,266 @@
-//! A song as it is being played: its audio, its place on the timeline and its layers' gains.
+//! A song as it is being played: the sum of its clips and layers, at any song frame.
 
-use super::envelope::Envelope;
+use super::clip::{self, Clip, PlacedPass, ROUNDING_SLACK};
+use super::envelope::Ramp;
 use super::sum::Sum;
-use crate::command::SongStart;
-use crate::layer::Audio;
-use crate::song::SongData;
+use crate::command::{MIN_RAMP, to_frames};
+use crate::layer::{Audio, Layer};
+use crate::score::Part;
+use crate::song::{MIN_PIN_GAP, SongData};
+use crate::sound::{CHANNELS, SILENCE};
 use crate::{Frame, Song};
-use jam_clock::TempoMap;
+use jam_clock::{Frames, TempoMap};
+use std::ops::Range;
 use std::sync::Arc;
 
-/// A loop is rarely a whole number of frames, so a pass can be a frame or two longer than a file that fits it. The
-/// file's last frame is held for that long.
-const SEAM: i64 = 2;
+/// How many clips can sound at once. Past that, the oldest tails are dropped.
+const MAX_CLIPS: usize = 64;
+/// Clips are listed for one cell of this many song frames at a time. Cells do not depend on where
+/// blocks begin, and so neither does the list.
+const CELL: i64 = 32_768;
+/// How far beyond its cell a block can make the phase vocoder read, with room to spare.
+const CELL_MARGIN: i64 = 12_288;
+/// The attack of a pass's first beat can be found this many frames before it.
+const EARLY_PIN: i64 = 64;
+/// How many passes are searched for a pin. One that is cut very short has none.
+const PIN_SEARCH: usize = 4;
 
-pub(super) struct Track {
-    pub serial: u64,
-    pub song: Arc<SongData>,
-    pub map: Arc<TempoMap>,
-    pub gains: [Envelope; Song::MAX_LAYERS],
+/// The clips of a cell. It outlives its tracks, so that the audio thread need not allocate it.
+pub(super) struct ClipList {
+    clips: Vec<Clip>,
+    cell: Option<i64>,
 }
 
-impl Track {
-    pub fn new(start: SongStart) -> Self {
-        let gains =
-            std::array::from_fn(|layer| Envelope::level((start.sounding >> layer & 1) as f32));
+impl ClipList {
+    pub fn new() -> Self {
         Self {
-            serial: start.serial,
-            song: start.song,
-            map: start.map,
-            gains,
+            clips: Vec::with_capacity(MAX_CLIPS),
+            cell: None,
         }
     }
 
-    /// Fills `out` with the layers' sum from song frame `first` on. `when` gives the game frame whose gains apply to
-    /// a song frame.
-    pub fn read(&self, mut out: &mut [Frame], mut first: i64, when: impl Fn(i64) -> i64) {
-        out.fill([0.0; 2]);
-        while !out.is_empty() {
-            let pass = self.song.pass_at(first);
-            let last = pass.end.min(first + out.len() as i64);
-            let (piece, rest) = out.split_at_mut((last - first) as usize);
-            let mut sum = Sum::new(piece);
-            for (layer, envelope) in self.song.layers.iter().zip(&self.gains) {
-                let audio = &layer.audio;
-                // The song frames on which the file starts and ends.
-                let start = pass.shift - layer.shift;
-                let end = start + audio.len() as i64;
-                let (from, to) = (first.max(start), last.min(end));
-                let steady = envelope.steady(when(first), when(last));
-                let mut unread = from..if (end..=end + SEAM).contains(&pass.end) {
-                    last
-                } else {
-                    to
-                };
-                if let Some(gain) = steady.filter(|_| from < to) {
-                    let (offset, range) = (
-                        (from - first) as usize,
-                        (from - start) as usize..(to - start) as usize,
-                    );
-                    match audio {
-                        Audio::Whole(sound) => {
-                            sum.add(offset, &sound.0[range], [gain * layer.volume; 2])
-                        }
-                        Audio::Packed(frames, step) => {
-                            sum.add_packed(offset, &frames[range], *step, gain * layer.volume)
-                        }
-                    }
-                    unread.start = to;
-                }
-                if !unread.is_empty() && start < end {
-                    let out = sum.flush();
-                    for at in unread {
-                        let sample = audio.frame((at.min(end - 1) - start) as usize);
-                        let (gain, frame) = (
-                            envelope.at(when(at)) * layer.volume,
-                            &mut out[(at - first) as usize],
-                        );
-                        *frame = [0, 1].map(|ear| frame[ear] + sample[ear] * gain);
-                    }
-                }
+    pub fn clear(&mut self) {
+        self.cell = None;
+    }
+
+    /// Lists the clips that a block which begins at `game_frame` may read.
+    pub fn prepare(&mut self, part: &Part, game_frame: i64) {
+        let song_frame = to_frames(part.map.song_time_at(Frames(game_frame).to_seconds()));
+        let cell = song_frame.div_euclid(CELL);
+        if self.cell == Some(cell) {
+            return;
+        }
+        self.cell = Some(cell);
+        self.clips.clear();
+        let window = cell * CELL - CELL_MARGIN..(cell + 1) * CELL + CELL_MARGIN;
+        clip::for_each_clip(&part.song, &part.map, &window, |clip| {
+            if self.clips.len() == MAX_CLIPS {
+                self.clips.remove(0);
             }
-            sum.flush();
-            (out, first) = (rest, last);
+            self.clips.push(clip);
+        });
+    }
+}
+
+/// A part, and what the audio thread adds to its gains.
+///
+/// An edit can arrive too late, and say that a fade has begun already. The difference between the
+/// gain that was being played and the new one is then added, and dies away in 5 ms.
+pub(super) struct Playing {
+    pub part: Arc<Part>,
+    pub fade_correction: Ramp,
+    layer_corrections: [Ramp; Song::MAX_LAYERS],
+}
+
+/// A correction that makes `new` sound like `old` at frame `now`.
+pub(super) fn correction(now: i64, old: f32, new: f32) -> Ramp {
+    if old == new {
+        return Ramp::level(0.0);
+    }
+    Ramp {
+        start: now,
+        end: now + MIN_RAMP,
+        from: old - new,
+        to: 0.0,
+    }
+}
+
+impl Playing {
+    pub fn new(part: Arc<Part>) -> Self {
+        Self {
+            part,
+            fade_correction: Ramp::level(0.0),
+            layer_corrections: [Ramp::level(0.0); Song::MAX_LAYERS],
         }
     }
+
+    /// Goes on with a later edit of the same performance, from game frame `now`.
+    pub fn update(&mut self, part: Arc<Part>, now: i64) {
+        let mut updated = Self::new(part);
+        updated.fade_correction = correction(now, self.fade_at(now), updated.fade_at(now));
+        for layer in 0..self.part.layer_gains.len() {
+            let old = self.layer_gain_at(layer, now);
+            updated.layer_corrections[layer] =
+                correction(now, old, updated.layer_gain_at(layer, now));
+        }
+        *self = updated;
+    }
+
+    /// The whole song's gain.
+    ///
+    /// Its straight fade `x` is bent to `x (2 - x)`, which is close to an equal-power fade. Halfway
+    /// through a cross-fade each song has 0.75, so the music does not dip as it would at 0.5.
+    pub fn fade_at(&self, frame: i64) -> f32 {
+        let straight = self.part.fade.at(frame);
+        straight * (2.0 - straight) + self.fade_correction.at(frame)
+    }
+
+    fn layer_gain_at(&self, layer: usize, frame: i64) -> f32 {
+        self.part.layer_gains[layer].at(frame) + self.layer_corrections[layer].at(frame)
+    }
+
+    fn steady_layer_gain(&self, layer: usize, first: i64, last: i64) -> Option<f32> {
+        let gain = self.part.layer_gains[layer].steady(first, last);
+        gain.filter(|_| self.layer_corrections[layer].end <= first)
+    }
+}
+
+/// What the ways of changing speed read from.
+pub(super) struct Track<'a> {
+    playing: &'a Playing,
+    clips: &'a [Clip],
+    song: &'a SongData,
+    pub map: &'a TempoMap,
+}
+
+impl<'a> Track<'a> {
+    pub fn new(playing: &'a Playing, clips: &'a ClipList) -> Self {
+        Self {
+            playing,
+            clips: &clips.clips,
+            song: &playing.part.song,
+            map: &playing.part.map,
+        }
+    }
+
+    /// Fills `out` with the song from song frame `start` on. `game_frame_of` says whose layer gains
+    /// apply to a song frame.
+    pub fn read(&self, out: &mut [Frame], start: i64, game_frame_of: impl Fn(i64) -> i64) {
+        out.fill(SILENCE);
+        let end = start + out.len() as i64;
+        for clip in self.clips {
+            let frames = start.max(clip.frames.start)..end.min(clip.frames.end);
+            if frames.is_empty() {
+                continue;
+            }
+            let piece = (frames.start - start) as usize..(frames.end - start) as usize;
+            let mut sum = Sum::new(&mut out[piece]);
+            for (layer, stem) in self.song.stems_of(clip.section) {
+                self.add_layer(&mut sum, clip, &frames, layer, stem, &game_frame_of);
+            }
+            sum.flush();
+        }
+    }
+
+    /// Adds one layer of a clip to `sum`, which covers the song frames `frames`.
+    fn add_layer<'s>(
+        &self,
+        sum: &mut Sum<'s>,
+        clip: &Clip,
+        frames: &Range<i64>,
+        layer: usize,
+        stem: &'s Layer,
+        game_frame_of: &impl Fn(i64) -> i64,
+    ) {
+        // The song frames on which the file starts and ends.
+        let file_start = clip.shift - stem.shift;
+        let file_end = file_start + stem.audio.len() as i64;
+        let is_a_little_short = |end: &i64| (file_end..=file_end + ROUNDING_SLACK).contains(end);
+        let held_until = clip
+            .section_end
+            .filter(is_a_little_short)
+            .unwrap_or(file_end);
+        let mut unread = frames.start.max(file_start)..frames.end.min(held_until);
+        if unread.is_empty() || file_start == file_end {
+            return;
+        }
+
+        // Where no gain changes, whole slices are added at once.
+        let first = game_frame_of(frames.start);
+        let last = game_frame_of(frames.end);
+        let steady = self.playing.steady_layer_gain(layer, first, last);
+        if steady == Some(0.0) {
+            return;
+        }
+        if let Some(gain) = steady.filter(|_| clip.is_level(frames) && unread.start < file_end) {
+            let slice_end = unread.end.min(file_end);
+            let offset = (unread.start - frames.start) as usize;
+            let slice = (unread.start - file_start) as usize..(slice_end - file_start) as usize;
+            let gain = gain * stem.volume;
+            match &stem.audio {
+                Audio::Whole(sound) => sum.add(offset, &sound.frames()[slice], [gain; CHANNELS]),
+                Audio::Packed(packed, step) => sum.add_packed(offset, &packed[slice], *step, gain),
+            }
+            unread.start = slice_end;
+        }
+        if unread.is_empty() {
+            return;
+        }
+
+        let out = sum.flush();
+        for at in unread {
+            let sample = stem
+                .audio
+                .frame((at.min(file_end - 1) - file_start) as usize);
+            let layer_gain =
+                steady.unwrap_or_else(|| self.playing.layer_gain_at(layer, game_frame_of(at)));
+            let gain = layer_gain * stem.volume * clip.gain_at(at);
+            let frame = &mut out[(at - frames.start) as usize];
+            for channel in 0..CHANNELS {
+                frame[channel] += sample[channel] * gain;
+            }
+        }
+    }
+
+    /// The last pin at or before `frame`. Both are song frames.
+    pub fn pin_at_or_before(&self, frame: i64) -> Option<i64> {
+        // The next pass's first pin may lie a little before that pass.
+        let mut within = frame + EARLY_PIN;
+        for _ in 0..PIN_SEARCH {
+            let pass = PlacedPass::all_from(self.song, self.map, within).next()?;
+            let pins = pins_of(&pass);
+            let passed = pins.partition_point(|pin| pin + pass.shift <= frame);
+            if let Some(pin) = pins[..passed].last() {
+                return Some(pin + pass.shift);
+            }
+            within = within.min(pass.frames.start) - 1;
+        }
+        None
+    }
+
+    /// The first pin after `frame`. Both are song frames.
+    pub fn pin_after(&self, frame: i64) -> Option<i64> {
+        let mut passes = PlacedPass::all_from(self.song, self.map, frame).take(PIN_SEARCH);
+        passes.find_map(|pass| {
+            let pins = pins_of(&pass);
+            let passed = pins.partition_point(|pin| pin + pass.shift <= frame);
+            Some(pins.get(passed)? + pass.shift)
+        })
+    }
+}
+
+/// The pins that a pass plays, as recording frames. Those just before a cut are left out, which
+/// makes room for the pin on the first beat after it.
+fn pins_of<'a>(pass: &PlacedPass<'a>) -> &'a [i64] {
+    let mut pins = &pass.audio.pins[..];
+    if !pass.opens_files() {
+        let first = pass.frames.start - pass.shift - EARLY_PIN;
+        pins = &pins[pins.partition_point(|&pin| pin < first)..];
+    }
+    if !pass.pass.ends_song {
+        // The extra frame allows for rounding: a pass may be a frame shorter than its section.
+        let last = pass.frames.end - pass.shift - MIN_PIN_GAP + 1;
+        pins = &pins[..pins.partition_point(|&pin| pin <= last)];
+    }
+    pins
 }

@@ -45,7 +45,7 @@ fn the_audio_thread_never_allocates_or_frees() {
         let stretch = [Stretch::Tape, Stretch::HoldPitch][round % 2];
         replace_song(&mut mixer, now, speed, stretch);
         // One round floods every queue.
-        let effect_count = if round == 30 { 9000 } else { 20 };
+        let effect_count = if round == 30 { 20_000 } else { 20 };
         replace_effect(&mut mixer, now, effect_count);
         mixer.set_volume(Volume::Music, 0.9);
         match round % 10 {
@@ -78,7 +78,7 @@ fn the_audio_thread_never_allocates_or_frees() {
 fn a_flood_drops_and_counts_effects_but_loses_no_music_command() {
     let (mut mixer, mut renderer) = Mixer::new();
     mixer.add_effect("ping", Effect::new(mono(10, |_| 0.0)));
-    for _ in 0..10_000 {
+    for _ in 0..20_000 {
         mixer.play("ping", Play::at(Seconds(100.0))).unwrap();
     }
 
@@ -90,7 +90,7 @@ fn a_flood_drops_and_counts_effects_but_loses_no_music_command() {
     let out = render(&mut renderer, 512);
 
     assert_eq!(out.last(), Some(&0.5));
-    assert_eq!(mixer.dropped(), 10_000 - 2048);
+    assert_eq!(mixer.dropped(), 20_000 - Mixer::MAX_SCHEDULED as u64);
 }
 
 #[test]

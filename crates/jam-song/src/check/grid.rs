@@ -3,8 +3,8 @@
 //! The tempo detector is run on each part of the song that has one tempo. If it finds another
 //! tempo, the beats drift. If it finds the same tempo at another phase, they are all early or late.
 
-use jam_clock::{Beats, Seconds, TempoMap};
-use jam_mixer::Frame;
+use crate::part::Part;
+use jam_clock::{Beats, Frames, Seconds};
 use jam_rhythm::TempoDetector;
 use std::ops::Range;
 
@@ -18,26 +18,27 @@ const TEMPO_RATIOS: [f64; 9] = [0.25, 0.5, 2.0 / 3.0, 0.75, 1.0, 4.0 / 3.0, 1.5,
 /// Two tempos that differ by less than this share count the same note value.
 const SAME_NOTE_VALUE: f64 = 0.03;
 
-/// A warning for each span of `mix` that is off the grid. The song ends at beat `end`.
-pub fn warnings(mix: &[Frame], map: &TempoMap, end: Beats) -> Vec<String> {
+/// A warning for each span of `part` that is off the grid.
+pub fn warnings(part: &Part) -> Vec<String> {
     let mut warnings = Vec::new();
-    for span in steady_spans(map, end) {
-        if let Some(fault) = check_span(mix, map, &span) {
-            let bar = (span.start.0 / map.bar().0).floor() + 1.0;
+    for span in steady_spans(part) {
+        if let Some(fault) = check_span(part, &span) {
+            let bar = part.section.bar_at(span.start);
             warnings.push(format!("from bar {bar} {fault}"));
         }
     }
     warnings
 }
 
-/// The parts of the song between its changes of tempo, in whole beats.
-fn steady_spans(map: &TempoMap, end: Beats) -> Vec<Range<Beats>> {
+/// The stretches between its changes of tempo, in whole beats.
+fn steady_spans(part: &Part) -> Vec<Range<Beats>> {
+    let bpm_at = |beat| part.section.bpm_at(beat);
     let mut spans: Vec<Range<Beats>> = Vec::new();
-    for index in 0..end.0 as u32 {
+    for index in 0..part.length().0 as u32 {
         let beat = Beats(f64::from(index));
         let next_beat = beat + Beats(1.0);
         match spans.last_mut() {
-            Some(span) if map.bpm_at(span.start) == map.bpm_at(beat) => span.end = next_beat,
+            Some(span) if bpm_at(span.start) == bpm_at(beat) => span.end = next_beat,
             _ => spans.push(beat..next_beat),
         }
     }
@@ -45,23 +46,18 @@ fn steady_spans(map: &TempoMap, end: Beats) -> Vec<Range<Beats>> {
 }
 
 /// Describes how `span` is off the grid. A span whose beat is too faint to be sure of passes.
-fn check_span(mix: &[Frame], map: &TempoMap, span: &Range<Beats>) -> Option<String> {
-    let bpm = map.bpm_at(span.start);
-    let start = map.song_time_of(span.start);
-    let end = map.song_time_of(span.end);
-
-    // With a negative offset, the first beat lies before the audio.
-    let audio_start = start.max(Seconds(0.0));
-    let first_frame = audio_start.to_frames().0 as usize;
-    let end_frame = mix.len().min(end.to_frames().0 as usize);
+fn check_span(part: &Part, span: &Range<Beats>) -> Option<String> {
+    let bpm = part.section.bpm_at(span.start);
+    let frames = part.frame_of(span.start)..part.frame_of(span.end);
+    let duration = Frames(frames.end - frames.start).to_seconds();
     let mut detector = TempoDetector::new();
-    detector.feed(mix.get(first_frame..end_frame)?);
+    detector.feed(&part.mix(frames));
     let detected = detector.finish().ok()?;
     if !detected.sure {
         return None;
     }
 
-    if let Some(actual_bpm) = drifting_tempo(detected.bpm, bpm, end - start) {
+    if let Some(actual_bpm) = drifting_tempo(detected.bpm, bpm, duration) {
         return Some(format!(
             "the beats drift off the grid: the audio runs at {actual_bpm:.3} bpm, not {bpm}."
         ));
@@ -69,14 +65,20 @@ fn check_span(mix: &[Frame], map: &TempoMap, span: &Range<Beats>) -> Option<Stri
 
     // The detector may have taken the off-beat for the beat, so whole half beats do not count.
     let half_beat = Seconds(30.0 / bpm.max(detected.bpm));
-    let lateness = wrap_around_zero(detected.offset + audio_start - start, half_beat);
+    let lateness = wrap_around_zero(detected.offset, half_beat);
     if lateness.abs() <= MAX_OFFSET {
         return None;
     }
+    let late_ms = lateness.to_millis();
+    let advice = match part.section.name {
+        Some(_) => format!("Change offset_ms by {late_ms:+.0}."),
+        None => {
+            let offset = part.section.offset + lateness;
+            format!("Try offset_ms = {:.0}.", offset.to_millis())
+        }
+    };
     Some(format!(
-        "the beats lie {:+.0} ms off the grid. Try offset_ms = {:.0}.",
-        lateness.to_millis(),
-        (map.offset() + lateness).to_millis()
+        "the beats lie {late_ms:+.0} ms off the grid. {advice}"
     ))
 }
 

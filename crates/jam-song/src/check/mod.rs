@@ -2,25 +2,26 @@
 
 mod faults;
 mod grid;
-mod samples;
+mod routes;
+mod seams;
 
-use crate::length::end_of;
+use crate::load::LoadedSong;
+use crate::part::{Part, peak};
 use crate::progress::Progress;
 use anyhow::Result;
 use ebur128::{EbuR128, Mode};
-use jam_clock::{Beats, SAMPLE_RATE};
-use jam_mixer::{Frame, Layer, Song};
-use samples::{peak, song_frame};
+use jam_clock::SAMPLE_RATE;
+use jam_mixer::{Frame, Layer};
 
 /// The peak that the advice for a clipping mix aims at. It is just below where the limiter starts.
 const ADVISED_PEAK: f32 = 0.98;
 
 /// The measurements of a song, and its faults.
 pub struct Report {
-    /// A heading, a line for each layer, and one for their mix.
+    /// A heading, a line for each file, and one for the mix of each section.
     table: Vec<Row>,
-    /// The song's tempo and length.
-    summary: String,
+    /// The tempo and length of each section, and what else is worth knowing.
+    notes: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -51,7 +52,7 @@ impl Report {
             } = row;
             lines.push(format!("{name:width$}  {format:28} {levels}"));
         }
-        lines.push(self.summary.clone());
+        lines.extend(self.notes.iter().cloned());
         for warning in &self.warnings {
             lines.push(format!("warning: {warning}"));
         }
@@ -60,66 +61,85 @@ impl Report {
         }
         lines.join("\n")
     }
+
+    /// Measures each file that no earlier section has played, and looks for its faults.
+    fn add_files(&mut self, part: &Part) -> Result<()> {
+        for stem in &part.stems {
+            if !self.table[1..].iter().any(|row| row.name == stem.label) {
+                self.table.push(Row {
+                    name: stem.label.clone(),
+                    format: describe_format(stem.layer),
+                    levels: describe_levels(stem.layer.sound().frames())?,
+                });
+            }
+            let file = &stem.label[stem.layer_name.len()..];
+            for fault in faults::find(stem, part) {
+                let warning = format!("layer {:?}{file} {fault}", stem.layer_name);
+                if !self.warnings.contains(&warning) {
+                    self.warnings.push(warning);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Measures a section with every layer on, and looks for the faults of that mix.
+    fn add_mix(&mut self, part: &Part) -> Result<()> {
+        let name = part.section.name.as_deref();
+        let mix = part.mix(part.heard.clone());
+        self.table.push(Row {
+            name: format!("({})", name.unwrap_or("all")),
+            format: String::new(),
+            levels: describe_levels(&mix)?,
+        });
+
+        let mut warnings = Vec::new();
+        let mix_peak = peak(mix);
+        if mix_peak > 1.0 {
+            let scale = ADVISED_PEAK / mix_peak;
+            warnings.push(format!(
+                "together the layers clip, so the limiter will work. Scale their volumes by {scale:.2}."
+            ));
+        }
+        warnings.extend(grid::warnings(part));
+        let place = name.map(|name| format!("in section {name:?}, "));
+        let place = place.unwrap_or_default();
+        for warning in warnings {
+            self.warnings.push(format!("{place}{warning}"));
+        }
+        Ok(())
+    }
 }
 
-/// Measures each layer and their mix, and looks for faults.
-pub fn check(song: &Song) -> Result<Report> {
+/// Measures each file and each section, and looks for faults.
+pub fn check(loaded: &LoadedSong) -> Result<Report> {
     let progress = Progress::start("Measuring");
-    let map = song.plan().map();
-    let names = song.plan().layers();
-    let end_beat = end_of(song);
-    let end_time = map.song_time_of(end_beat);
-
-    let mut table = vec![Row {
+    let song = &loaded.song;
+    let parts = Part::all_of(loaded);
+    let heading = Row {
         name: "layer".to_owned(),
         format: "format".to_owned(),
         levels: format!("{:>11} {:>11} {:>9}", "length", "loudness", "peak"),
-    }];
-    let mut warnings = Vec::new();
-    // The first pass with every layer on, and with no limiter.
-    let mut mix = vec![[0.0; 2]; end_time.to_frames().0.max(0) as usize];
+    };
+    let mut report = Report {
+        table: vec![heading],
+        notes: parts.iter().map(|part| part.summary(song)).collect(),
+        warnings: Vec::new(),
+    };
 
-    for (index, (name, layer)) in names.iter().zip(song.layers()).enumerate() {
-        // The mix counts as one more layer.
-        progress.set(index as f32 / (names.len() + 1) as f32);
-        table.push(Row {
-            name: name.clone(),
-            format: describe_format(layer),
-            levels: describe_levels(layer.sound().frames())?,
-        });
-        add_to_mix(&mut mix, layer);
-        for fault in faults::find(layer, map, end_time) {
-            warnings.push(format!("layer {name:?} {fault}"));
-        }
+    for (index, part) in parts.iter().enumerate() {
+        // The seams count as one more section.
+        progress.set(index as f32 / (parts.len() + 1) as f32);
+        report.add_files(part)?;
+        report.add_mix(part)?;
     }
-
-    table.push(Row {
-        name: "(all)".to_owned(),
-        format: String::new(),
-        levels: describe_levels(&mix)?,
-    });
-    let mix_peak = peak(&mix);
-    if mix_peak > 1.0 {
-        let scale = ADVISED_PEAK / mix_peak;
-        warnings.push(format!(
-            "together the layers clip, so the limiter will work. Scale their volumes by {scale:.2}."
-        ));
+    report.warnings.extend(seams::warnings(song, &parts)?);
+    let findings = routes::examine(song.plan().map().form());
+    report.warnings.extend(findings.warnings);
+    for note in findings.notes {
+        report.notes.push(format!("note: {note}"));
     }
-    warnings.extend(grid::warnings(&mix, map, end_beat));
-
-    Ok(Report {
-        table,
-        summary: summarise(song),
-        warnings,
-    })
-}
-
-fn add_to_mix(mix: &mut [Frame], layer: &Layer) {
-    for (at, sum) in (0..).zip(mix) {
-        let [left, right] = song_frame(layer, at);
-        sum[0] += left;
-        sum[1] += right;
-    }
+    Ok(report)
 }
 
 fn describe_format(layer: &Layer) -> String {
@@ -137,22 +157,8 @@ fn describe_levels(frames: &[Frame]) -> Result<String> {
 
     let seconds = frames.len() as f64 / f64::from(SAMPLE_RATE);
     let loudness = meter.loudness_global()?;
-    let peak_db = 20.0 * peak(frames).log10();
+    let peak_db = 20.0 * peak(frames.iter().copied()).log10();
     Ok(format!(
         "{seconds:>9.3} s {loudness:>6.1} LUFS {peak_db:>6.1} dB"
     ))
-}
-
-/// For example `113 bpm, 16 bars, looping`.
-fn summarise(song: &Song) -> String {
-    let map = song.plan().map();
-    let bpm = map.bpm_at(Beats(0.0));
-    // Two decimals at most, and none for a whole number.
-    let bars = (end_of(song).0 / map.bar().0 * 100.0).round() / 100.0;
-    let ending = if map.loop_length().is_some() {
-        "looping"
-    } else {
-        "not looping"
-    };
-    format!("{bpm} bpm, {bars} bars, {ending}")
 }

@@ -45,15 +45,13 @@ mod phases;
 mod placement;
 mod stft;
 
-pub(super) use stft::WINDOW;
-
 use super::track::Track;
 use crate::Frame;
 use crate::sound::SILENCE;
 use phases::Rotations;
 use placement::Placement;
 use realfft::RealFftPlanner;
-use stft::{HALF_WINDOW, HOP, Spectrum, Stft};
+use stft::{HALF_WINDOW, HOP, Spectrum, Stft, WINDOW};
 
 /// To measure an attack, a window is centred this many frames after its pin: about 5 ms. The loud
 /// start of the sound then lies where the window has the most weight.

@@ -53,9 +53,9 @@ impl Placement {
         // Where the window would be read if there were no pins.
         let unpinned = song_time.to_frames().0;
 
-        let timed = |pin| TimedPin::new(pin, &track.map);
-        let before = track.song.pin_at_or_before(unpinned).map(timed);
-        let after = track.song.pin_after(unpinned).map(timed);
+        let timed = |pin| TimedPin::new(pin, track.map);
+        let before = track.pin_at_or_before(unpinned).map(timed);
+        let after = track.pin_after(unpinned).map(timed);
         let neighbours = [before, after].into_iter().flatten();
         let Some(nearest) = neighbours.min_by_key(|pin| pin.distance_to(game_frame)) else {
             return Self {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 /// The frames in a window: 43 ms, which makes a bin 23 Hz wide. A longer window would tell low
 /// notes apart better, but would blur time more, and would need more room between pins.
-pub(in crate::render) const WINDOW: usize = 2048;
+pub(super) const WINDOW: usize = 2048;
 pub(super) const HALF_WINDOW: i64 = WINDOW as i64 / 2;
 /// The frames from one window of the output to the next. Four windows overlap at every frame.
 pub(super) const HOP: usize = WINDOW / 4;

@@ -10,6 +10,8 @@
 //! hit index   0     1   2     3   4
 //! ```
 
+mod on_map;
+
 use jam_clock::{Beats, TempoMap};
 use std::ops::Range;
 
@@ -26,7 +28,21 @@ const MAX_CYCLES: u64 = 1_000_000_000_000;
 /// step keeps it out of the step before.
 const ROUNDING_MARGIN: f64 = 1e-9;
 
+/// What a rhythm's hits are tied to in a song that branches or changes its metre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Anchor {
+    Grid,
+    Bars,
+    /// The start of each pass through a section.
+    Laps,
+    /// One beat of the performance, whatever is played there.
+    Beat,
+}
+
 /// A set of beats, counted from beat 0. [`Beats`] converts to one: `Beats(2.0)` is every two beats.
+///
+/// A [`Playhead`](crate::Playhead) starts a rhythm afresh wherever the song's
+/// [grid](jam_clock::Grid) does, so that it always agrees with the bar lines.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rhythm {
     /// In beats.
@@ -40,6 +56,7 @@ pub struct Rhythm {
     lead: f64,
     /// The rhythm ends after this many hits.
     total_hits: u64,
+    anchor: Anchor,
 }
 
 /// One of a [`Rhythm`]'s beats.
@@ -49,7 +66,8 @@ pub struct Rhythm {
 pub struct Step {
     /// Where it lies, even if it was delivered early. [`TempoMap::time_of`] gives its exact time.
     pub beat: Beats,
-    /// How many of the rhythm's beats came before it. A pattern's rests do not count.
+    /// How many of the rhythm's beats came before it, since the grid last started afresh. A
+    /// pattern's rests do not count.
     pub index: u64,
 }
 
@@ -72,19 +90,28 @@ impl Rhythm {
             phase: 0.0,
             lead: 0.0,
             total_hits: ENDLESS,
+            anchor: Anchor::Grid,
         }
     }
 
     /// The first beat of each bar.
     pub fn bars(map: &TempoMap) -> Self {
-        Self::every(map.bar())
+        Self {
+            anchor: Anchor::Bars,
+            ..Self::every(map.bar())
+        }
     }
 
-    /// The first beat of each loop, or beat 0 alone if the song does not loop.
+    /// The first beat of each loop, or beat 0 alone if the song does not loop. With sections, each
+    /// time that one begins or repeats.
     pub fn loops(map: &TempoMap) -> Self {
-        match map.loop_length() {
+        let plain = match map.loop_length() {
             Some(length) => Self::every(length),
             None => Self::once(Beats(0.0)),
+        };
+        Self {
+            anchor: Anchor::Laps,
+            ..plain
         }
     }
 
@@ -93,6 +120,7 @@ impl Rhythm {
         Self {
             phase: beat.0,
             total_hits: 1,
+            anchor: Anchor::Beat,
             ..Self::every(Beats(1.0))
         }
     }
@@ -145,6 +173,8 @@ impl Rhythm {
     }
 
     /// Delivers each beat `lead` ahead of its place, to schedule a sound or show a warning.
+    ///
+    /// If the audio device needs a sound further ahead than that, the beat comes that much sooner.
     #[must_use]
     #[doc(alias = "lookahead")]
     pub fn early(self, lead: Beats) -> Self {
@@ -168,12 +198,29 @@ impl Rhythm {
     /// The beats that fall due after `after`, up to and including `up_to`.
     ///
     /// Start each call where the last one ended, and you get each beat exactly once. Start the
-    /// first call at minus infinity.
+    /// first call at minus infinity. This knows no song, and so counts plainly from beat 0.
     pub fn between(self, after: Beats, up_to: Beats) -> Steps {
+        let indices = self.hits_due_by(after)..self.hits_due_by(up_to);
         Steps {
-            rhythm: self,
-            indices: self.hits_due_by(after)..self.hits_due_by(up_to),
+            remaining: Remaining::Counted {
+                rhythm: self,
+                indices,
+            },
+            cancelled: Vec::new(),
         }
+    }
+
+    /// Whether it has a hit each time a section begins, however few it has without a song.
+    pub(crate) fn follows_laps(&self) -> bool {
+        self.anchor == Anchor::Laps
+    }
+
+    pub(crate) fn is_once(&self) -> bool {
+        self.anchor == Anchor::Beat
+    }
+
+    pub(crate) fn lead(&self) -> Beats {
+        Beats(self.lead)
     }
 
     /// Hit number `index`, or `None` if the rhythm ends before it.
@@ -235,19 +282,44 @@ impl From<Beats> for Rhythm {
     }
 }
 
-/// The iterator that [`Rhythm::between`] returns. It borrows nothing.
+/// The beats of a [`Rhythm`] that have fallen due, as an iterator. It borrows nothing.
 #[derive(Clone, Debug)]
 pub struct Steps {
-    rhythm: Rhythm,
-    /// The hits that are still to come.
-    indices: Range<u64>,
+    remaining: Remaining,
+    cancelled: Vec<Step>,
+}
+
+/// The steps that are still to come.
+#[derive(Clone, Debug)]
+enum Remaining {
+    Counted { rhythm: Rhythm, indices: Range<u64> },
+    Listed(std::vec::IntoIter<Step>),
+}
+
+impl Steps {
+    pub(crate) fn listed(delivered: Vec<Step>, cancelled: Vec<Step>) -> Self {
+        Self {
+            remaining: Remaining::Listed(delivered.into_iter()),
+            cancelled,
+        }
+    }
+
+    /// The beats that were delivered [early](Rhythm::early), and that a jump has just taken away.
+    ///
+    /// A beat that the new music has in the same place is not cancelled, and is not delivered
+    /// again. One that only the new music has is delivered at once, with less warning.
+    pub fn cancelled(self) -> impl Iterator<Item = Step> {
+        self.cancelled.into_iter()
+    }
 }
 
 impl Iterator for Steps {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let index = self.indices.next()?;
-        self.rhythm.nth_hit(index)
+        match &mut self.remaining {
+            Remaining::Counted { rhythm, indices } => rhythm.nth_hit(indices.next()?),
+            Remaining::Listed(steps) => steps.next(),
+        }
     }
 }

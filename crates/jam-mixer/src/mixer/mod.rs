@@ -1,13 +1,17 @@
 //! The game's handle on the mix.
 
+mod music;
+
 use crate::bounds::Bounds;
 use crate::command::{
-    Command, EffectId, Feedback, KeepAlive, MIN_RAMP, SongStart, TimedCommand, VoiceStart,
+    Command, EffectId, Feedback, KeepAlive, MAX_SCHEDULED, Scheduled, TimedCommand, VoiceStart,
+    to_frames,
 };
 use crate::effect::Start;
-use crate::{Effect, Play, Playback, Renderer, Song, Volume};
-use jam_clock::{Frames, Seconds, TempoMap, Transport};
+use crate::{Effect, Play, Renderer, Volume};
+use jam_clock::{Frames, Seconds, Transport};
 use jam_names::UnknownName;
+use music::Music;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use std::collections::{BTreeMap, VecDeque};
@@ -15,7 +19,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// How many commands fit in the queue to the renderer, which is emptied before each block.
-const QUEUE_CAPACITY: usize = 4096;
+const QUEUE_CAPACITY: usize = MAX_SCHEDULED + 1024;
 /// The frames that [`Mixer::soonest`] allows for a command to reach the renderer: 20 ms.
 const SEND_MARGIN: i64 = 960;
 const SEMITONES_PER_OCTAVE: f32 = 12.0;
@@ -50,9 +54,9 @@ struct EffectEntry {
 /// When too much is asked for at once:
 ///
 /// - An effect that is over its own voice limit replaces its oldest voice.
-/// - Past 256 voices, 2,048 effects scheduled ahead or 4,096 commands between two blocks, further
-///   effects are dropped and [counted](Self::dropped).
-/// - Commands for the music are never dropped. They wait their turn.
+/// - Past 256 voices, or [`MAX_SCHEDULED`](Self::MAX_SCHEDULED) effects that wait for their time,
+///   further effects are dropped and [counted](Self::dropped).
+/// - Nothing that is asked of the music is ever dropped.
 pub struct Mixer {
     /// The lock-free queue to the renderer.
     commands: rtrb::Producer<Command>,
@@ -60,18 +64,18 @@ pub struct Mixer {
     backlog: VecDeque<Command>,
     feedback: Arc<Feedback>,
     effects: BTreeMap<String, EffectEntry>,
-    /// Songs, tempo maps and replaced sounds that the renderer may still point to.
+    /// Scores and replaced sounds that the renderer may still point to.
     kept_alive: Vec<KeepAlive>,
-    /// The song that was started last, unless it has been stopped.
-    song: Option<Song>,
-    /// The serial number of that song.
-    song_serial: u64,
+    music: Music,
     transport: Transport,
     /// Varies the pitch of effects.
     rng: Xoshiro256PlusPlus,
 }
 
 impl Mixer {
+    /// How many effects can be scheduled ahead.
+    pub const MAX_SCHEDULED: usize = MAX_SCHEDULED;
+
     /// A silent mixer, and the renderer to move to the audio thread.
     pub fn new() -> (Self, Renderer) {
         let (sender, receiver) = rtrb::RingBuffer::new(QUEUE_CAPACITY);
@@ -83,8 +87,7 @@ impl Mixer {
             feedback,
             effects: BTreeMap::new(),
             kept_alive: Vec::new(),
-            song: None,
-            song_serial: 0,
+            music: Music::default(),
             transport: Transport::default(),
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
         };
@@ -116,7 +119,7 @@ impl Mixer {
             pitch: play.voice_pitch(settings.pitch * detune),
             voice_limit: settings.voices,
             looping: settings.looping,
-            plays_whole: matches!(play.start, Start::Whole(_)),
+            plays_whole: !matches!(play.start, Start::Exact(_)),
             duck: play.duck,
         };
         self.schedule_or_drop(play, TimedCommand::StartVoice(start));
@@ -136,10 +139,13 @@ impl Mixer {
         Ok(())
     }
 
-    /// Fades out every voice of an effect at `time`.
+    /// Fades out every voice of an effect at `time`. A loop that was scheduled for later is dropped.
     pub fn stop(&mut self, name: &str, time: Seconds) -> Result<(), MixerError> {
         let effect = self.effect(name)?.id;
-        self.schedule(time, TimedCommand::StopEffect { effect });
+        self.send(Command::Schedule(timed(
+            Play::at(time),
+            TimedCommand::StopEffect { effect },
+        )));
         Ok(())
     }
 
@@ -151,70 +157,6 @@ impl Mixer {
     /// Stops every effect that plays, or is scheduled, [in stream time](Play::on_stream).
     pub fn silence_stream(&mut self) {
         self.send(Command::SilenceStream);
-    }
-
-    /// Plays a song in place of the current one. If its start has passed, the part that was missed
-    /// is skipped.
-    pub fn play_song(&mut self, song: &Song, playback: Playback) {
-        self.stop_song(playback.map.start(), playback.cross_fade);
-        self.song_serial += 1;
-        self.song = Some(song.clone());
-
-        let sounding = match &playback.sounding {
-            Some(sounding) => sounding,
-            None => song.plan().arrangement().sounding(),
-        };
-        let start = SongStart {
-            serial: self.song_serial,
-            song: song.0.clone(),
-            map: Arc::new(playback.map),
-            stretch: playback.stretch,
-            sounding: layer_bits(sounding),
-            fade_in: to_frames(playback.cross_fade),
-        };
-        self.keep_alive(start.song.clone());
-        self.keep_alive(start.map.clone());
-        self.send(Command::StartSong(start));
-    }
-
-    /// Fades the current song out from `time`.
-    pub fn stop_song(&mut self, time: Seconds, fade: Seconds) {
-        if self.song.is_none() {
-            return;
-        }
-        self.song = None;
-        let command = TimedCommand::FadeOutSong {
-            song_serial: self.song_serial,
-            length: to_frames(fade).max(MIN_RAMP),
-        };
-        self.schedule(time, command);
-    }
-
-    /// Gives the current song its tempo map again, after [`TempoMap::set_speed`]. Audio is mixed
-    /// before it is heard, so plan a change about two seconds before it is due.
-    pub fn retime(&mut self, map: TempoMap) {
-        let map = Arc::new(map);
-        self.keep_alive(map.clone());
-        self.send(Command::Retime(map));
-    }
-
-    /// Fades one of the current song's layers to `gain`, from `time`. A gain of 1 is its volume in
-    /// the manifest.
-    pub fn fade_layer(
-        &mut self,
-        name: &str,
-        gain: f32,
-        time: Seconds,
-        fade: Seconds,
-    ) -> Result<(), MixerError> {
-        let command = TimedCommand::FadeLayer {
-            song_serial: self.song_serial,
-            layer: self.layer_index(name)?,
-            gain: Bounds::GAIN.clamp(gain),
-            length: to_frames(fade).max(MIN_RAMP),
-        };
-        self.schedule(time, command);
-        Ok(())
     }
 
     /// Sets a volume, as a gain.
@@ -263,13 +205,22 @@ impl Mixer {
     /// Sends commands that had to wait, and frees audio that is no longer in use. Call it once in
     /// each frame of the game.
     pub fn maintain(&mut self) {
+        self.forget_past_music();
+        self.flush_backlog();
+        self.free_unused();
+    }
+
+    fn free_unused(&mut self) {
+        self.kept_alive.retain(|data| Arc::strong_count(data) > 1);
+    }
+
+    fn flush_backlog(&mut self) {
         while !self.commands.is_full()
             && let Some(command) = self.backlog.pop_front()
         {
             // This cannot fail: there is room, and nobody else pushes.
             let _ = self.commands.push(command);
         }
-        self.kept_alive.retain(|data| Arc::strong_count(data) > 1);
     }
 
     fn effect(&self, name: &str) -> Result<&EffectEntry, MixerError> {
@@ -277,16 +228,6 @@ impl Mixer {
         self.effects
             .get(name)
             .ok_or_else(|| MixerError::unknown("sound", name, known))
-    }
-
-    /// Finds a layer of the current song.
-    fn layer_index(&self, name: &str) -> Result<usize, MixerError> {
-        let layers = match &self.song {
-            Some(song) => song.plan().layers(),
-            None => &[],
-        };
-        let index = layers.iter().position(|layer| layer == name);
-        index.ok_or_else(|| MixerError::unknown("layer", name, layers.iter().map(String::as_str)))
     }
 
     /// A random ratio of frequencies, up to `variation` semitones either way.
@@ -310,30 +251,21 @@ impl Mixer {
     /// Schedules a command for the time of `play`. If the queue is full, it is dropped and counted.
     fn schedule_or_drop(&mut self, play: Play, command: TimedCommand) {
         // The backlog goes first, so that commands stay in order.
-        self.maintain();
-        let pushed = self.commands.push(Command::Schedule {
-            at: to_frames(play.start.time()),
-            on_stream: play.on_stream,
-            command,
-        });
+        self.flush_backlog();
+        let pushed = self.commands.push(Command::Schedule(timed(play, command)));
         if pushed.is_err() {
             self.feedback.dropped.fetch_add(1, Relaxed);
         }
     }
 
-    /// Schedules a command that must not be lost, in game time.
-    fn schedule(&mut self, time: Seconds, command: TimedCommand) {
-        self.send(Command::Schedule {
-            at: to_frames(time),
-            on_stream: false,
-            command,
-        });
-    }
-
     /// Sends a command that must not be lost. If the queue is full, it waits in the backlog.
     fn send(&mut self, command: Command) {
+        if let Command::SetScore(_) = command {
+            self.backlog
+                .retain(|waiting| !matches!(waiting, Command::SetScore(_)));
+        }
         self.backlog.push_back(command);
-        self.maintain();
+        self.flush_backlog();
     }
 }
 
@@ -359,18 +291,12 @@ impl std::fmt::Debug for Mixer {
     }
 }
 
-/// The nearest whole number of frames, clamped so that the renderer's sums cannot overflow.
-fn to_frames(time: Seconds) -> i64 {
-    /// More than 700 years.
-    const LIMIT: i64 = 1 << 50;
-    time.to_frames().0.clamp(-LIMIT, LIMIT)
-}
-
-/// Sets bit `n` if layer `n` plays. Unlike a `Vec`, a number can be dropped on the audio thread.
-fn layer_bits(sounding: &[bool]) -> u32 {
-    let mut bits = 0;
-    for (layer, &is_on) in sounding.iter().take(Song::MAX_LAYERS).enumerate() {
-        bits |= u32::from(is_on) << layer;
+/// `command`, at the time of `play`.
+fn timed(play: Play, command: TimedCommand) -> Scheduled {
+    Scheduled {
+        at: to_frames(play.start.time()),
+        on_stream: play.on_stream,
+        beat: play.start.beat(),
+        command,
     }
-    bits
 }

@@ -1,0 +1,238 @@
+//! The mixer's calls for songs. Each edits its [`Timeline`], and sends the renderer a new score.
+
+use super::{Mixer, MixerError};
+use crate::bounds::Bounds;
+use crate::command::Command;
+use crate::score::{Part, Score};
+use crate::timeline::{Fade, Length, Moment, Performance, PerformanceId};
+use crate::{Play, Playback, Song, Timeline};
+use jam_clock::{Beats, Frames, Jump, Seconds, TempoMap};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// How often the timeline's past is dropped, in game time.
+const FORGET_EVERY: Seconds = Seconds(1.0);
+
+/// The timeline, and the audio of its performances.
+#[derive(Default)]
+pub(super) struct Music {
+    timeline: Timeline,
+    audio: BTreeMap<PerformanceId, BoundAudio>,
+    forgotten_at: Seconds,
+}
+
+/// The audio that a performance began with. It keeps that even if the song is replaced.
+struct BoundAudio {
+    song: Song,
+    name: String,
+    edition: u32,
+}
+
+impl BoundAudio {
+    fn new(performance: &Performance, song: &Song) -> Self {
+        Self {
+            song: song.clone(),
+            name: performance.name.clone(),
+            edition: performance.edition,
+        }
+    }
+
+    fn fits(&self, performance: &Performance) -> bool {
+        self.name == performance.name && self.edition == performance.edition
+    }
+}
+
+/// Songs. The *current* song is the one that was asked for last, unless it has been stopped.
+impl Mixer {
+    /// Plays a song in place of the current one. If its start has passed, the part that was missed
+    /// is skipped. If it lies ahead, the songs before it play until then, so songs can be queued.
+    pub fn play_song(&mut self, song: &Song, playback: Playback) {
+        let takes_over = Moment::at(playback.map.start().max(self.mixed_until()));
+        let default_layers = song.plan().arrangement().sounding();
+        let mut sounding = playback
+            .sounding
+            .clone()
+            .unwrap_or_else(|| default_layers.to_vec());
+        sounding.resize(default_layers.len(), false);
+
+        let timeline = &mut self.music.timeline;
+        let id = timeline.play("", playback, &sounding, takes_over);
+        if let Some(performance) = timeline.performance(id) {
+            self.music
+                .audio
+                .insert(id, BoundAudio::new(performance, song));
+        }
+        self.send_score();
+    }
+
+    /// Fades the music out from `time`. Songs that were to start later never do.
+    pub fn stop_song(&mut self, time: Seconds, fade: Seconds) {
+        let start = time.max(self.mixed_until());
+        self.music
+            .timeline
+            .stop(Moment::at(start), time + fade - start);
+        self.send_score();
+    }
+
+    /// The current song's tempo map: where its beats fall, what plays and what is planned.
+    pub fn song_map(&self) -> Option<&TempoMap> {
+        self.current().map(|performance| &performance.map)
+    }
+
+    /// Changes the current song's future: goes to a section, seeks, repeats a range or changes the
+    /// speed. `change` gets the song's map, and the soonest [`Jump`] that the renderer is in time
+    /// for. Fades and sounds that are scheduled on beats stay on them.
+    ///
+    /// Returns what `change` does, or `None` if there is no song.
+    pub fn edit_song<T>(&mut self, change: impl FnOnce(&mut TempoMap, Jump) -> T) -> Option<T> {
+        let earliest = self.transport.time_at(self.soonest()) + Timeline::LOOK_AHEAD;
+        self.edit_current(|performance| {
+            let jump = Jump::new(performance.map.beat_at(earliest));
+            change(&mut performance.map, jump)
+        })
+    }
+
+    /// Gives the current song its tempo map again, after a change such as [`TempoMap::set_speed`].
+    /// Audio is mixed before it is heard, so plan a change about two seconds before it is due.
+    pub fn retime(&mut self, map: TempoMap) {
+        self.edit_current(|performance| performance.map = map);
+    }
+
+    /// Fades one of the current song's layers to `gain`, from `time`. A gain of 1 is its volume in
+    /// the manifest.
+    pub fn fade_layer(
+        &mut self,
+        name: &str,
+        gain: f32,
+        time: Seconds,
+        fade: Seconds,
+    ) -> Result<(), MixerError> {
+        // A fade that is late starts now, and is steeper.
+        let start = time.max(self.mixed_until());
+        let length = Length::Seconds(time + fade - start);
+        self.add_fade(name, gain, Moment::at(start), length)
+    }
+
+    /// The same from one of the song's beats, and for a number of beats, at any speed.
+    pub fn fade_layer_on_beat(
+        &mut self,
+        name: &str,
+        gain: f32,
+        beat: Beats,
+        fade: Beats,
+    ) -> Result<(), MixerError> {
+        self.add_fade(name, gain, self.moment_of(beat), Length::Beats(fade))
+    }
+
+    /// Plays an effect on a beat of the current song, even if the speed or the section changes
+    /// before then. If it is too late for that, the whole effect plays late. With no song, beats
+    /// run at 120 bpm from time 0.
+    pub fn play_on_beat(&mut self, name: &str, beat: Beats, play: Play) -> Result<(), MixerError> {
+        self.play(name, play.on(self.moment_of(beat)))
+    }
+
+    /// Replaces all the music. A performance whose song is not among `songs` is silent.
+    pub(crate) fn set_timeline(&mut self, timeline: Timeline, songs: &BTreeMap<String, Song>) {
+        let audio = &mut self.music.audio;
+        for performance in timeline.performances() {
+            if audio
+                .get(&performance.id)
+                .is_some_and(|bound| bound.fits(performance))
+            {
+                continue;
+            }
+            match songs.get(&performance.name) {
+                Some(song) => audio.insert(performance.id, BoundAudio::new(performance, song)),
+                None => audio.remove(&performance.id),
+            };
+        }
+        self.music.timeline = timeline;
+        self.send_score();
+    }
+
+    /// Now and then, drops the music that can no longer be heard.
+    pub(super) fn forget_past_music(&mut self) {
+        let now = self.mixed_until();
+        if (now - self.music.forgotten_at).abs() >= FORGET_EVERY {
+            self.music.forgotten_at = now;
+            if self.music.timeline.forget_past(now, None) {
+                self.send_score();
+            }
+        }
+    }
+
+    /// The game time that the renderer has reached.
+    fn mixed_until(&self) -> Seconds {
+        let next_frame = Frames(self.feedback.next_frame.load(Relaxed));
+        self.transport.time_at(next_frame.to_seconds())
+    }
+
+    fn current(&self) -> Option<&Performance> {
+        let latest = self.music.timeline.performances().last();
+        latest.filter(|performance| performance.stop.is_none())
+    }
+
+    fn moment_of(&self, beat: Beats) -> Moment {
+        // No performance has the id 0.
+        let id = self.current().map_or(0, |performance| performance.id);
+        self.music.timeline.beat(id, beat)
+    }
+
+    fn edit_current<T>(&mut self, change: impl FnOnce(&mut Performance) -> T) -> Option<T> {
+        let id = self.current()?.id;
+        let result = self.music.timeline.edit(id, change);
+        self.send_score();
+        result
+    }
+
+    fn add_fade(
+        &mut self,
+        name: &str,
+        gain: f32,
+        at: Moment,
+        length: Length,
+    ) -> Result<(), MixerError> {
+        let audio = self
+            .current()
+            .and_then(|current| self.music.audio.get(&current.id));
+        let layers = audio.map_or(&[][..], |audio| audio.song.plan().layers());
+        let Some(layer) = layers.iter().position(|layer| layer == name) else {
+            return Err(MixerError::unknown(
+                "layer",
+                name,
+                layers.iter().map(String::as_str),
+            ));
+        };
+        let gain = Bounds::GAIN.clamp(gain);
+        self.edit_current(|performance| {
+            performance.add_fade(Fade {
+                layer,
+                gain,
+                at,
+                length,
+            })
+        });
+        Ok(())
+    }
+
+    fn send_score(&mut self) {
+        let Music {
+            timeline, audio, ..
+        } = &mut self.music;
+        audio.retain(|&id, _| timeline.performance(id).is_some());
+        let mut score = Score::default();
+        for performance in timeline.performances() {
+            score.maps.push((performance.id, performance.map.clone()));
+            if let Some(bound) = audio.get(&performance.id) {
+                let part = Arc::new(Part::new(performance, &bound.song));
+                self.kept_alive.push(part.clone());
+                score.parts.push(part);
+            }
+        }
+        let score = Arc::new(score);
+        self.kept_alive.push(score.clone());
+        self.send(Command::SetScore(score));
+        self.free_unused();
+    }
+}

@@ -1,0 +1,46 @@
+//! A gain with any number of ramps. Unlike an envelope it is built off the audio thread, which
+//! only reads it.
+
+use super::envelope::Ramp;
+use std::ops::Range;
+
+#[derive(Debug)]
+pub(crate) struct GainCurve {
+    /// In order of their starts. Each takes over from the one before. The first is level.
+    ramps: Vec<Ramp>,
+}
+
+impl GainCurve {
+    pub fn level(gain: f32) -> Self {
+        Self {
+            ramps: vec![Ramp::level(gain)],
+        }
+    }
+
+    /// Moves to `gain` over `frames`, in place of any ramp that starts later.
+    pub fn push(&mut self, frames: Range<i64>, gain: f32) {
+        let from = self.at(frames.start);
+        self.ramps.retain(|ramp| ramp.start <= frames.start);
+        self.ramps.push(Ramp {
+            start: frames.start,
+            end: frames.end,
+            from,
+            to: gain,
+        });
+    }
+
+    pub fn at(&self, frame: i64) -> f32 {
+        self.ramp_at(frame).at(frame)
+    }
+
+    /// The gain, if it is sure not to change from frame `first` to frame `last`.
+    pub fn steady(&self, first: i64, last: i64) -> Option<f32> {
+        let ramp = self.ramp_at(last);
+        (ramp.end <= first).then_some(ramp.to)
+    }
+
+    fn ramp_at(&self, frame: i64) -> &Ramp {
+        let started = self.ramps.partition_point(|ramp| ramp.start <= frame);
+        &self.ramps[started.saturating_sub(1)]
+    }
+}

@@ -1,0 +1,114 @@
+//! Playing a sound effect from the rules.
+
+use crate::scheduled::MAX_SCHEDULED;
+use crate::{AudioCue, Context, Cue};
+use jam_clock::{Beats, Seconds};
+use jam_mixer::Play;
+use jam_mixer::timeline::{Moment, Performance};
+
+/// A sound on a beat that passed longer ago than this is meant to join in progress. One on the beat
+/// of this very tick is merely late.
+const LONG_PAST: Seconds = Seconds(0.1);
+
+/// An effect about to be played or adjusted. See [`Tick::play`](crate::Tick::play).
+#[derive(Debug)]
+pub struct Playing<'a> {
+    context: &'a mut Context,
+    name: String,
+    play: Play,
+    /// Makes the cue that is given out when this is dropped.
+    cue: fn(String, Play) -> AudioCue,
+}
+
+impl<'a> Playing<'a> {
+    pub(crate) fn new(
+        context: &'a mut Context,
+        name: &str,
+        cue: fn(String, Play) -> AudioCue,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            play: Play::after(context.time()),
+            context,
+            cue,
+        }
+    }
+
+    /// Starts it exactly on `beat`, even if the speed or the section changes before then.
+    ///
+    /// The mixer runs ahead of what is heard, so ask [early](jam_rhythm::Rhythm::early). A sound that
+    /// is asked for too late is heard whole, but late. If its beat is long past, it joins in
+    /// progress.
+    pub fn at(self, beat: Beats) -> Self {
+        let moment = moment_of(self.context.conductor.counted(), beat);
+        self.starting(moment)
+    }
+
+    /// Starts it on the next multiple of `step` that the mixer can still reach: `Beats(0.25)` is
+    /// the next sixteenth note.
+    pub fn on_next(self, step: Beats) -> Self {
+        let earliest = self.context.time() + self.context.sound_lead();
+        let song = self.context.conductor.heard_or_counted(earliest);
+        let beat = song.map.next_on_grid(song.map.beat_at(earliest), step);
+        let moment = moment_of(song, beat);
+        self.starting(moment)
+    }
+
+    /// Multiplies its volume.
+    pub fn volume(self, volume: f32) -> Self {
+        self.with(|play| play.volume(volume))
+    }
+
+    /// From -1 for left to 1 for right.
+    pub fn pan(self, pan: f32) -> Self {
+        self.with(|play| play.pan(pan))
+    }
+
+    /// Multiplies its pitch: 2 is an octave up.
+    pub fn pitch(self, ratio: f32) -> Self {
+        self.with(|play| play.pitch(ratio))
+    }
+
+    /// Raises its pitch by so many semitones.
+    pub fn semitones(self, semitones: f32) -> Self {
+        self.pitch((semitones / 12.0).exp2())
+    }
+
+    /// Turns the music down to `gain` while it sounds, as for a fanfare.
+    pub fn duck(self, gain: f32) -> Self {
+        self.with(|play| play.duck(gain))
+    }
+
+    fn starting(self, moment: Moment) -> Self {
+        if moment.time < self.context.time() - LONG_PAST {
+            self.with(|play| play.moved_to(moment.time))
+        } else {
+            self.with(|play| play.on(moment))
+        }
+    }
+
+    fn with(mut self, change: impl FnOnce(Play) -> Play) -> Self {
+        self.play = change(self.play);
+        self
+    }
+}
+
+fn moment_of(song: &Performance, beat: Beats) -> Moment {
+    Moment::on_beat(song.id, beat, &song.map)
+}
+
+impl Drop for Playing<'_> {
+    fn drop(&mut self) {
+        let name = std::mem::take(&mut self.name);
+        let now = self.context.time();
+        let cue = if self.context.scheduled.add(self.play, now) {
+            Cue::Audio((self.cue)(name, self.play))
+        } else {
+            Cue::Mistake(format!(
+                "{name:?} will not be heard, since {MAX_SCHEDULED} sounds are scheduled already. \
+                 Schedule each a few beats before it is due."
+            ))
+        };
+        self.context.cues.push(cue);
+    }
+}

@@ -1,0 +1,179 @@
+//! How a recording is stored: format 1.
+//!
+//! Players keep these files, so **no name, order or meaning here may change**. A new field needs a
+//! default that makes older files play as they did. The types that the engine works with convert
+//! to and from these, and are free to change.
+
+use crate::input::{InputKind, TimedInput};
+use jam_clock::Seconds;
+use jam_mixer::SongPlan;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// The engine's behaviour today. The first release counts as 1.
+const ENGINE: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Recording {
+    /// The actions' names. Presses and releases give an index into them.
+    actions: Vec<String>,
+    start: Start,
+    ticks: u64,
+    inputs: Vec<Entry>,
+    /// The changes of the mixer's lead. They stand apart, since the first release would refuse an
+    /// input that it does not know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    leads: Vec<Entry>,
+}
+
+/// Stored as `[tick, seconds, input]`.
+#[derive(Serialize, Deserialize)]
+struct Entry(u64, f64, Input);
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Start {
+    seed: u64,
+    skips_title: bool,
+    options: BTreeMap<String, f64>,
+    tuning: String,
+    songs: BTreeMap<String, crate::SongInfo>,
+    first_song: Option<String>,
+    /// Which behaviour of the engine it was recorded with. The first release wrote none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    engine: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SongInfo {
+    title: String,
+    identity: String,
+    /// jam-mixer has the stored form of a plan, and jam-clock that of its tempo map.
+    plan: SongPlan,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Input {
+    Press(usize),
+    Release(usize),
+    Stick([f32; 2]),
+    Pointer([f32; 2]),
+    /// The option's name and value.
+    Option(String, f64),
+    Tuning(String),
+    /// The song's name, and the song.
+    Song(String, Box<crate::SongInfo>),
+    /// In seconds.
+    Lead(f64),
+}
+
+impl From<crate::Recording> for Recording {
+    fn from(recording: crate::Recording) -> Self {
+        let entry = |timed: TimedInput| Entry(timed.tick, timed.time.0, timed.input.into());
+        let entries = recording.inputs.into_iter().map(entry);
+        let (leads, inputs) = entries.partition(|entry| matches!(entry.2, Input::Lead(_)));
+        Self {
+            actions: recording.actions,
+            start: recording.start.into(),
+            ticks: recording.ticks,
+            inputs,
+            leads,
+        }
+    }
+}
+
+impl From<Recording> for crate::Recording {
+    fn from(stored: Recording) -> Self {
+        let timed = |Entry(tick, seconds, input)| TimedInput {
+            tick,
+            time: Seconds(seconds),
+            input: input.into(),
+        };
+        let entries = stored.leads.into_iter().chain(stored.inputs);
+        let mut inputs: Vec<TimedInput> = entries.map(timed).collect();
+        // The sort is stable, so the inputs of one tick keep their order.
+        inputs.sort_by_key(|timed| timed.tick);
+        Self {
+            actions: stored.actions,
+            start: stored.start.into(),
+            ticks: stored.ticks,
+            inputs,
+        }
+    }
+}
+
+impl From<crate::Start> for Start {
+    fn from(start: crate::Start) -> Self {
+        Self {
+            seed: start.seed,
+            skips_title: start.skips_title,
+            options: start.options,
+            tuning: start.tuning,
+            songs: start.songs,
+            first_song: start.first_song,
+            engine: (!start.is_first_release).then_some(ENGINE),
+        }
+    }
+}
+
+impl From<Start> for crate::Start {
+    fn from(stored: Start) -> Self {
+        Self {
+            seed: stored.seed,
+            skips_title: stored.skips_title,
+            options: stored.options,
+            tuning: stored.tuning,
+            songs: stored.songs,
+            first_song: stored.first_song,
+            is_first_release: stored.engine.is_none(),
+        }
+    }
+}
+
+impl From<crate::SongInfo> for SongInfo {
+    fn from(song: crate::SongInfo) -> Self {
+        Self {
+            title: song.title,
+            identity: song.identity,
+            plan: song.plan,
+        }
+    }
+}
+
+impl From<SongInfo> for crate::SongInfo {
+    fn from(stored: SongInfo) -> Self {
+        Self::new(stored.title, stored.identity, stored.plan)
+    }
+}
+
+impl From<crate::Input> for Input {
+    fn from(input: crate::Input) -> Self {
+        match input.0 {
+            InputKind::Press(action) => Self::Press(action),
+            InputKind::Release(action) => Self::Release(action),
+            InputKind::Stick(to) => Self::Stick(to.into()),
+            InputKind::Pointer(to) => Self::Pointer(to.into()),
+            InputKind::Option(change) => Self::Option(change.name, change.value),
+            InputKind::Tuning(text) => Self::Tuning(text.into()),
+            InputKind::Song(change) => Self::Song(change.name, Box::new(change.song)),
+            InputKind::Lead(lead) => Self::Lead(lead.0),
+        }
+    }
+}
+
+impl From<Input> for crate::Input {
+    fn from(stored: Input) -> Self {
+        match stored {
+            Input::Press(action) => Self(InputKind::Press(action)),
+            Input::Release(action) => Self(InputKind::Release(action)),
+            // Not through `Input::stick`, whose clamping could round a second time.
+            Input::Stick(to) => Self(InputKind::Stick(to.into())),
+            Input::Pointer(to) => Self(InputKind::Pointer(to.into())),
+            Input::Option(name, value) => Self::option(&name, value),
+            Input::Tuning(text) => Self::tuning(&text),
+            Input::Song(name, song) => Self::song(&name, *song),
+            Input::Lead(seconds) => Self::lead(Seconds(seconds)),
+        }
+    }
+}
