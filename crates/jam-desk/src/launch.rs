@@ -46,6 +46,17 @@ impl Launch {
         self
     }
 
+    /// Copies `file` among the game's saves, as if an earlier run had left it there.
+    pub fn saved_file(self, file: impl AsRef<Path>) -> Self {
+        let file = file.as_ref();
+        let saves = self.folder.path().join("data");
+        fs::create_dir_all(&saves).unwrap();
+        // Not `fs::copy`, which would keep a read-only file read-only.
+        let content = fs::read(file).unwrap();
+        fs::write(saves.join(file.file_name().unwrap()), content).unwrap();
+        self
+    }
+
     /// Sets an environment variable.
     pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.command.env(name, value);

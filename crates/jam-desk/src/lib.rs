@@ -35,6 +35,7 @@ mod launch;
 mod log;
 mod picture;
 mod process;
+mod released;
 mod sound;
 mod wait;
 
@@ -46,6 +47,7 @@ pub use launch::{Launch, Running};
 pub use log::GameLog;
 pub use picture::{Picture, Rgb};
 pub use process::Process;
+pub use released::Released;
 pub use serde_json::{Value, json};
 pub use sound::{Piece, SAMPLE_RATE, Sound};
 pub use tempfile::TempDir;

@@ -4,6 +4,7 @@
 mod browser;
 mod film;
 mod headless;
+mod released;
 #[cfg(target_os = "linux")]
 mod window;
 

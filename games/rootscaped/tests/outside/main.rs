@@ -4,6 +4,7 @@
 mod browser;
 mod headless;
 mod poster;
+mod released;
 #[cfg(target_os = "linux")]
 mod window;
 
