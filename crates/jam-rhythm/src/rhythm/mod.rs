@@ -186,13 +186,16 @@ impl Rhythm {
 
     /// Whether `beat` lies within a step that is a hit. Use it for things that a pattern switches
     /// on and off.
+    ///
+    /// It counts from beat 0. To agree with a song's [grid](jam_clock::Grid), which starts afresh
+    /// with each section, subtract that grid's origin from `beat`.
     pub fn is_on(&self, beat: Beats) -> bool {
         let step = ((beat.0 - self.phase) / self.step_length + ROUNDING_MARGIN).floor();
         let step_in_cycle = step.rem_euclid(f64::from(self.steps_per_cycle)) as u32;
         let is_hit = (self.hit_mask >> step_in_cycle) & 1 == 1;
-        // Only `once` has hits and an end, and there each step is one hit.
-        let is_before_end = step < self.total_hits as f64;
-        is_hit && is_before_end
+        // A pattern also reaches back, into a count-in. A single beat does not.
+        let is_in_range = self.anchor != Anchor::Beat || step == 0.0;
+        is_hit && is_in_range && self.total_hits > 0
     }
 
     /// The beats that fall due after `after`, up to and including `up_to`.

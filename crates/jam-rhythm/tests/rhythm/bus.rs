@@ -138,3 +138,12 @@ proptest! {
         prop_assert_eq!(indices_from_bus, indices_from_between);
     }
 }
+
+#[test]
+fn a_single_beat_is_on_only_while_it_lasts() {
+    let once = Rhythm::once(Beats(4.0));
+
+    let is_on = [-1.0, 3.9, 4.0, 4.9, 5.0].map(|beat| once.is_on(Beats(beat)));
+
+    assert_eq!(is_on, [false, false, true, true, false]);
+}
