@@ -4,7 +4,7 @@
 //! layer's offset is taken off.
 
 use crate::load::LoadedSong;
-use jam_clock::form::{Next, Section};
+use jam_clock::form::{Next, Section, Transition};
 use jam_clock::{Beats, Frames};
 use jam_mixer::{Frame, Layer, SectionAudio, Song};
 use std::ops::Range;
@@ -118,14 +118,18 @@ impl<'a> Part<'a> {
                 Frames(self.audio.tail).to_seconds().0
             );
         }
+        let form = song.plan().map().form();
         let name_of = |next: &Next| {
             let name = next
                 .section()
-                .and_then(|index| song.plan().map().section_names().nth(index));
+                .and_then(|index| form.section_names().nth(index));
             name.unwrap_or("end")
         };
         let then: Vec<&str> = section.then.iter().map(name_of).collect();
+        let is_fill =
+            |rule: &Transition| rule.via.is_some_and(|via| form.sections[via] == *section);
         match section.name {
+            _ if then.is_empty() && form.transitions.iter().any(is_fill) => summary + ", a fill",
             _ if then.is_empty() => summary + ", looping",
             Some(_) => format!("{summary}, then {}", then.join(" or ")),
             None => summary + ", not looping",

@@ -210,7 +210,7 @@ impl Performance {
     /// On the next beat, goes back to the song's first.
     pub fn restart(&mut self) -> Result<()> {
         let beat = self.next_beat();
-        self.map.seek(Beats(0.0), Jump::new(beat).at(beat))?;
+        self.last_arrival = self.map.seek(Beats(0.0), Jump::new(beat).at(beat))?;
         self.mixer.retime(self.map.clone());
         Ok(())
     }

@@ -46,7 +46,7 @@ fn play(song: &Song, length: usize) -> Vec<f32> {
 }
 
 /// The bytes of a mono WAV file.
-fn wav(rate: u32, samples: &[f32]) -> Vec<u8> {
+pub fn wav(rate: u32, samples: &[f32]) -> Vec<u8> {
     let spec = hound::WavSpec {
         channels: 1,
         sample_rate: rate,

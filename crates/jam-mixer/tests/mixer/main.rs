@@ -4,7 +4,9 @@ mod arrangement;
 mod block_size;
 mod effects;
 mod loading;
+mod manifests;
 mod real_time;
+mod sections;
 mod songs;
 mod stretch;
 

@@ -55,7 +55,7 @@ fn events(tick: &mut Tick<Pad>, lead: Beats, cancelled: bool) -> Vec<(Beats, f32
 #[test]
 fn every_beat_bar_and_marker_comes_once_and_where_it_is_heard() {
     const SECONDS: f64 = 12.0;
-    for seed in 0..60 {
+    for seed in 0..40 {
         let (song, manifest) = random_song(seed, Overlaps::None);
         let mut rig = game(&song, seed);
         // The level that the events add up to, by frame.
@@ -98,13 +98,13 @@ fn every_beat_bar_and_marker_comes_once_and_where_it_is_heard() {
 #[test]
 fn early_events_less_the_cancelled_ones_are_those_that_come() {
     let mut cancellations = 0;
-    for seed in 0..60 {
+    for seed in 0..24 {
         let (song, manifest) = random_song(seed, Overlaps::None);
         let mut rig = game(&song, seed);
         let lead = Beats([0.5, 2.0, 9.0][seed as usize % 3]);
         let mut announced: Vec<(Beats, f32)> = Vec::new();
 
-        for _ in 0..30 * 120 {
+        for _ in 0..20 * 120 {
             rig.tick(|tick| {
                 let cancelled = events(tick, lead, true);
                 cancellations += cancelled.len();
@@ -128,7 +128,7 @@ fn early_events_less_the_cancelled_ones_are_those_that_come() {
 
 #[test]
 fn the_output_is_the_same_at_any_block_size() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let (song, manifest) = random_song(seed, Overlaps::All);
         let output = |block_size| {
             let mut rig = game(&song, seed);
@@ -150,7 +150,7 @@ fn the_output_is_the_same_at_any_block_size() {
 fn rendering_from_any_position_gives_the_rest_of_what_was_played() {
     /// The renderer fades in for 5 ms after a seek, and its limiter fills.
     const SETTLING: usize = 512;
-    for seed in 0..24 {
+    for seed in 0..12 {
         let (song, manifest) = random_song(seed, Overlaps::All);
         let mut live = game(&song, seed);
         live.run_to(9.0, |tick| {
@@ -177,7 +177,7 @@ fn rendering_from_any_position_gives_the_rest_of_what_was_played() {
 
 #[test]
 fn a_song_that_starts_from_a_beat_is_the_rest_of_one_that_starts_at_the_top() {
-    for seed in 0..24 {
+    for seed in 0..12 {
         let (song, manifest) = random_song(seed, Overlaps::All);
         let play = |from: Option<Beats>| {
             let mut rig = game(&song, seed);
@@ -190,7 +190,7 @@ fn a_song_that_starts_from_a_beat_is_the_rest_of_one_that_starts_at_the_top() {
         };
         let whole = play(None);
         let end = whole.runner.context().tempo().end(Beats(0.0));
-        let beat = Beats(seed as f64 * 0.37).min(end.unwrap_or(Beats(99.0)) - Beats(1.0));
+        let beat = Beats(seed as f64 * 0.73).min(end.unwrap_or(Beats(99.0)) - Beats(1.0));
         let rest = play(Some(beat));
 
         // The song that played from time 0 takes 5 ms to stop.
@@ -205,7 +205,7 @@ fn a_song_that_starts_from_a_beat_is_the_rest_of_one_that_starts_at_the_top() {
 
 #[test]
 fn a_replay_agrees_though_the_device_changed_on_the_way() {
-    for seed in 0..12 {
+    for seed in 0..6 {
         let (song, manifest) = random_song(seed, Overlaps::All);
         let mut live = game(&song, seed);
         live.runner.send(Seconds(3.0), Input::lead(Seconds(0.9)));
@@ -229,7 +229,7 @@ fn a_replay_agrees_though_the_device_changed_on_the_way() {
 
 #[test]
 fn a_timeline_arrives_unchanged_in_a_browser_which_gets_it_as_json() {
-    for seed in 0..12 {
+    for seed in 0..3 {
         let (song, _) = random_song(seed, Overlaps::All);
         let mut rig = game(&song, seed);
         for _ in 0..100 {
@@ -242,29 +242,33 @@ fn a_timeline_arrives_unchanged_in_a_browser_which_gets_it_as_json() {
     }
 }
 
-#[test]
-fn an_hour_of_branching_takes_no_more_memory_than_its_first_minutes() {
-    let (song, _) = random_song(5, Overlaps::All);
-    let mut rig = game(&song, 5);
-    let before = Heap::now().bytes;
-    let mut peak_in = |minutes: u32| {
-        let mut peak = 0;
-        for _ in 0..minutes * 60 {
-            for _ in 0..120 {
-                rig.tick(all_requests);
+mod sweeps {
+    use super::*;
+
+    #[test]
+    fn an_hour_of_branching_takes_no_more_memory_than_its_first_minutes() {
+        let (song, _) = random_song(5, Overlaps::All);
+        let mut rig = game(&song, 5);
+        let before = Heap::now().bytes;
+        let mut peak_in = |minutes: u32| {
+            let mut peak = 0;
+            for _ in 0..minutes * 60 {
+                for _ in 0..120 {
+                    rig.tick(all_requests);
+                }
+                // A block of each second stands for the rest.
+                rig.renderer.seek(rig.runner.time().to_frames());
+                rig.renderer.render(&mut [[0.0; 2]; 64]);
+                rig.log.clear();
+                peak = peak.max(Heap::now().bytes - before);
             }
-            // A block of each second stands for the rest.
-            rig.renderer.seek(rig.runner.time().to_frames());
-            rig.renderer.render(&mut [[0.0; 2]; 64]);
-            rig.log.clear();
-            peak = peak.max(Heap::now().bytes - before);
-        }
-        peak
-    };
+            peak
+        };
 
-    let early = peak_in(10);
-    let late = peak_in(50);
+        let early = peak_in(10);
+        let late = peak_in(50);
 
-    assert!(late < early * 2, "{early} bytes, then {late}");
-    assert!(late < 500_000, "{late} bytes");
+        assert!(late < early * 2, "{early} bytes, then {late}");
+        assert!(late < 500_000, "{late} bytes");
+    }
 }

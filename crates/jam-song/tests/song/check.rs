@@ -29,7 +29,7 @@ fn our_manifests() -> Vec<PathBuf> {
 
 /// Checks that `song.toml` gets `warning`, which fails only a strict check.
 #[track_caller]
-fn assert_warns(studio: &Studio, warning: &str) {
+pub fn assert_warns(studio: &Studio, warning: &str) {
     let report = studio.run("check song.toml").unwrap();
     assert!(report.contains(warning), "no {warning:?} in {report}");
     assert!(studio.run("check --strict song.toml").is_err());
@@ -43,7 +43,7 @@ fn clipped_tone(time: f64) -> f64 {
 #[test]
 fn our_own_songs_have_no_warning() {
     let manifests = our_manifests();
-    assert_eq!(manifests.len(), 6);
+    assert_eq!(manifests.len(), 7);
 
     for manifest in manifests {
         let output = Command::new(PROGRAM)

@@ -3,6 +3,7 @@
 mod check;
 mod detect;
 mod render;
+mod sections;
 #[cfg(target_os = "linux")]
 mod speaker;
 

@@ -7,13 +7,13 @@ const HUM: f32 = 0.125;
 
 /// What `render` wrote.
 #[derive(PartialEq)]
-struct Rendered {
+pub struct Rendered {
     sample_rate: u32,
     /// The left channel.
-    samples: Vec<f32>,
+    pub samples: Vec<f32>,
 }
 
-fn render(studio: &Studio, flags: &str) -> Rendered {
+pub fn render(studio: &Studio, flags: &str) -> Rendered {
     let arguments = format!("render song.toml -o out.wav {flags}");
     studio.run(&arguments).unwrap();
 

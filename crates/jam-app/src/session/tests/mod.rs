@@ -6,6 +6,7 @@
 mod hot_reload;
 mod input;
 mod menus;
+mod music;
 mod pausing;
 mod screens;
 
