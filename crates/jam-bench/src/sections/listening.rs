@@ -138,17 +138,22 @@ fn summarise(presses: &[Instant], recording: &Heard, logged: &[Value], period: f
         // For a press halfway between two beats, the game may have chosen the other one.
         residuals_ms.push(distance_from_grid(logged_error - true_error, period) * 1e3);
     }
-    let bias = median(residuals_ms.clone());
-    let distances = residuals_ms.iter().map(|residual| (residual - bias).abs());
-    let scatter = quantile(distances, 0.8);
 
     let pips_before_presses = pip_times.partition_point(|&time| time < 0.0);
     let gaps = count_gaps(&pip_frames[pips_before_presses..], period);
-    format!("bias {bias:+.1} ms, scatter {scatter:.2} ms, {gaps} gaps")
+    format!("{}, {gaps} gaps", summarise_residuals(&residuals_ms))
+}
+
+/// The bias and the scatter.
+pub fn summarise_residuals(residuals_ms: &[f64]) -> String {
+    let bias = median(residuals_ms.to_vec());
+    let distances = residuals_ms.iter().map(|residual| (residual - bias).abs());
+    let scatter = quantile(distances, 0.8);
+    format!("bias {bias:+.1} ms, scatter {scatter:.2} ms")
 }
 
 /// Negative if `instant` is before `origin`.
-fn seconds_after(origin: Instant, instant: Instant) -> f64 {
+pub fn seconds_after(origin: Instant, instant: Instant) -> f64 {
     if instant >= origin {
         (instant - origin).as_secs_f64()
     } else {

@@ -1,6 +1,8 @@
 //! The benchmarks. Each section prints one Markdown table.
 
 // The sections.
+mod against_release;
+mod branching;
 mod builds;
 mod clock;
 mod games;
@@ -10,6 +12,13 @@ mod mixing;
 mod sprites;
 mod stretch;
 mod trails;
+mod transitions;
+
+// Programs that a section also builds by themselves, and what those expect of their parent module.
+mod branching_game;
+mod plain_mixing;
+use branching::assets;
+use jam_engine::mixer as jam_mixer;
 
 // What they share.
 mod measure;
@@ -33,13 +42,16 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 10] = [
+const SECTIONS: [Section; 13] = [
     Section::new("mixing", mixing::run),
+    Section::new("release", against_release::run),
+    Section::new("transitions", transitions::run),
     Section::new("stretch", stretch::run),
     Section::new("loading", loading::run),
     Section::new("clock", clock::run),
     Section::new("listening", listening::natively),
     Section::new("browser", listening::in_a_browser),
+    Section::new("branching", branching::run),
     Section::new("trails", trails::run),
     Section::new("sprites", sprites::run),
     Section::new("games", games::run),
@@ -55,6 +67,8 @@ pub fn main() -> ExitCode {
         Ok("our-clock") => clock::read_ours(),
         Ok("kira-clock") => clock::read_kiras(),
         Ok("pips") => clock::play_pips(),
+        Ok("plain-mixing") => plain_mixing::main(),
+        Ok("branching") => return branching_game::main(),
         Ok("our-sprites") => return sprites::draw_ours(sprites::COUNT),
         Ok("our-nothing") => return sprites::draw_ours(0),
         Ok("macroquad-sprites") => sprites::draw_macroquads(sprites::COUNT),
