@@ -31,7 +31,7 @@ pub mod prelude {
 /// Makes `cargo test` run the manual's code as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/drawing.md")]
-#[doc = include_str!("../../../docs/music.md")]
+#[doc = include_str!("../../../docs/playing.md")]
 #[doc = include_str!("../../../docs/timing.md")]
 #[doc = include_str!("../../../docs/trails.md")]
 struct Manual;

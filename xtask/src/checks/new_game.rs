@@ -2,8 +2,9 @@
 
 use super::outside::cargo_in;
 use crate::workspace::{root, run};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use std::fs;
+use std::path::PathBuf;
 
 pub fn check() -> Result<()> {
     let folder = tempfile::tempdir()?;
@@ -11,10 +12,11 @@ pub fn check() -> Result<()> {
     let project = folder.path().join("a new game");
     crate::new::start("fresh-game", Some(&project))?;
 
-    let main = project.join("src/main.rs");
     let tutorial = fs::read_to_string(root().join("docs/tutorial.md"))?;
-    let source = fs::read_to_string(&main)?;
-    fs::write(&main, apply_diffs(&tutorial, source)?)?;
+    let edited = ["src/main.rs", "assets/song.toml"].map(|file| project.join(file));
+    for from_block in tutorial.split("```diff").skip(1) {
+        apply_diff(from_block, &edited)?;
+    }
 
     run(&mut cargo_in(&project, "test")?)?;
     let play = "run -- --headless --seconds 3 --screenshot shot.png";
@@ -26,18 +28,17 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// `source`, after each `diff` block of the tutorial.
-fn apply_diffs(tutorial: &str, mut source: String) -> Result<String> {
-    for from_block in tutorial.split("```diff").skip(1) {
-        let old = lines_marked('-', from_block);
-        let new = lines_marked('+', from_block);
-        ensure!(
-            source.matches(&old).count() == 1,
-            "the tutorial changes a line that the template lacks: {old}"
-        );
-        source = source.replace(&old, &new);
+/// Applies the `diff` block at the start of `from_block` to the one of `files` that it fits.
+fn apply_diff(from_block: &str, files: &[PathBuf]) -> Result<()> {
+    let old = lines_marked('-', from_block);
+    let new = lines_marked('+', from_block);
+    for file in files {
+        let text = fs::read_to_string(file)?;
+        if text.matches(&old).count() == 1 {
+            return Ok(fs::write(file, text.replace(&old, &new))?);
+        }
     }
-    Ok(source)
+    bail!("the tutorial changes a line that the template lacks: {old}")
 }
 
 /// The lines of a diff block that start with `mark`, without it.
