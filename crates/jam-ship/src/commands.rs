@@ -86,8 +86,12 @@ fn check(project: &Project, options: &ArgMatches) -> Result<()> {
     };
     let games = project.games(None)?;
     let toolchain = Toolchain::with_targets(targets)?;
-    for target in targets {
+    for &target in targets {
         let mut clippy = toolchain.cargo("clippy", project, &games);
+        if target == web::TARGET {
+            // This checks the code that is shipped, and reuses that build's macros and build scripts.
+            clippy.args(web::PROFILE);
+        }
         run(clippy.args(["--target", target, "--", "-D", "warnings"]))?;
     }
     Ok(())

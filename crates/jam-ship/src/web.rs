@@ -10,6 +10,10 @@ use wasm_bindgen_cli_support::Bindgen;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
+/// Cargo's arguments for the profile of a browser build. Full stripping would remove a section that
+/// wasm-bindgen reads. It drops the names itself.
+pub const PROFILE: [&str; 3] = ["--release", "--config", "profile.release.strip='debuginfo'"];
+
 /// Where [`build`] puts a game.
 pub fn folder(project: &Project, game: &Package) -> PathBuf {
     project.target_directory.join("web").join(&game.name)
@@ -19,10 +23,7 @@ pub fn folder(project: &Project, game: &Package) -> PathBuf {
 pub fn build(project: &Project, games: &[&Package]) -> Result<()> {
     let toolchain = Toolchain::with_targets(&[TARGET])?;
     let mut build = toolchain.cargo("build", project, games);
-    build.args(["--release", "--target", TARGET]);
-    // Full stripping would remove a section that wasm-bindgen reads. It drops the names itself.
-    build.args(["--config", "profile.release.strip='debuginfo'"]);
-    run(&mut build)?;
+    run(build.args(["--target", TARGET]).args(PROFILE))?;
 
     let release = toolchain.target_dir(project).join(TARGET).join("release");
     for game in games {
