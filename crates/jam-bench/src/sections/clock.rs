@@ -20,7 +20,7 @@ const READINGS_PER_WINDOW: usize = 1000;
 const PIP_PERIOD: f64 = 0.1;
 
 pub fn run() {
-    let desk = Desk::new(RATE);
+    let desk = Desk::new(RATE).uncapped();
     let ours = output_of_role(&desk, "our-clock");
     let kira = output_of_role(&desk, "kira-clock");
     row("Jitter of the clock, p99", ours, format!("kira {kira}"));

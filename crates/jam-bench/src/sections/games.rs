@@ -19,7 +19,7 @@ const PEAK_MEMORY: &str = "VmHWM:";
 pub fn run() {
     let lemmings = build_game("lemmings");
     let rootscaped = build_game("rootscaped");
-    let desk = Desk::new(48_000);
+    let desk = Desk::new(48_000).uncapped();
 
     let first_20_seconds = "--autoplay --seed 1 --seconds 20";
     let what = "Lemmings, the first 20 s";

@@ -37,7 +37,7 @@ pub fn natively() {
     std::fs::write(&manifest, SONG_MANIFEST).unwrap();
 
     for rate in [48_000, 44_100] {
-        let desk = Desk::new(rate);
+        let desk = Desk::new(rate).uncapped();
         for speed in [1.0, 1.5] {
             for (frame_rate, fps_flag) in [("uncapped", ""), ("15 fps", "--fps 15")] {
                 let recorder = desk.listen();
@@ -62,7 +62,7 @@ pub fn natively() {
 pub fn in_a_browser() {
     let build = "run --quiet --package jam-ship -- dist lemmings --web";
     run_or_panic(&mut cargo(build));
-    let desk = Desk::new(48_000);
+    let desk = Desk::new(48_000).uncapped();
     let site = Site::of(this_program().with_file_name("lemmings"));
     write_pips(&site.path("pips.wav"));
 

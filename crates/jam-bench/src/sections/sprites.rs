@@ -29,7 +29,7 @@ struct FrameTimes {
 }
 
 pub fn run() {
-    let desk = Desk::new(48_000);
+    let desk = Desk::new(48_000).uncapped();
     let assets = TempDir::new().unwrap();
     std::fs::write(assets.path().join("disc.png"), disc_png()).unwrap();
 

@@ -87,7 +87,10 @@ impl<'a> Browser<'a> {
     /// Opens the site with the parameters in `query`. Returns the first message that the game's
     /// page shows: how to start, or why the game cannot run.
     pub fn open(&mut self, query: &str) -> String {
-        let url = format!("{}?log&{query}", self.site.address());
+        let url = match self.desk.fps_cap {
+            Some(fps) => format!("{}?log&fps={fps}&{query}", self.site.address()),
+            None => format!("{}?log&{query}", self.site.address()),
+        };
         self.call("Page.navigate", json!({ "url": url }));
         self.devtools.clear_notifications();
         wait_for_some("the page to load", || {

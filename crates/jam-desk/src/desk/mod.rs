@@ -19,6 +19,9 @@ use std::process::Command;
 use tempfile::TempDir;
 use x11rb::rust_connection::RustConnection;
 
+/// The frame rate of a game on a desk. With no GPU, a faster game would keep every core busy.
+const DEFAULT_FPS: u32 = 15;
+
 /// A private desktop: an X server, a window manager and a sound server.
 ///
 /// Only one exists on the machine at a time, since games that share two cores would stall each
@@ -26,6 +29,8 @@ use x11rb::rust_connection::RustConnection;
 pub struct Desk {
     x11: RustConnection,
     environment: Environment,
+    /// The `--fps` of a game whose own flags give none.
+    pub(crate) fps_cap: Option<u32>,
     // Fields are dropped in this order: the clients of the X server go before it, and the folder
     // and the lock go last.
     _pulseaudio: Process,
@@ -53,11 +58,18 @@ impl Desk {
             _openbox: environment.start_openbox(),
             _xvfb: xvfb,
             environment,
+            fps_cap: Some(DEFAULT_FPS),
             _folder: folder,
             _lock: lock,
         };
         desk.plug_in(&format!("rate={sample_rate} format=float32le"));
         desk
+    }
+
+    /// Lets games draw at their own frame rate, and not at a desk's usual 15 frames a second.
+    pub fn uncapped(mut self) -> Self {
+        self.fps_cap = None;
+        self
     }
 
     /// A command that runs on this desk.
@@ -67,7 +79,11 @@ impl Desk {
 
     /// A game to run on this desk. `flags` are split at spaces.
     pub fn launch(&self, program: impl AsRef<Path>, flags: &str) -> Launch {
-        let mut launch = Launch::new(program, flags);
+        // If a flag is given twice, the last counts.
+        let mut launch = match self.fps_cap {
+            Some(fps) => Launch::new(program, &format!("--fps {fps} {flags}")),
+            None => Launch::new(program, flags),
+        };
         for (name, value) in self.environment.variables() {
             launch = launch.env(name, value);
         }

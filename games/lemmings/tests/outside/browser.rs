@@ -252,7 +252,8 @@ fn choose_song(browser: &mut Browser, file: &str) {
 #[test]
 #[ignore = "needs the web zip"]
 fn an_own_song_is_chosen_and_played() {
-    let desk = Desk::new(48_000);
+    // One test draws at the browser's own frame rate, as a player's game does.
+    let desk = Desk::new(48_000).uncapped();
     let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
     let intercept = json!({ "enabled": true });

@@ -179,7 +179,8 @@ mod faults {
 
 #[test]
 fn it_plays_on_with_no_audio_device_and_sound_comes_with_one() {
-    let desk = Desk::new(48_000);
+    // One test draws at the game's own frame rate, as a player's game does.
+    let desk = Desk::new(48_000).uncapped();
     desk.unplug();
     let mut game = desk.launch(GAME, "--autoplay --size 320x180").start();
 
