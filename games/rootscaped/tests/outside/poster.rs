@@ -1,8 +1,9 @@
 //! `--poster` saves the tree and the roots of the run, as they stand at exit.
 
 use crate::{GAME, POSTER_SIZE};
-use jam_desk::{Launch, Picture, Rgb};
+use jam_desk::{Launch, Picture, Rgb, Running, TempDir};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 /// The ground is at 44% of the poster's height.
 const GROUND_ROW: usize = 880;
@@ -12,15 +13,36 @@ const SOIL_ROWS: Range<usize> = 920..1800;
 /// The columns inside the poster's border.
 const COLUMNS: Range<usize> = 50..1350;
 
-fn poster_of(flags: &str) -> Picture {
-    let game = Launch::new(
+/// A poster takes seconds to draw with no GPU, so the tests share these two.
+static SHORT_RUN: LazyLock<Picture> = LazyLock::new(|| poster_of("--seed 1 --play --seconds 3"));
+static LONG_RUN: LazyLock<Recorded> = LazyLock::new(|| {
+    let game = launch("--seed 1 --autoplay --seconds 30 --record run.json").run();
+    Recorded {
+        poster: poster_saved_by(&game),
+        recording: game.read("run.json"),
+    }
+});
+
+struct Recorded {
+    poster: Picture,
+    recording: String,
+}
+
+fn launch(flags: &str) -> Launch {
+    Launch::new(
         GAME,
         &format!("--headless --fps 5 --poster tree.png {flags}"),
     )
-    .run();
+}
+
+fn poster_saved_by(game: &Running) -> Picture {
     let poster = Picture::read_png(game.path("tree.png"));
     assert_eq!(poster.size, POSTER_SIZE);
     poster
+}
+
+fn poster_of(flags: &str) -> Picture {
+    poster_saved_by(&launch(flags).run())
 }
 
 /// Leaves are green. The sky and the hills are blue, purple and orange.
@@ -48,15 +70,15 @@ fn root_area(poster: &Picture) -> usize {
 #[test]
 fn the_tree_and_the_roots_grow_with_the_run_and_the_title_has_only_a_seedling() {
     let title = poster_of("--seed 1 --seconds 0");
-    let short_run = poster_of("--seed 1 --play --seconds 3");
-    let long_run = poster_of("--seed 1 --autoplay --seconds 30");
+    let short_run = &*SHORT_RUN;
+    let long_run = &LONG_RUN.poster;
 
-    assert!(tree_height(&title) < tree_height(&short_run));
-    assert!(2 * tree_height(&short_run) < tree_height(&long_run));
+    assert!(tree_height(&title) < tree_height(short_run));
+    assert!(2 * tree_height(short_run) < tree_height(long_run));
     // A few highlights on the bugs have the colour of a root.
     assert!(root_area(&title) < 100);
-    assert!(root_area(&short_run) > 300);
-    assert!(5 * root_area(&short_run) < root_area(&long_run));
+    assert!(root_area(short_run) > 300);
+    assert!(5 * root_area(short_run) < root_area(long_run));
 }
 
 #[test]
@@ -69,7 +91,7 @@ fn a_root_that_is_not_steered_goes_straight_down_as_far_as_it_grew() {
     // Whatever its colour, a root is brighter than the soil.
     let is_bright = |[_, green, _]: Rgb| green > 150;
 
-    let poster = poster_of("--seed 1 --play --seconds 3");
+    let poster = &*SHORT_RUN;
 
     let has_root = |row: usize| poster.count(685..715, row..row + 1, is_bright) > 0;
     for row in SOIL_ROWS.start..TIP_ROW - MARGIN {
@@ -82,24 +104,22 @@ fn a_root_that_is_not_steered_goes_straight_down_as_far_as_it_grew() {
 
 #[test]
 fn a_replay_gives_the_same_poster_and_another_seed_another_tree_and_other_roots() {
-    let flags = "--headless --fps 5 --poster tree.png";
-    let bot_flags = "--seed 1 --autoplay --seconds 30 --record run.json";
-    let birch_game = Launch::new(GAME, &format!("{flags} {bot_flags}")).run();
-    let replay = Launch::new(GAME, flags)
-        .path("--replay", birch_game.path("run.json"))
-        .run();
-    let birch = Picture::read_png(birch_game.path("tree.png"));
+    let birch = &LONG_RUN.poster;
+    let folder = TempDir::new().unwrap();
+    let recording = folder.path().join("run.json");
+    std::fs::write(&recording, &LONG_RUN.recording).unwrap();
+    let replay = launch("").path("--replay", recording).run();
     let cherry = poster_of("--seed 2 --autoplay --seconds 30");
 
-    assert!(Picture::read_png(replay.path("tree.png")) == birch);
+    assert!(poster_saved_by(&replay) == *birch);
 
     // Both trees are about 8 m high, but a birch is slim and a cherry tree is broad.
     let leaves_on_the_right = |poster: &Picture| poster.count(900..1350, SKY_ROWS, is_leaf);
-    assert_eq!(leaves_on_the_right(&birch), 0);
+    assert_eq!(leaves_on_the_right(birch), 0);
     assert!(leaves_on_the_right(&cherry) > 1000);
 
     // Halfway down, the bot has steered the birch's roots right and the cherry tree's left.
     let roots_in = |poster: &Picture, columns| poster.count(columns, 1300..1400, is_root);
-    assert!(roots_in(&birch, 700..1350) > roots_in(&birch, 50..700));
+    assert!(roots_in(birch, 700..1350) > roots_in(birch, 50..700));
     assert!(roots_in(&cherry, 700..1350) < roots_in(&cherry, 50..700));
 }
