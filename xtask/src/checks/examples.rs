@@ -20,9 +20,15 @@ pub fn run_all() -> Result<()> {
         run(&mut game)?;
     }
     for name in OF_CORE_CRATES {
-        run(&mut example(name)?)?;
+        run_core_example(example(name)?)?;
     }
     Ok(())
+}
+
+/// `bare_wgpu` opens wgpu in the default way, in which a Mesa layer asks the desktop which GPU to
+/// use, and complains if there is no desktop. Any GPU will do here, so the layer is switched off.
+pub fn run_core_example(mut example: Command) -> Result<()> {
+    run(example.env("NODEVICE_SELECT", "1"))
 }
 
 fn example(name: &str) -> Result<Command> {

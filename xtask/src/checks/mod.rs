@@ -10,9 +10,10 @@ mod outside;
 mod release;
 
 use crate::system::{self, Need};
-use crate::workspace::{self, built, cargo, command};
+use crate::workspace::{self, cargo};
 use anyhow::Result;
 use background::Background;
+use std::process::Command;
 use std::time::Instant;
 
 /// How much to check.
@@ -30,6 +31,12 @@ const CORES: &str = "--package jam-mixer --package jam-trail --no-default-featur
 const SLOW_MODULES: [&str; 3] = ["window::", "speaker::", "sweeps::"];
 
 pub fn run(scope: Scope) -> Result<()> {
+    system::install_linters()?;
+    // The zips need no system package, so they can start while those are being installed.
+    let web_zips = match scope {
+        Scope::NativeAndWeb => Some(Background::when_idle(&mut jam_ship("dist --web"))?),
+        _ => None,
+    };
     let mut needs = vec![Need::Building, Need::Drawing];
     if scope != Scope::Quick {
         needs.extend([Need::Windows, Need::Desk]);
@@ -37,18 +44,16 @@ pub fn run(scope: Scope) -> Result<()> {
     if scope == Scope::NativeAndWeb {
         needs.push(Need::Browser);
     }
-    stage("Set-up", || {
-        system::install(&needs)?;
-        system::install_linters()
-    })?;
+    stage("Set-up", || system::install(&needs))?;
     stage("Format", || run_cargo("fmt --all --check"))?;
-    match scope {
-        Scope::Quick => quick()?,
-        Scope::Native => {
-            native_tests()?;
-            builds_and_lints()?;
+    if scope == Scope::Quick {
+        quick()?;
+    } else {
+        native_tests()?;
+        match web_zips {
+            Some(zips) => lints_beside_browser_tests(zips)?,
+            None => builds_and_lints()?,
         }
-        Scope::NativeAndWeb => native_and_web()?,
     }
     println!("\nAll passed.");
     Ok(())
@@ -67,11 +72,7 @@ fn quick() -> Result<()> {
     })
 }
 
-fn native_and_web() -> Result<()> {
-    stage("The packaging", || run_cargo("build --package jam-ship"))?;
-    let jam_ship = built("jam-ship")?;
-    let zips = Background::when_idle(command(&jam_ship).args(["dist", "--web"]))?;
-    native_tests()?;
+fn lints_beside_browser_tests(zips: Background) -> Result<()> {
     stage("The web zips", || zips.finish())?;
 
     let browser = "test --no-fail-fast --tests -- --ignored browser::";
@@ -80,7 +81,7 @@ fn native_and_web() -> Result<()> {
     background::lower_own_priority();
     builds_and_lints()?;
     stage("Clippy for the browser", || {
-        workspace::run(command(&jam_ship).args(["check", "--web"]))
+        workspace::run(&mut jam_ship("check --web"))
     })?;
     stage("Browser tests", || browser_tests.finish())
 }
@@ -106,6 +107,10 @@ fn builds_and_lints() -> Result<()> {
     })?;
     stage("A new game", new_game::check)?;
     stage("The release's programs", release::check)
+}
+
+fn jam_ship(arguments: &str) -> Command {
+    cargo(&format!("run --package jam-ship -- {arguments}"))
 }
 
 fn run_cargo(arguments: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Following the tutorial: a new project is made, changed as the tutorial says, tested and run.
 
-use super::outside::cargo_in;
+use super::outside::{WORKSPACE_FEATURES, cargo_in};
 use crate::workspace::{root, run};
 use anyhow::{Result, bail, ensure};
 use std::fs;
@@ -17,6 +17,12 @@ pub fn check() -> Result<()> {
     for from_block in tutorial.split("```diff").skip(1) {
         apply_diff(from_block, &edited)?;
     }
+
+    let manifest = project.join("Cargo.toml");
+    fs::write(
+        &manifest,
+        fs::read_to_string(&manifest)? + WORKSPACE_FEATURES,
+    )?;
 
     run(&mut cargo_in(&project, "test")?)?;
     let play = "run -- --headless --seconds 3 --screenshot shot.png";

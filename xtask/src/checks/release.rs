@@ -1,8 +1,8 @@
 //! Guarding the release: its own games, examples and template are taken from git, built against
 //! today's crates and run. Each must end in the state that it did with the release's crates.
 
-use super::examples::OF_CORE_CRATES;
-use super::outside::cargo_in;
+use super::examples::{OF_CORE_CRATES, run_core_example};
+use super::outside::{WORKSPACE_FEATURES, cargo_in};
 use crate::workspace::{built, command, names_in, profiles, root, run, target};
 use anyhow::{Context, Result, ensure};
 use std::fs;
@@ -49,7 +49,9 @@ pub fn check() -> Result<()> {
         run_and_compare(line, scratch.path())?;
     }
     for name in OF_CORE_CRATES {
-        run(released(name)?.current_dir(&scratch))?;
+        let mut example = released(name)?;
+        example.current_dir(&scratch);
+        run_core_example(example)?;
     }
     Ok(())
 }
@@ -143,7 +145,7 @@ fn package(name: &str, dependencies: &[&str]) -> String {
     for dependency in dependencies {
         manifest += &format!("{dependency}.workspace = true\n");
     }
-    manifest
+    manifest + WORKSPACE_FEATURES
 }
 
 fn program(name: &str, path: &str) -> String {
