@@ -8,6 +8,11 @@ on:
 permissions:
   contents: read
 
+# As in .ci/run.
+env:
+  CARGO_INCREMENTAL: "0"
+  CARGO_PROFILE_DEV_DEBUG: "false"
+
 jobs:
   native:
     strategy:
