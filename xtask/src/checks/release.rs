@@ -16,8 +16,11 @@ const EXPECTED: &str = include_str!("../../../fixtures/released-programs.txt");
 /// Keeps the released programs apart from today's in the target folder.
 const PREFIX: &str = "released-";
 
-/// What the release's examples use, besides jam-engine.
-const EXAMPLES_USE: [&str; 10] = [
+/// The crates that the release's examples use.
+const EXAMPLES_USE: [&str; 13] = [
+    "glam",
+    "hecs",
+    "libm",
     "hound",
     "jam-clock",
     "jam-mixer",
