@@ -46,7 +46,7 @@ pub fn run() {
     let folder = TempDir::new().unwrap();
     let project = folder.path().join("branching");
     build_for_the_web(&project);
-    let desk = Desk::new(RATE);
+    let desk = Desk::new(RATE).uncapped();
 
     let recorder = desk.listen();
     let launch = desk.launch(this_program(), "--size 640x360");
