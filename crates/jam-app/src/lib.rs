@@ -13,6 +13,7 @@ mod session;
 mod setup;
 mod shell;
 mod sim;
+mod ui;
 mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;
@@ -27,7 +28,12 @@ pub use game::{Bot, Game, Look};
 pub use load::Assets;
 pub use setup::{Flag, Setup, Theme};
 pub use sim::{Sim, When};
+pub use ui::{Button, Card, CardParts, Ui};
 pub use view::View;
+
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use session::tester as testing;
 
 /// Lets [`assets!`] embed files in a game that does not itself depend on rust-embed.
 #[doc(hidden)]

@@ -72,7 +72,7 @@ impl View<'_> {
 
     /// The area that the window shows, in screen space.
     pub fn screen(&self) -> Rect {
-        self.shell.screen
+        self.shell.ui.metrics.screen
     }
 
     /// Whether the player has asked for less motion. The engine then turns camera shake off by
@@ -91,16 +91,6 @@ impl View<'_> {
     pub fn prompt(&self, action: impl Action) -> Option<&str> {
         let control = self.shell.controls.prompt(action.index())?;
         Some(self.shell.label(control))
-    }
-
-    /// Declares an on-screen button: an area of screen space that holds `action` down while it is
-    /// clicked or touched.
-    ///
-    /// This draws nothing. Call it in every frame in which you draw the button. Where buttons
-    /// overlap, the later one counts.
-    pub fn button(&self, area: Rect, action: impl Action) {
-        let mut buttons = self.shell.controls.buttons.borrow_mut();
-        buttons.push((area, action.index()));
     }
 }
 

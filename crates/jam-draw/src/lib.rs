@@ -13,6 +13,8 @@ mod particles;
 pub use anchor::{Anchor, Place};
 pub use art::{Art, ArtError};
 pub use camera::Camera;
+#[doc(hidden)]
+pub use canvas::AuditedText;
 pub use canvas::{Canvas, Moment, Shape, Sprite, Stroke, Text};
 pub use glam;
 pub use gpu::{Capture, Gpu, GpuError, Image};

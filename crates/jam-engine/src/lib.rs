@@ -21,7 +21,7 @@ pub mod prelude {
     pub use jam_rhythm::{Bus, Grade, Judge, Rhythm, Timing, Windows};
     pub use jam_sim::{
         Action, Binding, Control, Device, Dice, Hands, Input, OWN_SONG, Pad, Press, Request,
-        StateHash, Tick, Tuning,
+        Scenes, StateHash, Tick, Tuning,
     };
     pub use jam_trail::{Branch, Material, Trail, Width};
     pub use rand::{RngExt, SeedableRng};
@@ -32,6 +32,7 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/drawing.md")]
 #[doc = include_str!("../../../docs/playing.md")]
+#[doc = include_str!("../../../docs/screens.md")]
 #[doc = include_str!("../../../docs/timing.md")]
 #[doc = include_str!("../../../docs/trails.md")]
 struct Manual;

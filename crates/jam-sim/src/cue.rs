@@ -18,6 +18,8 @@ pub enum Cue {
     RunBegan,
     /// A run has ended.
     RunEnded,
+    /// One of the game's [`Scenes`](crate::Scenes) has begun.
+    SceneBegan,
     /// The rules used a name that does not exist. The text says which.
     Mistake(String),
 }

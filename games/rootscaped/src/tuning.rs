@@ -68,11 +68,19 @@ pub struct WorldNumbers {
     pub width: f32,
     /// The depth that wins the run.
     pub water_table: f32,
+    /// Whether it ends a Zen run too. A recording holds its tuning, and those of the first release,
+    /// in which it did, lack this field.
+    #[serde(default = "as_first_released")]
+    pub water_table_ends_zen: bool,
     pub first_pool: FirstPool,
     /// The depth at which the rows of pools begin.
     pub pools_from: f32,
     /// The depth at which rocks and bugs begin.
     pub hazards_from: f32,
+}
+
+fn as_first_released() -> bool {
+    true
 }
 
 /// One layer of the ground.

@@ -5,9 +5,7 @@
 
 use super::Event;
 use glam::Vec2;
-use jam_draw::Rect;
 use jam_sim::{Control, Device};
-use std::cell::RefCell;
 
 /// A stick that is pushed further than this presses that direction.
 const STICK_PRESS: f32 = 0.55;
@@ -42,9 +40,6 @@ pub(crate) struct Controls {
     pub bound: Vec<Vec<Control>>,
     /// The device that the player used last.
     pub device: Device,
-    /// The area and the action of each on-screen button in the latest frame, the topmost last.
-    /// A game adds them while it draws, when it has only a shared reference.
-    pub buttons: RefCell<Vec<(Rect, usize)>>,
     /// The controls that are physically down, whether the game or a menu took the press.
     down: Vec<Control>,
     /// The actions that the game has been told are held.
@@ -91,16 +86,6 @@ impl Controls {
         events
     }
 
-    /// The action of the topmost on-screen button at `position`, in screen space.
-    pub fn button_at(&self, position: Vec2) -> Option<usize> {
-        for &(area, action) in self.buttons.borrow().iter().rev() {
-            if area.contains(position) {
-                return Some(action);
-            }
-        }
-        None
-    }
-
     /// Makes `holder` hold the actions that `control` is bound to, and returns them.
     pub fn press(&mut self, holder: Holder, control: Control) -> Vec<usize> {
         // One click should not turn a keyboard player's prompts into prompts to click.
@@ -121,12 +106,6 @@ impl Controls {
     /// Makes `holder` hold `action`, whatever the bindings are. On-screen buttons work this way.
     pub fn hold(&mut self, holder: Holder, action: usize) {
         self.holds.push(Hold { holder, action });
-    }
-
-    /// The first action that `holder` holds.
-    pub fn held_by(&self, holder: Holder) -> Option<usize> {
-        let hold = self.holds.iter().find(|hold| hold.holder == holder)?;
-        Some(hold.action)
     }
 
     /// Makes `holder` let go, and returns those of its actions that nothing else holds.
@@ -157,17 +136,21 @@ impl Controls {
 
     /// Makes `control` the only one that `action` has on that device, and takes it from any other
     /// action. If that leaves the other action with no control on the device, the two swap.
-    pub fn rebind(&mut self, action: usize, control: Control) {
+    ///
+    /// Returns the other actions that have changed.
+    pub fn rebind(&mut self, action: usize, control: Control) -> Vec<usize> {
         let is_on_same_device = |other: &Control| other.device() == control.device();
         let replaced: Vec<Control> = self.bound[action]
             .extract_if(.., |other| is_on_same_device(other))
             .collect();
         let spare = replaced.into_iter().find(|&old| old != control);
 
-        for controls in &mut self.bound {
+        let mut changed = Vec::new();
+        for (other_action, controls) in self.bound.iter_mut().enumerate() {
             if !controls.contains(&control) {
                 continue;
             }
+            changed.push(other_action);
             controls.retain(|&other| other != control);
             let has_another = controls.iter().any(is_on_same_device);
             if !has_another && let Some(spare) = spare {
@@ -175,6 +158,7 @@ impl Controls {
             }
         }
         self.bound[action].insert(0, control);
+        changed
     }
 
     fn is_held(&self, action: usize) -> bool {

@@ -1,6 +1,7 @@
 //! What a platform reports, in a form that is the same on all of them.
 
 use crate::load::SongFile;
+use crate::ui::Display;
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_sim::Control;
@@ -41,6 +42,11 @@ pub(crate) enum Event {
         phase: FingerPhase,
         position: Vec2,
     },
+    /// The player holds the device of this control, though no press of it has reached the game.
+    /// So the very first frame can name the right device.
+    InUse(Control),
+    /// The screen's density or safe area is first known, or has changed.
+    Display(Display),
     /// The window no longer gets the keyboard's events.
     FocusLost,
     /// The gamepad in use is disconnected.
@@ -62,6 +68,12 @@ impl Event {
             label: None,
         }
     }
+
+    /// Whether a key, a button or a finger goes down.
+    pub fn is_press(&self) -> bool {
+        let is_landing = matches!(self, Self::Touch { phase, .. } if *phase == FingerPhase::Down);
+        is_landing || matches!(self, Self::Down { .. })
+    }
 }
 
 /// What a finger does on a touch screen.
@@ -70,6 +82,8 @@ pub(crate) enum FingerPhase {
     Down,
     Moved,
     Up,
+    /// The system has taken the finger for a gesture of its own. It presses no button.
+    Cancelled,
 }
 
 #[cfg(test)]
@@ -102,6 +116,11 @@ mod tests {
             (
                 json!({"Touch": {"finger": 2, "phase": "Moved", "position": [0.5, 1]}}),
                 touch,
+            ),
+            (json!({"InUse": "Tap"}), Event::InUse(Control::Tap)),
+            (
+                json!({"Display": {"density": 2, "top_left_inset": [0, 0], "bottom_right_inset": [0, 0]}}),
+                Event::Display(Display::with_density(2.0)),
             ),
             (json!("FocusLost"), Event::FocusLost),
             (json!("GamepadLost"), Event::GamepadLost),

@@ -57,6 +57,10 @@ impl Gestures {
             .undecided
             .iter()
             .position(|touch| touch.finger == finger)?;
+        if phase == FingerPhase::Cancelled {
+            self.undecided.remove(index);
+            return None;
+        }
         let moved = position - self.undecided[index].start_position;
         if moved.length() < SWIPE_DISTANCE {
             return match phase {

@@ -12,6 +12,7 @@ use crate::flags::Flags;
 use crate::input::{Event, Stamped};
 use crate::load::SongFile;
 use crate::session::{HostRequest, Launcher};
+use crate::ui::Display;
 use glam::uvec2;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
@@ -104,6 +105,11 @@ impl WindowHandler {
     fn on_resized(&mut self, size: PhysicalSize<u32>) {
         let size = uvec2(size.width, size.height);
         self.translator.window_size = size;
+        if let Some(window) = self.window() {
+            // A move to a monitor of another density resizes the window too.
+            let display = Display::with_density(window.scale_factor() as f32);
+            self.send(ToGame::event_now(Event::Display(display)));
+        }
         self.send(ToGame::Resized(size));
 
         // winit has no event for full screen, but entering or leaving it resizes the window.

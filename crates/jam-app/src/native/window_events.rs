@@ -74,7 +74,8 @@ impl Translator {
         let phase = match touch.phase {
             TouchPhase::Started => FingerPhase::Down,
             TouchPhase::Moved => FingerPhase::Moved,
-            TouchPhase::Ended | TouchPhase::Cancelled => FingerPhase::Up,
+            TouchPhase::Ended => FingerPhase::Up,
+            TouchPhase::Cancelled => FingerPhase::Cancelled,
         };
         Event::Touch {
             finger: touch.id,

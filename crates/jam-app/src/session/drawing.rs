@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::View;
+use crate::ui::Metrics;
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_draw::{Art, Camera, DrawStats, Painter};
@@ -37,7 +38,7 @@ impl Session {
     pub fn animate(&mut self, size: UVec2) {
         // A minimised window can have no size.
         if size.min_element() > 0 {
-            self.shell.screen = Camera::SCREEN.visible(size.as_vec2());
+            self.shell.ui.metrics = Metrics::new(size, self.shell.ui.display);
         }
         let time = (self.time + self.shell.picture_offset()).max(Seconds(0.0));
         // The time shown steps back when the player lowers the offset.
@@ -79,13 +80,18 @@ impl Session {
         canvas.set_time(view.time(), view.beat());
         canvas.set_reduced_motion(view.reduced_motion());
         if kind == ImageKind::Poster {
+            // Nothing on a poster can be pressed.
+            let on_screen = self.shell.ui.frame.take();
             self.game.draw_poster(canvas, &view);
+            self.shell.ui.frame.replace(on_screen);
             return;
         }
 
         // The game adds its on-screen buttons again as it draws them.
-        self.shell.controls.buttons.borrow_mut().clear();
+        self.shell.ui.frame.borrow_mut().clear();
+        canvas.set_safe_area(view.safe_area());
         self.game.draw(canvas, &view);
+        self.shell.note_shown();
 
         // The menus go on top, whatever camera and opacity the game has left.
         canvas.set_camera(&Camera::SCREEN);

@@ -1,7 +1,7 @@
 //! Routing each event to the engine's own keys, the open menu or the game.
 
 use super::{ImageKind, Session};
-use crate::input::{Event, FingerPhase, Holder};
+use crate::input::{Event, Holder};
 use crate::load::SongFile;
 use crate::shell::Page;
 use glam::Vec2;
@@ -27,10 +27,7 @@ impl Session {
         self.shell.is_stale = true;
         match event {
             Event::Down { control, label } => self.on_control_down(at, control, label),
-            Event::Up(control) => {
-                self.shell.controls.note_up(control);
-                self.release(at, Holder::Control(control));
-            }
+            Event::Up(control) => self.on_control_up(at, control),
             Event::Stick(stick) => self.on_stick(at, stick),
             Event::Mouse(position) => self.on_mouse(at, self.to_screen_space(position)),
             Event::Wheel(rows) => self.shell.scroll(rows),
@@ -39,6 +36,8 @@ impl Session {
                 phase,
                 position,
             } => self.on_touch(at, finger, phase, self.to_screen_space(position)),
+            Event::InUse(control) => self.shell.controls.device = control.device(),
+            Event::Display(display) => self.shell.ui.display = display,
             Event::FocusLost => self.on_focus_lost(at),
             Event::GamepadLost => self.on_gamepad_lost(at),
             Event::FullScreen(on) => self.shell.saves.settings.full_screen = on,
@@ -49,7 +48,7 @@ impl Session {
 
     /// Converts a position from fractions of the window.
     fn to_screen_space(&self, position: Vec2) -> Vec2 {
-        let screen = self.shell.screen;
+        let screen = self.shell.ui.metrics.screen;
         screen.min + position * screen.size()
     }
 
@@ -69,20 +68,19 @@ impl Session {
             Control::F12 => self.image_requests.push(ImageKind::Screenshot),
             Control::F11 => self.shell.toggle_full_screen(),
             Control::Enter | Control::NumpadEnter if with_alt => self.shell.toggle_full_screen(),
+            Control::MouseLeft => self.on_click(at),
             _ if self.shell.is_open() => self.shell.press(at, control),
             Control::Escape | Control::PadStart => self.open_page(at, Page::Pause),
-            Control::MouseLeft => self.click_in_game(at),
             _ => self.press_control(at, Holder::Control(control), control),
         }
     }
 
-    /// A click presses the on-screen button under it, or else whatever is bound to the click.
-    fn click_in_game(&mut self, at: Seconds) {
-        let holder = Holder::Control(Control::MouseLeft);
-        match self.shell.controls.button_at(self.shell.pointer) {
-            Some(action) => self.press_button(at, holder, action),
-            None => self.press_control(at, holder, Control::MouseLeft),
+    fn on_control_up(&mut self, at: Seconds, control: Control) {
+        self.shell.controls.note_up(control);
+        if control == Control::MouseLeft {
+            self.on_click_end(at);
         }
+        self.release(at, Holder::Control(control));
     }
 
     /// A stick is both four buttons and an analogue position.
@@ -93,58 +91,6 @@ impl Session {
         if !self.shell.is_open() {
             let time = self.transport.time_at(at);
             self.send(time, Input::stick(filter_stick(stick)));
-        }
-    }
-
-    fn on_mouse(&mut self, at: Seconds, position: Vec2) {
-        let is_dragging = self.shell.controls.is_down(Control::MouseLeft);
-        self.shell.point(position, is_dragging);
-        if !self.shell.is_open() {
-            self.send_pointer(at, position);
-        }
-    }
-
-    fn on_touch(&mut self, at: Seconds, finger: u64, phase: FingerPhase, position: Vec2) {
-        self.shell.controls.device = Device::Touch;
-        if self.shell.is_open() {
-            let is_dragging = phase == FingerPhase::Moved;
-            self.shell.point(position, is_dragging);
-            if phase == FingerPhase::Down {
-                self.shell.press(at, Control::Tap);
-            }
-        } else if phase == FingerPhase::Down && self.shell.pause_button().contains(position) {
-            self.open_page(at, Page::Pause);
-        } else {
-            self.touch_in_game(at, finger, phase, position);
-        }
-    }
-
-    /// A finger presses the on-screen button under it, or else makes a tap or a swipe.
-    fn touch_in_game(&mut self, at: Seconds, finger: u64, phase: FingerPhase, position: Vec2) {
-        self.send_pointer(at, position);
-
-        let holder = Holder::Finger(finger);
-        let held_action = self.shell.controls.held_by(holder);
-        let can_press_button = match phase {
-            FingerPhase::Down => true,
-            // A finger that holds one button can slide to another.
-            FingerPhase::Moved => held_action.is_some(),
-            FingerPhase::Up => false,
-        };
-        if can_press_button
-            && let Some(action) = self.shell.controls.button_at(position)
-            && held_action != Some(action)
-        {
-            self.release(at, holder);
-            self.press_button(at, holder, action);
-            return;
-        }
-
-        if let Some(gesture) = self.gestures.touch(finger, phase, position, at) {
-            self.press_control(gesture.landed_at, holder, gesture.control);
-        }
-        if phase == FingerPhase::Up {
-            self.release(at, holder);
         }
     }
 
@@ -183,7 +129,10 @@ impl Session {
     }
 
     /// Presses the actions that `control` is bound to, until `holder` lets go.
-    fn press_control(&mut self, at: Seconds, holder: Holder, control: Control) {
+    pub(super) fn press_control(&mut self, at: Seconds, holder: Holder, control: Control) {
+        if !self.shell.ui.gate.admit(at) {
+            return;
+        }
         let Some(time) = self.time_of_press(at) else {
             return;
         };
@@ -193,7 +142,10 @@ impl Session {
     }
 
     /// Presses the action of an on-screen button, until `holder` lets go.
-    fn press_button(&mut self, at: Seconds, holder: Holder, action: usize) {
+    pub(super) fn press_button(&mut self, at: Seconds, holder: Holder, action: usize) {
+        if !self.shell.ui.gate.admit(at) {
+            return;
+        }
         let Some(time) = self.time_of_press(at) else {
             return;
         };
@@ -215,9 +167,11 @@ impl Session {
     }
 
     /// Releases the actions that only `holder` holds.
-    fn release(&mut self, at: Seconds, holder: Holder) {
+    pub(super) fn release(&mut self, at: Seconds, holder: Holder) {
         let time = self.transport.time_at(at);
         for action in self.shell.controls.release(holder) {
+            // A hand that has held a turn for seconds has not been resting.
+            self.shell.ui.gate.note_busy(at);
             self.send_release(time, action);
         }
     }
@@ -229,6 +183,7 @@ impl Session {
         }
         self.send(self.time, Input::stick(Vec2::ZERO));
         self.gestures.clear();
+        self.shell.ui.pointers.turn_page();
     }
 
     pub(super) fn send_press(&mut self, time: Seconds, action: usize) {
@@ -239,7 +194,7 @@ impl Session {
         self.send(time, self.game.release_input(action));
     }
 
-    fn send_pointer(&mut self, at: Seconds, position: Vec2) {
+    pub(super) fn send_pointer(&mut self, at: Seconds, position: Vec2) {
         // Whole numbers keep recordings small.
         self.send(self.transport.time_at(at), Input::pointer(position.round()));
     }

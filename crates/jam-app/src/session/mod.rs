@@ -14,9 +14,12 @@ mod hot_reload;
 mod lead;
 mod loading;
 mod pausing;
+mod pointing;
 mod recording;
 mod skipped_audio;
 mod stage;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod tester;
 #[cfg(test)]
 mod tests;
 
@@ -173,6 +176,10 @@ impl Session {
         self.pause_if_stalled(now);
         self.shell.begin_step(now);
         for Stamped { at, event } in events {
+            // The run may have ended just before a press, which then must not get through.
+            if event.is_press() && !self.is_loading() && !self.shell.is_open() {
+                self.run_rules(at.min(now))?;
+            }
             self.take_event(at, event);
             // An event may close the menu, and then the next one belongs to the game.
             self.follow_orders();
@@ -270,6 +277,7 @@ impl Session {
     fn tick(&mut self) -> Outcome<Vec<AudioCue>> {
         let mut audio = Vec::new();
         for cue in self.game.tick() {
+            self.tell_ui(&cue);
             match (self.catalogue.check(&cue), cue) {
                 (Err(mistake), _) => self.shell.report(mistake),
                 (Ok(()), Cue::Audio(cue)) => audio.push(cue),
@@ -293,6 +301,28 @@ impl Session {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Lets the UI follow the game's runs and scenes. Call it before the cue is carried out.
+    fn tell_ui(&mut self, cue: &Cue) {
+        let time = self.game.context().time();
+        let beat_length = self.beat_length();
+        // Every game is assumed to start in a run. If that ends in the first tick, it was none.
+        let is_in_run = self.run_began.is_some();
+        let ui = &mut self.shell.ui;
+        match cue {
+            Cue::RunBegan => ui.begin_run(),
+            Cue::RunEnded if is_in_run && self.game.ticks() > 1 => {
+                ui.end_run(time, self.shell.now, beat_length);
+            }
+            Cue::SceneBegan => ui.begin_scene(time, is_in_run),
+            Cue::Best(name, value) => ui.note_best(name, *value, self.shell.saves.best(name)),
+            _ => return,
+        }
+        // With no player there are no hands to wait for.
+        if self.flags.headless || !self.flags.is_played() {
+            ui.gate.open();
+        }
     }
 
     /// Opens a menu, or does another of the things that the rules can ask the engine for.

@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::shell::Page;
+use crate::ui::Gate;
 use jam_clock::{Beats, Seconds, TempoMap, Transport};
 use jam_mixer::AudioCue;
 use jam_sim::LogEvent;
@@ -49,7 +50,22 @@ impl Session {
         let has_missed_play = self.transport.time_at(now) > self.time + STALL;
         if has_stalled && has_missed_play && self.run_began.is_some() {
             self.interrupt(last_step_at);
+            self.guard_pause_menu();
         }
+    }
+
+    /// Keeps the presses of a player who is still playing from the menu that has paused their run.
+    pub(super) fn guard_pause_menu(&mut self) {
+        if self.run_began.is_some() && self.shell.is_open() {
+            let rest = Gate::rest_after_play(self.beat_length());
+            self.shell.guard_menu_from_play(rest);
+        }
+    }
+
+    /// The length of the beat that the rules are in.
+    pub(super) fn beat_length(&self) -> Seconds {
+        let context = self.game.context();
+        context.tempo().beat_length(context.beat())
     }
 
     /// Closes the menu, and lets game time run on from where it stopped, as soon as the mixer can.

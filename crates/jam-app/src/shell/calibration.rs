@@ -4,11 +4,13 @@
 //! late each tap is. The picture offset is set by eye, against a ball that bounces to a metronome.
 
 use super::Shell;
-use super::rows::{Item, Row};
+use super::rows::{Item, Row, VolumeRow};
+use crate::ui::Gate;
 use glam::vec2;
 use jam_clock::Seconds;
 use jam_draw::{Anchor, Canvas, Rect, ease};
 use jam_rhythm::Calibration;
+use jam_sim::Device;
 
 /// The time between two clicks of the metronome, and two bounces of the ball.
 const METRONOME_PERIOD: Seconds = Seconds(1.0);
@@ -19,9 +21,11 @@ const STEADY_BEAT_WARNING: Seconds = Seconds(0.8);
 
 /// The errors of a tap, in seconds, at the plot's left and right edges.
 const PLOT_EARLIEST: f32 = -0.4;
-const PLOT_LATEST: f32 = 1.1;
+const PLOT_LATEST: f32 = 1.15;
 /// The errors at which the plot has a grid line.
 const GRID_LINES_MS: [i32; 6] = [-250, 0, 250, 500, 750, 1000];
+
+const ADVICE_SIZE: f32 = 21.0;
 
 #[derive(Default)]
 pub(super) struct CalibrationPage {
@@ -50,6 +54,7 @@ impl Shell {
             Item::button(Row::TapAlong, "Tap along"),
             Item::choice(Row::SoundOffset, "Sound offset", sound_offset),
             Item::choice(Row::PictureOffset, "Picture offset", picture_offset),
+            Item::button(Row::ResetOffsets, "Reset both to 0"),
             Item::button(Row::Back, "Back"),
         ]
     }
@@ -60,6 +65,9 @@ impl Shell {
             self.tell("There is no sound device to calibrate.".into());
             return;
         }
+        if self.is_muted() {
+            return;
+        }
         let round = Calibration::new(self.audio.soonest() + LEAD_IN);
         for time in round.clicks() {
             self.click_at(time);
@@ -68,6 +76,17 @@ impl Shell {
             round: Some(round),
             verdict: None,
         };
+        self.show_other_rows();
+    }
+
+    pub(super) fn reset_offsets(&mut self) {
+        self.set_sound_offset_ms(0);
+        self.set_picture_offset_ms(0);
+        self.calibration = CalibrationPage::default();
+    }
+
+    fn is_muted(&self) -> bool {
+        self.volume_percent(VolumeRow::Master) == 0
     }
 
     /// Takes a tap of the round, at stream time `at`.
@@ -103,6 +122,9 @@ impl Shell {
             Err(error) => error.to_string(),
         };
         self.calibration.verdict = Some(verdict);
+        self.show_other_rows();
+        // The player is still tapping, and must not start another round by that.
+        self.guard_menu(Gate::rest_after_play(METRONOME_PERIOD));
     }
 
     /// A stream time as the audio device reports it. A round measures the whole offset afresh, so
@@ -124,24 +146,36 @@ impl Shell {
 impl Shell {
     /// Draws a line of advice, a plot or the ball below it, and the audio device's name.
     pub(super) fn draw_calibration(&self, canvas: &mut Canvas, area: Rect) {
-        let color = self.info.theme.text;
-        let advice = self.calibration_advice();
+        let style = self.style();
+        let color = style.theme.text;
+        let text_size = style.metrics.text_size(ADVICE_SIZE);
+        // The advice has room for three lines, or for two on a wide page.
+        let advice_lines = if area.size().x > 40.0 * text_size {
+            2.0
+        } else {
+            3.0
+        };
+        let advice_height = advice_lines * 1.3 * text_size;
         canvas
-            .text(Anchor::Top.of(area) + vec2(0.0, 26.0), advice)
-            .size(22.0)
-            .wrap(area.size().x - 20.0)
+            .text(
+                Anchor::Top.of(area) + vec2(0.0, advice_height / 2.0 - 4.0),
+                self.calibration_advice(),
+            )
+            .size(text_size)
+            .wrap(area.size().x)
             .color(color);
 
-        let plot = Rect::new(area.min + vec2(0.0, 74.0), area.max - vec2(0.0, 40.0));
-        canvas.rect(plot).rounded(14.0).color(color.alpha(0.08));
-
         let device = self.status.device.as_deref().unwrap_or("No sound device");
-        canvas
-            .text(Anchor::Bottom.of(area) - vec2(0.0, 22.0), device)
-            .size(17.0)
-            .fit(area.size().x)
-            .color(color.alpha(0.7));
+        let device = style.line(device, 17.0, style.quiet_color());
+        let footer_size = vec2(area.size().x, 1.9 * device.size);
+        let footer = Anchor::Bottom.rect(Anchor::Bottom.of(area), footer_size);
+        style.draw_line(canvas, device, footer, Anchor::Center);
 
+        let plot = Rect::new(
+            area.min + vec2(0.0, advice_height),
+            Anchor::TopRight.of(footer),
+        );
+        canvas.rect(plot).rounded(14.0).color(color.alpha(0.08));
         if self.shows_metronome() {
             self.draw_bouncing_ball(canvas, plot);
             return;
@@ -154,8 +188,18 @@ impl Shell {
 
     /// What the player should do now, or what came of their round.
     fn calibration_advice(&self) -> &str {
-        if self.shows_metronome() {
-            return "Nudge the picture offset until the ball lands just as you hear the click.";
+        if self.is_muted() {
+            return "The volume is at 0, so you would hear no click. Raise it in the options first.";
+        }
+        match self.selected_row() {
+            Some(Row::SoundOffset) => {
+                return "Raise this if well-timed presses count as late, \
+                        and lower it if they count as early.";
+            }
+            Some(Row::PictureOffset) => {
+                return "Change this until the ball lands just as you hear the click.";
+            }
+            _ => {}
         }
         if let Some(verdict) = &self.calibration.verdict {
             return verdict;
@@ -164,10 +208,12 @@ impl Shell {
             return "Do well-timed presses count as late or early? \
                     Tap along by ear for half a minute to put that right.";
         };
-        if self.without_sound_offset(self.now) < round.steady_start() - STEADY_BEAT_WARNING {
-            "Tap any key or button as soon as you hear a click. The first four come far apart."
-        } else {
+        if self.without_sound_offset(self.now) >= round.steady_start() - STEADY_BEAT_WARNING {
             "Now keep time with the steady beat."
+        } else if self.controls.device == Device::Touch {
+            "Tap this picture as soon as you hear a click. The first four come far apart."
+        } else {
+            "Press any key or button as soon as you hear a click. The first four come far apart."
         }
     }
 
@@ -185,7 +231,7 @@ impl Shell {
             .width(6.0)
             .color(theme.text.mix(theme.accent, flash));
 
-        let height = 20.0 + 118.0 * ease::arc(phase);
+        let height = 20.0 + (plot.size().y - 66.0) * ease::arc(phase);
         canvas
             .circle(floor - vec2(0.0, height), 17.0)
             .color(theme.accent);
@@ -194,17 +240,19 @@ impl Shell {
     /// Draws the plot's upright lines and their labels. The line of no error stands out.
     fn draw_grid(&self, canvas: &mut Canvas, plot: Rect) {
         let color = self.info.theme.text;
+        let label_size = self.ui.metrics.text_size(14.0);
+        let label_y = plot.max.y - label_size;
         for millis in GRID_LINES_MS {
             let x = x_of_error(plot, millis as f32 / 1000.0);
             let alpha = if millis == 0 { 0.7 } else { 0.2 };
             canvas
-                .line(vec2(x, plot.min.y + 8.0), vec2(x, plot.max.y - 28.0))
+                .line(vec2(x, plot.min.y + 8.0), vec2(x, label_y - label_size))
                 .width(1.5)
                 .color(color.alpha(alpha));
             canvas
-                .text(vec2(x, plot.max.y - 14.0), format_args!("{millis} ms"))
-                .size(14.0)
-                .color(color.alpha(0.7));
+                .text(vec2(x, label_y), format_args!("{millis} ms"))
+                .size(label_size)
+                .color(color);
         }
     }
 

@@ -19,7 +19,8 @@ impl Shell {
         let credits = format!("{}\n\n{ENGINE_CREDITS}", self.info.credits.trim());
         // A game with no credits of its own leaves blank lines at the start.
         let credits = credits.trim();
-        let text_size = size_that_fits(canvas, credits, area);
+        let fitting_size = size_that_fits(canvas, credits, area);
+        let text_size = self.ui.metrics.text_size(fitting_size);
         let width = area.size().x;
         let color = self.info.theme.text;
 

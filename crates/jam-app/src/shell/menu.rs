@@ -1,17 +1,13 @@
-//! The stack of open pages, and how keys, buttons, the mouse and fingers navigate it.
+//! The stack of open pages, and how keys and gamepad buttons navigate it.
 
 use super::layout::Layout;
-use super::rows::{Page, Row, RowInput, Widget};
+use super::rows::{Page, Row, RowInput};
 use super::sounds::Blip;
 use super::{Order, Shell};
+use crate::ui::{Gate, Repeat};
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_sim::{AudioCue, Control};
-
-/// How far to the left of a slider a click still counts as on it, as a share of its width.
-const SLIDER_REACH: f32 = 0.15;
-/// The same for a choice, whose left arrow sticks out.
-const CHOICE_REACH: f32 = 0.1;
 
 #[derive(Default)]
 pub(super) struct Menu {
@@ -21,6 +17,25 @@ pub(super) struct Menu {
     pub rebinding: Option<usize>,
     /// Whether the menu has interrupted a run. Only then does it offer the game's pause items.
     pub is_in_run: bool,
+    /// What the controls page has to say of the latest change.
+    pub rebinding_report: Option<String>,
+    /// The latest key or button that confirmed a row, and its stream time.
+    pub last_confirm: Option<(Control, Seconds)>,
+    /// Guards a page that has opened under busy hands.
+    pub gate: Gate,
+    /// Where the mouse lay as the page opened. It selects no row until it has moved away.
+    pub resting_mouse: Option<Vec2>,
+    /// How far the rows have been dragged, beyond the whole rows that they have scrolled by.
+    pub dragged: f32,
+    held_arrow: Option<HeldArrow>,
+}
+
+/// A key or button that goes on stepping the selected row while it is down.
+#[derive(Clone, Copy)]
+struct HeldArrow {
+    control: Control,
+    step: i32,
+    repeat: Repeat,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +44,7 @@ pub(super) struct OpenPage {
     /// The index of the selected row.
     pub selected: usize,
     /// The index of the first row in view, on a page that scrolls.
-    first_shown: usize,
+    pub first_shown: usize,
 }
 
 impl Menu {
@@ -38,8 +53,12 @@ impl Menu {
         self.stack.last().copied()
     }
 
+    pub fn top_mut(&mut self) -> Option<&mut OpenPage> {
+        self.stack.last_mut()
+    }
+
     /// The page that is shown, unless its selection is frozen while an action is being rebound.
-    fn navigable(&self) -> Option<OpenPage> {
+    pub fn navigable(&self) -> Option<OpenPage> {
         if self.rebinding.is_some() {
             return None;
         }
@@ -77,6 +96,7 @@ impl Shell {
             self.leave_page();
         }
         self.menu.stack.clear();
+        self.turn_page();
     }
 
     /// Shows `page` on top of the page that is shown.
@@ -86,22 +106,57 @@ impl Shell {
             selected: 0,
             first_shown: 0,
         });
-        self.is_stale = true;
+        self.turn_page();
     }
 
     /// Returns to the page below, or to the game if there is none.
     pub(super) fn back(&mut self) {
         self.leave_page();
         self.menu.stack.pop();
+        self.turn_page();
         if !self.is_open() {
             self.orders.push(Order::Resume);
         }
+    }
+
+    /// Notes that the page has other rows now, and selects the first.
+    pub(super) fn show_other_rows(&mut self) {
+        if let Some(open) = self.menu.top_mut() {
+            open.selected = 0;
+        }
+        self.turn_page();
+    }
+
+    /// Makes the page, which is on screen already, ignore presses until the hands have had `rest`.
+    pub(super) fn guard_menu(&mut self, rest: Seconds) {
+        self.menu.gate.close(rest, None);
+        self.menu.gate.note_shown(self.now);
+    }
+
+    /// Guards a page that has opened in the middle of play, unless the hands had `rest` before it.
+    pub fn guard_menu_from_play(&mut self, rest: Seconds) {
+        if !self.ui.gate.has_rested(rest, self.now) {
+            self.menu.gate = self.ui.gate;
+            self.menu.gate.close(rest, None);
+        }
+    }
+
+    /// Ends whatever was being pressed, since something else is shown in its place now.
+    fn turn_page(&mut self) {
+        self.ui.pointers.turn_page();
+        self.menu.gate.open();
+        self.menu.held_arrow = None;
+        self.menu.resting_mouse = self.ui.mouse;
+        self.menu.dragged = 0.0;
+        self.apply_volumes();
+        self.is_stale = true;
     }
 
     /// Stops whatever a page or a count-in has under way, with its sounds.
     fn leave_page(&mut self) {
         self.audio.send(AudioCue::SilenceStream);
         self.menu.rebinding = None;
+        self.menu.rebinding_report = None;
         self.song_page = None;
         self.count_in = None;
         self.calibration = Default::default();
@@ -115,30 +170,26 @@ impl Shell {
     pub fn press(&mut self, at: Seconds, control: Control) {
         use Control::*;
 
-        if let Some(action) = self.menu.rebinding.take() {
-            self.rebind(action, control);
+        let is_escape = matches!(control, Escape | PadStart);
+        if !self.menu.gate.admit(at) && !is_escape {
             return;
         }
-        let clicked_row = match control {
-            MouseLeft | Tap => self.hovered_row(),
-            _ => None,
-        };
+        if self.menu.rebinding.is_some() {
+            self.offer_control(at, control);
+            return;
+        }
         // In a round of calibration, every press that does not cancel it is a tap.
-        let would_cancel = matches!(control, Escape | PadStart) || clicked_row.is_some();
-        if self.calibration.is_tapping() && !would_cancel {
+        if self.calibration.is_tapping() && !is_escape {
             self.tap_along(at);
-            return;
-        }
-        if let Some(index) = clicked_row {
-            self.click(index, at);
             return;
         }
         match control {
             ArrowUp | KeyW | PadUp | StickUp => self.scroll(-1),
             ArrowDown | KeyS | PadDown | StickDown | Tab => self.scroll(1),
-            ArrowLeft | KeyA | PadLeft | StickLeft => self.operate_selected(RowInput::Step(-1)),
-            ArrowRight | KeyD | PadRight | StickRight => self.operate_selected(RowInput::Step(1)),
+            ArrowLeft | KeyA | PadLeft | StickLeft => self.hold_arrow(at, control, -1),
+            ArrowRight | KeyD | PadRight | StickRight => self.hold_arrow(at, control, 1),
             Enter | NumpadEnter | Space | PadSouth => {
+                self.menu.last_confirm = Some((control, at));
                 self.operate_selected(RowInput::Confirm { at });
             }
             Escape | Backspace | PadEast | PadStart | MouseRight => self.back(),
@@ -146,19 +197,41 @@ impl Shell {
         }
     }
 
-    /// Follows the mouse or a finger to `at`, in screen space. While it is up it selects the row
-    /// under it, and while it is down it drags the selected slider.
-    pub fn point(&mut self, at: Vec2, is_down: bool) {
-        self.pointer = at;
-        let Some(open) = self.menu.navigable() else {
+    /// Notes that a frame has shown the open page, or else the game with its widgets.
+    pub fn note_shown(&mut self) {
+        if self.is_open() {
+            self.menu.gate.note_shown(self.now);
+        } else if self.ui.frame.get_mut().is_shown() {
+            self.ui.gate.note_shown(self.now);
+        }
+    }
+
+    /// Repeats whatever is held on the page.
+    pub(super) fn update_menu(&mut self) {
+        if let Some(effect) = self.ui.pointers.take_repeat(self.now) {
+            self.follow_effect(effect);
+        }
+        let Some(arrow) = &mut self.menu.held_arrow else {
             return;
         };
-        if is_down {
-            self.drag_slider(open.selected);
-        } else if let Some(index) = self.hovered_row()
-            && index != open.selected
-        {
-            self.select(index);
+        if !self.controls.is_down(arrow.control) {
+            self.menu.held_arrow = None;
+        } else if arrow.repeat.take_due(self.now) {
+            let step = arrow.step;
+            self.operate_selected(RowInput::Step(step));
+            self.is_stale = true;
+        }
+    }
+
+    /// Steps the selected row, and goes on doing so while `control` is down if the row repeats.
+    fn hold_arrow(&mut self, at: Seconds, control: Control, step: i32) {
+        self.operate_selected(RowInput::Step(step));
+        if self.selected_row().is_some_and(Row::repeats) {
+            self.menu.held_arrow = Some(HeldArrow {
+                control,
+                step,
+                repeat: Repeat::new(at),
+            });
         }
     }
 
@@ -170,6 +243,7 @@ impl Shell {
         let row_count = self.items().len().max(1);
         let index = (open.selected as i32 + rows).rem_euclid(row_count as i32);
         self.select(index as usize);
+        self.scroll_to_selection();
     }
 
     pub(super) fn selected_row(&self) -> Option<Row> {
@@ -194,68 +268,35 @@ impl Shell {
             open.page,
             row_count,
             open.first_shown,
-            self.screen,
+            self.ui.metrics,
         ))
     }
 
-    /// Selects a row, and scrolls it into view.
-    fn select(&mut self, index: usize) {
+    pub(super) fn select(&mut self, index: usize) {
+        if let Some(open) = self.menu.top_mut()
+            && open.selected != index
+        {
+            open.selected = index;
+            self.menu.held_arrow = None;
+            self.blip(Blip::Selected);
+        }
+    }
+
+    /// Brings the selected row into view, with the rows above and below it.
+    fn scroll_to_selection(&mut self) {
         let Some(layout) = self.layout() else { return };
-        let Some(open) = self.menu.stack.last_mut() else {
+        let Some(open) = self.menu.top_mut() else {
             return;
         };
-        // The rows above and below come into view too. That lets a finger, which has no wheel,
-        // reach every row.
-        let row_above = index.saturating_sub(1);
-        let row_below = index + 1;
+        let row_above = open.selected.saturating_sub(1);
+        let row_below = open.selected + 1;
         let least_first_shown = (row_below + 1).saturating_sub(layout.shown.len());
         open.first_shown = open.first_shown.min(row_above).max(least_first_shown);
-        open.selected = index;
-        self.blip(Blip::Selected);
     }
 
     fn operate_selected(&mut self, input: RowInput) {
         if let Some(row) = self.selected_row() {
             self.operate(row, input);
         }
-    }
-
-    /// The index of the row under the pointer.
-    fn hovered_row(&self) -> Option<usize> {
-        self.layout()?.row_at(self.pointer)
-    }
-
-    /// Clicks a row where the pointer is, at stream time `at`.
-    fn click(&mut self, index: usize, at: Seconds) {
-        let Some(along) = self.pointer_along_widget(index) else {
-            return;
-        };
-        let item = &self.items()[index];
-        match item.widget {
-            Widget::Slider(_) => self.drag_slider(index),
-            Widget::Choice(_) if along > -CHOICE_REACH => {
-                let step = if along < 0.5 { -1 } else { 1 };
-                self.operate(item.row, RowInput::Step(step));
-            }
-            _ => self.operate(item.row, RowInput::Confirm { at }),
-        }
-    }
-
-    /// Moves a row's slider to the pointer, if the row has one and the pointer is not on its label.
-    fn drag_slider(&mut self, index: usize) {
-        let items = self.items();
-        if let Some(item) = items.get(index)
-            && matches!(item.widget, Widget::Slider(_))
-            && let Some(along) = self.pointer_along_widget(index)
-            && along >= -SLIDER_REACH
-        {
-            self.operate(item.row, RowInput::Slide(along.clamp(0.0, 1.0)));
-        }
-    }
-
-    /// How far along a row's widget the pointer is: 0 at its left end, and 1 at its right.
-    fn pointer_along_widget(&self, index: usize) -> Option<f32> {
-        let widget = self.layout()?.widget(index);
-        Some((self.pointer.x - widget.min.x) / widget.size().x)
     }
 }

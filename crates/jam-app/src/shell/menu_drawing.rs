@@ -2,166 +2,143 @@
 
 use super::Shell;
 use super::layout::{Layout, TITLE_HEIGHT};
-use super::rows::{Item, Widget};
-use crate::Theme;
+use super::rows::{Item, Page, Widget};
+use crate::ui::Style;
 use glam::{Vec2, vec2};
 use jam_draw::{Anchor, Canvas, Color, Rect};
 
 /// A row's text is this share of its height, up to the greatest size.
 const TEXT_SHARE: f32 = 0.56;
 const MAX_TEXT_SIZE: f32 = 29.0;
-const SLIDER_THICKNESS: f32 = 8.0;
-
-/// How the parts of one row are drawn.
-struct RowStyle {
-    text_size: f32,
-    /// The colour of text, arrows and a slider's track.
-    color: Color,
-    /// The colour of a slider's knob and of its filled part.
-    slider_color: Color,
-    /// The colour of the bar behind the selected row.
-    highlight: Option<Color>,
-}
-
-impl RowStyle {
-    fn plain(theme: Theme, row_height: f32) -> Self {
-        Self {
-            text_size: (row_height * TEXT_SHARE).min(MAX_TEXT_SIZE),
-            color: theme.text,
-            slider_color: theme.accent,
-            highlight: None,
-        }
-    }
-
-    fn selected(theme: Theme, row_height: f32) -> Self {
-        Self {
-            color: theme.panel,
-            slider_color: theme.panel,
-            highlight: Some(theme.accent),
-            ..Self::plain(theme, row_height)
-        }
-    }
-}
+/// The space at each end of a row.
+const ROW_PADDING: Vec2 = vec2(22.0, 0.0);
 
 impl Shell {
+    /// The title of the page that is shown.
+    pub fn page_title(&self) -> Option<&'static str> {
+        Some(match self.page()? {
+            // At a game's title there is nothing to have paused.
+            Page::Pause if self.is_between_runs() => "Menu",
+            page => page.title(),
+        })
+    }
+
     /// Draws the page that is shown, if there is one.
     pub(super) fn draw_menu(&self, canvas: &mut Canvas) {
         let Some(open) = self.menu.top() else { return };
         let Some(layout) = self.layout() else { return };
-        let theme = self.info.theme;
+        let style = self.style();
+        let theme = style.theme;
         let items = self.items();
 
         // A shade over the game.
         canvas.rect(canvas.visible()).color(theme.ink.alpha(0.62));
-        draw_panel(canvas, layout.panel, open.page.title(), theme);
+        style.draw_plate(canvas, layout.panel, theme.panel, 0.0);
+        let title = self.page_title().unwrap_or_default();
+        canvas
+            .text(
+                Anchor::Top.of(layout.panel) + vec2(0.0, TITLE_HEIGHT / 2.0 + 2.0),
+                title,
+            )
+            .font(theme.font)
+            .size(46.0)
+            .color(theme.accent);
+
         self.draw_body(open.page, canvas, layout.body);
         for index in layout.shown.clone() {
-            let style = if index == open.selected {
-                RowStyle::selected(theme, layout.row_height)
-            } else {
-                RowStyle::plain(theme, layout.row_height)
+            let row = RowPainter {
+                style,
+                area: layout.row(index),
+                widget_area: layout.widget(index),
+                is_selected: index == open.selected,
             };
-            draw_row(canvas, &layout, index, &items[index], &style);
+            row.draw(canvas, &items[index]);
         }
-        draw_scroll_arrows(canvas, &layout, items.len(), theme.text);
+        draw_scroll_bar(canvas, &layout, items.len(), theme.text);
     }
 }
 
-fn draw_panel(canvas: &mut Canvas, panel: Rect, title: &str, theme: Theme) {
-    let shadow = Rect::centered(panel.center() + vec2(0.0, 7.0), panel.size() + 4.0);
-    canvas.rect(shadow).rounded(28.0).color(theme.ink);
-    canvas
-        .rect(panel)
-        .rounded(26.0)
-        .gradient(theme.panel, theme.panel.mix(theme.accent, 0.08))
-        .outline(4.0, theme.ink);
-    canvas
-        .text(vec2(0.0, panel.min.y + TITLE_HEIGHT / 2.0 + 2.0), title)
-        .font(theme.font)
-        .size(46.0)
-        .color(theme.accent);
+/// One row in one frame.
+struct RowPainter {
+    style: Style,
+    area: Rect,
+    widget_area: Rect,
+    is_selected: bool,
 }
 
-fn draw_row(canvas: &mut Canvas, layout: &Layout, index: usize, item: &Item, style: &RowStyle) {
-    let row = layout.row(index);
-    if let Some(highlight) = style.highlight {
-        canvas.rect(row.grown(-2.0)).rounded(15.0).color(highlight);
-    }
-    draw_label(canvas, row, item, style);
-
-    let area = layout.widget(index);
-    match &item.widget {
-        Widget::Button => {}
-        Widget::Slider(value) => draw_slider(canvas, area, *value, style),
-        Widget::Choice(value) => draw_choice(canvas, area, value, style),
-        Widget::Note(note) => draw_note(canvas, area, note, style),
-    }
-}
-
-/// A button's label is centred. Any other takes the row's left half, beside its widget.
-fn draw_label(canvas: &mut Canvas, row: Rect, item: &Item, style: &RowStyle) {
-    let text = if matches!(item.widget, Widget::Button) {
+impl RowPainter {
+    fn draw(&self, canvas: &mut Canvas, item: &Item) {
+        let style = self.style;
+        let theme = style.theme;
+        // Every row has a plate, because a finger has no hover by which to find it.
+        let plate = if self.is_selected {
+            theme.accent
+        } else {
+            theme.text.alpha(0.06)
+        };
         canvas
-            .text(row.center(), &item.label)
-            .align(Anchor::Center)
-            .fit(row.size().x - 40.0)
-    } else {
-        canvas
-            .text(vec2(row.min.x + 22.0, row.center().y), &item.label)
-            .align(Anchor::Left)
-            .fit(row.size().x / 2.0 - 20.0)
-    };
-    text.size(style.text_size).color(style.color);
-}
+            .rect(self.area.grown(-3.0))
+            .rounded(15.0)
+            .color(plate);
 
-fn draw_slider(canvas: &mut Canvas, area: Rect, value: f32, style: &RowStyle) {
-    let left = vec2(area.min.x, area.center().y);
-    let right = vec2(area.max.x, area.center().y);
-    let knob = left.lerp(right, value);
-    canvas
-        .line(left, right)
-        .width(SLIDER_THICKNESS)
-        .color(style.color.alpha(0.25));
-    canvas
-        .line(left, knob)
-        .width(SLIDER_THICKNESS)
-        .color(style.slider_color);
-    canvas.circle(knob, 11.0).color(style.slider_color);
-}
-
-fn draw_choice(canvas: &mut Canvas, area: Rect, value: &str, style: &RowStyle) {
-    canvas
-        .text(area.center(), value)
-        .size(style.text_size)
-        .fit(area.size().x - 44.0)
-        .color(style.color);
-    let y = area.center().y;
-    draw_arrow(canvas, vec2(area.min.x, y), -Vec2::X, style.color);
-    draw_arrow(canvas, vec2(area.max.x, y), Vec2::X, style.color);
-}
-
-fn draw_note(canvas: &mut Canvas, area: Rect, note: &str, style: &RowStyle) {
-    canvas
-        .text(vec2(area.max.x + 6.0, area.center().y), note)
-        .align(Anchor::Right)
-        .size(style.text_size * 0.82)
-        .fit(area.size().x + 20.0)
-        .color(style.color.alpha(0.85));
-}
-
-/// Points up or down where there are rows out of view.
-fn draw_scroll_arrows(canvas: &mut Canvas, layout: &Layout, row_count: usize, color: Color) {
-    if layout.shown.start > 0 {
-        draw_arrow(canvas, vec2(0.0, layout.body.max.y - 9.0), -Vec2::Y, color);
-    }
-    if layout.shown.end < row_count {
-        draw_arrow(canvas, vec2(0.0, layout.panel.max.y - 15.0), Vec2::Y, color);
+        let color = if self.is_selected {
+            theme.panel
+        } else {
+            theme.text
+        };
+        let size = (self.area.size().y * TEXT_SHARE).min(MAX_TEXT_SIZE);
+        let label = style.line(&item.label, size, color);
+        let inside = Rect::new(self.area.min + ROW_PADDING, self.area.max - ROW_PADDING);
+        let left_half = Rect::new(inside.min, Anchor::Bottom.of(inside));
+        match &item.widget {
+            Widget::Button => style.draw_line(canvas, label, inside, Anchor::Center),
+            Widget::Slider(share) => {
+                style.draw_line(canvas, label, left_half, Anchor::Left);
+                let color = if self.is_selected {
+                    color
+                } else {
+                    theme.accent
+                };
+                style.draw_slider(canvas, self.widget_area, *share, color);
+            }
+            Widget::Choice(value) => {
+                style.draw_line(canvas, label, left_half, Anchor::Left);
+                let area = self.widget_area;
+                let between_arrows = Rect::new(area.min + ROW_PADDING, area.max - ROW_PADDING);
+                let value = style.line(value, size, color);
+                style.draw_line(canvas, value, between_arrows, Anchor::Center);
+                style.draw_arrow(canvas, Anchor::Left.of(area), -Vec2::X, color);
+                style.draw_arrow(canvas, Anchor::Right.of(area), Vec2::X, color);
+            }
+            Widget::Note(note) => {
+                style.draw_line(canvas, label, inside, Anchor::Left);
+                let mut rest = inside;
+                rest.min.x += label.width(canvas) + ROW_PADDING.x;
+                let note = style.line(note, 0.82 * size, color);
+                style.draw_line(canvas, note, rest, Anchor::Right);
+            }
+        }
     }
 }
 
-/// Draws a small triangle that points in `direction`, which is a unit vector.
-fn draw_arrow(canvas: &mut Canvas, at: Vec2, direction: Vec2, color: Color) {
-    let pointing_right = [vec2(7.0, 0.0), vec2(-5.0, 9.0), vec2(-5.0, -9.0)];
-    let corners = pointing_right.map(|corner| at + direction.rotate(corner));
-    canvas.polygon(corners).color(color);
+/// Shows which part of the rows is in view, if that is not all of them.
+fn draw_scroll_bar(canvas: &mut Canvas, layout: &Layout, row_count: usize, color: Color) {
+    const WIDTH: f32 = 7.0;
+    if layout.shown.len() == row_count {
+        return;
+    }
+    let top = vec2(
+        (layout.body.max.x + layout.panel.max.x) / 2.0,
+        layout.body.max.y + WIDTH,
+    );
+    let length = layout.shown.len() as f32 * layout.row_height - 2.0 * WIDTH;
+    let at_row = |index: usize| top + vec2(0.0, length * index as f32 / row_count as f32);
+    canvas
+        .line(top, at_row(row_count))
+        .width(WIDTH)
+        .color(color.alpha(0.2));
+    canvas
+        .line(at_row(layout.shown.start), at_row(layout.shown.end))
+        .width(WIDTH)
+        .color(color);
 }

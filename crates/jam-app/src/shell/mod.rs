@@ -6,9 +6,10 @@
 //! | File | Part |
 //! |---|---|
 //! | `rows` | The plain types that describe a menu: pages, rows and widgets |
-//! | `menu`, `layout`, `menu_drawing` | How any page is navigated, laid out and drawn |
+//! | `menu`, `menu_pointing` | How any page is worked by keys, and by the mouse and fingers |
+//! | `layout`, `menu_drawing` | How any page is laid out and drawn |
 //! | `pages` | Which rows each page has, and what they do |
-//! | `calibration`, `credits`, `song_page` | The pages that are more than rows |
+//! | `calibration`, `controls_page`, `credits`, `song_page` | The pages that are more than rows |
 //! | `beat_editor` | Correcting the tempo of the player's own song |
 //! | `settings` | Reading, changing and applying the player's settings |
 //! | `overlay`, `count_in`, `messages`, `stats` | What else is drawn over the game |
@@ -16,11 +17,13 @@
 
 mod beat_editor;
 mod calibration;
+mod controls_page;
 mod count_in;
 mod credits;
 mod layout;
 mod menu;
 mod menu_drawing;
+mod menu_pointing;
 mod messages;
 mod overlay;
 mod pages;
@@ -37,14 +40,10 @@ use crate::input::Controls;
 use crate::load::Loaded;
 use crate::saves::Saves;
 use crate::setup::Info;
-use glam::{Vec2, vec2};
+use crate::ui::{Style, UiState};
 use jam_clock::Seconds;
-use jam_draw::{Camera, Rect};
 use jam_mixer::Song;
 use jam_sim::SongInfo;
-
-/// The shape that the window is taken to have until the first frame tells.
-const DEFAULT_ASPECT: Vec2 = vec2(16.0, 9.0);
 
 /// Something that the player has chosen in a menu, and that the session must carry out.
 pub(crate) enum Order {
@@ -70,10 +69,8 @@ pub(crate) struct Shell {
     pub controls: Controls,
     /// The stream time of this step.
     pub now: Seconds,
-    /// What the window shows, in screen space.
-    pub screen: Rect,
-    /// Where the mouse or the latest finger is, in screen space.
-    pub pointer: Vec2,
+    /// The window's measures, and what is being pressed.
+    pub ui: UiState,
     /// The session takes these, and carries them out.
     pub orders: Vec<Order>,
     /// An error in the game or its assets. It is shown until the assets change.
@@ -92,8 +89,9 @@ pub(crate) struct Shell {
 
 impl Shell {
     /// A shell with no page open, and with the stored settings applied.
-    pub fn new(info: Info, saves: Saves, mut audio: Box<dyn Audio>) -> Self {
+    pub fn new(mut info: Info, saves: Saves, mut audio: Box<dyn Audio>) -> Self {
         sounds::add_to(&mut *audio);
+        info.theme = info.theme.legible();
         let mut shell = Self {
             info,
             saves,
@@ -101,8 +99,7 @@ impl Shell {
             status: AudioStatus::default(),
             controls: Controls::default(),
             now: Seconds(0.0),
-            screen: Camera::SCREEN.visible(DEFAULT_ASPECT),
-            pointer: Vec2::ZERO,
+            ui: UiState::default(),
             orders: Vec::new(),
             mistake: None,
             is_stale: true,
@@ -142,10 +139,20 @@ impl Shell {
         self.take_notices();
         self.remove_expired_toasts();
         self.update_count_in();
+        self.ui.gate.update(self.now);
+        self.update_menu();
         match self.page() {
             Some(Page::Calibration) => self.update_calibration(),
             Some(Page::Song) => self.update_song_page(),
             _ => {}
+        }
+    }
+
+    /// The game's theme, on this screen.
+    pub fn style(&self) -> Style {
+        Style {
+            theme: self.info.theme,
+            metrics: self.ui.metrics,
         }
     }
 

@@ -7,12 +7,14 @@ use super::rows::{Item, Page, Row, RowInput, VolumeRow};
 use super::sounds::Blip;
 use super::{Order, Shell};
 use jam_draw::{Canvas, Rect};
-use jam_sim::{Control, Device};
+use jam_sim::Control;
 
 /// How far left and right move a volume, in percent.
 const VOLUME_STEP: i32 = 10;
 /// A volume that is dragged snaps to multiples of this, in percent.
 const VOLUME_SNAP: u32 = 5;
+/// The notch of a slider at its right end.
+pub(super) const LAST_NOTCH: i32 = (100 / VOLUME_SNAP) as i32;
 /// How far left and right move the two offsets.
 const SOUND_OFFSET_STEP_MS: i32 = 5;
 const PICTURE_OFFSET_STEP_MS: i32 = 10;
@@ -38,12 +40,18 @@ impl Shell {
             Page::Calibration => self.draw_calibration(canvas, area),
             Page::Credits => self.draw_credits(canvas, area),
             Page::Song => self.draw_song_page(canvas, area),
-            Page::Pause | Page::Options | Page::Controls => {}
+            Page::Controls => self.draw_controls_advice(canvas, area),
+            Page::Pause | Page::Options => {}
         }
     }
 
     fn pause_items(&self) -> Vec<Item> {
-        let mut items = vec![Item::button(Row::Back, "Resume")];
+        let back = if self.is_between_runs() {
+            "Back"
+        } else {
+            "Resume"
+        };
+        let mut items = vec![Item::button(Row::Back, back)];
         if self.menu.is_in_run {
             for pause_item in &self.info.pause_items {
                 let action = pause_item.action;
@@ -85,42 +93,6 @@ impl Shell {
     fn volume_item(&self, volume: VolumeRow, label: &str) -> Item {
         Item::slider(Row::Volume(volume), label, self.volume_share(volume))
     }
-
-    fn controls_items(&self) -> Vec<Item> {
-        let mut items = Vec::new();
-        for (action, info) in self.info.actions.iter().enumerate() {
-            // Such an action is only for a pause item or an on-screen button.
-            if info.default_controls.is_empty() {
-                continue;
-            }
-            let binding = self.describe_binding(action);
-            items.push(Item::note(Row::Rebind { action }, info.name, binding));
-        }
-        items.push(Item::button(Row::ResetControls, "Reset to defaults"));
-        items.push(Item::button(Row::Back, "Back"));
-        items
-    }
-
-    /// Lists an action's buttons if a gamepad is in use, and its keys otherwise.
-    fn describe_binding(&self, action: usize) -> String {
-        if self.menu.rebinding == Some(action) {
-            return "Press a key or button".to_owned();
-        }
-        let device = match self.controls.device {
-            Device::Gamepad => Device::Gamepad,
-            _ => Device::Keyboard,
-        };
-        let labels: Vec<&str> = self.controls.bound[action]
-            .iter()
-            .filter(|control| control.device() == device)
-            .map(|&control| self.label(control))
-            .collect();
-        if labels.is_empty() {
-            "none".to_owned()
-        } else {
-            labels.join(", ")
-        }
-    }
 }
 
 /// What each row does.
@@ -149,10 +121,12 @@ impl Shell {
 
             // The metronome is playing, so these two make no sound of their own.
             (Row::SoundOffset, Step(step)) => {
-                self.set_sound_offset_ms(self.sound_offset_ms() + SOUND_OFFSET_STEP_MS * step);
+                let offset = next_multiple(self.sound_offset_ms(), SOUND_OFFSET_STEP_MS, step);
+                self.set_sound_offset_ms(offset);
             }
             (Row::PictureOffset, Step(step)) => {
-                self.shift_picture_offset_ms(PICTURE_OFFSET_STEP_MS * step);
+                let offset = next_multiple(self.picture_offset_ms(), PICTURE_OFFSET_STEP_MS, step);
+                self.set_picture_offset_ms(offset);
             }
 
             (_, Confirm { .. }) => self.press_button(row),
@@ -167,8 +141,10 @@ impl Shell {
             Row::Open(page) => self.push(page),
             Row::Quit => self.orders.push(Order::Quit),
             Row::Press { action } => self.orders.push(Order::Press(action)),
-            Row::Rebind { action } => self.menu.rebinding = Some(action),
-            Row::ResetControls => self.reset_bindings(),
+            Row::Rebind { action } => self.wait_for_control(action),
+            Row::BindClick => self.rebind(Control::MouseLeft),
+            Row::ResetControls => self.reset_controls(),
+            Row::ResetOffsets => self.reset_offsets(),
             Row::TapAlong => self.start_tapping(),
             _ => return,
         }
@@ -184,8 +160,7 @@ impl Shell {
 
     /// `share` runs from 0 to 1.
     fn slide_volume(&mut self, volume: VolumeRow, share: f32) {
-        let notches = (100 / VOLUME_SNAP) as f32;
-        let nearest_notch = (share * notches).round() as u32;
+        let nearest_notch = (share * LAST_NOTCH as f32).round() as u32;
         self.change_volume(volume, nearest_notch * VOLUME_SNAP);
     }
 
@@ -206,15 +181,10 @@ impl Shell {
         self.choose(&choice, index as usize);
         self.blip(Blip::Changed);
     }
+}
 
-    /// Takes the control that the player pressed for an action that was waiting for one.
-    pub(super) fn rebind(&mut self, action: usize, control: Control) {
-        // The controls that pause cannot be bound, nor can a touch, so they cancel.
-        if matches!(control, Control::Escape | Control::PadStart | Control::Tap) {
-            return;
-        }
-        self.controls.rebind(action, control);
-        self.store_bindings();
-        self.blip(Blip::Rebound);
-    }
+/// The next multiple of `step` from `value`, upwards for a `direction` of 1 and downwards for -1.
+/// So a measured offset such as 37 steps through 0, and not past it.
+fn next_multiple(value: i32, step: i32, direction: i32) -> i32 {
+    direction * ((direction * value).div_euclid(step) + 1) * step
 }

@@ -1,6 +1,7 @@
 //! The plain types that describe a menu: its pages, their rows, and what the player does to a row.
 
 use jam_clock::Seconds;
+use std::ops::RangeInclusive;
 
 /// One of the engine's menus. From top to bottom it has a title, a body and rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +27,16 @@ impl Page {
         }
     }
 
-    /// The height of the area between the title and the rows, where the page draws what it likes.
-    pub(super) fn body_height(self) -> f32 {
+    /// The least and the best height of the area between the title and the rows, where the page
+    /// draws what it likes. `text_size` is that of its small text.
+    pub(super) fn body_heights(self, text_size: f32) -> RangeInclusive<f32> {
+        let lines = |count: f32| count * 1.3 * text_size;
         match self {
-            Self::Pause | Self::Options | Self::Controls => 0.0,
-            Self::Calibration => 300.0,
-            Self::Credits => 380.0,
-            Self::Song => 170.0,
+            Self::Pause | Self::Options => 0.0..=0.0,
+            Self::Controls => lines(2.2)..=lines(3.2),
+            Self::Calibration => lines(8.0)..=lines(12.0),
+            Self::Credits => lines(12.0)..=lines(15.0),
+            Self::Song => 170.0..=170.0,
         }
     }
 }
@@ -59,12 +63,28 @@ pub(super) enum Row {
     Rebind {
         action: usize,
     },
+    /// Gives the action that waits the mouse's left button, which otherwise works the menu.
+    BindClick,
     ResetControls,
     /// Starts a round of calibration.
     TapAlong,
     SoundOffset,
     PictureOffset,
+    ResetOffsets,
     Song(SongRow),
+}
+
+impl Row {
+    /// Whether its value has so many steps that a held arrow should go on stepping it.
+    pub fn repeats(self) -> bool {
+        matches!(
+            self,
+            Self::Volume(_)
+                | Self::SoundOffset
+                | Self::PictureOffset
+                | Self::Song(SongRow::FineTempo | SongRow::ShiftBeat)
+        )
+    }
 }
 
 /// The three volume sliders.

@@ -2,12 +2,12 @@
 //!
 //! People can edit the file by hand, so a value is limited to its range where it is read.
 
-use super::rows::VolumeRow;
+use super::rows::{Page, VolumeRow};
 use super::{Order, Shell};
 use crate::setup::Choice;
 use jam_clock::Seconds;
 use jam_mixer::Volume;
-use jam_sim::{AudioCue, Control};
+use jam_sim::{AudioCue, Control, Device};
 
 /// The music's gain at full volume, which leaves headroom for the effects.
 const MUSIC_GAIN: f32 = 0.7;
@@ -50,7 +50,11 @@ impl Shell {
     pub(super) fn apply_volumes(&mut self) {
         let master = self.gain(VolumeRow::Master);
         let music = MUSIC_GAIN * self.gain(VolumeRow::Music);
-        let effects = self.gain(VolumeRow::Effects);
+        // These pages are of no use without their click, which is mixed as an effect.
+        let effects = match self.page() {
+            Some(Page::Calibration | Page::Song) => 1.0,
+            _ => self.gain(VolumeRow::Effects),
+        };
         let audio = &mut self.audio;
         audio.send(AudioCue::SetVolume(Volume::Master, master));
         audio.send(AudioCue::SetVolume(Volume::Music, music));
@@ -75,10 +79,9 @@ impl Shell {
         stored.clamp(-MAX_PICTURE_OFFSET_MS, MAX_PICTURE_OFFSET_MS)
     }
 
-    pub(super) fn shift_picture_offset_ms(&mut self, change: i32) {
-        let settings = &mut self.saves.settings;
-        let shifted = settings.picture_offset_ms.saturating_add(change);
-        settings.picture_offset_ms = shifted.clamp(-MAX_PICTURE_OFFSET_MS, MAX_PICTURE_OFFSET_MS);
+    pub(super) fn set_picture_offset_ms(&mut self, offset: i32) {
+        let offset = offset.clamp(-MAX_PICTURE_OFFSET_MS, MAX_PICTURE_OFFSET_MS);
+        self.saves.settings.picture_offset_ms = offset;
     }
 
     /// How much later than it reports the audio device in use is heard.
@@ -182,6 +185,14 @@ impl Shell {
             Some(label) => label,
             None => control.label(),
         }
+    }
+
+    /// The name of the key or gamepad button that a widget shows for `action`. A touch screen needs
+    /// none, and nor does a click, since the widget itself is what is touched or clicked.
+    pub fn key_for(&self, action: usize) -> Option<&str> {
+        let control = self.controls.prompt(action)?;
+        let is_pointer = control.device() == Device::Touch || control == Control::MouseLeft;
+        (!is_pointer).then(|| self.label(control))
     }
 
     /// Takes the `label` that the platform reports for a key, and remembers it if it is another

@@ -85,6 +85,8 @@ export function open(module, workletSource, onReady) {
 export function run(step) {
   stepGame = step;
   measureWindow();
+  // A phone's first frame must not name keys.
+  if (matchMedia("(pointer: coarse)").matches) queueEvent(performance.now(), { InUse: "Tap" });
   listen();
   requestAnimationFrame(onAnimationFrame);
   // The game also steps between frames, so that a low frame rate delays no sound or gamepad.
@@ -151,15 +153,16 @@ function isGateShown() {
 
 /**
  * Call this for each click, key press or tap, since only those allow audio to start.
- * Returns true if the gate has used it up, and then the game must not get it.
+ * Returns true if the gate has used it up. Then the game only learns the device of `control`.
  */
-function offerGestureToGate() {
+function offerGestureToGate(control) {
   if (audio.context && audio.context.state !== "running") {
     // If the browser refuses, the next gesture tries again.
     audio.context.resume().catch(() => {});
   }
   if (!isGateShown()) return false;
   audio.allowedAt ??= performance.now();
+  if (control) queueEvent(performance.now(), { InUse: control });
   element("gate").hidden = isLoaded;
   return true;
 }
@@ -179,6 +182,23 @@ export function new_canvas() {
 
 function measureWindow() {
   size = [Math.round(innerWidth * devicePixelRatio), Math.round(innerHeight * devicePixelRatio)];
+  queueEvent(performance.now(), { Display: { density: devicePixelRatio, ...safeAreaInsets() } });
+}
+
+/** How far a notch or a home bar reaches into the page, in CSS pixels. Only CSS is told that. */
+function safeAreaInsets() {
+  const probe = document.createElement("div");
+  const sides = ["top", "right", "bottom", "left"];
+  probe.style.padding = sides.map((side) => `env(safe-area-inset-${side}, 0px)`).join(" ");
+  document.body.append(probe);
+  const style = getComputedStyle(probe);
+  const inset = (side) => parseFloat(style.getPropertyValue(`padding-${side}`)) || 0;
+  const insets = {
+    top_left_inset: [inset("left"), inset("top")],
+    bottom_right_inset: [inset("right"), inset("bottom")],
+  };
+  probe.remove();
+  return insets;
 }
 
 function isFullScreen() {
@@ -307,7 +327,7 @@ function onKeyDown(event) {
 
   // Space and the arrows would scroll the page around the game's iframe.
   event.preventDefault();
-  if (offerGestureToGate() || event.repeat) return;
+  if (offerGestureToGate(event.code) || event.repeat) return;
   sendEvent(event.timeStamp, { Down: { control: event.code, label: event.key } });
 }
 
@@ -323,7 +343,8 @@ function positionOf(event) {
 function onMouseDown(event) {
   // An iframe gets no keys until it has the focus.
   window.focus();
-  if (offerGestureToGate()) return;
+  // The page's own button starts the game by a made-up click, which tells of no device.
+  if (offerGestureToGate(event.isTrusted ? "MouseLeft" : null)) return;
   queueEvent(event.timeStamp, { Mouse: positionOf(event) });
   sendEvent(event.timeStamp, { Down: { control: MOUSE_BUTTONS[event.button], label: null } });
 }
@@ -362,8 +383,8 @@ function onPointerMove(event) {
 function onPointerUp(event) {
   if (isMouse(event)) return;
   // A finger allows audio as it lifts, not as it lands.
-  if (offerGestureToGate()) return;
-  sendTouch(event, "Up");
+  if (offerGestureToGate("Tap")) return;
+  sendTouch(event, event.type === "pointercancel" ? "Cancelled" : "Up");
 }
 
 function onWheel(event) {
@@ -434,7 +455,7 @@ function pollButtons(pad) {
     gamepad.buttonsDown[index] = isDown;
     if (!isDown) {
       queueEvent(pad.timestamp, { Up: control });
-    } else if (!offerGestureToGate()) {
+    } else if (!offerGestureToGate(control)) {
       queueEvent(pad.timestamp, { Down: { control, label: null } });
     }
   }

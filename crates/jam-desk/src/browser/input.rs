@@ -25,17 +25,16 @@ impl Browser<'_> {
 
     /// Clicks the left mouse button.
     pub fn click(&mut self, at: [f64; 2]) {
-        let point = self.css_point(at);
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({
-                "type": kind,
-                "x": point["x"],
-                "y": point["y"],
-                "button": "left",
-                "clickCount": 1,
-            });
-            self.call("Input.dispatchMouseEvent", event);
+        self.drag(&[at]);
+    }
+
+    /// Presses the left mouse button at the first position, moves through the others, and releases.
+    pub fn drag(&mut self, path: &[[f64; 2]]) {
+        self.send_mouse("mousePressed", path[0]);
+        for &at in &path[1..] {
+            self.send_mouse("mouseMoved", at);
         }
+        self.send_mouse("mouseReleased", path[path.len() - 1]);
     }
 
     /// Touches the screen and lifts the finger again.
@@ -51,6 +50,26 @@ impl Browser<'_> {
             self.send_touch("touchMove", point);
         }
         self.send_touch("touchEnd", &[]);
+    }
+
+    /// Waits until the game has had the chance to draw what the input so far has changed.
+    pub fn next_frame(&mut self) {
+        // The first may be the frame that was under way.
+        for _ in 0..2 {
+            self.evaluate("new Promise((resolve) => frames[0].requestAnimationFrame(resolve))");
+        }
+    }
+
+    fn send_mouse(&mut self, kind: &str, at: [f64; 2]) {
+        let point = self.css_point(at);
+        let event = json!({
+            "type": kind,
+            "x": point["x"],
+            "y": point["y"],
+            "button": "left",
+            "clickCount": 1,
+        });
+        self.call("Input.dispatchMouseEvent", event);
     }
 
     /// `fingers` are the points of all fingers that are down after the event.

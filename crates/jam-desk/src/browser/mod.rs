@@ -140,6 +140,21 @@ impl<'a> Browser<'a> {
         }
     }
 
+    /// The names of the actions that were pressed up to the end of the `game`'s last run, in order.
+    /// It waits until that run has been stored.
+    pub fn stored_presses(&mut self, game: &str) -> Vec<String> {
+        let script = format!(
+            "{{
+                const {{ recording }} = JSON.parse(localStorage['{game}/last-run.json']);
+                const presses = JSON.stringify(recording.inputs).matchAll(/\"press\":(\\d+)/g);
+                [...presses].map((press) => recording.actions[press[1]]);
+            }}"
+        );
+        wait_for_some("the recording", || {
+            serde_json::from_value(self.evaluate(&script)).ok()
+        })
+    }
+
     /// The parameters of each DevTools notification of one kind since the page was opened.
     pub fn notifications(&mut self, method: &str) -> Vec<Value> {
         self.devtools.notifications(method)

@@ -13,6 +13,7 @@ mod sprite_cache;
 mod stroke;
 mod tessellate;
 mod text;
+mod text_audit;
 mod text_layout;
 mod viewport;
 
@@ -21,6 +22,7 @@ pub use shape::Shape;
 pub use sprite::Sprite;
 pub use stroke::{Moment, Stroke};
 pub use text::Text;
+pub use text_audit::AuditedText;
 
 use crate::atlas::Atlas;
 use crate::{Art, ArtError, Camera, Color, Rect};
@@ -66,6 +68,10 @@ pub struct Canvas {
     time: Seconds,
     beat: Beats,
     reduced_motion: bool,
+    /// In screen space. `None` if it is the whole screen.
+    safe_area: Option<Rect>,
+    /// The text of this frame, while a test audits it.
+    audited_text: Option<Vec<AuditedText>>,
 }
 
 impl Canvas {
@@ -86,6 +92,8 @@ impl Canvas {
             time: Seconds::default(),
             beat: Beats::default(),
             reduced_motion: false,
+            safe_area: None,
+            audited_text: None,
         }
     }
 
@@ -103,6 +111,7 @@ impl Canvas {
         self.viewport = Viewport::new(&Camera::SCREEN, pixels.as_vec2());
         self.background = DEFAULT_BACKGROUND;
         self.opacity = 1.0;
+        self.safe_area = None;
         self.first_error = None;
     }
 
@@ -129,6 +138,17 @@ impl Canvas {
     /// Multiplies the alpha of what follows: for fading a whole title or panel.
     pub fn set_opacity(&mut self, opacity: f32) {
         self.opacity = opacity.clamp(0.0, 1.0);
+    }
+
+    /// What [`set_opacity`](Self::set_opacity) has set.
+    pub fn opacity(&self) -> f32 {
+        self.opacity
+    }
+
+    /// Keeps this frame's anchored text inside `area` of screen space, clear of a phone's notch. A
+    /// game's canvas has it set already.
+    pub fn set_safe_area(&mut self, area: Rect) {
+        self.safe_area = Some(area);
     }
 
     /// Sets the moment that trails fade by. A game's canvas has it set already.

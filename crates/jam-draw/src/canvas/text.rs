@@ -1,10 +1,10 @@
 //! Drawing text.
 
-use super::Canvas;
 use super::glyph_cache::{GlyphKey, GlyphRaster};
 use super::mesh::{Fill, Quad, premultiplied};
 use super::text_layout::Glyph;
 use super::viewport::Viewport;
+use super::{AuditedText, Canvas};
 use crate::atlas::TEXEL;
 use crate::{Anchor, Camera, Color, Place, Rect};
 use glam::{Vec2, vec2};
@@ -71,7 +71,8 @@ impl Canvas {
             Place::Screen(anchor) => {
                 let pixels = self.viewport.pixels;
                 let viewport = Viewport::new(&Camera::SCREEN, pixels);
-                let inside_margins = Camera::SCREEN.visible(pixels).grown(-SCREEN_MARGIN);
+                let safe_area = self.safe_area.unwrap_or(Camera::SCREEN.visible(pixels));
+                let inside_margins = safe_area.grown(-SCREEN_MARGIN);
                 Text::new(self, viewport, anchor.of(inside_margins), anchor)
             }
         }
@@ -198,6 +199,11 @@ impl Text<'_> {
             self.paint_backdrop(area, color);
         }
 
+        if self.canvas.audited_text.is_some() {
+            self.audit(area);
+            return area;
+        }
+
         // All outlines go first, so that none covers a neighbouring letter.
         let raster_size = raster_size(self.size_in_pixels());
         if let Some(outline) = self.outline {
@@ -222,6 +228,22 @@ impl Text<'_> {
 
         self.size = self.size.min(self.fit_width / width).max(0.0);
         self.align.rect(self.at, vec2(width, height) * self.size)
+    }
+
+    /// Lists the text that was laid out in `area`, in place of drawing its letters.
+    fn audit(&mut self, area: Rect) {
+        let opacity = self.canvas.opacity;
+        let text = AuditedText {
+            text: self.canvas.text_layout.text().to_owned(),
+            area: self.viewport.rect_to_pixels(area),
+            size: self.size_in_pixels(),
+            color: self.color,
+            outline: self.outline.map(|outline| outline.color),
+            opacity,
+        };
+        if let Some(texts) = &mut self.canvas.audited_text {
+            texts.push(text);
+        }
     }
 
     fn size_in_pixels(&self) -> f32 {

@@ -38,6 +38,10 @@ impl TextLayout {
         let _ = write!(self.text, "{text}");
     }
 
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     /// Fills `glyphs` and `line_widths`. Lines end at each newline, and where they would get wider
     /// than `max_width`.
     pub fn lay_out(&mut self, font: &Font, max_width: f32) {

@@ -73,6 +73,12 @@ impl Painter {
         &mut self.canvas
     }
 
+    /// The canvas of the frame that has been begun.
+    #[doc(hidden)]
+    pub fn canvas(&mut self) -> &mut Canvas {
+        &mut self.canvas
+    }
+
     /// Draws the frame on `target`, which must have the frame's size.
     pub fn finish(&mut self, target: &wgpu::TextureView) {
         let gpu = &self.gpu;

@@ -30,5 +30,7 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 
-pub use session::{INPUT_PAUSE_AFTER_RUN, Lemmings, Mode, Playing, best_name};
+pub use session::{
+    INPUT_PAUSE_AFTER_RUN, Lemmings, Mode, PRACTICE_TENTHS, Playing, Screen, best_name,
+};
 pub use soundtrack::SONG;

@@ -6,16 +6,25 @@ use super::soundtrack::{SONG, SongChoice, Soundtrack};
 use crate::actions::Act;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
+use std::ops::RangeInclusive;
 
-/// The results ignore presses for this long after a run ends, since those were meant as hops.
+/// The results ignore presses for this long after a run ends. The engine holds a player's back for
+/// longer, but the first release's recordings have such presses in them.
 pub const INPUT_PAUSE_AFTER_RUN: Seconds = Seconds(0.6);
 /// The layers that play at the title, besides those that always do.
 const TITLE_LAYERS: [&str; 2] = ["banjo", "trumpet"];
 /// Seeds are below this, so that a player can note one down.
 const SEED_LIMIT: u64 = 1_000_000;
 /// The slowest and the fastest practice, in tenths of the song's own speed.
-const SLOWEST_TENTHS: f64 = 5.0;
-const FASTEST_TENTHS: f64 = 20.0;
+pub const PRACTICE_TENTHS: RangeInclusive<i32> = 5..=20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Screen {
+    #[default]
+    Title,
+    Run,
+    Results,
+}
 
 /// What can be chosen at the title.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -67,6 +76,7 @@ pub struct Playing {
 /// The whole state of the game.
 #[derive(Default)]
 pub struct Lemmings {
+    pub scenes: Scenes<Screen>,
     /// `None` at the title.
     pub playing: Option<Playing>,
     pub mode: Mode,
@@ -111,6 +121,9 @@ impl Lemmings {
 
         playing.update(tick);
         self.most_rows = self.most_rows.max(playing.run.rows);
+        if playing.run.is_over() && self.scenes.current() == Screen::Run {
+            self.scenes.show(Screen::Results, tick);
+        }
 
         let seed = playing.run.seed;
         if tick.pressed(Act::Restart) {
@@ -148,7 +161,7 @@ impl Lemmings {
 
     fn show_title(&mut self, tick: &mut Tick<Act>) {
         self.playing = None;
-        tick.end_run();
+        self.scenes.show(Screen::Title, tick);
         tick.music().play(SONG);
         for layer in TITLE_LAYERS {
             tick.music().on_next(Beats(0.0)).layer(layer, true);
@@ -157,7 +170,7 @@ impl Lemmings {
 
     fn work_title_menu(&mut self, tick: &mut Tick<Act>) {
         for press in tick.all_presses() {
-            // A first click on a card chooses it, and a second one plays it.
+            // In the first release's recordings, a second click on a card plays it.
             let confirms = press.action == Act::Flourish || press.action == self.mode.card();
             let lacks_song = self.mode == Mode::OwnSong && tick.song(OWN_SONG).is_none();
             if confirms && !lacks_song {
@@ -170,8 +183,8 @@ impl Lemmings {
                 Act::Card(index) => self.mode = Mode::ALL[usize::from(index)],
                 Act::Left => self.mode = self.mode.previous(),
                 Act::Right => self.mode = self.mode.next(),
-                Act::Up if self.mode == Mode::Practice => self.change_practice_speed(1.0),
-                Act::Down if self.mode == Mode::Practice => self.change_practice_speed(-1.0),
+                Act::Up if self.mode == Mode::Practice => self.change_practice_speed(1),
+                Act::Down if self.mode == Mode::Practice => self.change_practice_speed(-1),
                 Act::Down if self.mode == Mode::OwnSong => tick.request(Request::ChooseSong),
                 Act::Calibrate => tick.request(Request::Calibrate),
                 _ => continue,
@@ -180,10 +193,15 @@ impl Lemmings {
         }
     }
 
-    /// Counts in whole tenths, so that rounding errors do not add up.
-    fn change_practice_speed(&mut self, by_tenths: f64) {
-        let tenths = (self.practice_speed * 10.0).round() + by_tenths;
-        self.practice_speed = tenths.clamp(SLOWEST_TENTHS, FASTEST_TENTHS) / 10.0;
+    /// The speed of a practice in whole tenths, in which rounding errors do not add up.
+    pub fn practice_tenths(&self) -> i32 {
+        (self.practice_speed * 10.0).round() as i32
+    }
+
+    fn change_practice_speed(&mut self, by_tenths: i32) {
+        let tenths = self.practice_tenths() + by_tenths;
+        let tenths = tenths.clamp(*PRACTICE_TENTHS.start(), *PRACTICE_TENTHS.end());
+        self.practice_speed = f64::from(tenths) / 10.0;
     }
 
     /// `seed` is that of the run that has just ended.
@@ -206,11 +224,6 @@ impl Lemmings {
 
     /// Starts a run in the chosen mode, on the board of `seed` if one is given.
     fn start_run_with(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
-        if let Some(playing) = &self.playing
-            && !playing.run.is_over()
-        {
-            tick.end_run();
-        }
         // The first run takes the seed of `--seed` as it is.
         let new_seed = if self.runs_started == 0 {
             tick.seed()
@@ -233,7 +246,7 @@ impl Lemmings {
             None
         };
 
-        tick.begin_run();
+        self.scenes.play(Screen::Run, tick);
         self.playing = Some(Playing {
             run: Run::new(seed.unwrap_or(new_seed), is_practice, &tick.tuning()),
             soundtrack: Soundtrack::start(tick, song, speed),
@@ -288,7 +301,6 @@ impl Playing {
                     .field("points", run.points);
                 // A spare stray can add points after the last new row.
                 self.record_best(tick, "points", run.points.into());
-                tick.end_run();
             }
             _ => {}
         }

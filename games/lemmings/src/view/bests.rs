@@ -1,24 +1,24 @@
-//! The stored bests that a run is measured against.
+//! The stored bests that a run is measured against. Each song has its own, and a practice has none.
 
 use crate::rules::{Playing, best_name};
 use jam_engine::prelude::*;
 
-/// The bests of one song. They compare by rows, and then by points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub struct Bests {
-    pub rows: f64,
-    pub points: f64,
+/// The best row from before this run, or 0.
+pub fn rows_to_beat(playing: &Playing, view: &View) -> i32 {
+    match &playing.song_for_bests {
+        Some(song) => view.best_before_run(&best_name("rows", song)) as i32,
+        None => 0,
+    }
 }
 
-impl Bests {
-    /// The bests of this run's song as they stand now, or zeros if the run can set none.
-    pub fn stored(playing: &Playing, view: &View) -> Self {
-        let Some(song) = &playing.song_for_bests else {
-            return Self::default();
-        };
-        Self {
-            rows: view.best(&best_name("rows", song)),
-            points: view.best(&best_name("points", song)),
-        }
+/// What to call the best that this run has set, if it has set one.
+pub fn record(playing: &Playing, view: &View) -> Option<&'static str> {
+    let song = playing.song_for_bests.as_ref()?;
+    if view.is_new_best(&best_name("rows", song)) {
+        Some("New best!")
+    } else if view.is_new_best(&best_name("points", song)) {
+        Some("Best points!")
+    } else {
+        None
     }
 }

@@ -15,17 +15,19 @@ mod panels;
 mod results;
 mod scene;
 mod scenery;
+#[cfg(test)]
+mod tests;
 mod title;
 mod world;
 
 pub use palette::THEME;
 
 use crate::rules::run::Run;
-use crate::rules::{Lemmings, Playing};
+use crate::rules::{Lemmings, Playing, Screen};
 use crate::tuning::Numbers;
-use bests::Bests;
 use cast::Cast;
 use effects::Effects;
+use hud::Lessons;
 use jam_engine::prelude::*;
 use layout::{CAMERA_SIZE, CELL};
 use scene::Scene;
@@ -44,8 +46,7 @@ pub struct LemmingsLook {
     camera: Camera,
     /// When the run that is being shown began.
     run_began: Option<Seconds>,
-    /// The bests as they stood before that run.
-    old_bests: Bests,
+    lessons: Lessons,
     cast: Cast,
     effects: Effects,
     title: Title,
@@ -57,11 +58,12 @@ impl Look<Lemmings> for LemmingsLook {
             return;
         };
         if self.run_began != Some(playing.began) {
-            self.begin_run(playing, view);
+            self.begin_run(playing);
         }
         for event in &playing.run.events {
-            self.effects
-                .answer(event, &playing.run, self.old_bests, view);
+            let rows_to_beat = bests::rows_to_beat(playing, view);
+            self.effects.answer(event, &playing.run, rows_to_beat, view);
+            self.lessons.observe(event);
         }
     }
 
@@ -78,7 +80,7 @@ impl Look<Lemmings> for LemmingsLook {
         self.camera.settle(view.dt());
         self.cast.update(run, view, dt_beats);
 
-        if Bests::stored(playing, view) > self.old_bests {
+        if bests::record(playing, view).is_some() {
             self.effects.celebrate(run, view);
         }
         self.effects.update(run, &mut self.camera, view, dt_beats);
@@ -88,8 +90,8 @@ impl Look<Lemmings> for LemmingsLook {
         let numbers = view.tuning::<Numbers>();
         match &game.playing {
             Some(playing) => {
-                self.draw_world(&playing.run, &numbers, canvas, view);
-                self.draw_panels(playing, &numbers, canvas, view);
+                self.draw_world(playing, &numbers, canvas, view);
+                self.draw_panels(game, playing, canvas, view);
             }
             None => self.title.draw(game, &numbers, canvas, view),
         }
@@ -97,22 +99,22 @@ impl Look<Lemmings> for LemmingsLook {
 }
 
 impl LemmingsLook {
-    fn begin_run(&mut self, playing: &Playing, view: &View) {
+    fn begin_run(&mut self, playing: &Playing) {
         self.run_began = Some(playing.began);
         self.camera = Camera::new(camera_target(&playing.run), CAMERA_SIZE);
-        self.old_bests = Bests::stored(playing, view);
         self.cast = Cast::default();
         self.effects = Effects::default();
     }
 
     /// Draws the board and all on it, from the bottom layer to the top.
-    fn draw_world(&self, run: &Run, numbers: &Numbers, canvas: &mut Canvas, view: &View) {
+    fn draw_world(&self, playing: &Playing, numbers: &Numbers, canvas: &mut Canvas, view: &View) {
+        let run = &playing.run;
         canvas.set_camera(&self.camera);
         let lanes = |row| run.board.lane(row);
         let scene = Scene::new(&lanes, Some(run), numbers, view, canvas.visible());
 
         world::draw_flat(&scene, canvas);
-        ground::draw_best_row(&scene, canvas, self.old_bests.rows as i32);
+        ground::draw_best_row(&scene, canvas, bests::rows_to_beat(playing, view));
         self.effects.draw_footprints(canvas, view);
         cast::draw_markings(&scene, run, canvas);
         for row in scene.rows() {
@@ -125,18 +127,18 @@ impl LemmingsLook {
         self.effects.draw(&scene, run, canvas);
     }
 
-    /// Draws the HUD, which fades out as the results fade in.
-    fn draw_panels(&self, playing: &Playing, numbers: &Numbers, canvas: &mut Canvas, view: &View) {
+    /// Draws the HUD, which fades out before the results fade in.
+    fn draw_panels(&self, game: &Lemmings, playing: &Playing, canvas: &mut Canvas, view: &View) {
         canvas.set_camera(&Camera::SCREEN);
-        let results_opacity = results::opacity(&playing.run, view);
-        canvas.set_opacity(1.0 - results_opacity);
-        hud::draw(playing, numbers, canvas, view);
-        canvas.set_opacity(1.0);
-
-        if results_opacity > 0.0 {
-            results::draw(playing, self.old_bests, canvas, view);
-            self.effects.draw_celebration(canvas);
+        if game.scenes.current() == Screen::Run {
+            hud::draw(playing, self.lessons, canvas, view);
+            return;
         }
+        canvas.set_opacity(1.0 - ease::progress(view.scene_age(), 0.0, results::DELAY));
+        hud::draw(playing, self.lessons, canvas, view);
+        canvas.set_opacity(1.0);
+        results::draw(playing, canvas, view);
+        self.effects.draw_celebration(canvas);
     }
 }
 

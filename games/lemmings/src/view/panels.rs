@@ -1,12 +1,13 @@
-//! The cards, buttons and numbers that the screens are made of.
+//! The cards and numbers that the HUD is made of.
 
-use super::palette::{CREAM, INK, WOOD};
-use crate::actions::Act;
+use super::palette::{INK, WOOD};
 use jam_engine::prelude::*;
 use std::fmt::{self, Display};
 
 /// The space between a large number and its unit.
 const UNIT_GAP: f32 = 10.0;
+/// The least size of a unit, which can be read on any phone.
+const SMALLEST_UNIT: f32 = 27.0;
 
 /// Draws a rounded card.
 pub fn card(canvas: &mut Canvas, area: Rect, color: Color) {
@@ -25,46 +26,6 @@ pub fn heavy_text_width(canvas: &mut Canvas, text: impl Display, size: f32) -> f
     text.measure().size().x
 }
 
-/// Draws a button that names the key for `act`, and can be clicked or touched.
-pub fn button(canvas: &mut Canvas, view: &View, area: Rect, act: Act, label: &str, color: Color) {
-    view.button(area, act);
-    card(canvas, area, color);
-    let size = area.size().y * 0.42;
-    let is_dark = color.g < 0.5;
-    let text_color = if is_dark { CREAM } else { INK };
-
-    // On a touch screen there is no key to name.
-    let key = view.prompt(act).filter(|_| view.device() != Device::Touch);
-    let Some(key) = key else {
-        canvas
-            .text(area.center(), label)
-            .font("black")
-            .size(size)
-            .fit(area.size().x - 24.0)
-            .color(text_color);
-        return;
-    };
-
-    // The key's name on a keycap, and then the label, centred together.
-    let key_size = size * 0.72;
-    let key_width = heavy_text_width(canvas, key, key_size);
-    let label_width = heavy_text_width(canvas, label, size);
-    let left = area.center() - vec2((key_width + label_width + size * 0.6) / 2.0, 0.0);
-    canvas
-        .text(left, key)
-        .font("black")
-        .size(key_size)
-        .align(Anchor::Left)
-        .color(color)
-        .backdrop(text_color);
-    canvas
-        .text(left + vec2(key_width + size * 0.9, 0.0), label)
-        .font("black")
-        .size(size)
-        .align(Anchor::Left)
-        .color(text_color);
-}
-
 /// Draws a large number with its unit after it, such as "42 rows". `at` is the middle of their
 /// baseline.
 pub fn big_number(
@@ -75,7 +36,7 @@ pub fn big_number(
     color: Color,
     unit: &str,
 ) {
-    let unit_size = (size * 0.36).max(24.0);
+    let unit_size = (size * 0.36).max(SMALLEST_UNIT);
     let number_area = canvas.text(at, number).font("black").size(size).measure();
     let unit_area = canvas.text(at, unit).size(unit_size).measure();
     let number_width = number_area.size().x;

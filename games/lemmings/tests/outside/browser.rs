@@ -9,6 +9,8 @@ use jam_desk::{every_game, json, sleep, wait_for, wait_for_some};
 const SCREENSHOTS: &str = env!("CARGO_TARGET_TMPDIR");
 /// About one beat, which is as often as the leader can hop.
 const HOP_SECONDS: f64 = 0.5;
+/// A menu that opens in play waits for the hands to rest. This is long enough.
+const REST_SECONDS: f64 = 1.0;
 
 /// Repeats `act` until the log has `count` events of one name.
 ///
@@ -107,8 +109,8 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
     const PAUSE_BUTTON: [f64; 2] = [0.94, 0.03];
     // These three are for a phone that lies on its side.
     const WIDE_PAUSE_BUTTON: [f64; 2] = [0.97, 0.06];
-    const RESUME_ROW: [f64; 2] = [0.5, 0.42];
-    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.59];
+    const RESUME_ROW: [f64; 2] = [0.5, 0.34];
+    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.61];
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
@@ -131,6 +133,7 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
 
     // The pause menu follows the phone as it is turned.
     desk.resume_if_paused(&mut browser);
+    sleep(REST_SECONDS);
     browser.touch(PAUSE_BUTTON);
     wait_for_pause(&mut browser);
     browser.emulate_phone([600, 300]);
@@ -145,6 +148,60 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
     wait_for_pause(&mut browser);
     browser.touch(END_THE_RUN_ROW);
     wait_for_notice(&mut browser, "denies this page storage");
+    browser.assert_clean();
+}
+
+/// A path that rolls by about two pixels of a phone's screen.
+fn rolling([x, y]: [f64; 2]) -> [[f64; 2]; 3] {
+    [[x, y], [x + 0.005, y + 0.002], [x - 0.003, y + 0.003]]
+}
+
+#[test]
+#[ignore = "needs the web zip"]
+fn a_sloppy_thumb_or_mouse_starts_no_run_and_changes_no_setting() {
+    const PRACTICE_CARD: [f64; 2] = [0.5, 0.59];
+    const PLAY_BUTTON: [f64; 2] = [0.8, 0.7];
+    const CORNER: [f64; 2] = [0.92, 0.04];
+    // Both are in the pause menu. "Options" is pressed where the volume's slider would be at 0.
+    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.56];
+    const OPTIONS_ROW: [f64; 2] = [0.52, 0.625];
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
+    let mut browser = Browser::new(&desk, &site, "");
+    browser.emulate_phone([390, 664]);
+    browser.play("seed=1");
+    browser.screenshot(format!("{SCREENSHOTS}/lemmings-phone-title.png"));
+
+    // Practice is chosen twice and swiped on, and only "Play" starts it.
+    browser.swipe(&rolling(PRACTICE_CARD));
+    browser.swipe(&rolling(PRACTICE_CARD));
+    browser.swipe(&[PRACTICE_CARD, [0.5, 0.5], [0.5, 0.4]]);
+    browser.next_frame();
+    browser.swipe(&rolling(PLAY_BUTTON));
+    sleep(REST_SECONDS);
+    browser.swipe(&rolling(CORNER));
+    wait_for_pause(&mut browser);
+
+    // Each visit to the options lowers the volume by one step of the Left key, and by nothing else.
+    for open_options in [Browser::swipe, Browser::drag] {
+        sleep(REST_SECONDS);
+        open_options(&mut browser, &rolling(OPTIONS_ROW));
+        browser.tap(Key::Left);
+        desk.tap(Key::Escape);
+    }
+    wait_for("a volume of 80", || {
+        let settings = browser.evaluate("localStorage['lemmings/settings.toml'] ?? ''");
+        settings.as_str().unwrap().contains("master_volume = 80")
+    });
+
+    sleep(REST_SECONDS);
+    browser.swipe(&rolling(END_THE_RUN_ROW));
+    browser.wait_for("over", 1);
+    let presses = browser.stored_presses("lemmings");
+    assert_eq!(
+        presses.last_chunk().unwrap(),
+        &["Practice", "Flourish", "Give up"]
+    );
     browser.assert_clean();
 }
 

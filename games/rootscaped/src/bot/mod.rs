@@ -169,17 +169,17 @@ fn score_turn(
 impl Bot<Rootscaped> for Gardener {
     fn act(&mut self, game: &Rootscaped, hands: &mut Hands<Act>) {
         let now = hands.context().time();
-        if game.scene == Scene::Underground
+        if game.scene() == Scene::Underground
             && now >= self.next_decision
             && let Some(run) = &game.run
         {
             self.decide(run, now, &hands.context().tuning());
         }
 
-        let has_seen_enough = match game.scene {
+        let has_seen_enough = match game.scene() {
             Scene::Title | Scene::Underground => false,
-            Scene::Over => now > game.scene_start + WAIT_AFTER_RUN,
-            Scene::Tree => now > game.scene_start + ASCENT + BLOOM + WAIT_AFTER_BLOOM,
+            Scene::Over => now > game.scenes.began() + WAIT_AFTER_RUN,
+            Scene::Tree => now > game.scenes.began() + ASCENT + BLOOM + WAIT_AFTER_BLOOM,
         };
         if has_seen_enough {
             hands.tap(Act::Continue);

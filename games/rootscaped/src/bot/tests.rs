@@ -37,7 +37,7 @@ fn measure<B: Bot<Rootscaped>>(name: &str, make_bot: impl Fn(u64) -> B) -> Summa
         let mut sim = Sim::new(Rootscaped::default(), seed)
             .skipping_title()
             .with_bot(make_bot(seed));
-        let has_ended = sim.run_until(Seconds(600.0), |game| game.scene == Scene::Over);
+        let has_ended = sim.run_until(Seconds(600.0), |game| game.scene() == Scene::Over);
         assert!(has_ended, "{name} never ends on seed {seed}");
         outcomes.push(Outcome {
             seconds: sim.time().0,

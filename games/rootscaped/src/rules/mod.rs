@@ -33,8 +33,9 @@ pub const ASCENT: Seconds = Seconds(2.6);
 /// How far into the tree's song its major chord comes. The blossom opens then.
 pub const BLOOM: Seconds = Seconds(10.0);
 /// How far into the tree's song it has died away.
-const TREE_SONG_END: Seconds = Seconds(16.5);
-/// A new scene ignores presses for this long, because they were meant for the scene before.
+pub const TREE_SONG_END: Seconds = Seconds(16.5);
+/// A new scene ignores presses for this long. The engine holds a player's back for longer, but the
+/// first release's recordings have such presses in them.
 const INPUT_DELAY: Seconds = Seconds(0.5);
 /// Random seeds are below this, so that a player can read one off the screen and type it.
 const SEED_LIMIT: u64 = 1_000_000;
@@ -55,9 +56,7 @@ pub enum Scene {
 /// The whole state of the game.
 #[derive(Default)]
 pub struct Rootscaped {
-    pub scene: Scene,
-    /// When the scene began.
-    pub scene_start: Seconds,
+    pub scenes: Scenes<Scene>,
     /// The latest run, or at the title the one about to be played. `None` before the first tick.
     pub run: Option<Run>,
     /// How many runs have been prepared. The view tells by this that `run` is a new one.
@@ -68,6 +67,10 @@ pub struct Rootscaped {
 }
 
 impl Rootscaped {
+    pub fn scene(&self) -> Scene {
+        self.scenes.current()
+    }
+
     /// Runs the rules for one tick.
     pub fn step(&mut self, tick: &mut Tick<Act>) {
         if let Some(run) = &mut self.run {
@@ -82,7 +85,7 @@ impl Rootscaped {
             }
             self.enter(Scene::Title, tick);
         }
-        match self.scene {
+        match self.scene() {
             Scene::Title => self.step_title(tick),
             Scene::Underground => self.step_underground(tick),
             Scene::Over | Scene::Tree => self.step_after_run(tick),
@@ -106,6 +109,7 @@ impl Rootscaped {
         let Some(run) = &mut self.run else { return };
 
         let was_boosted = run.steering.is_boosted;
+        let had_won = run.harvest.has_won;
         steer(run, tick, &numbers);
         run.update(tick.time(), tick.dt(), &numbers);
         self.tallest = self.tallest.max(run.harvest.height());
@@ -122,6 +126,9 @@ impl Rootscaped {
 
         if run.has_ended() || gives_up {
             self.enter(Scene::Over, tick);
+        } else if run.harvest.has_won && !had_won {
+            // Zen goes on at the water table.
+            tick.play("stratum").duck(0.7);
         }
     }
 
@@ -131,7 +138,7 @@ impl Rootscaped {
         let wants_same_seed = self.accepts_press(Act::SameSeed, tick);
         let wants_title = self.accepts_press(Act::Title, tick);
 
-        if continues && self.scene == Scene::Over {
+        if continues && self.scene() == Scene::Over {
             self.enter(Scene::Tree, tick);
         } else if continues || wants_same_seed || wants_title {
             let seed = if wants_same_seed { self.seed() } else { None };
@@ -144,21 +151,15 @@ impl Rootscaped {
             self.enter(scene, tick);
         } else if self.accepts_press(Act::Poster, tick) {
             tick.request(Request::SavePoster);
-        } else if self.scene == Scene::Tree && self.reaches_age(ASCENT + TREE_SONG_END, tick) {
+        }
+        if self.scene() == Scene::Tree && self.scenes.reaches(ASCENT + TREE_SONG_END, tick) {
             tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
         }
     }
 
     /// Whether `act` was pressed in this tick, and late enough to be meant for this scene.
     fn accepts_press(&self, act: Act, tick: &Tick<Act>) -> bool {
-        tick.pressed(act) && tick.time() - self.scene_start > INPUT_DELAY
-    }
-
-    /// Whether this is the one tick in which the scene becomes `age` old.
-    fn reaches_age(&self, age: Seconds, tick: &Tick<Act>) -> bool {
-        let age_now = tick.time() - self.scene_start;
-        let age_before = age_now - Seconds(tick.dt().into());
-        age_before < age && age <= age_now
+        tick.pressed(act) && self.scenes.age(tick) > INPUT_DELAY
     }
 
     /// The seed of the latest run.
@@ -181,16 +182,12 @@ impl Rootscaped {
     /// Starts a scene, with its music and sounds.
     fn enter(&mut self, scene: Scene, tick: &mut Tick<Act>) {
         let Some(run) = &mut self.run else { return };
-        self.scene = scene;
-        self.scene_start = tick.time();
         tick.cancel_scheduled();
         match scene {
             Scene::Title => {
-                tick.end_run();
                 tick.music().fade(Seconds(0.3)).play(SURFACE_SONG);
             }
             Scene::Underground => {
-                tick.begin_run();
                 tick.music().fade(Seconds(0.5)).play(ROOTS_SONG);
                 tick.play("dive");
                 tick.play("dig");
@@ -201,7 +198,6 @@ impl Rootscaped {
                 tick.play(if run.harvest.has_won { "win" } else { "over" });
                 tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
                 record_result(run, tick);
-                tick.end_run();
             }
             Scene::Tree => {
                 tick.play("rise");
@@ -211,12 +207,18 @@ impl Rootscaped {
                 tick.play("bloom").at(bloom_beat);
             }
         }
+        // This comes last, since a run's bests must be recorded before it ends.
+        if scene == Scene::Underground {
+            self.scenes.play(scene, tick);
+        } else {
+            self.scenes.show(scene, tick);
+        }
     }
 
     /// Adds the state to `hash`. Recordings are checked against it, so the order must not change.
     pub fn add_to_hash(&self, hash: &mut StateHash) {
-        hash.add(self.scene).add(self.run_count);
-        hash.add_floats([self.scene_start.0, self.tallest]);
+        hash.add(self.scene()).add(self.run_count);
+        hash.add_floats([self.scenes.began().0, self.tallest]);
         if let Some(run) = &self.run {
             run.add_to_hash(hash);
         }

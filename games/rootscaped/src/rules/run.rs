@@ -89,8 +89,10 @@ pub struct Run {
     /// The tempo that the bugs move to. It is a copy of the song's, so that they do not jump when
     /// the song changes after the run.
     pub tempo: TempoMap,
+    /// Whether the water table turns tips back, and does not end the run.
+    is_endless: bool,
     /// How many tips there have ever been, which is the number of the next one.
-    tips_born: usize,
+    pub tips_born: usize,
     /// Chooses the angles of splits. A seed played again in the same way gives the same roots.
     rng: Dice,
     /// The parts of the bugs that are near a tip in this tick.
@@ -129,6 +131,7 @@ impl Run {
             harvest: Harvest::default(),
             events: Vec::new(),
             tempo: TempoMap::default(),
+            is_endless: is_zen && !numbers.world.water_table_ends_zen,
             tips_born: tip_count,
             // The seed's bits are flipped to give other numbers than those that made the earth.
             rng: Dice::seed_from_u64(!seed),
@@ -138,7 +141,7 @@ impl Run {
 
     /// Whether the last tip has stopped or the run is won.
     pub fn has_ended(&self) -> bool {
-        self.tips.is_empty() || self.harvest.has_won
+        self.tips.is_empty() || (self.harvest.has_won && !self.is_endless)
     }
 
     /// The bugs' beat at `time`.
@@ -172,6 +175,10 @@ impl Run {
             let from = tip.position;
             let collision = self.move_tip(&mut tip, stride);
             self.add_to_harvest(from, tip.position);
+            if self.is_endless && tip.position.y >= self.earth.water_table {
+                tip.position.y = self.earth.water_table;
+                tip.heading.y = -tip.heading.y.abs();
+            }
             self.drink_pools(&mut tip, from, now, numbers);
 
             if let Some(cause) = self.cause_to_stop(&tip, collision, wither_depth) {

@@ -1,6 +1,7 @@
 //! Moves the camera. Each scene has a shot of its own, which the camera glides to.
 
 use super::is_upright;
+use super::screens::picture_area;
 use super::tree::Tree;
 use crate::rules::run::Run;
 use crate::rules::tip::Tip;
@@ -75,8 +76,6 @@ impl Shot {
 pub struct Director {
     /// The shot to draw this frame with.
     pub shot: Shot,
-    /// The scene before the current one. In the very first scene, it is that scene.
-    pub previous_scene: Scene,
     /// `None` before the first frame.
     scene: Option<Scene>,
     /// The shot that this scene's glide starts from.
@@ -89,25 +88,25 @@ impl Director {
     /// Moves the camera on by one frame.
     pub fn update(&mut self, game: &Rootscaped, run: &Run, tree: Option<&Tree>, view: &View) {
         let screen = view.screen().size();
-        let age = view.since(game.scene_start);
-        if self.scene != Some(game.scene) {
-            self.begin_scene(game.scene, run, screen);
+        let age = view.scene_age();
+        if self.scene != Some(game.scene()) {
+            self.begin_scene(game.scene(), run, screen);
         }
 
-        let target = match game.scene {
+        let target = match game.scene() {
             Scene::Title => title_shot(screen),
             Scene::Underground => self.follow_tips(run, screen, view.dt()),
-            Scene::Over => all_roots_shot(run, screen),
-            Scene::Tree => tree_shot(tree, age, screen),
+            Scene::Over => all_roots_shot(run, view),
+            Scene::Tree => tree_shot(tree, age, view),
         };
-        let progress = match game.scene {
+        let progress = match game.scene() {
             Scene::Title => 1.0,
             Scene::Underground => age / DIVE_SECONDS,
             Scene::Over => (age - PULL_BACK_DELAY) / PULL_BACK_SECONDS,
             Scene::Tree => age / ASCENT.to_f32(),
         };
         // With reduced motion, the long glides after a run become cuts.
-        let cuts = view.reduced_motion() && game.scene != Scene::Underground;
+        let cuts = view.reduced_motion() && game.scene() != Scene::Underground;
         let eased = if !cuts {
             ease::smooth(progress)
         } else if progress > 0.1 {
@@ -119,7 +118,6 @@ impl Director {
     }
 
     fn begin_scene(&mut self, scene: Scene, run: &Run, screen: Vec2) {
-        self.previous_scene = self.scene.unwrap_or(scene);
         self.scene = Some(scene);
         self.start = match scene {
             // These may be in a new world, so they start at its seed.
@@ -173,25 +171,28 @@ fn area_around_tips(run: &Run) -> Option<Rect> {
     Some(Rect::centered(center, size))
 }
 
-/// Shows at least `min_size` around the surface. The seed is `shift_right` of the screen's width to
-/// the right of the middle.
-fn surface_shot(min_size: Vec2, shift_right: f32, screen: Vec2) -> Shot {
-    let size = Camera::new(Vec2::ZERO, min_size).visible(screen).size();
+/// Shows the seed and the sky above it.
+fn title_shot(screen: Vec2) -> Shot {
+    let size = Camera::new(Vec2::ZERO, TITLE_VIEW).visible(screen).size();
     let sky_share = if is_upright(screen) {
         UPRIGHT_SKY_SHARE
     } else {
         SKY_SHARE
     };
-    let center = size * vec2(-shift_right, 0.5 - sky_share);
+    let center = size * vec2(0.0, 0.5 - sky_share);
     Shot::unstretched(Camera::new(center, size))
 }
 
-fn title_shot(screen: Vec2) -> Shot {
-    surface_shot(TITLE_VIEW, 0.0, screen)
+/// The camera that shows all of `world` in the part of the screen that the results leave free.
+fn camera_beside_results(world: Rect, view: &View) -> Camera {
+    let picture = picture_area(view);
+    let world_per_screen = (world.size() / picture.size()).max_element();
+    let center = world.center() - picture.center() * world_per_screen;
+    Camera::new(center, view.screen().size() * world_per_screen)
 }
 
-/// Shows the whole root system, with room for the score.
-fn all_roots_shot(run: &Run, screen: Vec2) -> Shot {
+/// Shows the whole root system.
+fn all_roots_shot(run: &Run, view: &View) -> Shot {
     // Even a very short run is shown with some ground around it.
     let depth = run.harvest.depth.max(30.0);
     let stretch = (depth / STRETCH_FROM_DEPTH).max(1.0).powf(0.5);
@@ -200,29 +201,28 @@ fn all_roots_shot(run: &Run, screen: Vec2) -> Shot {
         vec2(-half_width, -0.1 * depth),
         vec2(half_width, 1.06 * depth),
     );
-
-    // The score goes to the left of the roots, or in an upright window below them.
-    let far_side_of_score = if is_upright(screen) {
-        vec2(0.0, 1.55 * depth)
-    } else {
-        vec2(-half_width - 0.6 * depth, 0.0)
-    };
-    let camera = Camera::showing(roots.including(far_side_of_score));
     Shot {
-        camera: fit_to_screen(camera, screen),
+        camera: camera_beside_results(roots, view),
         stretch,
     }
 }
 
 /// Shows the tree, `age` seconds into its scene.
-fn tree_shot(tree: Option<&Tree>, age: f32, screen: Vec2) -> Shot {
+fn tree_shot(tree: Option<&Tree>, age: f32, view: &View) -> Shot {
     // The camera backs away for 9 seconds, and starts a little before the tree does.
     let backed_away = ease::smooth((age - ASCENT.to_f32() + 1.5) / 9.0);
     let full_height = tree.map_or(40.0, Tree::view_height);
     let height = full_height * (0.55 + 0.45 * backed_away);
 
-    // In a wide window the tree moves aside for the score.
-    let is_wide = screen.x > 1.4 * screen.y;
-    let shift_right = if is_wide { 0.15 } else { 0.0 };
-    surface_shot(vec2(1.06, 1.0) * height, shift_right, screen)
+    // In an upright window the results lie on the ground, so less of it is shown above them.
+    let ground_share = if is_upright(view.screen().size()) {
+        0.12
+    } else {
+        1.0 - SKY_SHARE
+    };
+    let world = Rect::new(
+        vec2(-0.53, -SKY_SHARE) * height,
+        vec2(0.53, ground_share) * height,
+    );
+    Shot::unstretched(camera_beside_results(world, view))
 }

@@ -10,6 +10,7 @@ mod bugs;
 mod director;
 mod effects;
 mod ground;
+mod hud;
 mod lettering;
 mod palette;
 mod panels;
@@ -22,6 +23,8 @@ mod screens;
 mod sky;
 mod soil;
 mod sprout;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod turf;
 
@@ -34,10 +37,10 @@ use crate::tuning::Numbers;
 use director::Director;
 use effects::TipEffects;
 use ground::Ground;
+use hud::StratumBanner;
 use jam_engine::prelude::*;
 use lettering::Title;
 use roots::Roots;
-use screens::StratumBanner;
 use tree::Tree;
 
 /// The length of the screen's shorter side in screen space.
@@ -54,10 +57,6 @@ const FADE_FROM_BLACK: f32 = 0.7;
 pub struct Visuals {
     /// The game's `run_count` when the run that is shown began.
     run_count: u32,
-    /// The best height from before this run.
-    old_best_height: f64,
-    /// The best depth from before this run.
-    old_best_depth: f64,
     director: Director,
     roots: Roots,
     effects: TipEffects,
@@ -73,7 +72,7 @@ impl Look<Rootscaped> for Visuals {
         let Some(run) = &game.run else { return };
         if self.run_count != game.run_count {
             self.run_count = game.run_count;
-            self.begin_run(run, view);
+            self.begin_run(run);
         }
 
         let now = view.time();
@@ -87,10 +86,10 @@ impl Look<Rootscaped> for Visuals {
                 });
             }
         }
-        if game.scene == Scene::Underground {
+        if game.scene() == Scene::Underground {
             self.roots.follow_tips(run, now);
         }
-        if game.scene == Scene::Tree && self.tree.is_none() {
+        if game.scene() == Scene::Tree && self.tree.is_none() {
             self.tree = Some(Tree::new(run.seed, run.harvest));
         }
     }
@@ -98,12 +97,12 @@ impl Look<Rootscaped> for Visuals {
     fn update(&mut self, game: &Rootscaped, view: &View) {
         let Some(run) = &game.run else { return };
         self.director.update(game, run, self.tree.as_ref(), view);
-        self.roots.update(run, game.scene, view);
-        if game.scene == Scene::Underground {
+        self.roots.update(run, game.scene(), view);
+        if game.scene() == Scene::Underground {
             self.effects.throw_crumbs(run, view);
         }
         self.effects.update(view);
-        if game.scene == Scene::Tree
+        if game.scene() == Scene::Tree
             && let Some(tree) = &mut self.tree
         {
             tree.update(tree_age(game, view), view);
@@ -132,24 +131,22 @@ impl Look<Rootscaped> for Visuals {
 
 impl Visuals {
     /// Forgets the run before.
-    fn begin_run(&mut self, run: &Run, view: &View) {
+    fn begin_run(&mut self, run: &Run) {
         self.roots = Roots::new(run);
         self.effects = TipEffects::default();
         self.tree = None;
         self.banner = None;
-        self.old_best_height = view.best("height");
-        self.old_best_depth = view.best("depth");
     }
 
     /// Draws all but the text, from back to front, and leaves the world's camera set.
     fn draw_world(&self, game: &Rootscaped, run: &Run, canvas: &mut Canvas, view: &View) {
-        let age = view.since(game.scene_start);
-        let wall_opacity = match game.scene {
+        let age = view.scene_age();
+        let wall_opacity = match game.scene() {
             Scene::Underground => 1.0,
             Scene::Over => 1.0 - ease::smooth(age / WALL_FADE),
             Scene::Title | Scene::Tree => 0.0,
         };
-        let root_slimness = match game.scene {
+        let root_slimness = match game.scene() {
             Scene::Tree => ease::smooth(age / ASCENT.to_f32()),
             _ => 0.0,
         };
@@ -169,19 +166,19 @@ impl Visuals {
         self.draw_plant(game, canvas, view);
         turf::draw(canvas, ground.time);
 
-        if game.scene == Scene::Underground {
+        if game.scene() == Scene::Underground {
             self.effects.draw_tips(run, self.roots.crowding(), canvas);
         }
         self.effects.draw(canvas);
-        if !run.is_zen && game.scene != Scene::Tree {
-            soil::draw_best_depth(canvas, self.old_best_depth as f32);
+        if !run.is_zen && game.scene() != Scene::Tree {
+            soil::draw_best_depth(canvas, view.best_before_run("depth") as f32);
         }
     }
 
     /// Draws what stands above the seed: the sprout, or the tree that takes its place.
     fn draw_plant(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
-        match game.scene {
-            Scene::Title => sprout::draw(canvas, view.since(game.scene_start), 0.0, view),
+        match game.scene() {
+            Scene::Title => sprout::draw(canvas, view.scene_age(), 0.0, view),
             Scene::Underground | Scene::Over => sprout::draw(canvas, sprout::FULL_GROWN, 0.0, view),
             Scene::Tree => {
                 // The sprout shrinks away in the tree's first second.
@@ -205,40 +202,36 @@ impl Visuals {
         canvas: &mut Canvas,
         view: &View,
     ) {
-        let age = view.since(game.scene_start);
-        let previous_scene = self.director.previous_scene;
-        match game.scene {
+        let age = view.scene_age();
+        let previous_scene = game.scenes.previous();
+        match game.scene() {
             Scene::Title => {
                 self.title.draw(canvas, horizon, age, 1.0);
                 screens::title(game, horizon, canvas, view);
             }
             Scene::Underground => {
-                if previous_scene == Scene::Title {
+                if previous_scene == Some(Scene::Title) {
                     let opacity = 1.0 - age / TITLE_FADE;
                     self.title.draw(canvas, horizon, Title::FULL_GROWN, opacity);
                 }
-                screens::underground(run, age, self.banner, canvas, view);
+                hud::draw(run, self.banner, canvas, view);
             }
-            Scene::Over => screens::over(run, age, canvas, view),
+            Scene::Over => screens::over(run, canvas, view),
             Scene::Tree => {
                 if let Some(tree) = &self.tree {
-                    let tree_age = age - ASCENT.to_f32();
-                    screens::tree(run, tree, tree_age, self.old_best_height, canvas, view);
+                    screens::tree(run, tree, canvas, view);
                 }
             }
         }
-        if previous_scene == Scene::Tree && age < FADE_FROM_BLACK {
-            let darkness = 1.0 - age / FADE_FROM_BLACK;
-            canvas
-                .rect(canvas.visible())
-                .color(palette::INK.alpha(darkness));
+        if previous_scene == Some(Scene::Tree) {
+            view.ui(canvas).fade_from_dark(FADE_FROM_BLACK);
         }
     }
 }
 
 /// In the tree's scene, the seconds since it began to grow. It is negative while the camera rises.
 fn tree_age(game: &Rootscaped, view: &View) -> f32 {
-    view.since(game.scene_start + ASCENT)
+    view.since(game.scenes.began() + ASCENT)
 }
 
 /// Draws everything below the surface, from back to front, under the current camera.

@@ -42,18 +42,6 @@ fn keys_play_it_in_a_frame_with_sound_and_save_its_poster() {
     every_game::replays_alike_in_a_browser(GAME, &site, &mut browser);
 }
 
-/// The actions that were pressed in a recording, in order.
-fn presses_in(recording: &str) -> Vec<&'static str> {
-    // A recording has `{"press":N}` for the game's action number N.
-    const ACTIONS: [&str; 4] = ["left", "right", "boost", "continue"];
-    let mut presses = Vec::new();
-    for rest in recording.split(r#"{"press":"#).skip(1) {
-        let number: usize = rest[..1].parse().unwrap();
-        presses.push(ACTIONS[number]);
-    }
-    presses
-}
-
 /// Slides one finger over the right, the middle and the left third of the screen.
 ///
 /// A pause makes the game forget the finger, so this tries again until there was none.
@@ -62,14 +50,10 @@ fn slide_from_right_to_left(desk: &Desk, browser: &mut Browser) {
     const RIGHT: [f64; 2] = [0.9, 0.8];
     const MIDDLE: [f64; 2] = [0.5, 0.8];
     const LEFT: [f64; 2] = [0.1, 0.8];
-    const NEXT_FRAME: &str = "new Promise((resolve) => frames[0].requestAnimationFrame(resolve))";
     desk.play_until(browser, "a slide with no pause", |browser| {
         let pauses_before = browser.count("pause");
-        // Resuming takes a key, which hides the touch controls until the frame after a touch.
-        browser.touch(RIGHT);
-        browser.evaluate(NEXT_FRAME);
         browser.swipe(&[RIGHT, MIDDLE, LEFT]);
-        browser.evaluate(NEXT_FRAME);
+        browser.next_frame();
         browser.count("pause") == pauses_before && browser.current_pause().is_none()
     });
 }
@@ -101,15 +85,44 @@ fn fingers_steer_and_speed_up_on_a_phone_either_way_up() {
         browser.tap(Key::Space);
         browser.count("over") > 0
     });
-    let recording = browser.stored("rootscaped/last-run.json");
-    let mut presses = presses_in(&recording);
-    presses.dedup();
+    let presses = browser.stored_presses("rootscaped");
+    assert_eq!(presses[0], "Continue");
+    // Slides that a pause cut short may come in between.
+    let last_presses = ["Turn right", "Speed up", "Turn left", "Continue"];
+    assert_eq!(presses.last_chunk().unwrap(), &last_presses);
+}
+
+#[test]
+#[ignore = "needs the web zip"]
+fn the_first_finger_steers_and_a_thumb_that_slides_to_finish_does_not_end_zen() {
+    // A touch at these cannot choose anything if a stall has opened the pause menu.
+    const RIGHT: [f64; 2] = [0.85, 0.9];
+    const MIDDLE: [f64; 2] = [0.5, 0.9];
+    const FINISH: [f64; 2] = [0.72, 0.04];
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
+    let mut browser = Browser::new(&desk, &site, "");
+    browser.emulate_phone([390, 664]);
+    browser.play("seed=1&play&zen");
+    // The first pool lies straight down. By then the button has faded in.
+    desk.play_until_event(&mut browser, "split", 1);
+
+    browser.swipe(&[RIGHT, [0.86, 0.895], [0.845, 0.9]]);
+    browser.swipe(&[MIDDLE, [0.5, 0.7], FINISH]);
+    browser.next_frame();
+    browser.screenshot(format!("{SCREENSHOTS}/rootscaped-phone-zen.png"));
+    assert_eq!(browser.count("over"), 0);
+
+    desk.play_until(&mut browser, "the end of the run", |browser| {
+        // Resuming takes a key, which moves the button until the frame after a touch.
+        browser.touch(MIDDLE);
+        browser.next_frame();
+        browser.swipe(&[FINISH, [0.725, 0.042]]);
+        browser.next_frame();
+        browser.count("over") > 0
+    });
     if browser.count("pause") == 0 {
-        assert_eq!(presses, ["continue", "right", "boost", "left", "continue"]);
-    } else {
-        // Slides that a pause cut short come in between.
-        assert_eq!(presses[0], "continue");
-        let last_presses = ["right", "boost", "left", "continue"];
-        assert!(presses.ends_with(&last_presses), "{presses:?}");
+        let presses = browser.stored_presses("rootscaped");
+        assert_eq!(presses[..2], ["Turn right", "Speed up"]);
     }
 }

@@ -28,6 +28,8 @@ fn real_keys_play_it_to_the_tree_and_the_device_plays_its_music() {
     desk.tap(Key::Space);
     wait_for("the tree's music", || game.has_started_layer("tree"));
     desk.play_until_motion(&mut game);
+    // Its card comes with the music, and takes presses a moment later.
+    desk.play_for(&mut game, 1.0);
     desk.tap(Key::P);
     wait_for("the poster", || {
         game.read("stderr").contains(&format!("Saved {POSTER}"))

@@ -56,9 +56,9 @@ fn the_mouse_and_a_finger_work_the_menu() {
     rig.tap(&[MouseLeft]);
     assert_eq!(rig.session.shell.selected_label(), "Volume");
 
-    // A drag to the left end of the volume's slider.
+    // A drag past the left end of the volume's slider.
     rig.send(touch(FingerPhase::Down, vec2(0.7, 0.19)));
-    rig.send(touch(FingerPhase::Moved, vec2(0.519, 0.19)));
+    rig.send(touch(FingerPhase::Moved, vec2(0.4, 0.19)));
     assert_eq!(rig.session.shell.saves.settings.master_volume, 0);
 }
 
@@ -128,6 +128,8 @@ fn tapping_along_finds_a_delay_of_650_ms_which_is_kept_for_that_device() {
     rig.wait(0.5);
 
     tap_along(&mut rig, 0.65);
+    // The page waits for the tapping to stop.
+    rig.wait(1.5);
     rig.select("Picture offset");
     rig.tap(&[ArrowRight; 3]);
 

@@ -5,10 +5,12 @@
 
 mod hot_reload;
 mod input;
+mod laws;
 mod menus;
 mod music;
 mod pausing;
 mod screens;
+mod sloppy_menus;
 
 mod fake_audio;
 mod probe;

@@ -4,7 +4,7 @@ use super::rig::Rig;
 use crate::input::Event;
 use crate::session::ImageKind;
 use glam::{UVec2, uvec2, vec2};
-use jam_draw::{Color, Gpu, Image};
+use jam_draw::{Gpu, Image};
 use jam_sim::{Control, Pad};
 
 /// Whether all four edges of the image have one colour, so that nothing runs over them.
@@ -14,13 +14,6 @@ fn has_clear_edges(image: &Image, size: UVec2) -> bool {
     let top_and_bottom = (0..size.x).all(|x| is_clear(x, 0) && is_clear(x, size.y - 1));
     let left_and_right = (0..size.y).all(|y| is_clear(0, y) && is_clear(size.x - 1, y));
     top_and_bottom && left_and_right
-}
-
-/// Whether the selected row, which has the `accent` colour, is in the image's lower half.
-fn shows_selection_in_lower_half(image: &Image, size: UVec2, accent: Color) -> bool {
-    // Near the rows' left end, where there is no text.
-    let x = size.x / 2 - size.min_element() * 3 / 8;
-    (size.y / 2..size.y).any(|y| image.pixel(x, y) == accent.to_bytes())
 }
 
 #[test]
@@ -37,7 +30,6 @@ fn every_page_fits_every_window_with_its_last_row_in_view() {
     for page in pages {
         let mut rig = Rig::new();
         let mut painter = rig.painter(&gpu);
-        let accent = rig.session.shell.info.theme.accent;
         rig.tap(&[Control::Escape]);
         rig.choose(page);
         // Up from the first row is the last.
@@ -49,8 +41,10 @@ fn every_page_fits_every_window_with_its_last_row_in_view() {
             let image = painter.capture().wait().unwrap();
 
             assert!(has_clear_edges(&image, size), "{page:?} overflows {size}");
-            assert!(
-                shows_selection_in_lower_half(&image, size, accent),
+            let shell = &rig.session.shell;
+            assert_eq!(
+                shell.targets().pop().unwrap().label,
+                shell.selected_label(),
                 "{page:?} hides its last row at {size}"
             );
         }

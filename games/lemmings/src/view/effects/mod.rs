@@ -5,7 +5,6 @@ mod footprints;
 mod popup;
 mod tumblers;
 
-use super::bests::Bests;
 use super::cast::leader_pose;
 use super::country::Country;
 use super::layout::{HALF_BOARD, center_of, row_at};
@@ -51,8 +50,8 @@ pub struct Effects {
 }
 
 impl Effects {
-    /// Starts the effects of one event. `old_bests` are those from before this run.
-    pub fn answer(&mut self, event: &Event, run: &Run, old_bests: Bests, view: &View) {
+    /// Starts the effects of one event. `rows_to_beat` is the best from before this run.
+    pub fn answer(&mut self, event: &Event, run: &Run, rows_to_beat: i32, view: &View) {
         let leader = center_of(run.motion.landing.cell);
         let popup = |text, color| Some(Popup::new(text, color, run, view));
         match *event {
@@ -96,8 +95,7 @@ impl Effects {
                 self.shake = MEDIUM_SHAKE;
             }
             Event::NewRow { is_milestone } => {
-                let passes_best =
-                    old_bests.rows > 0.0 && f64::from(run.rows) == old_bests.rows + 1.0;
+                let passes_best = rows_to_beat > 0 && run.rows == rows_to_beat + 1;
                 if is_milestone || passes_best {
                     self.throw_confetti(vec2(-HALF_BOARD, leader.y), 9.0);
                     self.throw_confetti(vec2(HALF_BOARD, leader.y), 9.0);
@@ -143,10 +141,7 @@ impl Effects {
     /// run that has set a best.
     pub fn celebrate(&mut self, run: &Run, view: &View) {
         let firing = results::DELAY..results::DELAY + CELEBRATION_SECONDS;
-        if !run
-            .end
-            .is_some_and(|end| firing.contains(&view.since(end.time)))
-        {
+        if !run.is_over() || !firing.contains(&view.scene_age()) {
             return;
         }
         for color in bursts::CONFETTI_COLORS {

@@ -177,10 +177,12 @@ pub fn draw_best_row(scene: &Scene, canvas: &mut Canvas, row: i32) {
             .line(vec2(x, y), vec2(x + 15.0, y))
             .color(Color::WHITE.alpha(0.9));
     }
+    // A unit of the world is a little shorter than one of the screen.
+    let world_per_screen = canvas.visible().size().y / scene.view.screen().size().y;
     canvas
         .text(vec2(-2.0 * CELL, y), format_args!("BEST {row}"))
         .font("black")
-        .size(18.0)
-        .color(Color::hex(0x3d8e48))
+        .size(scene.view.text_size(18.0) * world_per_screen)
+        .color(Color::hex(0x2a7036))
         .backdrop(Color::WHITE);
 }

@@ -3,7 +3,7 @@
 use crate::rules::Playing;
 use crate::rules::run::Run;
 use crate::rules::soundtrack::SongChoice;
-use crate::view::palette::{CREAM, INK, RED, WOOD};
+use crate::view::palette::{CREAM, DEEP_RED, INK, WOOD};
 use crate::view::panels::{WithCommas, big_number, card};
 use crate::view::scene::beat_pulse;
 use jam_engine::prelude::*;
@@ -78,7 +78,7 @@ impl Instrument {
 }
 
 /// The rows and the points.
-pub fn draw_score(run: &Run, canvas: &mut Canvas, area: Rect) {
+pub fn draw_score(run: &Run, canvas: &mut Canvas, view: &View, area: Rect) {
     card(canvas, area, CREAM);
     // Each digit after the second makes the number smaller, so that it fits.
     let size = 77.0 - 11.0 * run.rows.max(10).ilog10() as f32;
@@ -88,7 +88,7 @@ pub fn draw_score(run: &Run, canvas: &mut Canvas, area: Rect) {
         run.rows,
         size,
         INK,
-        "rows",
+        if run.rows == 1 { "row" } else { "rows" },
     );
     let points = WithCommas(run.points);
     canvas
@@ -96,8 +96,8 @@ pub fn draw_score(run: &Run, canvas: &mut Canvas, area: Rect) {
             area.center() + vec2(0.0, 35.0),
             format_args!("{points} points"),
         )
-        .size(20.0)
-        .fit(180.0)
+        .size(view.text_size(20.0))
+        .fit(area.size().x - 14.0)
         .color(WOOD);
 }
 
@@ -110,7 +110,7 @@ pub fn draw_band(playing: &Playing, canvas: &mut Canvas, view: &View, area: Rect
             Anchor::Top.of(area) + vec2(0.0, 21.0),
             format_args!("band of {members}"),
         )
-        .size(22.0)
+        .size(view.text_size(22.0))
         .color(WOOD);
     for instrument in &INSTRUMENTS {
         let sprite = canvas.sprite(instrument.sprite, area.center() + instrument.offset);
@@ -127,7 +127,7 @@ pub fn draw_combo(run: &Run, canvas: &mut Canvas, view: &View, area: Rect) {
     card(canvas, area, CREAM);
     let center = area.center();
     let combo = run.flow.combo;
-    let color = if combo > 0 { RED } else { WOOD.alpha(0.5) };
+    let color = if combo > 0 { DEEP_RED } else { WOOD };
     let size = if combo > 99 { 48.0 } else { 60.0 };
     big_number(canvas, center + vec2(0.0, 2.0), combo, size, color, "combo");
 
@@ -141,7 +141,7 @@ pub fn draw_combo(run: &Run, canvas: &mut Canvas, view: &View, area: Rect) {
     canvas
         .text(center + vec2(-80.0, 40.0), label)
         .align(Anchor::Left)
-        .size(23.0)
+        .size(view.text_size(23.0))
         .color(WOOD);
     canvas
         .text(center + vec2(80.0, 40.0), format_args!("{speed:.1}×"))

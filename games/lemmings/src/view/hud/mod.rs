@@ -3,6 +3,8 @@
 mod cards;
 mod notice;
 
+pub use notice::Lessons;
+
 use super::layout::standing;
 use super::palette::{CREAM, INK, LEMON};
 use super::scene::beat_pulse;
@@ -10,15 +12,16 @@ use crate::actions::Act;
 use crate::rules::Playing;
 use crate::rules::run::Run;
 use crate::rules::soundtrack::COUNT_IN;
-use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 
 /// The space that is left free at the edges of the screen.
 const MARGIN: f32 = 24.0;
-const SCORE_CARD_SIZE: Vec2 = vec2(208.0, 116.0);
-const CARD_SIZE: Vec2 = vec2(208.0, 126.0);
+const SCORE_CARD_SIZE: Vec2 = vec2(220.0, 116.0);
+const CARD_SIZE: Vec2 = vec2(220.0, 126.0);
 /// A screen narrower than this has no room for cards beside the drum.
 const NARROW_SCREEN: f32 = 900.0;
+/// The area around the drum in which a finger makes a flourish.
+const DRUM_AREA: Vec2 = vec2(260.0, 130.0);
 /// How many of the coming beats have markers on their way to the drum.
 const MARKED_BEATS: i32 = 3;
 
@@ -54,17 +57,20 @@ impl Layout {
 }
 
 /// Draws the whole HUD, in screen space.
-pub fn draw(playing: &Playing, numbers: &Numbers, canvas: &mut Canvas, view: &View) {
+pub fn draw(playing: &Playing, lessons: Lessons, canvas: &mut Canvas, view: &View) {
     let run = &playing.run;
-    let layout = Layout::new(canvas.visible().grown(-MARGIN));
-    cards::draw_score(run, canvas, layout.score);
+    let layout = Layout::new(view.safe_area().grown(-MARGIN));
+    cards::draw_score(run, canvas, view, layout.score);
     cards::draw_band(playing, canvas, view, layout.band);
     cards::draw_combo(run, canvas, view, layout.combo);
     draw_beat_track(run, canvas, view, layout.drum);
     draw_drum(canvas, view, layout.drum);
     if !run.is_over() {
-        let above_drum = layout.drum - vec2(0.0, 92.0);
-        notice::draw(playing, numbers, canvas, view, above_drum);
+        // The drum is the button for a flourish. The notice lies above it, where a tap hops.
+        let drum_area = Rect::centered(layout.drum, DRUM_AREA);
+        view.ui(canvas).touch_area(drum_area, Act::Flourish);
+        let above_drum = Anchor::Top.of(drum_area) - vec2(0.0, 16.0);
+        notice::draw(playing, lessons, canvas, view, above_drum);
         draw_count_in(canvas, view);
     }
 }
@@ -98,7 +104,6 @@ fn draw_beat_track(run: &Run, canvas: &mut Canvas, view: &View, drum: Vec2) {
     }
 }
 
-/// The drum is also the button for a flourish.
 fn draw_drum(canvas: &mut Canvas, view: &View, at: Vec2) {
     let pulse = beat_pulse(view);
     standing(canvas, "beat-drum", at + vec2(0.0, -3.0), 1.1, 0.13 * pulse);
@@ -110,7 +115,6 @@ fn draw_drum(canvas: &mut Canvas, view: &View, at: Vec2) {
             .line(from, from + direction * 11.0)
             .color(Color::WHITE.alpha(pulse));
     }
-    view.button(Rect::centered(at, vec2(260.0, 150.0)), Act::Flourish);
 }
 
 /// One word springs up on each beat before the song's first.
@@ -131,7 +135,7 @@ fn draw_count_in(canvas: &mut Canvas, view: &View) {
     };
     let size = 70.0 + 50.0 * growth;
     canvas
-        .text(vec2(0.0, 132.0), word)
+        .text(vec2(0.0, -120.0), word)
         .font("black")
         .size(size)
         .rotate(-0.06)

@@ -2,65 +2,102 @@
 
 use crate::actions::Act;
 use crate::rules::Playing;
+use crate::rules::cells::is_free;
+use crate::rules::event::Event;
 use crate::rules::lane::Kind;
 use crate::rules::run::Run;
 use crate::tuning::Numbers;
 use crate::view::country::Country;
-use crate::view::palette::{CREAM, INK, LEMON, RED};
+use crate::view::palette::{CREAM, DEEP_RED, INK, LEMON};
 use jam_engine::prelude::*;
 
 /// How to hop is explained until this row is reached.
 const HOP_HINT_ROWS: i32 = 2;
-/// Right of way is explained until this one is.
-const RIGHT_OF_WAY_HINT_ROWS: i32 = 12;
+/// Right of way, and the way round a rock, are explained until this one is.
+const EARLY_HINT_ROWS: i32 = 12;
 /// A new kind of lane is explained from this many rows before it.
 const DEBUT_HINT_ROWS: i32 = 4;
 /// A country's name shows in this many of its first rows.
 const COUNTRY_NAME_ROWS: i32 = 5;
 
-/// A line of text on a coloured backdrop.
+/// What the player has shown that they know, in any run since launch.
+#[derive(Clone, Copy, Default)]
+pub struct Lessons {
+    has_hopped_sideways: bool,
+}
+
+impl Lessons {
+    pub fn observe(&mut self, event: &Event) {
+        if let Event::Pressed { act, .. } = event {
+            self.has_hopped_sideways |= matches!(act, Act::Left | Act::Right);
+        }
+    }
+}
+
+/// A line of text on a coloured plate.
 struct Notice {
     text: String,
-    color: Color,
-    backdrop: Color,
+    plate: Color,
 }
 
 impl Notice {
-    fn new(text: impl Into<String>, color: Color, backdrop: Color) -> Self {
-        Self {
-            text: text.into(),
-            color,
-            backdrop,
-        }
+    fn new(text: impl Into<String>, plate: Color) -> Self {
+        let text = text.into();
+        Self { text, plate }
     }
 
     fn danger(text: impl Into<String>) -> Self {
-        Self::new(text, CREAM, RED)
+        Self::new(text, DEEP_RED)
     }
 
     fn hint(text: impl Into<String>) -> Self {
-        Self::new(text, CREAM, INK.alpha(0.88))
+        Self::new(text, INK)
     }
 }
 
-/// Draws the most pressing notice, if there is any.
-pub fn draw(playing: &Playing, numbers: &Numbers, canvas: &mut Canvas, view: &View, at: Vec2) {
-    let Some(notice) = most_pressing(playing, numbers, view) else {
-        return;
-    };
-    canvas
-        .text(at, &notice.text)
-        .font("black")
-        .size(24.0)
-        .fit(640.0)
-        .color(notice.color)
-        .backdrop(notice.backdrop);
+/// Draws the most pressing notice, if there is any, with its last line at `bottom`.
+pub fn draw(playing: &Playing, lessons: Lessons, canvas: &mut Canvas, view: &View, bottom: Vec2) {
+    if let Some(notice) = most_pressing(playing, lessons, view) {
+        view.ui(canvas)
+            .colored_hint(bottom, notice.text, notice.plate);
+    }
+    if playing.run.rows < HOP_HINT_ROWS && view.device() == Device::Touch {
+        draw_place_to_tap(canvas, view);
+    }
 }
 
-fn most_pressing(playing: &Playing, numbers: &Numbers, view: &View) -> Option<Notice> {
+/// A ring closes on each beat around a place where a tap hops, well away from the drum.
+fn draw_place_to_tap(canvas: &mut Canvas, view: &View) {
+    const RADIUS: f32 = 58.0;
+    let x = (view.safe_area().max.x - 140.0).min(500.0);
+    let at = vec2(x, 20.0);
+    let phase = view.beat().phase();
+    canvas
+        .ring(at, RADIUS + 50.0 * (1.0 - phase))
+        .width(6.0)
+        .color(CREAM.alpha(phase));
+    canvas.circle(at, RADIUS).color(CREAM).outline(4.0, INK);
+    canvas
+        .text(at, "Tap\nhere")
+        .font("black")
+        .size(view.text_size(27.0))
+        .color(INK);
+}
+
+fn most_pressing(playing: &Playing, lessons: Lessons, view: &View) -> Option<Notice> {
     let run = &playing.run;
+    let numbers = &view.tuning::<Numbers>();
+    let is_blocked = is_blocked_ahead(run);
     if run.owl.hunting_since.is_some() {
-        return Some(Notice::danger("The owl! Hop ahead!"));
+        let text = if is_blocked {
+            format!("The owl! {} to get round, then hop ahead!", sideways(view))
+        } else {
+            "The owl! Hop ahead!".to_owned()
+        };
+        return Some(Notice::danger(text));
+    }
+    if is_blocked && (run.rows < EARLY_HINT_ROWS || !lessons.has_hopped_sideways) {
+        return Some(Notice::hint(format!("{} to get round it", sideways(view))));
     }
     if run.flow.is_out_of_step {
         let hits_left = u32::from(numbers.timing.hits_to_recover).saturating_sub(run.flow.combo);
@@ -69,23 +106,31 @@ fn most_pressing(playing: &Playing, numbers: &Numbers, view: &View) -> Option<No
     }
     if let Some(speed) = speed_within_a_bar(playing, view) {
         let text = format!("Faster! {speed:.1}× is coming");
-        return Some(Notice::new(text, INK, LEMON));
+        return Some(Notice::new(text, LEMON));
     }
     if run.rows < HOP_HINT_ROWS {
-        let key = view.prompt(Act::Up).unwrap_or("Hop");
-        let text = format!("{key}: hop when the dots meet on the drum");
+        let text = match view.prompt(Act::Up) {
+            _ if view.device() == Device::Touch => {
+                "Tap the field to hop, each time the dots meet".to_owned()
+            }
+            Some(key) => format!("Press {key} to hop, each time the dots meet"),
+            None => "Hop each time the dots meet".to_owned(),
+        };
         return Some(Notice::hint(text));
     }
     if let Some(kind) = debut_ahead(run) {
         return Some(Notice::hint(explain(kind, view)));
     }
-    if run.rows < RIGHT_OF_WAY_HINT_ROWS && is_tail_on_road(run) {
+    if run.rows < EARLY_HINT_ROWS && !lessons.has_hopped_sideways {
+        return Some(Notice::hint(format!("{} to hop sideways", sideways(view))));
+    }
+    if run.rows < EARLY_HINT_ROWS && is_tail_on_road(run) {
         return Some(Notice::hint("Keep the beat, and cars brake for your band"));
     }
 
     let row = run.parade.leader().y;
     if numbers.board.country_at(row) != numbers.board.country_at(row - COUNTRY_NAME_ROWS) {
-        return Some(Notice::new(Country::at(row, numbers).name, INK, CREAM));
+        return Some(Notice::new(Country::at(row, numbers).name, CREAM));
     }
     None
 }
@@ -111,18 +156,34 @@ fn debut_ahead(run: &Run) -> Option<Kind> {
 
 /// What a player needs to know about a kind of lane.
 fn explain(kind: Kind, view: &View) -> String {
-    let flourish = if view.device() == Device::Touch {
-        "Tap the drum"
-    } else {
-        view.prompt(Act::Flourish).unwrap_or("A flourish")
+    let flourish = match view.prompt(Act::Flourish) {
+        _ if view.device() == Device::Touch => "Tap the drum".to_owned(),
+        Some(key) => format!("Press {key}"),
+        None => "Flourish".to_owned(),
     };
     match kind {
-        Kind::Road => format!("Arrows show where cars go next. {flourish} waits in step"),
+        Kind::Road => format!("Arrows show where cars go next. {flourish} to wait in step"),
         Kind::Logs => "Ride the logs. Your band can swim".to_owned(),
-        Kind::Railway => format!("Trains stop for no one. {flourish} pulls your tail clear"),
+        Kind::Railway => format!("Trains stop for no one. {flourish} to pull your tail clear"),
         Kind::Pads => "Lily pads dip, unless they have a flower".to_owned(),
         Kind::Cliff | Kind::Meadow => "A red plank folds away on the next beat".to_owned(),
     }
+}
+
+/// How to hop sideways on the device in use, as the start of a sentence.
+fn sideways(view: &View) -> String {
+    match (view.prompt(Act::Left), view.prompt(Act::Right)) {
+        _ if view.device() == Device::Touch => "Swipe left or right".to_owned(),
+        (Some(left), Some(right)) => format!("Press {left} or {right}"),
+        _ => "Hop sideways".to_owned(),
+    }
+}
+
+/// Whether a rock or a tree stands right in front of the leader.
+fn is_blocked_ahead(run: &Run) -> bool {
+    let leader = run.motion.landing.cell;
+    let ahead = run.board.ground(leader.y + 1, run.next_beat());
+    !is_free(ahead.blocked, leader.x)
 }
 
 fn is_tail_on_road(run: &Run) -> bool {

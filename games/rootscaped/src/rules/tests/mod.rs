@@ -51,7 +51,7 @@ fn stop_causes(sim: &Sim<Rootscaped>) -> Vec<String> {
 }
 
 fn is_over(game: &Rootscaped) -> bool {
-    game.scene == Scene::Over
+    game.scene() == Scene::Over
 }
 
 /// Gives the first tip `count` drinks in one tick, by putting that many pools where it is.

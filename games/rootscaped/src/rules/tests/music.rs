@@ -27,7 +27,7 @@ fn difference(layers: &[String], others: &[String]) -> Vec<String> {
 fn scene_after_tap(sim: &mut Sim<Rootscaped>, act: Act) -> Scene {
     sim.tap(act, sim.time());
     sim.run_to(sim.time() + Seconds(0.6));
-    sim.game().scene
+    sim.game().scene()
 }
 
 #[test]

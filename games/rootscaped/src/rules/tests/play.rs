@@ -5,10 +5,10 @@ use super::{
     start_with_lasting_tips, stop_causes,
 };
 use crate::actions::Act;
-use crate::rules::Scene;
 use crate::rules::bugs::{Bug, Kind};
 use crate::rules::disc::Disc;
 use crate::rules::tip::Tip;
+use crate::rules::{ASCENT, Rootscaped, SURFACE_SONG, Scene, TREE_SONG_END};
 use jam_engine::prelude::*;
 
 fn round_to_tenth(time: Seconds) -> f64 {
@@ -180,6 +180,48 @@ fn zen_has_no_bugs_stops_no_tip_sets_no_best_and_is_ended_by_the_player() {
     sim.tap(Act::Continue, sim.time());
     sim.step();
 
-    assert_eq!(sim.game().scene, Scene::Over);
+    assert_eq!(sim.game().scene(), Scene::Over);
     assert_eq!(sim.best("height"), 0.0);
+}
+
+/// A Zen run in which the water table is 70 deep, so that a tip is there in ten seconds.
+fn shallow_zen(change: impl FnOnce(String) -> String) -> Sim<Rootscaped> {
+    let sim = new_sim()
+        .with_option("zen", 1.0)
+        .with_tuning(|text| change(text.replace("water_table = 1500", "water_table = 70")));
+    start_in_empty_earth(sim)
+}
+
+#[test]
+fn the_water_table_turns_zen_roots_back_and_ends_nothing() {
+    let mut sim = shallow_zen(|text| text);
+
+    assert!(!sim.run_until(Seconds(60.0), is_over));
+
+    assert!(run_of(&mut sim).harvest.has_won);
+    assert!(living_tips(&sim)[0].position.y <= 70.0);
+}
+
+#[test]
+fn the_water_table_still_ends_zen_in_a_recording_of_the_first_release() {
+    let mut sim = shallow_zen(|text| text.replace("water_table_ends_zen = false", ""));
+
+    assert!(sim.run_until(Seconds(60.0), is_over));
+}
+
+#[test]
+fn the_surface_song_follows_the_trees_even_if_a_poster_is_saved_in_that_tick() {
+    let mut sim = start_in_empty_earth(new_sim());
+    sim.run_until(Seconds(20.0), is_over);
+    sim.tap(Act::Continue, sim.time() + Seconds(1.0));
+    sim.run_until(Seconds(2.0), |game| game.scene() == Scene::Tree);
+
+    let song_end = sim.time() + ASCENT + TREE_SONG_END;
+    sim.run_to(song_end - Seconds(0.1));
+    while sim.time() < song_end + Seconds(0.1) {
+        sim.tap(Act::Poster, sim.time());
+        sim.step();
+    }
+
+    assert_eq!(sim.context().playing(), Some(SURFACE_SONG));
 }

@@ -1,0 +1,123 @@
+//! The screens, under fingers, the mouse and keys.
+
+use crate::rules::{Rootscaped, Scene};
+use jam_engine::app::testing::{TestScreen, Tester};
+use jam_engine::prelude::*;
+
+const PHONE: TestScreen = TestScreen::UPRIGHT_PHONE;
+/// Places on that phone: its three circles, and the sky.
+const LEFT: Vec2 = vec2(65.0, 600.0);
+const MIDDLE: Vec2 = vec2(195.0, 600.0);
+const RIGHT: Vec2 = vec2(325.0, 600.0);
+const SKY: Vec2 = vec2(120.0, 150.0);
+
+fn launch(flags: &str, screen: TestScreen) -> Tester<Rootscaped> {
+    Tester::new(Rootscaped::default(), flags, screen)
+}
+
+/// Checks what the game shows now on each screen.
+#[track_caller]
+fn assert_fit_everywhere(tester: &mut Tester<Rootscaped>, name: &str) {
+    for screen in TestScreen::ALL {
+        tester.set_screen(screen);
+        tester.assert_fit_for_thumbs(&format!("rootscaped-{name}"));
+    }
+}
+
+#[test]
+fn every_screen_is_fit_for_thumbs() {
+    let tester = &mut launch("--seed 1", TestScreen::DESKTOP);
+    tester.wait(3.0);
+    assert_fit_everywhere(tester, "title");
+
+    tester.tap_on("Take root");
+    tester.wait(2.0);
+    assert_fit_everywhere(tester, "run");
+    tester.wait_until(60.0, |game| game.scene() == Scene::Over);
+    tester.wait(4.0);
+    assert_fit_everywhere(tester, "over");
+
+    tester.tap_on("See it grow");
+    tester.wait(13.0);
+    assert!(tester.says("Your tallest yet"));
+    assert_fit_everywhere(tester, "tree");
+
+    tester.tap_on("Title");
+    tester.wait(1.0);
+    tester.tap_on("Zen");
+    assert!(tester.game().is_zen);
+    tester.wait(2.0);
+    assert_fit_everywhere(tester, "zen-title");
+    tester.tap_on("Take root");
+    tester.wait(2.0);
+    assert_fit_everywhere(tester, "zen");
+}
+
+#[test]
+fn steering_on_after_the_last_tip_skips_nothing_and_the_picture_takes_a_tap() {
+    let mut tester = launch("--seed 1 --play", PHONE);
+    let steer = |tester: &mut Tester<Rootscaped>| {
+        for at in [LEFT, RIGHT] {
+            tester.drag(&[at; 5]);
+            tester.wait(0.2);
+        }
+    };
+    while tester.game().scene() == Scene::Underground {
+        steer(&mut tester);
+    }
+    for _ in 0..5 {
+        steer(&mut tester);
+    }
+    for _ in 0..2 {
+        tester.tap_key(Control::Space);
+    }
+    assert_eq!(tester.game().scene(), Scene::Over);
+
+    // Space twice goes on by one scene.
+    tester.wait(1.5);
+    tester.tap_key(Control::Space);
+    tester.wait(0.6);
+    tester.tap_key(Control::Space);
+    assert_eq!(tester.game().scene(), Scene::Tree);
+
+    tester.wait(3.5);
+    tester.tap(SKY);
+    assert_eq!(tester.game().scene(), Scene::Underground);
+
+    // The new run fades in from the dark.
+    assert!(tester.brightness() < 0.1);
+    tester.wait(0.5);
+    assert!(tester.brightness() > 0.2);
+}
+
+#[test]
+fn on_a_phone_the_first_held_finger_steers() {
+    let mut tester = launch("--play", PHONE);
+
+    tester.press(RIGHT);
+    tester.wait(0.5);
+
+    assert_eq!(tester.game().run.as_ref().unwrap().steering.turn, 1.0);
+}
+
+#[test]
+fn a_rolling_finger_chooses_zen_and_only_its_button_ends_it() {
+    let mut tester = launch("", PHONE);
+    assert!(!tester.says("Space") && tester.says("Options"));
+
+    let zen = tester.area_of("Zen").center();
+    tester.drag(&[zen, zen + 2.0, zen - 3.0]);
+    tester.tap(zen);
+    assert!(tester.game().is_zen);
+    assert_eq!(tester.game().scene(), Scene::Title);
+
+    tester.wait(0.5);
+    tester.tap_on("Take root");
+    tester.wait(10.0);
+    let finish = tester.area_of("Finish").center();
+    tester.drag(&[MIDDLE, MIDDLE - vec2(0.0, 60.0), finish]);
+    assert_eq!(tester.game().scene(), Scene::Underground);
+
+    tester.tap(finish);
+    assert_eq!(tester.game().scene(), Scene::Over);
+}
