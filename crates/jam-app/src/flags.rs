@@ -131,7 +131,7 @@ fn engine_args(info: &Info) -> Vec<Arg> {
     recorded_flags.extend(info.flags.iter().map(|flag| flag.name));
 
     vec![
-        with_value("seed", "N", "The world's seed").value_parser(parse_seed),
+        with_value("seed", "N", "The seed of every run's world").value_parser(parse_seed),
         switch("play", "Start a run at once"),
         switch("autoplay", "Let the game's bot play").hide(!info.has_bot),
         switch("headless", "No window or sound device; as fast as it can"),

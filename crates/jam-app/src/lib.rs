@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(any(test, target_arch = "wasm32"))]
+mod address;
 mod audio;
 mod flags;
 mod game;

@@ -3,6 +3,7 @@
 use crate::saves::slug;
 use crate::{Assets, Bot, Game, Look};
 use glam::UVec2;
+use jam_clock::Seconds;
 use jam_draw::Color;
 use jam_sim::{Action, Control, Tuning, TuningFile};
 use std::collections::BTreeMap;
@@ -111,6 +112,13 @@ pub(crate) struct PauseItem {
     pub action: usize,
 }
 
+/// See [`Setup::best_sound`].
+#[derive(Clone, Debug)]
+pub(crate) struct BestSound {
+    pub name: String,
+    pub delay: Seconds,
+}
+
 /// The part of a [`Setup`] that does not depend on the game's types. Most fields are set by the
 /// method of `Setup` that has the same name.
 #[derive(Clone, Debug, Default)]
@@ -134,6 +142,7 @@ pub(crate) struct Info {
     pub theme: Theme,
     pub credits: String,
     pub count_in: bool,
+    pub best_sound: Option<BestSound>,
     pub own_songs: bool,
     /// The poster's size in pixels, if the game has one.
     pub poster: Option<UVec2>,
@@ -279,6 +288,16 @@ impl<G: Game> Setup<G> {
     /// Counts three beats in when a paused run resumes.
     pub fn count_in(mut self) -> Self {
         self.info.count_in = true;
+        self
+    }
+
+    /// Plays the effect `name`, `delay` after the end of each run that has set
+    /// [a best](jam_sim::Tick::record_best). The rules cannot do that, since they never learn the
+    /// bests. They can [cancel](jam_sim::Tick::cancel_scheduled) it, as when a new run starts.
+    #[doc(alias = "fanfare")]
+    pub fn best_sound(mut self, name: &str, delay: Seconds) -> Self {
+        let name = name.to_owned();
+        self.info.best_sound = Some(BestSound { name, delay });
         self
     }
 

@@ -96,6 +96,13 @@ impl<G: Game> Sim<G> {
         self.restarted()
     }
 
+    /// Makes the seed count as [given](jam_sim::Tick::given_seed) by the player, as `--seed` does.
+    #[must_use]
+    pub fn holding_seed(mut self) -> Self {
+        self.start.is_seed_given = true;
+        self.restarted()
+    }
+
     /// Sets one of the game's own flags or options.
     #[must_use]
     pub fn with_option(mut self, name: &str, value: f64) -> Self {

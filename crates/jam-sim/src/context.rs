@@ -20,6 +20,7 @@ pub struct Context {
     /// How many ticks have begun.
     pub(crate) ticks: u64,
     pub(crate) seed: u64,
+    pub(crate) is_seed_given: bool,
     pub(crate) skips_title: bool,
     /// Whether this is the replay of a recording that the first release made.
     pub(crate) is_first_release: bool,
@@ -50,6 +51,7 @@ impl Context {
         Self {
             ticks: 0,
             seed: start.seed,
+            is_seed_given: start.is_seed_given,
             skips_title: start.skips_title,
             is_first_release: start.is_first_release,
             lead: None,

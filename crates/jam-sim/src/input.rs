@@ -42,6 +42,8 @@ impl SongInfo {
 pub struct Start {
     /// Seeds the RNG.
     pub seed: u64,
+    /// Whether the player chose the seed, as opposed to getting a random one.
+    pub is_seed_given: bool,
     /// Whether a run should start at once.
     pub skips_title: bool,
     /// The game's own flags and options, by name.
@@ -78,6 +80,8 @@ pub(crate) enum InputKind {
     /// An action begins. It is given by its index in the game's bindings.
     Press(usize),
     Release(usize),
+    /// An action is down, but has no press.
+    Hold(usize),
     Stick(Vec2),
     Pointer(Vec2),
     Option(Box<OptionChange>),
@@ -108,6 +112,12 @@ impl Input {
     /// An action ends.
     pub fn release(action: impl Action) -> Self {
         Self(InputKind::Release(action.index()))
+    }
+
+    /// An action is down from now on, with no press: its key went down while the game was not
+    /// running. So it steers, but is not judged against the beat.
+    pub fn hold(action: impl Action) -> Self {
+        Self(InputKind::Hold(action.index()))
     }
 
     /// The analogue stick moves, within a radius of 1.

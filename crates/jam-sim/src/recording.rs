@@ -42,7 +42,9 @@ impl Recording {
     /// left out.
     pub(crate) fn inputs_for<A: Action>(&self) -> impl Iterator<Item = TimedInput> {
         self.inputs.iter().cloned().filter_map(|mut timed| {
-            if let InputKind::Press(action) | InputKind::Release(action) = &mut timed.input.0 {
+            if let InputKind::Press(action) | InputKind::Release(action) | InputKind::Hold(action) =
+                &mut timed.input.0
+            {
                 *action = self.index_today::<A>(*action)?;
             }
             Some(timed)

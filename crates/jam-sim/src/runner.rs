@@ -170,6 +170,7 @@ impl<A: Action> Runner<A> {
         match &timed.input.0 {
             InputKind::Press(action) => self.press(*action, timed.time),
             InputKind::Release(action) => self.release(*action, timed.time),
+            InputKind::Hold(action) => self.hold(*action),
             InputKind::Stick(to) => self.context.stick = *to,
             InputKind::Pointer(to) => self.context.pointer = *to,
             InputKind::Option(change) => {
@@ -186,6 +187,12 @@ impl<A: Action> Runner<A> {
         if let Some(press) = self.timed_action(index, time) {
             self.context.held[index] = true;
             self.entered.presses.push(press);
+        }
+    }
+
+    fn hold(&mut self, index: usize) {
+        if let Some(is_held) = self.context.held.get_mut(index) {
+            *is_held = true;
         }
     }
 

@@ -34,6 +34,8 @@ struct Entry(u64, f64, Input);
 #[serde(default)]
 pub(crate) struct Start {
     seed: u64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_seed_given: bool,
     skips_title: bool,
     options: BTreeMap<String, f64>,
     tuning: String,
@@ -57,6 +59,7 @@ pub(crate) struct SongInfo {
 pub(crate) enum Input {
     Press(usize),
     Release(usize),
+    Hold(usize),
     Stick([f32; 2]),
     Pointer([f32; 2]),
     /// The option's name and value.
@@ -107,6 +110,7 @@ impl From<crate::Start> for Start {
     fn from(start: crate::Start) -> Self {
         Self {
             seed: start.seed,
+            is_seed_given: start.is_seed_given,
             skips_title: start.skips_title,
             options: start.options,
             tuning: start.tuning,
@@ -121,6 +125,7 @@ impl From<Start> for crate::Start {
     fn from(stored: Start) -> Self {
         Self {
             seed: stored.seed,
+            is_seed_given: stored.is_seed_given,
             skips_title: stored.skips_title,
             options: stored.options,
             tuning: stored.tuning,
@@ -152,6 +157,7 @@ impl From<crate::Input> for Input {
         match input.0 {
             InputKind::Press(action) => Self::Press(action),
             InputKind::Release(action) => Self::Release(action),
+            InputKind::Hold(action) => Self::Hold(action),
             InputKind::Stick(to) => Self::Stick(to.into()),
             InputKind::Pointer(to) => Self::Pointer(to.into()),
             InputKind::Option(change) => Self::Option(change.name, change.value),
@@ -167,6 +173,7 @@ impl From<Input> for crate::Input {
         match stored {
             Input::Press(action) => Self(InputKind::Press(action)),
             Input::Release(action) => Self(InputKind::Release(action)),
+            Input::Hold(action) => Self(InputKind::Hold(action)),
             // Not through `Input::stick`, whose clamping could round a second time.
             Input::Stick(to) => Self(InputKind::Stick(to.into())),
             Input::Pointer(to) => Self(InputKind::Pointer(to.into())),

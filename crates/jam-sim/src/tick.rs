@@ -132,6 +132,12 @@ impl<A: Action> Tick<'_, A> {
         self.context.seed
     }
 
+    /// The seed, if the player has chosen it with `--seed` or `?seed=`. Make every run's world from
+    /// it then, so that friends who share a seed play the same one.
+    pub fn given_seed(&self) -> Option<u64> {
+        self.context.is_seed_given.then_some(self.context.seed)
+    }
+
     /// The rules' random number generator.
     pub fn rng(&mut self) -> &mut Dice {
         &mut self.context.rng

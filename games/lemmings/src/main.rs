@@ -40,6 +40,8 @@ impl Game for Lemmings {
             ))
             .own_songs()
             .count_in()
+            // The fanfare follows the tune that closes every run.
+            .best_sound("best", Seconds(2.6))
             .pause_item("Start again", Act::Restart)
             .pause_item("End the run", Act::GiveUp)
             .theme(view::THEME)

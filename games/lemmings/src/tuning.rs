@@ -16,6 +16,17 @@ pub struct Numbers {
     pub owl: OwlNumbers,
     pub points: PointNumbers,
     pub board: BoardNumbers,
+    /// A recording holds its tuning, and those of the first release lack this table.
+    #[serde(default)]
+    pub practice: PracticeNumbers,
+}
+
+/// What a practice is like. The default is as in the first release.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PracticeNumbers {
+    /// Whether it is to the song that was played last, and not always to the one of the launch.
+    pub follows_song: bool,
 }
 
 /// How presses are graded, and what misses cost.

@@ -86,6 +86,12 @@ impl Controls {
         events
     }
 
+    /// Whether any action is bound to a swipe.
+    pub fn has_swipes(&self) -> bool {
+        let mut controls = self.bound.iter().flatten();
+        controls.any(|&control| control.device() == Device::Touch && control != Control::Tap)
+    }
+
     /// Makes `holder` hold the actions that `control` is bound to, and returns them.
     pub fn press(&mut self, holder: Holder, control: Control) -> Vec<usize> {
         // One click should not turn a keyboard player's prompts into prompts to click.
@@ -106,6 +112,11 @@ impl Controls {
     /// Makes `holder` hold `action`, whatever the bindings are. On-screen buttons work this way.
     pub fn hold(&mut self, holder: Holder, action: usize) {
         self.holds.push(Hold { holder, action });
+    }
+
+    pub fn is_holding(&self, holder: Holder, action: usize) -> bool {
+        let mut holds = self.holds.iter();
+        holds.any(|hold| hold.holder == holder && hold.action == action)
     }
 
     /// Makes `holder` let go, and returns those of its actions that nothing else holds.

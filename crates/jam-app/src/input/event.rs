@@ -53,6 +53,8 @@ pub(crate) enum Event {
     GamepadLost,
     /// The window is now in full screen, or is not. The game need not have asked for that.
     FullScreen(bool),
+    /// A key is pressed that is no [`Control`], and so cannot be bound.
+    UnknownKey,
     /// Something to tell the player.
     Notice(String),
     /// The player has chosen a file, or dropped one on the window.

@@ -71,12 +71,13 @@ impl Gestures {
         Some(self.decide(index, swipe_along(moved)))
     }
 
-    /// Takes the tap of one finger that has rested for [`TAP_TIMEOUT`], if there is one.
-    pub fn take_resting_tap(&mut self, now: Seconds) -> Option<Gesture> {
+    /// Takes the tap of one finger that has rested for [`TAP_TIMEOUT`], if there is one. Unless the
+    /// player `can_swipe`, a finger is a tap as soon as it lands.
+    pub fn take_resting_tap(&mut self, now: Seconds, can_swipe: bool) -> Option<Gesture> {
         let index = self
             .undecided
             .iter()
-            .position(|touch| touch.landed_at + TAP_TIMEOUT <= now)?;
+            .position(|touch| !can_swipe || touch.landed_at + TAP_TIMEOUT <= now)?;
         Some(self.decide(index, Control::Tap))
     }
 

@@ -61,6 +61,11 @@ impl Catalogue {
         }
         catalogue.find_effects(assets)?;
         catalogue.read_effect_settings(assets)?;
+        if let Some(sound) = &info.best_sound
+            && !catalogue.effects.contains_key(&sound.name)
+        {
+            return Err(catalogue.unknown_effect(&sound.name));
+        }
         Ok(catalogue)
     }
 
@@ -180,11 +185,12 @@ impl Catalogue {
     }
 }
 
-/// Fails if a game that has no assets names a song or a tuning file.
+/// Fails if a game that has no assets names a song, a tuning file or a sound.
 fn check_needs_no_assets(info: &Info) -> Outcome {
     let song = info.songs.first().map(String::as_str);
     let tuning = info.tuning.as_ref().map(|file| file.name());
-    match song.or(tuning) {
+    let sound = info.best_sound.as_ref().map(|sound| sound.name.as_str());
+    match song.or(tuning).or(sound) {
         Some(file) => Err(format!(
             "{file} cannot be found, because the game has no assets. \
              Add `.assets(assets!(\"assets\"))`."
@@ -207,7 +213,8 @@ pub(super) fn layer_path(manifest_path: &str, file: &str) -> String {
     for part in file.split('/') {
         match part {
             "." => {}
-            ".." if !parts.is_empty() => {
+            // A path that has left the assets goes on upwards.
+            ".." if parts.last().is_some_and(|&last| last != "..") => {
                 parts.pop();
             }
             _ => parts.push(part),
@@ -227,4 +234,17 @@ fn is_audio(path: &str) -> bool {
         return false;
     };
     AUDIO_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::layer_path;
+
+    #[test]
+    fn a_layers_path_is_taken_from_its_manifests_folder() {
+        assert_eq!(layer_path("a/song.toml", "./x"), "a/x");
+        assert_eq!(layer_path("a/song.toml", "../b/x"), "b/x");
+        assert_eq!(layer_path("a/song.toml", "../../x"), "../x");
+        assert_eq!(layer_path("song.toml", "../../x"), "../../x");
+    }
 }

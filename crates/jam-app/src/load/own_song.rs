@@ -72,6 +72,8 @@ pub(crate) enum OwnSong {
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
     pub title: String,
+    /// Identifies the audio, whatever its file is called.
+    pub fingerprint: String,
     pub sound: Sound,
     pub bpm: f64,
     /// The position in the audio of a beat. Any beat will do.
@@ -175,6 +177,7 @@ impl Job<OwnSong> for DetectTempo {
         };
         Ok(OwnSong::Draft(Draft {
             title: self.title,
+            fingerprint: fingerprint([sound.clone()]),
             sound,
             bpm: tempo.bpm,
             offset: tempo.offset,
@@ -201,17 +204,17 @@ impl Job<OwnSong> for LoadSong {
 
     fn finish(self: Box<Self>) -> Outcome<OwnSong> {
         let song = self.loader.finish().map_err(|error| error.to_string())?;
-        let info = SongInfo::new(&self.title, fingerprint(&song), song.plan().clone());
+        let identity = fingerprint(song.layers().iter().map(|layer| layer.sound()));
+        let info = SongInfo::new(&self.title, identity, song.plan().clone());
         Ok(OwnSong::Ready(song, Box::new(info)))
     }
 }
 
 /// Identifies a song by its audio, whatever its file is called: a hash of each layer's length and
 /// of the loudness of each of its first seconds.
-fn fingerprint(song: &Song) -> String {
+fn fingerprint(layers: impl IntoIterator<Item = Sound>) -> String {
     let mut hash = StateHash::default();
-    for layer in song.layers() {
-        let sound = layer.sound();
+    for sound in layers {
         let seconds = sound.frames().chunks(SAMPLE_RATE as usize);
         let loudness: Vec<u64> = seconds
             .take(FINGERPRINT_SECONDS)

@@ -64,7 +64,8 @@ impl Shelf for Disk {
                 Err(TryLockError::Error(_)) => return Ok(Box::new(file)),
             }
         }
-        Err(io::Error::other(
+        Err(io::Error::new(
+            ErrorKind::ResourceBusy,
             "another copy of the game is keeping it locked",
         ))
     }

@@ -126,7 +126,7 @@ impl GameLoop<'_> {
             self.ask_for_surface();
         }
         if is_surface_overdue || self.is_hidden {
-            self.session.interrupt(now);
+            self.session.note_unseen(now);
         }
 
         for request in self.session.take_host_requests() {

@@ -26,74 +26,104 @@ fn forward_events(to_game: &Sender<ToGame>) {
         let Some(reported) = gilrs.next_event_blocking(Some(WAIT_TIMEOUT)) else {
             continue;
         };
-        let Some(event) = gamepads.translate(reported) else {
-            continue;
-        };
-        let has_game_ended = to_game.send(ToGame::event_now(event)).is_err();
-        if has_game_ended {
-            return;
+        for event in gamepads.translate(reported) {
+            let has_game_ended = to_game.send(ToGame::event_now(event)).is_err();
+            if has_game_ended {
+                return;
+            }
         }
     }
 }
 
 /// Makes all the gamepads look like one.
 ///
-/// Any of them becomes the one in use by a press or a firm push. Only that one moves the stick, and
-/// only its loss is reported.
+/// Any of them becomes the one in use by a press or a firm push, and the one before then lets go of
+/// all that it holds. Only the one in use moves the stick, and only its loss is reported.
 #[derive(Default)]
 struct Gamepads {
     /// gilrs's number for the gamepad in use.
     in_use: Option<usize>,
+    /// Its buttons that are down.
+    down: Vec<Control>,
     /// Its left stick. gilrs reports one axis at a time.
     stick: Vec2,
 }
 
 impl Gamepads {
-    fn translate(&mut self, reported: gilrs::Event) -> Option<Event> {
+    fn translate(&mut self, reported: gilrs::Event) -> Vec<Event> {
         let pad = usize::from(reported.id);
         match reported.event {
             EventType::ButtonPressed(button, _) => self.press(pad, button),
-            EventType::ButtonReleased(button, _) => control_of(button).map(Event::Up),
+            EventType::ButtonReleased(button, _) => self.release(pad, button),
             EventType::AxisChanged(axis, push, _) => self.move_axis(pad, axis, push),
             EventType::Disconnected => self.disconnect(pad),
-            _ => None,
+            _ => Vec::new(),
         }
     }
 
-    fn press(&mut self, pad: usize, button: Button) -> Option<Event> {
-        self.switch_to(pad);
-        control_of(button).map(Event::down)
+    fn press(&mut self, pad: usize, button: Button) -> Vec<Event> {
+        let mut events = self.switch_to(pad);
+        if let Some(control) = control_of(button) {
+            self.down.push(control);
+            events.push(Event::down(control));
+        }
+        events
     }
 
-    fn move_axis(&mut self, pad: usize, axis: Axis, push: f32) -> Option<Event> {
+    fn release(&mut self, pad: usize, button: Button) -> Vec<Event> {
+        if self.in_use != Some(pad) {
+            return Vec::new();
+        }
+        let control = control_of(button);
+        let released = self.down.extract_if(.., |down| Some(*down) == control);
+        released.map(Event::Up).collect()
+    }
+
+    fn move_axis(&mut self, pad: usize, axis: Axis, push: f32) -> Vec<Event> {
+        let mut events = Vec::new();
         if push.abs() > FIRM_PUSH {
-            self.switch_to(pad);
+            events = self.switch_to(pad);
         }
         if self.in_use != Some(pad) {
-            return None;
+            return events;
         }
         match axis {
             Axis::LeftStickX => self.stick.x = push,
             // gilrs's y points up, and ours down.
             Axis::LeftStickY => self.stick.y = -push,
-            _ => return None,
+            _ => return events,
         }
-        Some(Event::Stick(self.stick))
+        events.push(Event::Stick(self.stick));
+        events
     }
 
-    fn disconnect(&mut self, pad: usize) -> Option<Event> {
+    fn disconnect(&mut self, pad: usize) -> Vec<Event> {
         if self.in_use != Some(pad) {
-            return None;
+            return Vec::new();
         }
         self.in_use = None;
-        Some(Event::GamepadLost)
+        let mut events = self.let_go();
+        events.push(Event::GamepadLost);
+        events
     }
 
-    fn switch_to(&mut self, pad: usize) {
-        if self.in_use != Some(pad) {
-            self.in_use = Some(pad);
-            self.stick = Vec2::ZERO;
+    /// Makes `pad` the one in use. Returns the releases of the one before.
+    fn switch_to(&mut self, pad: usize) -> Vec<Event> {
+        if self.in_use == Some(pad) {
+            return Vec::new();
         }
+        self.in_use = Some(pad);
+        self.let_go()
+    }
+
+    /// Releases every button, and centres the stick.
+    fn let_go(&mut self) -> Vec<Event> {
+        let mut events: Vec<Event> = self.down.drain(..).map(Event::Up).collect();
+        if self.stick != Vec2::ZERO {
+            self.stick = Vec2::ZERO;
+            events.push(Event::Stick(Vec2::ZERO));
+        }
+        events
     }
 }
 
@@ -121,23 +151,44 @@ fn control_of(button: Button) -> Option<Control> {
 mod tests {
     use super::*;
 
+    #[track_caller]
+    fn assert_events(actual: Vec<Event>, expected: &[Event]) {
+        // An event has no `PartialEq`.
+        assert_eq!(format!("{actual:?}"), format!("{expected:?}"));
+    }
+
     #[test]
     fn only_the_gamepad_in_use_moves_the_stick_or_can_be_lost() {
-        let mut gamepads = Gamepads::default();
+        let mut pads = Gamepads::default();
 
-        // Gamepad 1 comes into use by a press.
-        let Some(Event::Down { control, .. }) = gamepads.press(1, Button::DPadUp) else {
-            panic!("the press was not passed on");
-        };
-        assert_eq!(control, Control::PadUp);
+        // Gamepad 1 comes into use by a firm push.
+        let pushed = pads.move_axis(1, Axis::LeftStickY, 1.0);
+        assert_events(pushed, &[Event::Stick(Vec2::NEG_Y)]);
 
         // Gamepad 2 only drifts.
-        assert!(gamepads.move_axis(2, Axis::LeftStickX, 0.1).is_none());
-        assert!(gamepads.disconnect(2).is_none());
+        assert_events(pads.move_axis(2, Axis::LeftStickX, 0.1), &[]);
+        assert_events(pads.disconnect(2), &[]);
 
-        // Gamepad 3 takes over by a firm push.
-        let pushed = gamepads.move_axis(3, Axis::LeftStickY, 1.0);
-        assert!(matches!(pushed, Some(Event::Stick(Vec2::NEG_Y))));
-        assert!(matches!(gamepads.disconnect(3), Some(Event::GamepadLost)));
+        let lost = [Event::Stick(Vec2::ZERO), Event::GamepadLost];
+        assert_events(pads.disconnect(1), &lost);
+    }
+
+    #[test]
+    fn a_gamepad_lets_go_of_everything_when_another_takes_over() {
+        let mut pads = Gamepads::default();
+        pads.press(1, Button::South);
+        pads.move_axis(1, Axis::LeftStickX, 1.0);
+
+        let taken_over = [
+            Event::Up(Control::PadSouth),
+            Event::Stick(Vec2::ZERO),
+            Event::down(Control::PadSouth),
+        ];
+        assert_events(pads.press(2, Button::South), &taken_over);
+
+        // The first one's release must not end the second one's press.
+        assert_events(pads.release(1, Button::South), &[]);
+        let released = [Event::Up(Control::PadSouth)];
+        assert_events(pads.release(2, Button::South), &released);
     }
 }

@@ -10,11 +10,10 @@ use std::path::{Path, PathBuf};
 
 /// Saves an image that the player has asked for in the game, and tells them where it is.
 pub(super) fn save_for_player(session: &mut Session, captured: CapturedImage) {
-    let message = match save_in_pictures_folder(session, captured) {
-        Ok(path) => format!("Saved {}", path.display()),
-        Err(cause) => format!("The picture could not be saved ({cause})."),
-    };
-    session.shell.tell(message);
+    match save_in_pictures_folder(session, captured) {
+        Ok(path) => session.shell.answer(format!("Saved {}", path.display())),
+        Err(cause) => session.shell.tell_picture_unsaved(&cause),
+    }
 }
 
 fn save_in_pictures_folder(session: &Session, captured: CapturedImage) -> Outcome<PathBuf> {

@@ -92,10 +92,10 @@ fn save_recording(path: &Path, replay: &Replay) -> Outcome {
     let mut keeper = Keeper::new(Box::new(Disk(folder_of(path).to_owned())));
     let file_name = path.file_name().unwrap_or_default().to_string_lossy();
     let saved = keeper.replace(&file_name, replay);
-    for notice in &keeper.notices {
-        say(notice);
+    for trouble in &keeper.troubles {
+        say(&trouble.detail);
     }
-    saved.map_err(|message| format!("--record: {message}"))
+    saved.map_err(|trouble| format!("--record: {}", trouble.detail))
 }
 
 /// Saves the `recording` of a crash in the first folder that takes it. Returns what to tell the

@@ -36,7 +36,11 @@ const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Writes a line to the terminal, if there is one.
 pub(crate) fn say(message: &str) {
-    // `eprintln!` would panic if stderr is closed.
+    // A test's output is only captured from the macro, which would panic if stderr is closed.
+    if cfg!(test) {
+        eprintln!("{message}");
+        return;
+    }
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 

@@ -31,8 +31,7 @@ const SONG_EXTENSIONS: [&str; 8] = ["ogg", "mp3", "wav", "flac", "m4a", "aiff", 
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Start the game from a desktop, \
     or use --headless. On X11 it also needs the libraries libxkbcommon-x11, libXcursor and libXi.";
-const NO_SONG_CHOSEN: &str =
-    "No song was chosen. You can also drop an audio file on the window, or use --song.";
+const NO_SONG_CHOSEN: &str = "No song was chosen. You can also drop an audio file on the window.";
 
 /// Opens a window and runs the game in it, until the game ends.
 pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Outcome {

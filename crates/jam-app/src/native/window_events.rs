@@ -98,11 +98,14 @@ fn key(event: &KeyEvent, is_synthetic: bool) -> Option<Event> {
     if event.repeat || is_made_up_press {
         return None;
     }
+    let unknown = event.state.is_pressed().then_some(Event::UnknownKey);
     let PhysicalKey::Code(code) = event.physical_key else {
-        return None;
+        return unknown;
     };
     // winit and we both name keys as a browser does: "KeyW", "ArrowUp".
-    let control = Control::from_name(&format!("{code:?}"))?;
+    let Some(control) = Control::from_name(&format!("{code:?}")) else {
+        return unknown;
+    };
     Some(match event.state {
         ElementState::Pressed => Event::Down {
             control,

@@ -11,8 +11,8 @@
 
 use crate::Outcome;
 use jam_sim::{Control, Recording};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
 
 /// The format that is written, and the latest that can be read. Every file has it as `format`.
@@ -41,6 +41,33 @@ pub(crate) struct Settings {
     pub key_labels: BTreeMap<Control, String>,
     /// The name of the value that is chosen for each of the game's own options, by its name.
     pub options: BTreeMap<String, String>,
+    /// The player's corrections to the beats of their own songs, by the audio's fingerprint.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub songs: BTreeMap<String, BeatCorrection>,
+}
+
+/// Where the player has put the beats of one of their own songs. No field may be renamed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct BeatCorrection {
+    /// For a person who reads the file.
+    pub title: String,
+    #[serde(deserialize_with = "finite")]
+    pub bpm: f64,
+    /// The position in the audio of any one beat.
+    #[serde(deserialize_with = "finite")]
+    pub offset_seconds: f64,
+    /// How much of that the player has shifted in small steps. It is only for showing.
+    pub shifted_ms: i32,
+}
+
+/// TOML has `nan` and `inf`, but settings that held one could not be compared or merged.
+fn finite<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    if number.is_finite() {
+        Ok(number)
+    } else {
+        Err(D::Error::custom(format!("{number} is not a finite number")))
+    }
 }
 
 impl Default for Settings {
@@ -56,11 +83,13 @@ impl Default for Settings {
             controls: BTreeMap::new(),
             key_labels: BTreeMap::new(),
             options: BTreeMap::new(),
+            songs: BTreeMap::new(),
         }
     }
 }
 
 impl Stored for Settings {
+    const THINGS: &str = "settings";
     const SYNTAX: Syntax = Syntax::Toml;
 }
 
@@ -91,6 +120,7 @@ impl Bests {
 }
 
 impl Stored for Bests {
+    const THINGS: &str = "best scores";
     const SYNTAX: Syntax = Syntax::Toml;
 }
 
@@ -130,11 +160,14 @@ impl Replay {
 }
 
 impl Stored for Replay {
+    const THINGS: &str = "replays";
     const SYNTAX: Syntax = Syntax::Json;
 }
 
 /// A type that is the content of a file.
 pub(crate) trait Stored: Serialize + DeserializeOwned {
+    /// What a player calls the content of such files.
+    const THINGS: &str;
     const SYNTAX: Syntax;
 
     /// The file's text, which starts with the format's number.

@@ -3,12 +3,15 @@
 //! - A damaged file is renamed, never overwritten.
 //! - A file from a later version of the game is left as it is.
 //! - A best only ever goes up, even when two copies of the game run at once.
+//! - A copy of the game writes only the settings that its own player has changed.
 
-use super::formats::{Bests, Replay, Stored, Unusable};
+use super::formats::{Bests, Replay, Settings, Stored, Unusable};
+use super::merge::merge;
 use super::slug;
-use crate::Outcome;
+use super::trouble::Trouble;
 use std::io;
 
+pub(super) const SETTINGS: &str = "settings.toml";
 /// The bests are stored twice, so that one damaged file loses none.
 const BESTS: &str = "bests.toml";
 const BESTS_COPY: &str = "bests-copy.toml";
@@ -30,59 +33,27 @@ pub(crate) trait Shelf: Send {
     /// Keeps other copies of the game out until the result is dropped.
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>>;
 
-    /// What to call the file in a message to the player, such as its full path.
+    /// What to call the file on the terminal, such as its full path.
     fn locate(&self, name: &str) -> String;
 }
 
 /// Reads and writes the files on a [`Shelf`], by the rules above.
 pub(crate) struct Keeper {
     shelf: Box<dyn Shelf>,
-    /// What the player should be told.
-    pub notices: Vec<String>,
+    /// What has gone wrong, apart from what a method has returned as its error.
+    pub troubles: Vec<Trouble>,
 }
 
 impl Keeper {
     pub fn new(shelf: Box<dyn Shelf>) -> Self {
         Self {
             shelf,
-            notices: Vec::new(),
+            troubles: Vec::new(),
         }
     }
 
-    /// Reads a file. If it is missing or cannot be used, returns the default.
-    pub fn load<T: Stored + Default>(&mut self, name: &str) -> T {
-        match self.read(name) {
-            Ok(content) => content.unwrap_or_default(),
-            Err(notice) => {
-                self.notices.push(notice);
-                T::default()
-            }
-        }
-    }
-
-    /// Writes a file, unless the one that is there must be left alone.
-    pub fn replace<T: Stored>(&mut self, name: &str, content: &T) -> Outcome {
-        // Reading sets a damaged file aside, and fails on one that must not be overwritten.
-        self.read::<T>(name)?;
-        let text = content.encode()?;
-        self.shelf.write(name, &text).map_err(|error| {
-            let location = self.shelf.locate(name);
-            format!("{location} cannot be saved: {error}.")
-        })
-    }
-
-    /// Does `work` with other copies of the game kept out, and turns its failure into a notice.
-    pub fn locked(&mut self, work: impl FnOnce(&mut Self) -> Outcome) {
-        let outcome = match self.shelf.lock() {
-            Ok(_lock) => work(self),
-            Err(error) => {
-                let folder = self.shelf.locate("");
-                Err(format!("Nothing can be saved in {folder}: {error}."))
-            }
-        };
-        if let Err(notice) = outcome {
-            self.notices.push(notice);
-        }
+    pub fn load_settings(&mut self) -> Settings {
+        self.load(SETTINGS)
     }
 
     /// Reads both files of bests, and takes the higher of each best.
@@ -93,17 +64,50 @@ impl Keeper {
         bests
     }
 
-    /// Merges `ours` into the stored bests, which another copy of the game may have raised.
-    /// Returns what is stored afterwards.
-    pub fn raise_bests(&mut self, ours: &Bests) -> Outcome<Bests> {
-        let mut bests = self.load_bests();
-        bests.merge(ours);
-        self.replace_each(&[BESTS, BESTS_COPY], &bests)?;
-        Ok(bests)
+    /// Makes the changes from `base` to `ours` in the stored settings, which another copy of the
+    /// game may have changed too. Returns what is stored afterwards.
+    pub fn sync_settings(&mut self, base: &Settings, ours: &Settings) -> Result<Settings, Trouble> {
+        if ours == base {
+            return Ok(self.peek(SETTINGS).unwrap_or_else(|| base.clone()));
+        }
+        let _lock = self.lock::<Settings>()?;
+        let merged = match self.read(SETTINGS)? {
+            Some(theirs) => merge(base, ours, &theirs),
+            None => ours.clone(),
+        };
+        self.write(SETTINGS, &merged)?;
+        Ok(merged)
+    }
+
+    /// Returns the higher of `ours` and the stored value of each best. It writes them only if this
+    /// copy of the game `has_new_best`.
+    pub fn sync_bests(&mut self, mut ours: Bests, has_new_best: bool) -> Result<Bests, Trouble> {
+        if has_new_best {
+            let _lock = self.lock::<Bests>()?;
+            return self.raise_bests(&ours);
+        }
+        if let Some(theirs) = self.peek(BESTS) {
+            ours.merge(&theirs);
+        }
+        Ok(ours)
     }
 
     /// Stores a run as the last run, and as the best run for each best that it has `improved`.
-    pub fn keep_run(&mut self, replay: &Replay, improved: &Bests) -> Outcome {
+    pub fn keep_run(&mut self, replay: &Replay, improved: &Bests) {
+        if let Err(trouble) = self.try_keep_run(replay, improved) {
+            self.troubles.push(trouble);
+        }
+    }
+
+    /// Writes a file, unless the one that is there must be left alone.
+    pub fn replace<T: Stored>(&mut self, name: &str, content: &T) -> Result<(), Trouble> {
+        // Reading sets a damaged file aside, and fails on one that must not be overwritten.
+        self.read::<T>(name)?;
+        self.write(name, content)
+    }
+
+    fn try_keep_run(&mut self, replay: &Replay, improved: &Bests) -> Result<(), Trouble> {
+        let _lock = self.lock::<Replay>()?;
         let mut files = Vec::new();
         if !improved.bests.is_empty() {
             let stored = self.raise_bests(improved)?;
@@ -119,8 +123,27 @@ impl Keeper {
         self.replace_each(&files, replay)
     }
 
+    /// Merges `ours` into the stored bests, which another copy of the game may have raised.
+    /// Returns what is stored afterwards.
+    fn raise_bests(&mut self, ours: &Bests) -> Result<Bests, Trouble> {
+        let mut bests = self.load_bests();
+        bests.merge(ours);
+        self.replace_each(&[BESTS, BESTS_COPY], &bests)?;
+        Ok(bests)
+    }
+
+    /// Keeps other copies of the game out while a `T` is written, until the result is dropped.
+    fn lock<T: Stored>(&self) -> Result<Box<dyn std::any::Any>, Trouble> {
+        let lock = self.shelf.lock();
+        lock.map_err(|error| Trouble::locked_out(T::THINGS, &self.shelf.locate(""), &error))
+    }
+
     /// Writes `content` to every file, even after one has failed. Returns the first failure.
-    fn replace_each<T: Stored>(&mut self, names: &[impl AsRef<str>], content: &T) -> Outcome {
+    fn replace_each<T: Stored>(
+        &mut self,
+        names: &[impl AsRef<str>],
+        content: &T,
+    ) -> Result<(), Trouble> {
         let mut outcome = Ok(());
         for name in names {
             let replaced = self.replace(name.as_ref(), content);
@@ -129,29 +152,48 @@ impl Keeper {
         outcome
     }
 
+    fn write<T: Stored>(&self, name: &str, content: &T) -> Result<(), Trouble> {
+        let text = content.encode().map_err(io::Error::other);
+        let written = text.and_then(|text| self.shelf.write(name, &text));
+        written.map_err(|error| Trouble::unsaved(T::THINGS, &self.shelf.locate(name), &error))
+    }
+
+    /// Reads a file. If it is missing or cannot be used, returns the default.
+    fn load<T: Stored + Default>(&mut self, name: &str) -> T {
+        match self.read(name) {
+            Ok(content) => content.unwrap_or_default(),
+            Err(trouble) => {
+                self.troubles.push(trouble);
+                T::default()
+            }
+        }
+    }
+
+    /// Reads a file if it can be used. This changes and reports nothing, so it needs no lock.
+    fn peek<T: Stored>(&self, name: &str) -> Option<T> {
+        let bytes = self.shelf.read(name).ok()??;
+        T::decode(&bytes).ok()
+    }
+
     /// Reads a file, or returns `None` if it is missing. A damaged file is set aside, and then
     /// counts as missing. An error means that the file must be left alone.
-    fn read<T: Stored>(&mut self, name: &str) -> Outcome<Option<T>> {
+    fn read<T: Stored>(&mut self, name: &str) -> Result<Option<T>, Trouble> {
         let location = self.shelf.locate(name);
+        let unreadable = |cause: &str| Trouble::unreadable(T::THINGS, &location, cause);
         let bytes = match self.shelf.read(name) {
             Ok(Some(bytes)) => bytes,
             Ok(None) => return Ok(None),
-            Err(error) => return Err(format!("{location} cannot be read: {error}.")),
+            Err(error) => return Err(unreadable(&error.to_string())),
         };
         match T::decode(&bytes) {
             Ok(content) => Ok(Some(content)),
-            Err(Unusable::FromLaterVersion) => Err(format!(
-                "{location} is from a later version of the game, and is left as it is."
-            )),
+            Err(Unusable::FromLaterVersion) => {
+                Err(Trouble::from_later_version(T::THINGS, &location))
+            }
             Err(Unusable::Damaged { cause }) => {
-                let Some(new_name) = self.set_aside(name) else {
-                    return Err(format!(
-                        "{location} is damaged ({cause}), and is left as it is."
-                    ));
-                };
-                self.notices.push(format!(
-                    "{location} was damaged ({cause}), and has been set aside as {new_name}."
-                ));
+                let new_name = self.set_aside(name).ok_or_else(|| unreadable(&cause))?;
+                let trouble = Trouble::set_aside(T::THINGS, &location, &cause, &new_name);
+                self.troubles.push(trouble);
                 Ok(None)
             }
         }

@@ -1,18 +1,25 @@
 //! Settings, bests and recordings. They are read at launch and written off the game's thread. No
 //! fault of the disk stops a game: it becomes a notice for the player.
+//!
+//! Several copies of a game may run at once, such as two tabs. Each *syncs* now and then: it merges
+//! its own changes into the stored files, and takes in what the others have stored.
 
 mod formats;
 mod keeper;
+mod merge;
 #[cfg(test)]
 mod tests;
+mod trouble;
 mod writer;
 
-pub(crate) use formats::{Bests, Replay, Settings, Stored};
+pub(crate) use formats::{BeatCorrection, Bests, Replay, Settings, Stored};
 pub(crate) use keeper::{Keeper, Shelf};
+pub(crate) use trouble::Trouble;
 
-use writer::Writer;
-
-const SETTINGS: &str = "settings.toml";
+use merge::merge;
+use std::collections::BTreeSet;
+use std::sync::mpsc::Receiver;
+use writer::{Done, Writer};
 
 /// Makes `text` safe as a file's name: "Star Dance!" becomes "star-dance".
 pub(crate) fn slug(text: &str) -> String {
@@ -28,6 +35,12 @@ pub(crate) fn slug(text: &str) -> String {
     }
 }
 
+/// What the files hold after a sync, or why they could not be brought up to date.
+struct Synced {
+    settings: Result<Settings, Trouble>,
+    bests: Result<Bests, Trouble>,
+}
+
 /// The player's settings and bests, in memory, and the means to store them. The default stores
 /// nothing.
 #[derive(Default)]
@@ -35,37 +48,57 @@ pub(crate) struct Saves {
     /// Change them freely: `store` notices, and writes them.
     pub settings: Settings,
     bests: Bests,
-    /// The settings as they were last read or sent to be written.
+    /// What the files are known to hold. Whatever differs from these two has yet to be written, so
+    /// a write that fails is tried again.
     stored_settings: Settings,
-    /// The bests as they were last read or sent to be written.
     stored_bests: Bests,
+    /// The settings as they were when the latest sync began.
+    sent_settings: Settings,
+    /// Whether the player has changed a setting that is not yet stored, and has not been warned.
+    has_fresh_change: bool,
+    /// Whether another copy of the game has changed `settings` since the shell last asked.
+    has_outside_change: bool,
+
     /// The bests that the run in progress has set.
     improved: Bests,
+
     /// `None` if there is nowhere to write, and after `close`.
     writer: Option<Writer>,
+    /// The sync that is under way. There is at most one.
+    sync: Option<Receiver<Done<Synced>>>,
+    /// The recordings that are being written.
+    kept_runs: Vec<Receiver<Done<()>>>,
     /// What the player has yet to be told.
-    notices: Vec<String>,
+    troubles: Vec<Trouble>,
+    /// The details of every trouble so far, so that none is told at each try.
+    known_troubles: BTreeSet<String>,
 }
 
 impl Saves {
     /// Reads the settings and the bests. With no shelf, nothing is read or written.
     pub fn open(shelf: Option<Box<dyn Shelf>>) -> Self {
+        Self::open_with(shelf, Writer::start)
+    }
+
+    fn open_with(shelf: Option<Box<dyn Shelf>>, start_writer: fn(Keeper) -> Writer) -> Self {
         let Some(shelf) = shelf else {
             return Self::default();
         };
         let mut keeper = Keeper::new(shelf);
-        let settings: Settings = keeper.load(SETTINGS);
+        let settings = keeper.load_settings();
         let bests = keeper.load_bests();
-        let notices = std::mem::take(&mut keeper.notices);
-        Self {
+        let troubles = std::mem::take(&mut keeper.troubles);
+        let mut saves = Self {
             stored_settings: settings.clone(),
+            sent_settings: settings.clone(),
             stored_bests: bests.clone(),
             settings,
             bests,
-            improved: Bests::default(),
-            writer: Some(Writer::start(keeper)),
-            notices,
-        }
+            writer: Some(start_writer(keeper)),
+            ..Self::default()
+        };
+        saves.note_troubles(troubles);
+        saves
     }
 
     /// The highest value under `name`, or 0.
@@ -81,24 +114,32 @@ impl Saves {
         }
     }
 
-    /// Writes the settings and the bests, if they have changed. It does not wait for the disk.
+    /// Whether the run in progress has set a best that still stands. A score of 0 is none.
+    pub fn has_improved(&self) -> bool {
+        let mut improved = self.improved.bests.iter();
+        improved.any(|(name, &value)| value > 0.0 && value >= self.best(name))
+    }
+
+    /// Starts a sync, unless one is under way. It does not wait for the disk.
     pub fn store(&mut self) {
+        self.poll();
         let Some(writer) = &mut self.writer else {
             return;
         };
-        if self.settings != self.stored_settings {
-            self.stored_settings = self.settings.clone();
-            let settings = self.settings.clone();
-            writer.run(move |keeper| keeper.replace(SETTINGS, &settings));
+        if self.sync.is_some() {
+            return;
         }
-        if self.bests != self.stored_bests {
-            self.stored_bests = self.bests.clone();
-            let bests = self.bests.clone();
-            writer.run(move |keeper| {
-                keeper.raise_bests(&bests)?;
-                Ok(())
-            });
-        }
+        self.has_fresh_change |= self.settings != self.sent_settings;
+        self.sent_settings = self.settings.clone();
+
+        let base = self.stored_settings.clone();
+        let settings = self.settings.clone();
+        let bests = self.bests.clone();
+        let has_new_best = self.bests != self.stored_bests;
+        self.sync = Some(writer.run(move |keeper| Synced {
+            settings: keeper.sync_settings(&base, &settings),
+            bests: keeper.sync_bests(bests, has_new_best),
+        }));
     }
 
     /// Stores a run as the last run, and as the best run for each best that has been set since
@@ -107,25 +148,90 @@ impl Saves {
         let improved = std::mem::take(&mut self.improved);
         if let Some(writer) = &mut self.writer {
             let replay = make_replay();
-            writer.run(move |keeper| keeper.keep_run(&replay, &improved));
+            let job = writer.run(move |keeper| keeper.keep_run(&replay, &improved));
+            self.kept_runs.push(job);
+        }
+    }
+
+    /// Takes in the results of the jobs that are done.
+    pub fn poll(&mut self) {
+        if let Some(done) = self.sync.as_ref().and_then(|sync| sync.try_recv().ok()) {
+            self.finish_sync(done);
+        }
+        for job in std::mem::take(&mut self.kept_runs) {
+            match job.try_recv() {
+                Ok(done) => self.note_troubles(done.troubles),
+                Err(_) => self.kept_runs.push(job),
+            }
         }
     }
 
     /// What the player should be told since the last call.
-    pub fn take_notices(&mut self) -> Vec<String> {
-        if let Some(writer) = &mut self.writer {
-            self.notices.extend(writer.take_notices());
-        }
-        std::mem::take(&mut self.notices)
+    pub fn take_troubles(&mut self) -> Vec<Trouble> {
+        std::mem::take(&mut self.troubles)
+    }
+
+    /// Whether another copy of the game has changed the settings since the last call.
+    pub fn take_outside_change(&mut self) -> bool {
+        std::mem::take(&mut self.has_outside_change)
     }
 
     /// Writes what is left, and waits for the disk.
     pub fn close(&mut self) {
-        // Write the bests once more, in case an earlier attempt failed.
-        self.stored_bests = Bests::default();
+        self.wait_for_sync();
         self.store();
         if let Some(writer) = self.writer.take() {
-            self.notices.extend(writer.finish());
+            writer.finish();
+        }
+        self.poll();
+    }
+
+    /// Waits for the sync that is under way, if there is one. In a browser it is done already.
+    pub fn wait_for_sync(&mut self) {
+        if let Some(done) = self.sync.take().and_then(|sync| sync.recv().ok()) {
+            self.finish_sync(done);
+        }
+    }
+
+    fn finish_sync(&mut self, done: Done<Synced>) {
+        self.sync = None;
+        self.note_troubles(done.troubles);
+
+        let is_fresh = std::mem::take(&mut self.has_fresh_change);
+        match done.result.settings {
+            Ok(stored) => self.take_stored_settings(stored),
+            // The player is told of each change that is not kept, but not of each new try.
+            Err(trouble) if is_fresh => self.troubles.push(trouble),
+            Err(_) => {}
+        }
+        match done.result.bests {
+            Ok(stored) => {
+                self.bests.merge(&stored);
+                self.stored_bests = stored;
+            }
+            Err(trouble) => self.note_troubles([trouble]),
+        }
+    }
+
+    /// Takes the settings that are stored, but keeps what the player has changed during the sync.
+    fn take_stored_settings(&mut self, mut stored: Settings) {
+        // Each window fills the screen or not by itself.
+        stored.full_screen = self.sent_settings.full_screen;
+        if stored != self.sent_settings {
+            self.settings = merge(&self.sent_settings, &self.settings, &stored);
+            self.sent_settings = stored.clone();
+            self.has_outside_change = true;
+        }
+        self.stored_settings = stored;
+    }
+
+    /// Keeps those of `troubles` that are new, for the player to be told.
+    fn note_troubles(&mut self, troubles: impl IntoIterator<Item = Trouble>) {
+        for trouble in troubles {
+            let is_new = self.known_troubles.insert(trouble.detail.clone());
+            if is_new {
+                self.troubles.push(trouble);
+            }
         }
     }
 }

@@ -1,3 +1,4 @@
+use super::keeper::SETTINGS;
 use super::*;
 use crate::native::Disk;
 use jam_sim::Control;
@@ -28,7 +29,20 @@ fn play(mut saves: Saves, rows: f64) -> String {
         ..format_1_replay()
     });
     saves.close();
-    saves.take_notices().join("\n")
+    take_details(&mut saves)
+}
+
+/// What the terminal gets of the troubles since the last call.
+fn take_details(saves: &mut Saves) -> String {
+    let troubles = saves.take_troubles().into_iter();
+    let details: Vec<String> = troubles.map(|trouble| trouble.detail).collect();
+    details.join("\n")
+}
+
+/// Syncs, as a game does every second, and waits for the disk.
+fn sync(saves: &mut Saves) {
+    saves.store();
+    saves.wait_for_sync();
 }
 
 /// The score of the run that [`play`] has stored as `name`.
@@ -59,11 +73,12 @@ fn the_settings_and_bests_of_format_1_open_whole() {
         controls: [("Hop ahead".into(), vec![Control::KeyI, Control::PadUp])].into(),
         key_labels: [(Control::KeyW, "Z".into())].into(),
         options: [("boost".into(), "Toggle".into())].into(),
+        ..Settings::default()
     };
     assert_eq!(saves.settings, expected);
     assert_eq!(saves.best("rows"), 42.0);
     assert_eq!(saves.best("height"), 18.5);
-    assert_eq!(saves.take_notices(), Vec::<String>::new());
+    assert_eq!(saves.take_troubles(), []);
 }
 
 #[test]
@@ -105,6 +120,118 @@ fn two_copies_of_a_game_keep_the_higher_best_and_its_run() {
     assert_eq!(saves.best("points"), 900.0);
     assert_eq!(rows_of_run(&folder, "best-rows.json"), 30);
     assert_eq!(rows_of_run(&folder, "last-run.json"), 20);
+}
+
+#[test]
+fn two_copies_of_a_game_keep_each_others_settings() {
+    let folder = TempDir::new().unwrap();
+    let mut first = open(&folder);
+    let mut second = open(&folder);
+    let jump = ("Jump".to_owned(), vec![Control::KeyJ]);
+    let duck = ("Duck".to_owned(), vec![Control::KeyK]);
+
+    first.settings.controls.extend([jump.clone()]);
+    first.settings.picture_offset_ms = 30;
+    first.settings.music_volume = 10;
+    first.close();
+    second.settings.controls.extend([duck.clone()]);
+    second.settings.music_volume = 20;
+    second.close();
+
+    let expected = Settings {
+        controls: [jump, duck].into(),
+        picture_offset_ms: 30,
+        music_volume: 20,
+        ..Settings::default()
+    };
+    assert_eq!(open(&folder).settings, expected);
+}
+
+#[test]
+fn a_running_copy_takes_in_anothers_changes_and_resets_but_not_its_full_screen() {
+    let folder = TempDir::new().unwrap();
+    let mut first = open(&folder);
+    let mut second = open(&folder);
+
+    let controls = &mut first.settings.controls;
+    controls.insert("Jump".into(), vec![Control::KeyJ]);
+    first.settings.full_screen = true;
+    sync(&mut first);
+    sync(&mut second);
+    assert!(second.take_outside_change());
+    assert_eq!(second.settings.controls, first.settings.controls);
+    assert!(!second.settings.full_screen);
+
+    second.settings.controls.clear();
+    sync(&mut second);
+    sync(&mut first);
+    assert!(first.settings.controls.is_empty());
+    assert!(open(&folder).settings.full_screen);
+}
+
+#[test]
+fn a_setting_that_is_changed_back_during_a_sync_is_stored_as_it_ends() {
+    let folder = TempDir::new().unwrap();
+    let mut saves = open(&folder);
+
+    saves.settings.music_volume = 50;
+    saves.store();
+    saves.settings.music_volume = 100;
+    saves.close();
+
+    assert_eq!(open(&folder).settings.music_volume, 100);
+}
+
+#[test]
+fn a_running_copy_learns_of_anothers_best() {
+    let folder = folder_with_best(5.0);
+    let mut saves = open(&folder);
+
+    assert_eq!(play(open(&folder), 30.0), "");
+    sync(&mut saves);
+
+    assert_eq!(saves.best("rows"), 30.0);
+}
+
+#[test]
+fn a_failed_write_of_the_settings_is_told_once_for_each_change_and_tried_again() {
+    let folder = TempDir::new().unwrap();
+    let mut saves = open(&folder);
+    // A folder stands where the temporary file should go.
+    let obstacle = folder.path().join(".settings.toml.new");
+    fs::create_dir(&obstacle).unwrap();
+
+    for volume in [50, 40] {
+        saves.settings.music_volume = volume;
+        sync(&mut saves);
+        sync(&mut saves);
+        let troubles = saves.take_troubles();
+        assert_eq!(troubles.len(), 1);
+        assert_eq!(troubles[0].words, "Your settings cannot be saved.");
+    }
+
+    fs::remove_dir(&obstacle).unwrap();
+    sync(&mut saves);
+    assert_eq!(open(&folder).settings.music_volume, 40);
+}
+
+#[test]
+fn closing_loses_no_trouble_where_there_is_no_thread_to_write() {
+    let folder = TempDir::new().unwrap();
+    let shelf = ReadOnly(Disk(folder.path().to_owned()));
+
+    let saves = Saves::open_with(Some(Box::new(shelf)), Writer::Inline);
+
+    assert!(play(saves, 50.0).contains("permission denied"));
+}
+
+#[test]
+fn a_songs_tempo_that_is_no_number_counts_as_damage() {
+    let folder = TempDir::new().unwrap();
+    let text = "format = 1\n[songs.a]\ntitle = ''\nbpm = nan\noffset_seconds = 0.0\nshifted_ms = 0";
+    fs::write(folder.path().join(SETTINGS), text).unwrap();
+
+    assert!(take_details(&mut open(&folder)).contains("NaN is not a finite number"));
 }
 
 #[test]
@@ -190,11 +317,9 @@ fn a_full_disk_loses_no_earlier_best() {
     }
 
     saves.offer_best("rows", 50.0);
-    saves.store();
-    jam_desk::wait_for("the notice", || {
-        saves.take_notices().concat().contains("No space left")
-    });
+    sync(&mut saves);
 
+    assert!(take_details(&mut saves).contains("No space left"));
     assert_eq!(saves.best("rows"), 50.0);
     assert_eq!(open(&folder).best("rows"), 42.0);
 

@@ -1,12 +1,11 @@
-//! Writing files without holding up a frame.
+//! Working on files without holding up a frame.
 
 use super::keeper::Keeper;
-use crate::Outcome;
+use super::trouble::Trouble;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
 
-/// A change to the stored files. It runs with other copies of the game locked out.
-type Job = Box<dyn FnOnce(&mut Keeper) -> Outcome + Send>;
+type Job = Box<dyn FnOnce(&mut Keeper) + Send>;
 
 /// Runs jobs on a [`Keeper`], in the order in which they are given.
 pub(super) enum Writer {
@@ -15,10 +14,15 @@ pub(super) enum Writer {
     /// On a thread of its own, since a disk can be slow.
     Thread {
         jobs: Sender<Job>,
-        /// The notices of each job, once it is done.
-        notices: Receiver<Vec<String>>,
         thread: JoinHandle<()>,
     },
+}
+
+/// What a job has come to.
+pub(super) struct Done<T> {
+    pub result: T,
+    /// What the keeper has met on the way.
+    pub troubles: Vec<Trouble>,
 }
 
 impl Writer {
@@ -26,54 +30,43 @@ impl Writer {
         if cfg!(target_arch = "wasm32") {
             return Self::Inline(keeper);
         }
-        let (job_sender, job_receiver) = mpsc::channel::<Job>();
-        let (notice_sender, notice_receiver) = mpsc::channel();
+        let (jobs, queue) = mpsc::channel::<Job>();
         let thread = std::thread::spawn(move || {
-            for job in job_receiver {
-                keeper.locked(job);
-                // The jobs that are left must be done even if nobody reads the notices.
-                let _ = notice_sender.send(std::mem::take(&mut keeper.notices));
+            for job in queue {
+                job(&mut keeper);
             }
         });
-        Self::Thread {
-            jobs: job_sender,
-            notices: notice_receiver,
-            thread,
-        }
+        Self::Thread { jobs, thread }
     }
 
-    pub fn run(&mut self, job: impl FnOnce(&mut Keeper) -> Outcome + Send + 'static) {
+    /// Starts `work`. The receiver gets one message, when it is done.
+    pub fn run<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce(&mut Keeper) -> T + Send + 'static,
+    ) -> Receiver<Done<T>> {
+        let (sender, receiver) = mpsc::channel();
+        let job = move |keeper: &mut Keeper| {
+            let result = work(keeper);
+            let troubles = std::mem::take(&mut keeper.troubles);
+            // The work counts even if nobody waits for it any more.
+            let _ = sender.send(Done { result, troubles });
+        };
         match self {
-            Self::Inline(keeper) => keeper.locked(job),
+            Self::Inline(keeper) => job(keeper),
             Self::Thread { jobs, .. } => {
                 // This fails only if the thread has panicked, which must not stop the game.
                 let _ = jobs.send(Box::new(job));
             }
         }
+        receiver
     }
 
-    /// The notices of the jobs that have been done since the last call.
-    pub fn take_notices(&mut self) -> Vec<String> {
-        match self {
-            Self::Inline(keeper) => std::mem::take(&mut keeper.notices),
-            Self::Thread { notices, .. } => notices.try_iter().flatten().collect(),
+    /// Waits until every job is done.
+    pub fn finish(self) {
+        if let Self::Thread { jobs, thread } = self {
+            // Closing the channel ends the thread's loop.
+            drop(jobs);
+            let _ = thread.join();
         }
-    }
-
-    /// Waits until every job is done. Returns the notices that were still on their way from the
-    /// thread.
-    pub fn finish(self) -> Vec<String> {
-        let Self::Thread {
-            jobs,
-            notices,
-            thread,
-        } = self
-        else {
-            return Vec::new();
-        };
-        // Closing the channel ends the thread's loop.
-        drop(jobs);
-        let _ = thread.join();
-        notices.try_iter().flatten().collect()
     }
 }

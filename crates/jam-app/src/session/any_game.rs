@@ -53,6 +53,9 @@ pub(super) trait AnyGame: std::any::Any {
     /// The input that presses `action`.
     fn press_input(&self, action: usize) -> Input;
 
+    /// The input that holds `action` down with no press.
+    fn hold_input(&self, action: usize) -> Input;
+
     /// The input that releases `action`.
     fn release_input(&self, action: usize) -> Input;
 
@@ -129,6 +132,10 @@ impl<G: Game> AnyGame for TypedGame<G> {
 
     fn press_input(&self, action: usize) -> Input {
         Input::press(G::Action::BINDINGS[action].action)
+    }
+
+    fn hold_input(&self, action: usize) -> Input {
+        Input::hold(G::Action::BINDINGS[action].action)
     }
 
     fn release_input(&self, action: usize) -> Input {

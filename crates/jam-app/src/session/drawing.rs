@@ -12,7 +12,7 @@ use jam_draw::{Art, Camera, DrawStats, Painter};
 pub(crate) enum ImageKind {
     /// What the player sees: the game, and the menus over it.
     Frame,
-    /// The same, to be saved.
+    /// The same with no notice, to be saved.
     Screenshot,
     /// The game's poster, at its own size and with no menus.
     Poster,
@@ -97,6 +97,10 @@ impl Session {
         canvas.set_camera(&Camera::SCREEN);
         canvas.set_opacity(1.0);
         self.shell.draw(canvas, context);
+        // A notice is for the player, and does not belong in a saved image.
+        if kind == ImageKind::Frame {
+            self.shell.draw_notice(canvas, self.is_in_play());
+        }
 
         if let Some(mistake) = painter.mistake() {
             self.shell.report(mistake.to_string());

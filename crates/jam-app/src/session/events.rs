@@ -38,11 +38,12 @@ impl Session {
             } => self.on_touch(at, finger, phase, self.to_screen_space(position)),
             Event::InUse(control) => self.shell.controls.device = control.device(),
             Event::Display(display) => self.shell.ui.display = display,
+            Event::UnknownKey => self.shell.refuse_unknown_key(),
             Event::FocusLost => self.on_focus_lost(at),
             Event::GamepadLost => self.on_gamepad_lost(at),
             Event::FullScreen(on) => self.shell.saves.settings.full_screen = on,
             Event::File(file) => self.on_file(at, file),
-            Event::Notice(message) => self.shell.tell(message),
+            Event::Notice(message) => self.shell.answer(message),
         }
     }
 
@@ -96,7 +97,8 @@ impl Session {
 
     /// Makes a tap of each finger that has been down too long to be a swipe.
     pub(super) fn tap_resting_fingers(&mut self, now: Seconds) {
-        while let Some(tap) = self.gestures.take_resting_tap(now) {
+        let can_swipe = self.shell.controls.has_swipes();
+        while let Some(tap) = self.gestures.take_resting_tap(now, can_swipe) {
             self.press_control(tap.landed_at, Holder::Finger(tap.finger), tap.control);
         }
     }
@@ -133,11 +135,8 @@ impl Session {
         if !self.shell.ui.gate.admit(at) {
             return;
         }
-        let Some(time) = self.time_of_press(at) else {
-            return;
-        };
         for action in self.shell.controls.press(holder, control) {
-            self.send_press(time, action);
+            self.press_action(at, holder, action);
         }
     }
 
@@ -146,11 +145,15 @@ impl Session {
         if !self.shell.ui.gate.admit(at) {
             return;
         }
-        let Some(time) = self.time_of_press(at) else {
-            return;
-        };
         self.shell.controls.hold(holder, action);
-        self.send_press(time, action);
+        self.press_action(at, holder, action);
+    }
+
+    fn press_action(&mut self, at: Seconds, holder: Holder, action: usize) {
+        match self.time_of_press(at) {
+            Some(time) => self.send_press(time, action),
+            None => self.hold_early(holder, action),
+        }
     }
 
     /// The game time of a press at stream time `at`. `None` if it only taps along to a count-in.

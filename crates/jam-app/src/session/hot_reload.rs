@@ -8,7 +8,7 @@ use crate::Outcome;
 use crate::load::{Catalogue, Loaded, Stamps, Task, read_art};
 use jam_clock::Seconds;
 use jam_draw::Art;
-use jam_sim::Input;
+use jam_sim::{Cue, Input};
 
 /// How often the folder of assets is checked for changes.
 const CHECK_EVERY: Seconds = Seconds(0.15);
@@ -20,6 +20,8 @@ pub(super) struct AssetWatcher {
     /// again until it changes.
     stamps: Stamps,
     reload: Option<Reload>,
+    /// The cue of the rules' latest mistake. New assets may mend it, or may not.
+    pub faulty_cue: Option<Cue>,
 }
 
 /// New assets that have been read and checked, and wait for their audio to be decoded.
@@ -36,6 +38,7 @@ impl AssetWatcher {
             checked_at: Seconds(0.0),
             stamps: catalogue.stamps.clone(),
             reload: None,
+            faulty_cue: None,
         }
     }
 
@@ -118,13 +121,27 @@ impl Session {
                 self.game.send(self.time, Input::tuning(tuning));
             }
         }
+        let has_new_song = !audio.songs.is_empty();
         self.shell.add_audio(audio);
         if let Some(art) = reload.art {
             self.art = art;
             self.has_new_art = true;
         }
         self.catalogue = reload.catalogue;
-        self.shell.mistake = None;
+        self.shell.mistake = self.mistake_left_in_rules(has_new_song);
         self.shell.is_stale = true;
+    }
+
+    /// The rules' latest mistake, unless the new assets have mended it.
+    fn mistake_left_in_rules(&mut self, has_new_song: bool) -> Option<String> {
+        let cue = self.watcher.faulty_cue.take()?;
+        // Such a mistake names a part of a song, which the new one may have. If it has not, the
+        // rules report it again.
+        if has_new_song && matches!(cue, Cue::Mistake(_)) {
+            return None;
+        }
+        let mistake = self.catalogue.check(&cue).err()?;
+        self.watcher.faulty_cue = Some(cue);
+        Some(mistake)
     }
 }

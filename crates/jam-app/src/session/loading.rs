@@ -138,12 +138,10 @@ impl Session {
         match result? {
             OwnSong::Draft(draft) => {
                 // A replay has the tempo in its recording.
-                if !draft.sure && loading.replay.is_none() {
-                    self.shell.tell(format!(
-                        "The beat of {} is faint or unsteady, so its tempo is a guess.",
-                        draft.title
-                    ));
-                }
+                let draft = match loading.replay {
+                    Some(_) => draft,
+                    None => self.shell.take_launch_song(&own_song.file, draft),
+                };
                 own_song.task = Task::start(draft.finish()?);
             }
             OwnSong::Ready(song, info) => {
@@ -161,6 +159,7 @@ impl Session {
         let mut start = loading.start;
         start.tuning = self.catalogue.tuning.clone();
         start.first_song = self.shell.info.first_song.clone();
+        start.is_seed_given = self.flags.seed.is_some();
         start.skips_title = self.flags.play || self.flags.autoplay;
         start.options = self.starting_options();
 
@@ -258,11 +257,9 @@ impl Session {
             );
         }
         if replay.song_path.is_some() && !has_own_song {
-            self.shell.tell(
-                "This recording's song was not found, so it has no music. \
-                 Give the file with --song."
-                    .into(),
-            );
+            let news = "This recording's song was not found, so it has no music.";
+            self.shell.tell(news.into());
+            crate::host::say("Give the file with --song.");
         }
         Ok(())
     }

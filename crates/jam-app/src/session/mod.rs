@@ -9,6 +9,7 @@
 
 mod any_game;
 mod drawing;
+mod early_holds;
 mod events;
 mod hot_reload;
 mod lead;
@@ -43,8 +44,11 @@ use jam_sim::{Cue, Input, LogEvent, OWN_SONG, Request, TICKS_PER_SECOND};
 use lead::LeadMeter;
 use loading::Loading;
 
-/// How often changed settings and bests are written.
+/// How often settings and bests are synced with their files.
 const STORE_EVERY: Seconds = Seconds(1.0);
+/// The furthest that the rules fall behind for a finger that may yet tap or swipe. With Okay ending
+/// 135 ms after the beat, even a finger that rests for 200 ms is in time if it landed on the beat.
+const MAX_GESTURE_WAIT: Seconds = Seconds(0.07);
 /// A random seed is below this, so that a player can type it again after `--seed`.
 const RANDOM_SEED_LIMIT: u64 = 1_000_000;
 
@@ -101,6 +105,7 @@ pub(crate) struct Session {
     song_path: Option<String>,
 
     gestures: Gestures,
+    early_holds: Vec<early_holds::EarlyHold>,
     transport: Transport,
     lead_meter: LeadMeter,
     /// The game time of the latest step.
@@ -156,6 +161,7 @@ impl Session {
             watcher,
             song_path: None,
             gestures: Gestures::default(),
+            early_holds: Vec::new(),
             transport: Transport::default(),
             lead_meter: LeadMeter::default(),
             time: Seconds(0.0),
@@ -189,6 +195,7 @@ impl Session {
         self.shell.update();
         self.follow_orders();
         self.tap_resting_fingers(now);
+        self.begin_early_holds(now);
 
         if !self.is_loading() {
             self.run_rules(now)?;
@@ -224,7 +231,7 @@ impl Session {
     pub fn close(&mut self) {
         self.end_run();
         self.shell.saves.close();
-        self.shell.take_notices();
+        self.shell.follow_saves();
     }
 
     /// Writes the log's last line. A headless run has no `frames` to report.
@@ -252,12 +259,14 @@ impl Session {
         let time_now = self.transport.time_at(now);
         self.time = self.time.max(time_now).min(self.end_time());
 
-        // A tap or a swipe counts from when the finger landed. The rules wait there until it is
-        // known which it is, so that it does not miss its tick.
-        let run_until = match self.gestures.undecided_since() {
-            Some(landed_at) => self.transport.time_at(landed_at).min(self.time),
-            None => self.time,
-        };
+        // A tap or a swipe counts from when the finger landed. The rules wait there a moment to
+        // learn which it is, so that it does not miss its tick. A slower one enters a later tick,
+        // and is still judged by its landing.
+        let mut run_until = self.time;
+        if let Some(landed_at) = self.gestures.undecided_since() {
+            let landing = self.transport.time_at(landed_at);
+            run_until = landing.max(self.time - MAX_GESTURE_WAIT).min(self.time);
+        }
         self.tell_lead(self.time - time_after(self.game.ticks() + 1).min(self.time));
         while self.game.ticks() < self.last_tick && self.game.is_due(run_until) {
             self.tick_aloud()?;
@@ -279,7 +288,10 @@ impl Session {
         for cue in self.game.tick() {
             self.tell_ui(&cue);
             match (self.catalogue.check(&cue), cue) {
-                (Err(mistake), _) => self.shell.report(mistake),
+                (Err(mistake), cue) => {
+                    self.shell.report(mistake);
+                    self.watcher.faulty_cue = Some(cue);
+                }
                 (Ok(()), Cue::Audio(cue)) => audio.push(cue),
                 (Ok(()), cue) => self.follow_cue(cue)?,
             }
@@ -297,7 +309,10 @@ impl Session {
             Cue::Request(request) if self.flags.is_played() => self.follow_request(request),
             // The tick that gave this cue has been counted already.
             Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
-            Cue::RunEnded => self.end_run(),
+            Cue::RunEnded => {
+                self.play_best_sound();
+                self.end_run();
+            }
             _ => {}
         }
         Ok(())

@@ -42,6 +42,17 @@ impl Session {
         }
     }
 
+    /// A host calls this in each step in which its window is hidden, or has no picture.
+    pub fn note_unseen(&mut self, at: Seconds) {
+        self.interrupt(at);
+        self.shell.note_notice_unseen();
+    }
+
+    /// Whether a person is in a run that is not paused.
+    pub(super) fn is_in_play(&self) -> bool {
+        self.run_began.is_some() && self.flags.is_played() && !self.shell.is_open()
+    }
+
     /// If the last step was long ago, pauses the run where it was then.
     pub(super) fn pause_if_stalled(&mut self, now: Seconds) {
         let last_step_at = self.shell.now;

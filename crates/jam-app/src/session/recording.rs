@@ -2,11 +2,23 @@
 
 use super::Session;
 use crate::saves::Replay;
+use jam_mixer::{AudioCue, Play};
 
 impl Session {
     /// Whether runs and bests are stored. Those of a bot or a replay are not the player's own.
     pub(super) fn keeps_runs(&self) -> bool {
         !self.flags.autoplay && self.flags.replay.is_none()
+    }
+
+    /// Schedules the game's sound for a best, if the run that is ending has set one.
+    pub(super) fn play_best_sound(&mut self) {
+        if let Some(sound) = &self.shell.info.best_sound
+            && self.shell.saves.has_improved()
+        {
+            let play = Play::at(self.game.context().time() + sound.delay);
+            let cue = AudioCue::Play(sound.name.clone(), play);
+            self.shell.audio.send(cue);
+        }
     }
 
     pub(super) fn end_run(&mut self) {

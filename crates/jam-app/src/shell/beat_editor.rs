@@ -3,6 +3,7 @@
 //! Every time in this file is a position in the song's audio.
 
 use crate::load::Draft;
+use crate::saves::BeatCorrection;
 use jam_clock::Seconds;
 use std::ops::{Range, RangeInclusive};
 
@@ -25,6 +26,8 @@ const TEMPO_TOLERANCE: f64 = 0.04;
 /// A draft, and the corrections that the player is making to it.
 pub(super) struct BeatEditor {
     pub draft: Draft,
+    /// The draft as the detector left it.
+    pub detected: Draft,
     /// How far the player has shifted the beat in small steps. It is only for showing.
     pub shifted: Seconds,
     /// The latest series of taps, in seconds.
@@ -32,12 +35,38 @@ pub(super) struct BeatEditor {
 }
 
 impl BeatEditor {
-    pub fn new(draft: Draft) -> Self {
-        Self {
-            draft,
+    /// Starts from the `stored` correction, if there is one. A tempo that the player could not have
+    /// set comes from editing the file, and is limited to the range.
+    pub fn new(detected: Draft, stored: Option<&BeatCorrection>) -> Self {
+        let mut editor = Self {
+            draft: detected.clone(),
+            detected,
             shifted: Seconds(0.0),
             taps: Vec::new(),
+        };
+        if let Some(stored) = stored {
+            editor.draft.bpm = stored.bpm.clamp(*TEMPOS.start(), *TEMPOS.end());
+            editor.draft.offset = Seconds(stored.offset_seconds);
+            editor.shifted = Seconds::from_millis(stored.shifted_ms.into());
         }
+        editor
+    }
+
+    /// What to store of the corrections, or `None` if there are none.
+    pub fn correction(&self) -> Option<BeatCorrection> {
+        let draft = &self.draft;
+        let is_as_detected = draft.bpm == self.detected.bpm && draft.offset == self.detected.offset;
+        (!is_as_detected).then(|| BeatCorrection {
+            title: draft.title.clone(),
+            bpm: draft.bpm,
+            offset_seconds: draft.offset.0,
+            shifted_ms: self.shifted.to_millis().round() as i32,
+        })
+    }
+
+    /// Undoes every correction.
+    pub fn reset(&mut self) {
+        *self = Self::new(self.detected.clone(), None);
     }
 
     /// Halves the tempo for a `step` of -1, and doubles it for 1. `playing` is the position that

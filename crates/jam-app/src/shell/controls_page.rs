@@ -94,6 +94,13 @@ impl Shell {
         }
     }
 
+    /// Says that a key cannot be bound, if an action waits for one.
+    pub fn refuse_unknown_key(&mut self) {
+        if self.menu.rebinding.is_some() {
+            self.answer("That key cannot be used. Please press another.".to_owned());
+        }
+    }
+
     /// Takes a key or a button that was pressed at stream time `at`, while an action waits for one.
     pub(super) fn offer_control(&mut self, at: Seconds, control: Control) {
         let last_confirm = self.menu.last_confirm;

@@ -80,6 +80,8 @@ pub(crate) struct Shell {
     menu: menu::Menu,
     calibration: calibration::CalibrationPage,
     song_page: Option<song_page::SongPage>,
+    /// The player's own song that the rules have, if its beat can be corrected.
+    own_song: Option<song_page::SongInUse>,
     count_in: Option<count_in::CountIn>,
     messages: messages::Messages,
     stats: stats::Stats,
@@ -106,6 +108,7 @@ impl Shell {
             menu: Default::default(),
             calibration: Default::default(),
             song_page: None,
+            own_song: None,
             count_in: None,
             messages: Default::default(),
             stats: Default::default(),
@@ -136,8 +139,8 @@ impl Shell {
 
     /// Runs whatever changes with time. Call it after the step's input.
     pub fn update(&mut self) {
-        self.take_notices();
-        self.remove_expired_toasts();
+        self.follow_saves();
+        self.age_notice();
         self.update_count_in();
         self.ui.gate.update(self.now);
         self.update_menu();

@@ -58,6 +58,7 @@ impl Shell {
                 items.push(Item::button(Row::Press { action }, pause_item.label));
             }
         }
+        items.extend(self.reopen_song_item());
         items.push(Item::button(Row::Open(Page::Options), "Options"));
         if crate::host::CAN_QUIT {
             items.push(Item::button(Row::Quit, "Quit"));

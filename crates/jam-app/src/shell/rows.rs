@@ -95,15 +95,17 @@ pub(super) enum VolumeRow {
     Effects,
 }
 
-/// The rows of [`Page::Song`].
+/// The rows of [`Page::Song`], and the one that leads back to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum SongRow {
+    Reopen,
     Play,
     HalveOrDouble,
     FineTempo,
     ShiftBeat,
     ShiftHalfBeat,
     TapBeat,
+    Reset,
 }
 
 /// What a row shows beside its label.

@@ -19,6 +19,28 @@ const MAX_PICTURE_OFFSET_MS: i32 = 250;
 /// The first character after Unicode's Latin blocks. The built-in font has no letters beyond them.
 const END_OF_LATIN: char = '\u{250}';
 
+/// The stored files.
+impl Shell {
+    /// Applies the settings that another copy of the game has changed, and tells the player of any
+    /// trouble with the saves.
+    pub fn follow_saves(&mut self) {
+        self.saves.poll();
+        if self.saves.take_outside_change() {
+            self.apply_volumes();
+            self.apply_bindings();
+            self.apply_sound_offset();
+            for choice in &self.info.choices {
+                let index = self.chosen(choice) as f64;
+                self.orders.push(Order::SetOption(choice.name, index));
+            }
+            self.is_stale = true;
+        }
+        for trouble in self.saves.take_troubles() {
+            self.tell_trouble(trouble);
+        }
+    }
+}
+
 /// Volumes.
 impl Shell {
     /// A volume as it is stored, which can be over 100.
@@ -172,6 +194,14 @@ impl Shell {
                 stored.insert(action.name.to_owned(), bound.clone());
             }
         }
+    }
+
+    /// Whether an action has `key`, or waits for a new one. A page leaves some keys to the browser
+    /// unless this is so.
+    #[cfg(target_arch = "wasm32")]
+    pub fn needs_key(&self, key: Control) -> bool {
+        let mut bound = self.controls.bound.iter().flatten();
+        self.menu.rebinding.is_some() || bound.any(|&control| control == key)
     }
 
     pub(super) fn reset_bindings(&mut self) {

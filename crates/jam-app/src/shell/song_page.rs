@@ -1,9 +1,14 @@
 //! The page on which the player's own song is loaded, heard against a click and corrected.
+//!
+//! Corrections are stored by the audio's fingerprint, so they come back with the song, whatever its
+//! file is then called. Only "Cancel" discards them.
 
 use super::beat_editor::BeatEditor;
-use super::rows::{Item, Row, RowInput, SongRow};
+use super::layout::BODY_TEXT_SIZE;
+use super::rows::{Item, Page, Row, RowInput, SongRow};
 use super::{Order, Shell};
 use crate::load::{Draft, OwnSong, SongFile, Task, open_song};
+use crate::saves::Settings;
 use glam::{Vec2, vec2};
 use jam_clock::{Beats, Seconds};
 use jam_draw::{Anchor, Canvas, Rect};
@@ -16,14 +21,56 @@ const EXCERPT_LENGTH: Seconds = Seconds(30.0);
 /// Low enough for the click to stand out.
 const EXCERPT_VOLUME: f32 = 0.5;
 
+/// An origin so long ago that the excerpt is over, and is started in the next step.
+const NOT_PLAYING: Seconds = Seconds(f64::MIN);
+
+/// The size of the file's name. A long one shrinks as far as it can be read, and then is cut short.
+const NAME_SIZE: f32 = 27.0;
+
 /// How many lamps show the beat, each lighting in turn.
 const LAMPS: i32 = 4;
 
 pub(super) struct SongPage {
-    file_name: String,
-    /// The file's path, for recordings.
-    path: Option<String>,
+    source: Source,
     state: State,
+    /// The page to return to if this one's file cannot be used.
+    previous: Option<Box<SongPage>>,
+    /// The draft that is being made a song, as it was detected.
+    accepted: Option<Draft>,
+}
+
+/// The file that a song has come from.
+#[derive(Clone)]
+struct Source {
+    name: String,
+    /// For recordings.
+    path: Option<String>,
+}
+
+impl Source {
+    fn of(file: &SongFile) -> Self {
+        Self {
+            name: file.name(),
+            path: file.lasting_path(),
+        }
+    }
+}
+
+/// What it takes to open the page again for the song that the rules have.
+pub(super) struct SongInUse {
+    source: Source,
+    detected: Draft,
+}
+
+impl SongPage {
+    fn new(source: Source, state: State) -> Self {
+        Self {
+            source,
+            state,
+            previous: None,
+            accepted: None,
+        }
+    }
 }
 
 /// An audio file goes from `Loading` to `Previewing`, and to `Loading` again when the player
@@ -46,17 +93,16 @@ struct Preview {
 }
 
 impl Preview {
-    fn new(draft: Draft) -> Self {
+    fn new(editor: BeatEditor) -> Self {
         // A third of the way in, most songs have found their beat. A short one starts earlier.
-        let length = draft.sound.length();
+        let length = editor.draft.sound.length();
         let latest_start = length - EXCERPT_LENGTH;
         let start = (length / 3.0).min(latest_start).max(Seconds(0.0));
         Self {
-            editor: BeatEditor::new(draft),
+            editor,
             start,
             end: length.min(start + EXCERPT_LENGTH),
-            // So long ago that the excerpt is over, and is started in the next step.
-            origin: Seconds(f64::MIN),
+            origin: NOT_PLAYING,
         }
     }
 
@@ -83,22 +129,40 @@ impl Shell {
     /// Starts to load a file, for the song page to show. If the file cannot even be opened, tells
     /// the player why and returns false.
     pub fn begin_song(&mut self, file: SongFile) -> bool {
-        let file_name = file.name();
-        let path = file.lasting_path();
-        match open_song(file) {
-            Ok(job) => {
-                self.song_page = Some(SongPage {
-                    file_name,
-                    path,
-                    state: State::Loading(Task::start(job)),
-                });
-                true
-            }
+        let source = Source::of(&file);
+        let job = match open_song(file) {
+            Ok(job) => job,
             Err(message) => {
-                self.tell(message);
-                false
+                self.answer(message);
+                return false;
             }
+        };
+        let mut page = SongPage::new(source, State::Loading(Task::start(job)));
+        // A page that was only loading has nothing to return to, but the one before it may have.
+        page.previous = match self.song_page.take() {
+            Some(old) if matches!(old.state, State::Loading(_)) => old.previous,
+            old => old.map(Box::new),
+        };
+        self.song_page = Some(page);
+        true
+    }
+
+    /// Takes the song that the game is launched with, which gets no page. Returns it with the
+    /// player's corrections.
+    pub fn take_launch_song(&mut self, file: &SongFile, detected: Draft) -> Draft {
+        let editor = self.editor_for(detected);
+        if !editor.draft.sure && editor.correction().is_none() {
+            self.answer(format!(
+                "The beat of {} is faint or unsteady, so its tempo is a guess. \
+                 Pause to correct it.",
+                editor.draft.title
+            ));
         }
+        self.own_song = Some(SongInUse {
+            source: Source::of(file),
+            detected: editor.detected,
+        });
+        editor.draft
     }
 
     pub(super) fn update_song_page(&mut self) {
@@ -109,22 +173,62 @@ impl Shell {
             self.run_preview();
             return;
         };
-        match task.poll() {
-            None => {}
-            Some(Ok(OwnSong::Draft(draft))) => {
-                let preview = Preview::new(draft);
-                let excerpt = Effect::new(preview.excerpt());
-                self.audio.add_effect(EXCERPT, excerpt);
-                page.state = State::Previewing(preview);
-            }
-            Some(Ok(OwnSong::Ready(song, info))) => {
-                let path = page.path.take();
+        let Some(result) = task.poll() else { return };
+        let source = page.source.clone();
+        let previous = page.previous.take();
+        let accepted = page.accepted.take();
+
+        // The song before is left for good, but its corrections are not lost.
+        if result.is_ok()
+            && let Some(previous) = &previous
+            && let State::Previewing(preview) = &previous.state
+        {
+            store_correction(&mut self.saves.settings, &preview.editor);
+        }
+        match result {
+            Ok(OwnSong::Draft(detected)) => self.begin_preview(source, detected),
+            Ok(OwnSong::Ready(song, info)) => {
+                let path = source.path.clone();
                 self.orders.push(Order::PlaySong(song, info, path));
+                self.own_song = accepted.map(|detected| SongInUse { source, detected });
             }
-            Some(Err(message)) => {
-                self.tell(message);
-                self.back();
+            Err(message) => {
+                self.answer(message);
+                self.return_to(previous);
             }
+        }
+    }
+
+    /// An editor that starts from the corrections that are stored for a song.
+    fn editor_for(&self, detected: Draft) -> BeatEditor {
+        let stored = self.saves.settings.songs.get(&detected.fingerprint);
+        BeatEditor::new(detected, stored)
+    }
+
+    fn begin_preview(&mut self, source: Source, detected: Draft) {
+        let preview = Preview::new(self.editor_for(detected));
+        let excerpt = Effect::new(preview.excerpt());
+        self.audio.add_effect(EXCERPT, excerpt);
+        self.song_page = Some(SongPage::new(source, State::Previewing(preview)));
+    }
+
+    /// Shows the `previous` song again as the player left it, or closes the page if there is none.
+    fn return_to(&mut self, previous: Option<Box<SongPage>>) {
+        let Some(previous) = previous else {
+            self.back();
+            return;
+        };
+        self.song_page = Some(*previous);
+        if let Some(preview) = self.preview_mut() {
+            preview.origin = NOT_PLAYING;
+        }
+    }
+
+    /// Opens the page for the song that the rules have.
+    fn reopen_song(&mut self) {
+        if let Some(SongInUse { source, detected }) = &self.own_song {
+            self.begin_preview(source.clone(), detected.clone());
+            self.push(Page::Song);
         }
     }
 
@@ -150,6 +254,10 @@ impl Shell {
     pub(super) fn operate_song_row(&mut self, row: SongRow, input: RowInput) {
         use RowInput::{Confirm, Step};
 
+        if let (SongRow::Reopen, Confirm { .. }) = (row, input) {
+            self.reopen_song();
+            return;
+        }
         let now = self.now;
         let Some(preview) = self.preview_mut() else {
             return;
@@ -162,6 +270,7 @@ impl Shell {
             (SongRow::ShiftBeat, Step(step)) => preview.editor.shift(step),
             (SongRow::ShiftHalfBeat, Confirm { .. }) => preview.editor.shift_half_beat(),
             (SongRow::TapBeat, Confirm { at }) => preview.editor.tap(preview.position_at(at)),
+            (SongRow::Reset, Confirm { .. }) => preview.editor.reset(),
             _ => {}
         }
     }
@@ -176,10 +285,12 @@ impl Shell {
         };
         match preview.editor.draft.finish() {
             Ok(job) => {
+                store_correction(&mut self.saves.settings, &preview.editor);
+                page.accepted = Some(preview.editor.detected.clone());
                 page.state = State::Loading(Task::start(job));
                 self.audio.send(AudioCue::SilenceStream);
             }
-            Err(message) => self.tell(message),
+            Err(message) => self.answer(message),
         }
     }
 
@@ -198,8 +309,23 @@ impl Shell {
     }
 }
 
+/// Stores a song's corrections, or forgets them if they have been undone.
+fn store_correction(settings: &mut Settings, editor: &BeatEditor) {
+    let fingerprint = editor.draft.fingerprint.clone();
+    match editor.correction() {
+        Some(correction) => settings.songs.insert(fingerprint, correction),
+        None => settings.songs.remove(&fingerprint),
+    };
+}
+
 /// What the page shows.
 impl Shell {
+    /// The pause menu's row that leads to the page, if there is a song to correct.
+    pub(super) fn reopen_song_item(&self) -> Option<Item> {
+        let item = Item::button(Row::Song(SongRow::Reopen), "Correct your song's beat");
+        (self.own_song.is_some()).then_some(item)
+    }
+
     pub(super) fn song_items(&self) -> Vec<Item> {
         use SongRow::*;
 
@@ -211,7 +337,7 @@ impl Shell {
         let exact_bpm = format!("{:.2} bpm", editor.draft.bpm);
         let shifted = format!("{:+.0} ms", editor.shifted.to_millis());
         let taps = match editor.tap_count() {
-            0 => "four times or more".to_owned(),
+            0 => "4 times or more".to_owned(),
             count => format!("taps: {count}"),
         };
         vec![
@@ -222,9 +348,10 @@ impl Shell {
             Item::note(
                 Row::Song(ShiftHalfBeat),
                 "Shift by half a beat",
-                "if it clicks off the beat",
+                "if it is off",
             ),
             Item::note(Row::Song(TapBeat), "Tap the beat", taps),
+            Item::button(Row::Song(Reset), "Undo my corrections"),
             cancel,
         ]
     }
@@ -232,29 +359,25 @@ impl Shell {
     /// Draws the file's name, a line of advice, and below them a progress bar or the beat's lamps.
     pub(super) fn draw_song_page(&self, canvas: &mut Canvas, area: Rect) {
         let Some(page) = &self.song_page else { return };
-        let color = self.info.theme.text;
-        let top = Anchor::Top.of(area);
-        let width = area.size().x;
+        let style = self.style();
+        let color = style.theme.text;
 
+        let name = style.line(&page.source.name, NAME_SIZE, color);
+        style.draw_line(canvas, name, area, Anchor::Top);
         canvas
-            .text(top + vec2(0.0, 12.0), &page.file_name)
-            .size(27.0)
-            .fit(width)
-            .color(color);
+            .text(area.center() - vec2(0.0, 10.0), advice(&page.state))
+            .size(style.metrics.text_size(BODY_TEXT_SIZE))
+            .wrap(area.size().x)
+            .color(style.quiet_color());
+
+        let foot = Anchor::Bottom.of(area) - vec2(0.0, 32.0);
         match &page.state {
-            State::Loading(task) => {
-                self.draw_progress_bar(canvas, top + vec2(0.0, 124.0), task.progress, color);
-            }
+            State::Loading(task) => self.draw_progress_bar(canvas, foot, task.progress, color),
             State::Previewing(preview) => {
                 let beat = preview.beat_at(self.now + self.picture_offset());
-                self.draw_lamps(canvas, top + vec2(0.0, 128.0), beat);
+                self.draw_lamps(canvas, foot, beat);
             }
         }
-        canvas
-            .text(top + vec2(0.0, 68.0), advice(&page.state))
-            .size(21.0)
-            .wrap(width - 60.0)
-            .color(color.alpha(0.85));
     }
 
     /// Draws a row of lamps, of which the next flashes on each beat.
@@ -280,6 +403,9 @@ impl Shell {
 fn advice(state: &State) -> &'static str {
     match state {
         State::Loading(_) => "Listening for the beat…",
+        State::Previewing(preview) if preview.editor.correction().is_some() => {
+            "If the click sits on the beat, you are ready. Your corrections stay with this song."
+        }
         State::Previewing(preview) if preview.editor.draft.sure => {
             "If the click sits on the beat, you are ready. If not, put it right below."
         }

@@ -10,6 +10,7 @@ use crate::screen::{CapturedImage, Drawn, Screen};
 use crate::session::{FrameReport, HostRequest, Session};
 use glam::UVec2;
 use jam_clock::Seconds;
+use jam_sim::Control;
 use serde::Deserialize;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,6 +21,14 @@ const SCREEN_RETRY_MS: f64 = 500.0;
 
 const NO_WEBGL: &str =
     "This game needs WebGL2, which this browser does not offer. Try another browser.";
+
+/// Keys that the browser has a use for. The page leaves them to it, unless the game needs them.
+const BROWSER_KEYS: [Control; 4] = [
+    Control::ControlLeft,
+    Control::ControlRight,
+    Control::Tab,
+    Control::F5,
+];
 
 /// What has happened on the page since its last call. `advance` in `page.js` writes it as JSON.
 #[derive(Deserialize)]
@@ -54,6 +63,8 @@ pub(super) struct GameLoop {
     was_hidden: bool,
     /// With `fps` in the address, no frame is drawn before this.
     next_frame_at: f64,
+    /// Those of [`BROWSER_KEYS`] that the page has been told to pass on.
+    claimed_keys: Vec<Control>,
     frames: FrameCounter,
 }
 
@@ -61,6 +72,7 @@ impl GameLoop {
     /// Fails if the browser cannot draw the game.
     pub fn new(session: Session, clock: Rc<RefCell<AudioClock>>) -> Outcome<Self> {
         let screen = open_screen(&session)?;
+        page::set_has_picture(true);
         Ok(Self {
             session,
             clock,
@@ -68,6 +80,7 @@ impl GameLoop {
             reopen_at: 0.0,
             was_hidden: false,
             next_frame_at: 0.0,
+            claimed_keys: Vec::new(),
             frames: FrameCounter::default(),
         })
     }
@@ -89,15 +102,16 @@ impl GameLoop {
             });
         }
         self.step_session(stream_now, events)?;
-        self.follow_visibility(stream_now, update.is_hidden);
+        self.claim_keys();
 
         if update.has_lost_context {
             self.screen = None;
             self.reopen_at = update.now;
         }
         if self.screen.is_none() && self.reopen_at <= update.now {
-            self.reopen_screen(update.now, stream_now);
+            self.reopen_screen(update.now);
         }
+        self.follow_visibility(stream_now, update.is_hidden);
         if is_frame {
             self.download_images();
             self.draw_if_due(update.now, update.size);
@@ -112,14 +126,18 @@ impl GameLoop {
         self.clock.borrow_mut().time_at(page_time)
     }
 
-    /// Gives the events their stream times, and drops those of controls that we do not know.
+    /// Gives the events their stream times. Of a control that we do not know, only the press is kept.
     fn read_events(&self, page_events: Vec<PageEvent>, now: f64) -> Vec<Stamped> {
         let mut events = Vec::new();
         for page_event in page_events {
             let at = self.stream_time_at(page_event.at.min(now));
-            if let Ok(event) = Event::deserialize(page_event.event) {
-                events.push(Stamped { at, event });
-            }
+            let is_press = page_event.event.get("Down").is_some();
+            let event = match Event::deserialize(page_event.event) {
+                Ok(event) => event,
+                Err(_) if is_press => Event::UnknownKey,
+                Err(_) => continue,
+            };
+            events.push(Stamped { at, event });
         }
         events
     }
@@ -148,10 +166,21 @@ impl GameLoop {
         }));
     }
 
-    /// Pauses the game while the page is hidden, and saves as it becomes so.
+    /// Tells the page which of the browser's keys the game needs, if that has changed.
+    fn claim_keys(&mut self) {
+        let mut keys = BROWSER_KEYS.to_vec();
+        keys.retain(|&key| self.session.shell.needs_key(key));
+        if keys != self.claimed_keys {
+            // A key's variant has the name that a browser gives it.
+            page::claim_keys(keys.iter().map(|key| format!("{key:?}")).collect());
+            self.claimed_keys = keys;
+        }
+    }
+
+    /// Pauses the game while it cannot be seen, and saves as the page becomes hidden.
     fn follow_visibility(&mut self, stream_now: Seconds, is_hidden: bool) {
-        if is_hidden {
-            self.session.interrupt(stream_now);
+        if is_hidden || self.screen.is_none() {
+            self.session.note_unseen(stream_now);
         }
         // A browser may discard a hidden page without another call.
         if is_hidden && !self.was_hidden {
@@ -161,14 +190,12 @@ impl GameLoop {
         self.was_hidden = is_hidden;
     }
 
-    /// Tries to replace the lost screen. If that fails, the game pauses until a later try works.
-    fn reopen_screen(&mut self, now: f64, stream_now: Seconds) {
+    /// Tries to replace the lost screen. If that fails, the page says so until a later try works.
+    fn reopen_screen(&mut self, now: f64) {
         self.screen = open_screen(&self.session).ok();
         self.session.shell.is_stale = true;
-        if self.screen.is_none() {
-            self.reopen_at = now + SCREEN_RETRY_MS;
-            self.session.interrupt(stream_now);
-        }
+        self.reopen_at = now + SCREEN_RETRY_MS;
+        page::set_has_picture(self.screen.is_some());
     }
 
     /// Hands the player the screenshots and posters that have come back from the GPU.
@@ -180,8 +207,11 @@ impl GameLoop {
         for CapturedImage { kind, image } in screen.take_images() {
             let file_name = format!("{}.png", kind.file_stem(&shell.info.name));
             match image {
-                Ok(image) => page::download(&file_name, &image.to_png()),
-                Err(cause) => shell.tell(format!("The picture could not be saved ({cause}).")),
+                Ok(image) => {
+                    page::download(&file_name, &image.to_png());
+                    shell.answer(format!("Saved to your downloads as {file_name}"));
+                }
+                Err(cause) => shell.tell_picture_unsaved(&cause),
             }
         }
     }

@@ -5,7 +5,6 @@
 //!
 //! *Page time* is the time of `performance.now()`: milliseconds since the page began to load.
 
-mod address;
 mod audio;
 mod game_loop;
 mod page;
@@ -13,11 +12,11 @@ mod storage;
 mod worklet;
 
 use crate::Outcome;
+use crate::address::Address;
 use crate::flags::Flags;
 use crate::load::SongFile;
 use crate::saves::Replay;
 use crate::session::{HostParts, Launcher, Session};
-use address::Address;
 use audio::{AudioClock, WorkletAudio};
 use game_loop::GameLoop;
 use jam_sim::LogEvent;
@@ -44,13 +43,13 @@ pub(crate) fn run(launcher: Launcher) -> ExitCode {
 
 fn fail_on_error(outcome: Outcome) {
     if let Err(message) = outcome {
-        page::fail(&message, None);
+        page::fail(&message, None, None);
     }
 }
 
 /// Has the page set up its audio and fetch the files that the address names, and then [`start`].
 fn open_page(launcher: Launcher) -> Outcome {
-    let address = Address::read();
+    let address = Address(serde_json::from_str(&page::query()).unwrap_or_default());
     let flags = address.flags(&launcher.info)?;
     let on_ready = move || fail_on_error(start(launcher, flags, &address));
     page::open(
@@ -74,7 +73,7 @@ fn start(launcher: Launcher, flags: Flags, address: &Address) -> Outcome {
         path,
         bytes: page::take_bytes("song"),
     });
-    let wants_log = address.has("log");
+    let wants_log = address.is_on("log");
     let write_log = move |event: &LogEvent| {
         if wants_log {
             page::log(&event.to_string());

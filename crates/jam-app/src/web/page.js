@@ -21,7 +21,7 @@ const MIN_WHEEL_DELTA = 3;
 /** A stick that is pushed further than this makes its gamepad the one in use. Drift is less. */
 const FIRM_PUSH = 0.3;
 
-/** Keys that are left to the browser: reloading, and moving the focus out of the game. */
+/** Unless the game claims them, these reload the page and move the focus out of the game. */
 const BROWSER_KEYS = ["F5", "Tab"];
 /** The controls, by `MouseEvent.button`. */
 const MOUSE_BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight"];
@@ -40,8 +40,16 @@ let events = [];
 /** The window's width and height, in device pixels. */
 let size = [1, 1];
 let isLoaded = false;
-/** Whether the canvas has lost its WebGL context since the last step. */
-let hasLostContext = false;
+/** The canvas's WebGL context. It is null until the game has one, and once it is lost. */
+let webgl = null;
+/** Whether the gate is up because the game has no picture. */
+let isPictureLost = false;
+/** Whether full screen is wanted, and waits for the click, key or tap that allows it. */
+let isFullScreenWaiting = false;
+/** The keys that the game needs, of those that are otherwise left to the browser. */
+let claimedKeys = [];
+/** Whether the game has taken a press of Ctrl that has not ended. */
+let isCtrlHeld = false;
 /** The name of a file that the player has brought, until the game takes it. */
 let broughtFileName = null;
 /** The content of each file that the game has yet to take, by its kind. */
@@ -69,8 +77,12 @@ function element(name) {
 // Starting, stepping and stopping
 
 export function query() {
-  const parameters = [...new URLSearchParams(location.search)];
-  return JSON.stringify(parameters.map(([name, value]) => ({ name, value })));
+  return JSON.stringify(addressParameters());
+}
+
+/** If a parameter is given twice, the last counts. */
+function addressParameters() {
+  return Object.fromEntries(new URLSearchParams(location.search));
 }
 
 export function open(module, workletSource, onReady) {
@@ -102,6 +114,10 @@ function onAnimationFrame() {
 function advance({ isFrame = false, isClosing = false } = {}) {
   if (!stepGame) return;
   pollGamepads();
+  // The event for this comes later, and a frame that is drawn before then would crash.
+  const hasLostContext = webgl?.isContextLost() ?? false;
+  if (hasLostContext) webgl = null;
+
   const update = JSON.stringify({
     now: performance.now(),
     size,
@@ -112,7 +128,6 @@ function advance({ isFrame = false, isClosing = false } = {}) {
     is_closing: isClosing,
   });
   events = [];
-  hasLostContext = false;
   stepGame(update, isFrame);
 }
 
@@ -122,15 +137,22 @@ export function finish() {
   audio.context = null;
 }
 
-export function fail(message, recording) {
+export function fail(message, detail, recording) {
   finish();
-  console.error(message);
-  element("gate").hidden = false;
-  element("progress").hidden = true;
-  element("message").textContent = message;
-  if (recording) {
-    element("message").append(" ", downloadLink("crash.json", recording, "Save its recording."));
+  console.error(message, detail ?? "");
+  const extras = [reloadButton()];
+  // What fails before the game has loaded is most likely something that the address asks for.
+  if (!isLoaded && location.search) {
+    const onclick = () => location.assign(location.pathname);
+    extras.push(create("button", { textContent: "Play the normal game", onclick }));
   }
+  if (recording) extras.push(downloadLink("crash.json", recording, "Save a replay of the crash"));
+  if (detail) {
+    const details = create("details", { textContent: detail });
+    details.prepend(create("summary", { textContent: "For the game's makers" }));
+    extras.push(details);
+  }
+  showOnGate(message, extras);
 }
 
 // The gate
@@ -147,6 +169,26 @@ export function show_progress(progress) {
   element("gate").hidden = audio.allowedAt !== null;
 }
 
+/** Shows the gate with a message, and with `extras` below it in place of its own button. */
+function showOnGate(message, extras) {
+  element("gate").hidden = false;
+  element("progress").hidden = true;
+  element("message").textContent = message;
+  element("full-screen")?.remove();
+  element("extras")?.remove();
+  const box = create("div", { id: "jam-extras" });
+  box.append(...extras);
+  element("gate").append(box);
+}
+
+function create(tag, properties) {
+  return Object.assign(document.createElement(tag), properties);
+}
+
+function reloadButton() {
+  return create("button", { textContent: "Start again", onclick: () => location.reload() });
+}
+
 function isGateShown() {
   return !element("gate").hidden;
 }
@@ -160,7 +202,9 @@ function offerGestureToGate(control) {
     // If the browser refuses, the next gesture tries again.
     audio.context.resume().catch(() => {});
   }
+  if (isFullScreenWaiting) enterFullScreen();
   if (!isGateShown()) return false;
+  if (!stepGame || isPictureLost) return true;
   audio.allowedAt ??= performance.now();
   if (control) queueEvent(performance.now(), { InUse: control });
   element("gate").hidden = isLoaded;
@@ -173,11 +217,23 @@ export function new_canvas() {
   const oldCanvas = element("canvas");
   const canvas = oldCanvas.cloneNode();
   oldCanvas.replaceWith(canvas);
-  canvas.addEventListener("webglcontextlost", () => {
-    // A canvas that has been replaced loses its context too.
-    if (canvas.isConnected) hasLostContext = true;
-  });
   return canvas;
+}
+
+export function set_has_picture(hasPicture) {
+  // This gives the context that the game has made.
+  webgl = hasPicture ? element("canvas").getContext("webgl2") : null;
+  // Before the game has loaded, the gate has other things to say.
+  if (!isLoaded || isPictureLost === !hasPicture) return;
+
+  isPictureLost = !hasPicture;
+  if (isPictureLost) {
+    const message = "The browser has taken the picture away. The game is paused until it is back.";
+    showOnGate(message, [reloadButton()]);
+  } else {
+    audio.allowedAt ??= performance.now();
+    element("gate").hidden = true;
+  }
 }
 
 function measureWindow() {
@@ -206,16 +262,31 @@ function isFullScreen() {
 }
 
 export function set_full_screen(on) {
+  isFullScreenWaiting = false;
   if (on === isFullScreen()) return;
-  // If the browser refuses, the game's setting has to go back to the truth.
-  const reportRefusal = () => queueEvent(performance.now(), { FullScreen: isFullScreen() });
   if (!document.fullscreenEnabled) {
-    reportRefusal();
+    reportFullScreenRefusal();
   } else if (on) {
-    document.documentElement.requestFullscreen().catch(reportRefusal);
+    enterFullScreen();
   } else {
-    document.exitFullscreen().catch(reportRefusal);
+    document.exitFullscreen().catch(reportFullScreenRefusal);
   }
+}
+
+/**
+ * A browser allows full screen only just after a click, a key or the lifting of a finger. So a wish
+ * that comes at launch, or as a finger lands, waits for the next of those.
+ */
+function enterFullScreen() {
+  isFullScreenWaiting = navigator.userActivation?.isActive === false;
+  if (isFullScreenWaiting) return;
+  document.documentElement.requestFullscreen().catch(reportFullScreenRefusal);
+}
+
+/** The game's setting has to go back to the truth. */
+function reportFullScreenRefusal() {
+  queueEvent(performance.now(), { FullScreen: isFullScreen() });
+  notify("This browser does not allow full screen here.");
 }
 
 // Audio
@@ -284,6 +355,11 @@ function queueEvent(at, event) {
   events.push({ at, event });
 }
 
+/** Has the game show the player a notice. */
+function notify(text) {
+  queueEvent(performance.now(), { Notice: text });
+}
+
 /** Steps the game with an event at once, so that its sound is not delayed. */
 function sendEvent(at, event) {
   queueEvent(at, event);
@@ -310,20 +386,37 @@ function listen() {
   on(window, "drop", onDrop);
 
   // A call from the game can raise these two. They are only queued, so as not to enter it twice.
-  on(window, "blur", (event) => queueEvent(event.timeStamp, "FocusLost"));
+  on(window, "blur", (event) => {
+    isCtrlHeld = false;
+    queueEvent(event.timeStamp, "FocusLost");
+  });
   on(document, "fullscreenchange", (event) => {
     queueEvent(event.timeStamp, { FullScreen: isFullScreen() });
   });
 
   on(document, "visibilitychange", () => advance());
+  // No page can keep Ctrl+W from closing its tab, but it can have the browser ask first.
+  on(window, "beforeunload", (event) => {
+    if (stepGame && isCtrlHeld) event.preventDefault();
+  });
   // A page that is `persisted` can come back by the browser's Back button.
   on(window, "pagehide", (event) => advance({ isClosing: !event.persisted }));
 }
 
+export function claim_keys(codes) {
+  claimedKeys = codes;
+}
+
+/** Whether a key is left to the browser. Once the game has taken Ctrl, it makes no shortcuts. */
+function isForBrowser(event) {
+  if (event.metaKey || event.target.matches?.("button")) return true;
+  if (claimedKeys.includes(event.code)) return false;
+  return BROWSER_KEYS.includes(event.code) || (event.ctrlKey && !isCtrlHeld);
+}
+
 function onKeyDown(event) {
-  const isShortcut = (event.ctrlKey || event.metaKey) && event.key !== "Control";
-  const isForPageButton = event.target.matches?.("button");
-  if (!stepGame || isShortcut || isForPageButton || BROWSER_KEYS.includes(event.code)) return;
+  if (!stepGame || isForBrowser(event)) return;
+  isCtrlHeld = event.ctrlKey;
 
   // Space and the arrows would scroll the page around the game's iframe.
   event.preventDefault();
@@ -332,6 +425,7 @@ function onKeyDown(event) {
 }
 
 function onKeyUp(event) {
+  isCtrlHeld &&= event.ctrlKey;
   sendEvent(event.timeStamp, { Up: event.code });
 }
 
@@ -388,6 +482,7 @@ function onPointerUp(event) {
 }
 
 function onWheel(event) {
+  if (!stepGame) return;
   event.preventDefault();
   if (Math.abs(event.deltaY) >= MIN_WHEEL_DELTA) {
     sendEvent(event.timeStamp, { Wheel: Math.sign(event.deltaY) });
@@ -474,28 +569,32 @@ function pollStick(pad) {
 
 /** Fetches the file that the address names, as in `?song=mine.ogg`. It must lie on this host. */
 async function fetchNamedFile(kind) {
-  const name = new URLSearchParams(location.search).get(kind);
+  const name = addressParameters()[kind];
   if (!name) return;
   const response = await fetch(name, { mode: "same-origin" }).catch(() => null);
   if (!response?.ok) {
     throw new Error(
-      `The ${kind} ${name} cannot be fetched. It must lie on the same host as the game.`,
+      `The ${kind} "${name}" cannot be found. It must be on the same site as the game.`,
     );
   }
-  fileBytes.set(kind, new Uint8Array(await response.arrayBuffer()));
+  const bytes = await response.arrayBuffer().catch(() => {
+    throw new Error(`The download of the ${kind} "${name}" broke off. Check your connection.`);
+  });
+  fileBytes.set(kind, new Uint8Array(bytes));
 }
 
 /** Reads a file that the player has chosen or dropped. The game takes it at a later step. */
 async function readBroughtFile(file) {
   if (!file) return;
+  if (file.size > MAX_FILE_MB * 1e6) {
+    notify(`${file.name} is too large. The limit is ${MAX_FILE_MB} MB.`);
+    return;
+  }
   try {
-    if (file.size > MAX_FILE_MB * 1e6) {
-      throw new Error(`it is larger than the limit of ${MAX_FILE_MB} MB.`);
-    }
     fileBytes.set("file", new Uint8Array(await file.arrayBuffer()));
     broughtFileName = file.name;
-  } catch (error) {
-    queueEvent(performance.now(), { Notice: `${file.name} cannot be read: ${error.message}` });
+  } catch {
+    notify(`${file.name} cannot be opened. Please choose an audio file.`);
   }
 }
 
@@ -520,11 +619,8 @@ export function take_bytes(kind) {
 }
 
 function downloadLink(fileName, content, text) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([content]));
-  link.download = fileName;
-  link.textContent = text;
-  return link;
+  const href = URL.createObjectURL(new Blob([content]));
+  return create("a", { href, download: fileName, textContent: text });
 }
 
 export function download(fileName, content) {
@@ -535,17 +631,11 @@ export function download(fileName, content) {
 
 // Local storage
 
-/** The string that the game shows as the cause. */
-function describeStorageError(error) {
-  const isFull = error.name === "QuotaExceededError";
-  return isFull ? "its storage is full" : "it denies this page storage";
-}
-
 export function read_item(key) {
   try {
     return localStorage.getItem(key);
   } catch (error) {
-    throw describeStorageError(error);
+    throw error.name;
   }
 }
 
@@ -557,6 +647,6 @@ export function write_item(key, text) {
       localStorage.setItem(key, text);
     }
   } catch (error) {
-    throw describeStorageError(error);
+    throw error.name;
   }
 }

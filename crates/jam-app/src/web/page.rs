@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(module = "/src/web/page.js")]
 extern "C" {
-    /// The address's parameters, as a JSON list of objects with a `name` and a `value`.
+    /// The address's parameters, as a JSON object.
     pub fn query() -> String;
 
     /// Starts the audio worklet from the game's wasm `module` and the script `worklet_source`,
@@ -18,14 +18,21 @@ extern "C" {
     /// Stops for good, and leaves the last frame on screen.
     pub fn finish();
 
-    /// Stops for good, and shows why. A `recording` is offered for download.
-    pub fn fail(message: &str, recording: Option<String>);
+    /// Stops for good, shows why, and offers to start again. The `detail` is for a developer, and
+    /// a `recording` is offered for download.
+    pub fn fail(message: &str, detail: Option<String>, recording: Option<String>);
 
     /// Shows how much has loaded, from 0 to 1. At 1 the page asks the player to start the game.
     pub fn show_progress(progress: f32);
 
     /// Puts a new canvas in place of the old one, whose WebGL context may be lost.
     pub fn new_canvas() -> web_sys::HtmlCanvasElement;
+
+    /// Says whether the latest canvas has got a WebGL context. While it has none, the page says so.
+    pub fn set_has_picture(has_picture: bool);
+
+    /// Names the keys that the game needs, of those that are otherwise left to the browser.
+    pub fn claim_keys(codes: Vec<String>);
 
     /// Asks for full screen, or to leave it. An event reports what came of that.
     pub fn set_full_screen(on: bool);
@@ -49,7 +56,7 @@ extern "C" {
     /// Sends the worklet a message.
     pub fn post_message(json: &[u8]);
 
-    /// Reads from local storage. The error is a string that gives the cause.
+    /// Reads from local storage. The error is the name of the browser's exception.
     #[wasm_bindgen(catch)]
     pub fn read_item(key: &str) -> Result<Option<String>, JsValue>;
 
@@ -75,5 +82,6 @@ extern "C" {
 
 /// [Fails](fail) with the message of a panic.
 pub fn fail_by_panic(panic: &PanicHookInfo, recording: Option<String>) {
-    fail(&format!("The game has crashed: {panic}"), recording);
+    let message = "Sorry, the game has crashed.";
+    fail(message, Some(panic.to_string()), recording);
 }

@@ -2,7 +2,7 @@
 
 use super::page;
 use crate::saves::Shelf;
-use std::io;
+use std::io::{self, ErrorKind};
 use wasm_bindgen::JsValue;
 
 pub(super) struct LocalStorage {
@@ -16,9 +16,13 @@ impl LocalStorage {
     }
 }
 
-/// Converts the string that `page.js` throws.
-fn to_io_error(cause: JsValue) -> io::Error {
-    io::Error::other(cause.as_string().unwrap_or_default())
+/// Converts the name of the exception that `page.js` has met.
+fn to_io_error(name: JsValue) -> io::Error {
+    if name == "QuotaExceededError" {
+        io::Error::new(ErrorKind::StorageFull, "its storage is full")
+    } else {
+        io::Error::new(ErrorKind::PermissionDenied, "it denies this page storage")
+    }
 }
 
 impl Shelf for LocalStorage {
@@ -42,8 +46,8 @@ impl Shelf for LocalStorage {
         page::write_item(&old_key, None).map_err(to_io_error)
     }
 
-    /// One page's calls are not interleaved with another's, so no lock is needed. This only finds
-    /// out whether storage is allowed.
+    /// Local storage has no lock. A sync takes a moment, and a player changes things in one tab at
+    /// a time. So this only finds out whether storage is allowed.
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>> {
         page::read_item(&self.game_name).map_err(to_io_error)?;
         Ok(Box::new(()))

@@ -15,8 +15,10 @@ const TAP_SECONDS: f64 = 0.03;
 #[allow(missing_docs)]
 pub enum Key {
     Escape = 9,
+    Tab = 23,
     P = 33,
     Enter = 36,
+    Ctrl = 37,
     Alt = 64,
     Space = 65,
     F4 = 70,

@@ -55,6 +55,22 @@ impl Sound {
         }
     }
 
+    /// Writes it as a mono WAV file, for a game to play.
+    #[track_caller]
+    pub fn write_wav(&self, path: impl AsRef<Path>) {
+        let spec = hound::WavSpec {
+            channels: 1,
+            sample_rate: SAMPLE_RATE as u32,
+            bits_per_sample: 32,
+            sample_format: hound::SampleFormat::Float,
+        };
+        let mut writer = hound::WavWriter::create(path, spec).unwrap();
+        for &sample in &self.samples {
+            writer.write_sample(sample).unwrap();
+        }
+        writer.finalize().unwrap();
+    }
+
     /// Its length.
     pub fn seconds(&self) -> f64 {
         self.samples.len() as f64 / SAMPLE_RATE as f64

@@ -84,8 +84,8 @@ pub struct Lemmings {
     pub practice_speed: f64,
     /// The furthest row of any run since launch.
     pub most_rows: i32,
-    /// Whether a practice is to the player's own song, as it is when one was given at launch.
-    practises_own_song: bool,
+    /// Whether a practice is to the player's own song, as it is if that was played last.
+    pub practises_own_song: bool,
     runs_started: u32,
 }
 
@@ -110,8 +110,7 @@ impl Lemmings {
             self.show_title(tick);
         }
         if tick.new_own_song().is_some() {
-            self.mode = Mode::OwnSong;
-            self.start_run(tick);
+            self.take_own_song(tick);
             return;
         }
         let Some(playing) = &mut self.playing else {
@@ -157,6 +156,17 @@ impl Lemmings {
         } else {
             Mode::Parade
         };
+    }
+
+    /// Starts a run to a song that the player has just brought or corrected. A player who has
+    /// chosen Practice stays there.
+    fn take_own_song(&mut self, tick: &mut Tick<Act>) {
+        if self.mode == Mode::Practice && tick.tuning::<Numbers>().practice.follows_song {
+            self.practises_own_song = true;
+        } else {
+            self.mode = Mode::OwnSong;
+        }
+        self.start_run(tick);
     }
 
     fn show_title(&mut self, tick: &mut Tick<Act>) {
@@ -217,15 +227,14 @@ impl Lemmings {
         }
     }
 
-    /// Starts a run on a new board.
+    /// Starts a run on a new board, unless the player has given a seed.
     fn start_run(&mut self, tick: &mut Tick<Act>) {
         self.start_run_with(tick, None);
     }
 
     /// Starts a run in the chosen mode, on the board of `seed` if one is given.
     fn start_run_with(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
-        // The first run takes the seed of `--seed` as it is.
-        let new_seed = if self.runs_started == 0 {
+        let new_seed = if self.runs_started == 0 || tick.given_seed().is_some() {
             tick.seed()
         } else {
             tick.rng().random_range(0..SEED_LIMIT)
@@ -234,6 +243,9 @@ impl Lemmings {
 
         let is_practice = self.mode == Mode::Practice;
         let song = self.chosen_song();
+        if tick.tuning::<Numbers>().practice.follows_song {
+            self.practises_own_song = song == SongChoice::Own;
+        }
         let speed = if is_practice {
             self.practice_speed
         } else {

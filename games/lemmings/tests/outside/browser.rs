@@ -2,7 +2,10 @@
 //!
 //! `cargo xtask test --web` runs these tests. They leave screenshots in `target/tmp`.
 
-use crate::{DRUMS, GAME};
+mod own_song;
+mod page;
+
+use crate::GAME;
 use jam_desk::{Browser, Desk, GameLog, Key, Launch, Site, Sound};
 use jam_desk::{every_game, json, sleep, wait_for, wait_for_some};
 
@@ -256,7 +259,7 @@ fn lose_webgl_context(browser: &mut Browser) {
 
 #[test]
 #[ignore = "needs the web zip"]
-fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
+fn a_gamepad_plays_it_and_neither_its_loss_nor_a_lost_context_ends_a_run() {
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
@@ -273,15 +276,6 @@ fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
     gamepad::tap(&mut browser, gamepad::SELECT);
     gamepad::unplug(&mut browser);
     wait_for_pause(&mut browser);
-    assert_resumes(&mut browser, |browser| {
-        gamepad::tap(browser, gamepad::SOUTH)
-    });
-
-    // So does another tab in front of it.
-    let other_tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
-    wait_for_pause(&mut browser);
-    browser.call("Target.closeTarget", other_tab);
-    wait_for("the tab", || browser.evaluate("document.hidden") == false);
 
     lose_webgl_context(&mut browser);
     assert_resumes(&mut browser, |browser| {
@@ -289,68 +283,4 @@ fn a_gamepad_plays_it_and_a_hidden_tab_or_a_lost_context_ends_no_run() {
     });
     desk.play_until_motion(&mut browser);
     browser.assert_clean();
-}
-
-/// Confirms the title's "Own song" card, and answers the file chooser with `file`.
-fn choose_song(browser: &mut Browser, file: &str) {
-    const OPENED: &str = "Page.fileChooserOpened";
-    let choosers_before = browser.notifications(OPENED).len();
-    browser.tap(Key::Space);
-    let chooser = wait_for_some("the file chooser", || {
-        browser.notifications(OPENED).get(choosers_before).cloned()
-    });
-    let answer = json!({
-        "backendNodeId": chooser["backendNodeId"],
-        "files": [std::fs::canonicalize(file).unwrap()],
-    });
-    browser.call("DOM.setFileInputFiles", answer);
-}
-
-#[test]
-#[ignore = "needs the web zip"]
-fn an_own_song_is_chosen_and_played() {
-    // One test draws at the browser's own frame rate, as a player's game does.
-    let desk = Desk::new(48_000).uncapped();
-    let site = Site::of(GAME);
-    let mut browser = Browser::new(&desk, &site, "");
-    let intercept = json!({ "enabled": true });
-    browser.call("Page.setInterceptFileChooserDialog", intercept);
-    browser.emulate_desktop([640, 360]);
-    browser.play("");
-    browser.wait_for("layer", 1);
-    // The cards wrap around, and "Own song" is the last.
-    browser.tap(Key::Left);
-
-    choose_song(&mut browser, "Cargo.toml");
-    wait_for_notice(&mut browser, "Cargo.toml is a manifest");
-
-    // The song's page pauses the title's music. It plays the song once it has found the beat.
-    choose_song(&mut browser, DRUMS);
-    wait_for_pause(&mut browser);
-    desk.listen().wait_for_unbroken_sound(1.0);
-    browser.screenshot(format!("{SCREENSHOTS}/lemmings-own-song.png"));
-
-    assert_resumes(&mut browser, |browser| browser.tap(Key::Space));
-    desk.play_until(&mut browser, "the song", |browser| {
-        browser.has_started_layer("song")
-    });
-    browser.assert_clean();
-}
-
-#[test]
-#[ignore = "needs the web zip"]
-fn a_browser_or_an_address_that_cannot_run_it_gets_a_sentence() {
-    let desk = Desk::new(48_000);
-    let site = Site::of(GAME);
-
-    let mut browser = Browser::new(&desk, &site, "");
-    let bad_seed = browser.open("seed=<b>many");
-    let missing_file = browser.open("replay=none.json");
-    drop(browser);
-    let no_webgl = Browser::new(&desk, &site, "--disable-3d-apis").open("");
-
-    // The `<b>` is shown as text, and is not taken for HTML.
-    assert!(bad_seed.contains("invalid value '<b>many' for 'seed <N>'"));
-    assert!(missing_file.contains("none.json cannot be fetched"));
-    assert!(no_webgl.contains("needs WebGL2"));
 }

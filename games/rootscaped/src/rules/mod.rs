@@ -167,8 +167,9 @@ impl Rootscaped {
         self.run.as_ref().map(|run| run.seed)
     }
 
-    /// Replaces the run with a new one, from `seed` or else from a random seed.
+    /// Replaces the run with a new one, from `seed`, or else from the player's or a random one.
     fn prepare_run(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
+        let seed = seed.or(tick.given_seed());
         let seed = seed.unwrap_or_else(|| tick.rng().random_range(0..SEED_LIMIT));
         let tip_count = if self.is_zen {
             tick.option("tips") as usize

@@ -4,7 +4,8 @@
 //! [`Trail`]. Each point of the trail has a time, so drawing it at an age shows it being written.
 //! Lengths are in hundredths of the height of the letter o.
 
-use super::palette::ROOT;
+use super::is_upright;
+use super::palette::{INK, ROOT};
 use super::roots::HEALTHY_WETNESS;
 use jam_engine::prelude::*;
 
@@ -75,6 +76,12 @@ const MAX_O_HEIGHT: f32 = 92.0;
 const SIDE_MARGINS: f32 = 70.0;
 /// The height of the baseline above the surface, in screen space.
 const BASELINE_HEIGHT: f32 = 300.0;
+/// The same in an upright window, as a share of its height. The dawn reaches higher there, and pale
+/// roots show only against the night above it.
+const UPRIGHT_BASELINE_SHARE: f32 = 0.43;
+/// The width of a stroke, and of the dark edge that sets it off from the sky.
+const STROKE_WIDTH: f32 = 15.0;
+const EDGE_WIDTH: f32 = 3.0;
 
 /// How many steps a curve takes from one of its stroke's points to the next.
 const STEPS_PER_SPAN: usize = 8;
@@ -132,7 +139,12 @@ impl Title {
     pub fn draw(&self, canvas: &mut Canvas, horizon: f32, age: f32, opacity: f32) {
         let screen = canvas.visible().size();
         let scale = (MAX_O_HEIGHT / 100.0).min((screen.x - SIDE_MARGINS) / self.width);
-        let center = vec2(0.0, (BASELINE_HEIGHT - horizon) / scale);
+        let baseline_height = if is_upright(screen) {
+            UPRIGHT_BASELINE_SHARE * screen.y
+        } else {
+            BASELINE_HEIGHT
+        };
+        let center = vec2(0.0, (baseline_height - horizon) / scale);
         canvas.set_camera(&Camera::new(center, screen / scale));
 
         let material = Material::hydration(150.0);
@@ -140,9 +152,15 @@ impl Title {
             .trail(&self.warm_up)
             .material(material.clone())
             .color(Color::WHITE.alpha(0.5));
+        let width = |width| Width::botanical(width, 55.0).swelling(0.8);
         canvas
             .trail(&self.trail)
-            .width(Width::botanical(15.0, 55.0).swelling(0.8))
+            .width(width(STROKE_WIDTH + 2.0 * EDGE_WIDTH))
+            .color(INK.alpha(0.55 * opacity))
+            .at_time(age - 0.3);
+        canvas
+            .trail(&self.trail)
+            .width(width(STROKE_WIDTH))
             .material(material)
             .color(ROOT.alpha(opacity))
             .at_time(age - 0.3);

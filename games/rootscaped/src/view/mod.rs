@@ -171,7 +171,7 @@ impl Visuals {
         }
         self.effects.draw(canvas);
         if !run.is_zen && game.scene() != Scene::Tree {
-            soil::draw_best_depth(canvas, view.best_before_run("depth") as f32);
+            soil::draw_best_depth(canvas, view.best_before_run("depth") as f32, view);
         }
     }
 

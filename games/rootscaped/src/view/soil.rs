@@ -237,7 +237,7 @@ fn draw_water_table(surface: Seam, time: Seconds, detail: &Detail, canvas: &mut 
 }
 
 /// Draws a dashed line across the view at the player's best depth, if there is one.
-pub fn draw_best_depth(canvas: &mut Canvas, depth: f32) {
+pub fn draw_best_depth(canvas: &mut Canvas, depth: f32, view: &View) {
     const DASH_SPACING: f32 = 14.0;
 
     let area = canvas.visible();
@@ -253,12 +253,11 @@ pub fn draw_best_depth(canvas: &mut Canvas, depth: f32) {
             .rect(Rect::centered(vec2(x, depth), vec2(6.0, 1.6) * unit))
             .color(CREAM.alpha(0.4));
     }
+    let margin = 28.0 + view.screen().max.x - view.safe_area().max.x;
     canvas
-        .text(
-            vec2(area.max.x - 24.0 * unit, depth - 9.0 * unit),
-            "best depth",
-        )
-        .align(Anchor::BottomRight)
-        .size(17.0 * unit)
-        .color(WATER.mix(CREAM, 0.8).alpha(0.7));
+        .text(vec2(area.max.x - margin * unit, depth), "best depth")
+        .align(Anchor::Right)
+        .size(view.text_size(17.0) * unit)
+        .color(WATER.mix(CREAM, 0.8))
+        .backdrop(INK.alpha(0.85));
 }

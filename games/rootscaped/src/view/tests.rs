@@ -121,3 +121,38 @@ fn a_rolling_finger_chooses_zen_and_only_its_button_ends_it() {
     tester.tap(finish);
     assert_eq!(tester.game().scene(), Scene::Over);
 }
+
+#[test]
+fn a_second_run_on_a_given_seed_shows_its_best_depth_legibly_and_is_no_new_best() {
+    let tester = &mut launch("--seed 1 --play", TestScreen::DESKTOP);
+    tester.wait_until(60.0, |game| game.scene() == Scene::Over);
+    let first = tester.game().run.as_ref().unwrap().harvest;
+    tester.wait(4.0);
+    tester.tap_on("See it grow");
+    tester.wait(4.0);
+    tester.tap_on("Grow again");
+
+    tester.wait_until(60.0, |game| {
+        game.run.as_ref().unwrap().harvest.depth > first.depth - 5.0
+    });
+    assert!(tester.says("best depth"));
+    assert_fit_everywhere(tester, "best-depth");
+
+    tester.wait_until(60.0, |game| game.scene() == Scene::Over);
+    assert_eq!(tester.game().run.as_ref().unwrap().seed, 1);
+    tester.wait(4.0);
+    tester.tap_on("See it grow");
+    tester.wait(4.0);
+    assert!(!tester.says("Your tallest yet"));
+}
+
+#[test]
+fn a_run_that_starts_with_many_tips_counts_them_all() {
+    let mut tester = launch("--seed 1 --play --zen --tips 256", PHONE);
+    tester.wait(1.0);
+    tester.tap_key(Control::Space);
+    tester.wait(4.0);
+
+    assert_eq!(tester.game().scene(), Scene::Over);
+    assert!(tester.says("256") && tester.says("roots"));
+}

@@ -115,3 +115,18 @@ fn a_misspelt_sound_suggests_the_right_one() {
         r#"no sound is named "wter". Did you mean "water"?"#
     );
 }
+
+#[test]
+fn a_mistake_of_the_rules_outlasts_every_reload_that_does_not_mend_it() {
+    let mut rig = Rig::new();
+    rig.tap(&[Control::KeyX]);
+
+    save_asset(&mut rig, "tuning.toml", "gravty = 1");
+    save_asset(&mut rig, "tuning.toml", "gravity = 30");
+    assert_eq!(rig.game().gravity, 30.0);
+    assert!(mistake(&rig).contains("wter"));
+
+    std::fs::copy(rig.path("assets/water.wav"), rig.path("assets/wter.wav")).unwrap();
+    wait_for_reload(&mut rig);
+    assert_eq!(mistake(&rig), "");
+}

@@ -1,6 +1,6 @@
 //! How keys, sticks and fingers reach the rules.
 
-use super::rig::{Rig, touch};
+use super::rig::{Rig, STEP, touch};
 use crate::input::{Event, FingerPhase};
 use glam::{Vec2, vec2};
 use jam_clock::Seconds;
@@ -120,4 +120,32 @@ fn taps_and_swipes_are_dated_by_the_first_touch() {
 
     assert_eq!(rig.pressed(), [Pad::Right, Pad::A]);
     assert_times(&press_times_ms(&rig, start), &[20.0, 150.0]);
+}
+
+#[test]
+fn a_resting_finger_holds_the_rules_up_by_70_ms_at_most_and_is_judged_by_its_landing() {
+    let mut rig = Rig::new();
+    let start = rig.session.time();
+
+    rig.step(STEP, [(0.0, touch(FingerPhase::Down, vec2(0.5, 0.5)))]);
+    for _ in 0..25 {
+        rig.step(STEP, []);
+        let lag = rig.session.time() - rig.session.game.context().time();
+        // The rules are always up to a tick behind.
+        assert!(lag <= Seconds(0.07 + 1.0 / 120.0), "{lag:?}");
+    }
+
+    assert_times(&press_times_ms(&rig, start), &[0.0]);
+}
+
+#[test]
+fn in_a_game_with_no_swipes_a_finger_taps_as_it_lands() {
+    let mut rig = Rig::new();
+    for controls in &mut rig.session.shell.controls.bound {
+        controls.retain(|control| ![SwipeUp, SwipeDown, SwipeLeft, SwipeRight].contains(control));
+    }
+
+    rig.step(STEP, [(0.0, touch(FingerPhase::Down, vec2(0.5, 0.5)))]);
+
+    assert_eq!(rig.pressed(), [Pad::A]);
 }

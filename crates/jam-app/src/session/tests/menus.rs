@@ -1,9 +1,9 @@
-//! The options, the controls, calibration and the player's own songs.
+//! The options, the controls and calibration.
 
-use super::probe::ClickTrack;
 use super::rig::{Rig, STEP, touch};
 use crate::input::{Event, FingerPhase};
-use crate::load::SongFile;
+use crate::native::Disk;
+use crate::saves::Saves;
 use crate::session::HostRequest;
 use glam::vec2;
 use jam_clock::{Frames, Seconds};
@@ -143,91 +143,32 @@ fn tapping_along_finds_a_delay_of_650_ms_which_is_kept_for_that_device() {
     assert_eq!(rig.device.borrow().sound_offset, Seconds(0.0));
 }
 
-/// Drops a file of the test's folder on the window, and waits until it has loaded or failed.
-fn drop_file(rig: &mut Rig, name: &str) {
-    let path = rig.path(name);
-    rig.send(Event::File(SongFile { path, bytes: None }));
-    rig.work_until(|session| session.shell.selected_label() != "Cancel");
-}
-
-/// A game that shows the page for a song that has been dropped on it.
-fn rig_with_dropped_song_at_150_bpm() -> Rig {
+#[test]
+fn what_another_copy_of_the_game_sets_takes_effect_in_this_one() {
     let mut rig = Rig::new();
-    let song = ClickTrack {
-        seconds: 20,
-        samples_per_click: 19_200,
-        level: 0.5,
-    };
-    song.write(&rig.path("mine.wav"));
-    drop_file(&mut rig, "mine.wav");
-    rig
-}
+    let mut other = Saves::open(Some(Box::new(Disk(rig.path("data")))));
+    other.settings.controls.insert("Left".into(), vec![KeyQ]);
+    other.settings.options.insert("hats".into(), "Some".into());
+    other.close();
 
-/// Confirms the dropped song, and checks the tempo that the rules get.
-#[track_caller]
-fn assert_song_plays_at(rig: &mut Rig, expected_bpm: f64) {
-    rig.choose(&["Play to this song"]);
-    rig.work_until(|session| !session.shell.is_open());
-    rig.wait(0.2);
-    let bpm = rig.game().own_bpm.unwrap();
-    assert!((bpm - expected_bpm).abs() < 0.02, "{bpm} bpm");
+    rig.sync_saves();
+    rig.tap(&[KeyQ]);
+
+    assert_eq!(rig.pressed(), [Pad::Left]);
+    assert_eq!(rig.game().hats, 1.0);
 }
 
 #[test]
-fn a_dropped_song_plays_at_its_own_tempo() {
-    let mut rig = rig_with_dropped_song_at_150_bpm();
-
-    assert_song_plays_at(&mut rig, 150.0);
-}
-
-#[test]
-fn a_dropped_songs_tempo_can_be_halved() {
-    let mut rig = rig_with_dropped_song_at_150_bpm();
-
-    rig.select("Halve or double");
-    rig.tap(&[ArrowLeft]);
-
-    assert_song_plays_at(&mut rig, 75.0);
-}
-
-#[test]
-fn a_dropped_songs_tempo_can_be_tapped() {
-    let mut rig = rig_with_dropped_song_at_150_bpm();
-
-    // A tap takes 0.06 s, so these are 0.6 s apart.
-    for _ in 0..5 {
-        rig.select("Tap the beat");
-        rig.tap(&[Space]);
-        rig.wait(0.54);
-    }
-
-    assert_song_plays_at(&mut rig, 100.0);
-}
-
-#[test]
-fn a_file_that_cannot_be_used_is_named_on_screen_and_the_game_goes_on() {
+fn a_key_that_cannot_be_bound_is_refused_in_words_and_tab_can_be() {
     let mut rig = Rig::new();
-    let silence = ClickTrack {
-        seconds: 6,
-        samples_per_click: 100,
-        level: 0.0,
-    };
-    silence.write(&rig.path("silent.wav"));
-    let unusable = [
-        "silent.wav",
-        "assets/tile.svg",
-        "missing.ogg",
-        "assets/tuning.toml",
-    ];
+    rig.send(Event::UnknownKey);
+    assert!(rig.session.shell.notices().is_empty());
 
-    for name in unusable {
-        drop_file(&mut rig, name);
-        let notice = rig.session.shell.toasts().last().unwrap();
-        assert!(notice.contains(name), "{notice}");
-        assert!(!rig.is_menu_open());
-    }
+    rig.tap(&[Escape]);
+    rig.choose(&["Options", "Controls", "Left"]);
+    rig.send(Event::UnknownKey);
+    assert!(rig.session.shell.notices()[0].starts_with("That key cannot be used"));
 
-    rig.wait(2.5);
-    rig.tap(&[Space]);
-    assert_eq!(rig.pressed(), [Pad::A]);
+    rig.tap(&[Tab]);
+    assert_eq!(rig.session.shell.saves.settings.controls["Left"][0], Tab);
 }

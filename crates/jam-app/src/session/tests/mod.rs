@@ -3,11 +3,14 @@
 //! Time is simulated, and stands still while a test waits for another thread. So no test here
 //! depends on the speed of the machine.
 
+mod bests;
 mod hot_reload;
 mod input;
 mod laws;
 mod menus;
 mod music;
+mod notices;
+mod own_song;
 mod pausing;
 mod screens;
 mod sloppy_menus;

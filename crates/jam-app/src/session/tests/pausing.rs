@@ -132,9 +132,25 @@ fn a_lost_audio_device_pauses_nothing_and_its_notice_goes_when_sound_is_back() {
     let name = rig.device.borrow_mut().name.take();
     rig.wait(0.1);
     assert!(!rig.is_menu_open());
-    assert_eq!(rig.session.shell.toasts().count(), 1);
+    assert_eq!(rig.session.shell.notices().len(), 1);
 
     rig.device.borrow_mut().name = name;
     rig.wait(0.1);
-    assert_eq!(rig.session.shell.toasts().count(), 0);
+    assert_eq!(rig.session.shell.notices().len(), 0);
+}
+
+#[test]
+fn a_key_that_is_held_from_early_in_the_count_in_steers_but_is_no_press() {
+    let mut rig = Rig::new();
+    rig.tap(&[Escape]);
+    rig.tap(&[Escape]);
+
+    rig.send(Event::down(KeyD));
+    rig.tap(&[KeyW]);
+    rig.wait(2.5);
+    assert_eq!(rig.game().stick, glam::Vec2::X);
+    assert_eq!(rig.pressed(), []);
+
+    rig.send(Event::Up(KeyD));
+    assert_eq!(rig.game().stick, glam::Vec2::ZERO);
 }

@@ -2,7 +2,7 @@
 
 use crate::{Assets, Game, Setup, View};
 use glam::{Vec2, vec2};
-use jam_clock::{Beats, SAMPLE_RATE};
+use jam_clock::{Beats, SAMPLE_RATE, Seconds};
 use jam_draw::{Canvas, Rect};
 use jam_sim::{OWN_SONG, Pad, Press, Tick};
 use std::cell::RefCell;
@@ -49,6 +49,7 @@ impl Game for Probe {
             .tuning::<ProbeTuning>("tuning.toml")
             .option("hats", "Hats", &["None", "Some"])
             .count_in()
+            .best_sound("water", Seconds(0.25))
             .own_songs()
     }
 
@@ -115,18 +116,11 @@ pub struct ClickTrack {
 impl ClickTrack {
     /// Writes a mono WAV file.
     pub fn write(&self, path: &Path) {
-        let spec = hound::WavSpec {
-            channels: 1,
-            sample_rate: SAMPLE_RATE,
-            bits_per_sample: 32,
-            sample_format: hound::SampleFormat::Float,
-        };
-        let mut writer = hound::WavWriter::create(path, spec).unwrap();
+        let mut sound = jam_desk::Sound::default();
         for index in 0..self.seconds * SAMPLE_RATE {
             let is_click = index % self.samples_per_click == 0;
-            let sample = if is_click { self.level } else { 0.0 };
-            writer.write_sample(sample).unwrap();
+            sound.samples.push(if is_click { self.level } else { 0.0 });
         }
-        writer.finalize().unwrap();
+        sound.write_wav(path);
     }
 }

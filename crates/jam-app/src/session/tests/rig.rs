@@ -4,6 +4,7 @@ use super::fake_audio::{FakeDevice, LATENCY};
 use super::probe::{ASSETS_FOLDER, Probe, SAMPLES_PER_BEAT, write_assets};
 use crate::flags::Flags;
 use crate::input::{Event, FingerPhase, Stamped};
+use crate::load::SongFile;
 use crate::native::Disk;
 use crate::session::any_game::TypedGame;
 use crate::session::{HostParts, Launcher, Session};
@@ -57,16 +58,21 @@ impl Rig {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         write_assets(&folder.path().join("assets"));
-        Self::launch(folder)
+        Self::launch(folder, None)
     }
 
     /// Quits, and starts again with the same saves.
-    pub fn relaunch(mut self) -> Self {
-        self.session.close();
-        Self::launch(self.folder)
+    pub fn relaunch(self) -> Self {
+        self.relaunch_with(None)
     }
 
-    fn launch(folder: TempDir) -> Self {
+    /// The same, with the `song` that `--song` would give.
+    pub fn relaunch_with(mut self, song: Option<SongFile>) -> Self {
+        self.session.close();
+        Self::launch(self.folder, song)
+    }
+
+    fn launch(folder: TempDir, song: Option<SongFile>) -> Self {
         ASSETS_FOLDER.set(folder.path().join("assets"));
         let (mixer, renderer) = Mixer::new();
         let device = Rc::new(RefCell::new(FakeDevice::new(mixer)));
@@ -76,7 +82,7 @@ impl Rig {
             shelf: Some(Box::new(Disk(folder.path().join("data")))),
             write_log: Box::new(|_| Ok(())),
             replay: None,
-            song: None,
+            song,
             entropy: 1,
         };
         let mut rig = Self {
@@ -151,6 +157,15 @@ impl Rig {
             self.step(0.0, []);
             is_done(&self.session)
         });
+    }
+
+    /// Syncs the saves with their files now, and lets the session follow.
+    pub fn sync_saves(&mut self) {
+        let saves = &mut self.session.shell.saves;
+        saves.wait_for_sync();
+        saves.store();
+        saves.wait_for_sync();
+        self.wait(0.02);
     }
 
     /// Sends an event, and lets 0.03 s pass so that the rules have seen it.

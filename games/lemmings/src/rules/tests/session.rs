@@ -1,7 +1,8 @@
 //! The title, the modes and whole runs, on real boards.
 
 use super::*;
-use crate::rules::Mode;
+use crate::rules::soundtrack::SongChoice;
+use crate::rules::{Mode, SONG};
 
 fn run_of(sim: &Sim<Lemmings>) -> &Run {
     &sim.game().playing.as_ref().unwrap().run
@@ -112,4 +113,69 @@ fn steady_error_of(errors_ms: &[f64]) -> Option<i32> {
 fn a_steadily_late_player_is_noticed_and_a_scattered_one_is_not() {
     assert_eq!(steady_error_of(&[70.0, 80.0, 90.0]), Some(80));
     assert_eq!(steady_error_of(&[80.0, -80.0]), None);
+}
+
+#[test]
+fn a_given_seed_holds_for_a_practice_a_restart_and_every_run_after() {
+    let mut sim = Sim::new(Lemmings::default(), 7).holding_seed();
+    tap_each(&mut sim, &[Act::Right, Act::Flourish, Act::Restart]);
+    assert!(run_of(&sim).is_practice);
+    assert_eq!(run_of(&sim).seed, 7);
+
+    let by_the_title = [Act::Title, Act::Left, Act::Flourish];
+    for acts in [&by_the_title[..], &[Act::Flourish]] {
+        end_the_run(&mut sim);
+        tap_each(&mut sim, acts);
+        assert!(!is_over(sim.game()) && !run_of(&sim).is_practice);
+        assert_eq!(run_of(&sim).seed, 7);
+    }
+}
+
+/// Gives up, and waits until the results take presses.
+fn end_the_run(sim: &mut Sim<Lemmings>) {
+    tap_each(sim, &[Act::GiveUp]);
+    sim.run_to(sim.time() + Seconds(1.0));
+}
+
+/// Brings a song, as a file that is dropped on the window does.
+fn bring_song(sim: &mut Sim<Lemmings>) {
+    let song = sim.context().song(SONG).unwrap().clone();
+    sim.send(Input::song(OWN_SONG, song), sim.time());
+    sim.step();
+}
+
+/// Ends the run, goes to the title, and plays the mode one card to the `side`. Returns its song.
+fn play_next_mode(sim: &mut Sim<Lemmings>, side: Act) -> SongChoice {
+    end_the_run(sim);
+    tap_each(sim, &[Act::Title, side, Act::Flourish]);
+    sim.game().playing.as_ref().unwrap().soundtrack.song
+}
+
+#[test]
+fn a_practice_is_to_the_song_that_was_played_last() {
+    let mut sim = Sim::new(Lemmings::default(), 5);
+    sim.step();
+    bring_song(&mut sim);
+
+    // The cards are Parade, Practice and Own song.
+    assert_eq!(play_next_mode(&mut sim, Act::Left), SongChoice::Own);
+    assert_eq!(play_next_mode(&mut sim, Act::Left), SongChoice::Parade);
+    assert_eq!(play_next_mode(&mut sim, Act::Right), SongChoice::Parade);
+
+    // A song that comes during a practice is practised.
+    bring_song(&mut sim);
+    assert!(run_of(&sim).is_practice);
+    assert_eq!(sim.context().playing(), Some(OWN_SONG));
+}
+
+#[test]
+fn with_the_first_releases_tuning_a_practice_ignores_a_song_that_was_brought() {
+    let mut sim = Sim::new(Lemmings::default(), 5).with_tuning(|text| {
+        text.replace("[practice]", "")
+            .replace("follows_song = true", "")
+    });
+    sim.step();
+    bring_song(&mut sim);
+
+    assert_eq!(play_next_mode(&mut sim, Act::Left), SongChoice::Parade);
 }

@@ -225,3 +225,17 @@ fn the_surface_song_follows_the_trees_even_if_a_poster_is_saved_in_that_tick() {
 
     assert_eq!(sim.context().playing(), Some(SURFACE_SONG));
 }
+
+#[test]
+fn only_a_given_seed_holds_for_the_next_run() {
+    for (sim, is_given) in [(new_sim(), false), (new_sim().holding_seed(), true)] {
+        let mut sim = sim.skipping_title();
+        sim.tap(Act::Finish, Seconds(1.0));
+        sim.tap(Act::Continue, Seconds(2.0));
+        sim.tap(Act::Continue, Seconds(3.0));
+        sim.run_to(Seconds(3.1));
+
+        assert_eq!(sim.game().run_count, 2);
+        assert_eq!(run_of(&mut sim).seed == 1, is_given);
+    }
+}

@@ -40,6 +40,11 @@ const MIN_HEIGHT_IN_UNITS: f32 = 190.0;
 const MAX_VIEW_SHARE: f32 = 0.66;
 /// The width of a twig in tree units, before the species' stoutness.
 const TWIG_WIDTH: f32 = 1.6;
+/// The bark of every sapling. Even a birch's is brown, and white would be lost against the dawn.
+const SAPLING_BARK: Color = Color::hex(0x5f3c33);
+/// Between these heights in metres, the bark turns to its species' colour.
+const SAPLING_METRES: f32 = 4.0;
+const MATURE_METRES: f32 = 10.0;
 /// A run that gets no deeper than this earns the least blossom.
 const LEAST_BLOSSOM_DEPTH: f32 = 60.0;
 /// A run that gets this deep earns full blossom.
@@ -60,6 +65,7 @@ pub struct Tree {
     wood: Trail,
     /// The width of a twig in u.
     twig_width: f32,
+    bark_color: Color,
     base: Base,
     crown: Crown,
     /// How much of the crown blossoms, from 0 to 1.
@@ -99,12 +105,15 @@ impl Tree {
         let trunk_width = twig_width * (boughs.tip_count() as f32).powf(1.0 / 2.1) * 1.55;
         let base = Base::new(trunk_width, height, unit, &mut rng);
 
+        let maturity = ease::progress(harvest.height() as f32, SAPLING_METRES, MATURE_METRES);
+
         Self {
             species,
             height,
             unit,
             wood: boughs.to_trail(unit),
             twig_width,
+            bark_color: SAPLING_BARK.mix(Color::hex(species.bark_color), maturity),
             base,
             crown,
             blossom,
@@ -170,7 +179,7 @@ impl Tree {
     /// Draws it as it is at `age`, from back to front.
     pub fn draw(&self, canvas: &mut Canvas, age: f32, view: &View) {
         let unit = self.unit;
-        let bark_color = Color::hex(self.species.bark_color);
+        let bark_color = self.bark_color;
         let bark = Material::bark(Color::hex(self.species.bark_highlight), 9.0 * unit);
         let wind_time = if view.reduced_motion() {
             None
@@ -199,7 +208,7 @@ impl Tree {
 /// The height of the view for a tree of `tree_height`, both in u. It grows more slowly than the
 /// tree does, so that a taller tree also looks taller.
 fn view_height(tree_height: f32) -> f32 {
-    (34.0 + 0.7 * tree_height).max(tree_height / MAX_VIEW_SHARE)
+    (17.0 + 1.08 * tree_height).max(tree_height / MAX_VIEW_SHARE)
 }
 
 /// The masses of a crown, each as the rectangle around its ellipse, in tree units. More splits give

@@ -45,7 +45,10 @@ fn every_species_reaches_its_height_and_a_great_run_dwarfs_a_poor_one() {
             );
             assert!(tree.crown.in_front.len() > 10);
         }
-        assert!(share_of_view(&great) > 3.0 * share_of_view(&poor));
+        // Even a tree of 2 m is large enough to be seen, and is darker than the dawn behind it.
+        assert!(share_of_view(&poor) > 0.3);
+        assert!(poor.bark_color.to_bytes()[0] < 128);
+        assert!(share_of_view(&great) > 2.0 * share_of_view(&poor));
 
         let flower = great.species.flower_sprite;
         assert!(count_sprigs(&great, flower) > 10 * count_sprigs(&poor, flower).max(1));

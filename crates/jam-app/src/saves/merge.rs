@@ -1,0 +1,40 @@
+//! Merging the settings of two copies of a game that run at once, such as two tabs.
+//!
+//! It is a three-way merge, as in version control. It goes key by key through the stored form, so
+//! a new setting needs no code here.
+
+use super::formats::Settings;
+use serde_json::{Value, json};
+
+/// `theirs`, with each change that leads from `base` to `ours`. Where both have changed the same
+/// setting, ours wins.
+pub(super) fn merge(base: &Settings, ours: &Settings, theirs: &Settings) -> Settings {
+    let mut merged = json!(theirs);
+    apply_changes(&json!(base), &json!(ours), &mut merged);
+    // Every value comes from valid settings, so this does not fail.
+    serde_json::from_value(merged).unwrap_or_else(|_| ours.clone())
+}
+
+fn apply_changes(base: &Value, ours: &Value, target: &mut Value) {
+    if ours == base {
+        return;
+    }
+    let (Value::Object(base), Value::Object(ours), Value::Object(table)) =
+        (base, ours, &mut *target)
+    else {
+        *target = ours.clone();
+        return;
+    };
+    for key in base.keys() {
+        if !ours.contains_key(key) {
+            table.remove(key);
+        }
+    }
+    for (key, value) in ours {
+        let before = base.get(key).unwrap_or(&Value::Null);
+        if value != before {
+            let entry = table.entry(key).or_insert(Value::Null);
+            apply_changes(before, value, entry);
+        }
+    }
+}
