@@ -57,7 +57,8 @@ fn choose_song(browser: &mut Browser, file: impl AsRef<Path>) {
 fn an_own_song_is_heard_in_step_with_its_corrected_beat_also_after_a_reload() {
     /// From "Play to this song" to "Shift by half a beat".
     const ROWS_TO_SHIFT: usize = 4;
-    let desk = Desk::new(48_000);
+    // One test draws at the browser's own frame rate, as a player's game does.
+    let desk = Desk::new(48_000).uncapped();
     let site = Site::of(GAME);
     write_song(&site.path("mine.wav"));
     let mut browser = Browser::new(&desk, &site, "");
