@@ -64,6 +64,12 @@ impl Keeper {
         bests
     }
 
+    /// Whether both files hold `bests`. One may be missing, or may have been set aside.
+    pub fn has_two_copies_of(&self, bests: &Bests) -> bool {
+        let holds_them = |name| self.peek::<Bests>(name).unwrap_or_default() == *bests;
+        holds_them(BESTS) && holds_them(BESTS_COPY)
+    }
+
     /// Makes the changes from `base` to `ours` in the stored settings, which another copy of the
     /// game may have changed too. Returns what is stored afterwards.
     pub fn sync_settings(&mut self, base: &Settings, ours: &Settings) -> Result<Settings, Trouble> {

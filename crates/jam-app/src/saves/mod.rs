@@ -87,11 +87,18 @@ impl Saves {
         let mut keeper = Keeper::new(shelf);
         let settings = keeper.load_settings();
         let bests = keeper.load_bests();
+        // Bests that are not known to be stored get written, which makes up for a lost copy.
+        let is_safe = keeper.has_two_copies_of(&bests);
+        let stored_bests = if is_safe {
+            bests.clone()
+        } else {
+            Bests::default()
+        };
         let troubles = std::mem::take(&mut keeper.troubles);
         let mut saves = Self {
             stored_settings: settings.clone(),
             sent_settings: settings.clone(),
-            stored_bests: bests.clone(),
+            stored_bests,
             settings,
             bests,
             writer: Some(start_writer(keeper)),

@@ -36,7 +36,7 @@ impl Page {
             Self::Controls => lines(2.2)..=lines(3.2),
             Self::Calibration => lines(8.0)..=lines(12.0),
             Self::Credits => lines(12.0)..=lines(15.0),
-            Self::Song => 170.0..=170.0,
+            Self::Song => 150.0..=170.0,
         }
     }
 }

@@ -137,8 +137,9 @@ impl LemmingsLook {
         canvas.set_opacity(1.0 - ease::progress(view.scene_age(), 0.0, results::DELAY));
         hud::draw(playing, self.lessons, canvas, view);
         canvas.set_opacity(1.0);
-        results::draw(playing, canvas, view);
+        // The confetti flies behind the card, so that it hides no word.
         self.effects.draw_celebration(canvas);
+        results::draw(playing, canvas, view);
     }
 }
 

@@ -7,7 +7,7 @@ mod page;
 
 use crate::GAME;
 use jam_desk::{Browser, Desk, GameLog, Key, Launch, Site, Sound};
-use jam_desk::{every_game, json, sleep, wait_for, wait_for_some};
+use jam_desk::{every_game, sleep, wait_for, wait_for_some};
 
 const SCREENSHOTS: &str = env!("CARGO_TARGET_TMPDIR");
 /// About one beat, which is as often as the leader can hop.

@@ -23,10 +23,10 @@ fn frame(film: &Running, number: usize) -> Picture {
     Picture::read_png(film.path(&format!("film/{number:06}.png")))
 }
 
-/// Whether the place of the count-in, below the middle of the frame, has a word in `color`.
+/// Whether the place of the count-in, above the middle of the frame, has a word in `color`.
 fn shows_count_in(frame: &Picture, color: Rgb) -> bool {
     // A word covers 100 pixels or more.
-    frame.count(130..190, 105..137, |pixel| pixel == color) > 50
+    frame.count(130..190, 45..77, |pixel| pixel == color) > 50
 }
 
 #[test]

@@ -74,6 +74,8 @@ const LETTERS: [Letter; 10] = [
 const MAX_O_HEIGHT: f32 = 92.0;
 /// The least room at the two sides together, in screen space.
 const SIDE_MARGINS: f32 = 70.0;
+/// Its share of a wide screen at most. At 4:3 that keeps the last letter below the menu's button.
+const WIDE_SHARE: f32 = 0.78;
 /// The height of the baseline above the surface, in screen space.
 const BASELINE_HEIGHT: f32 = 300.0;
 /// The same in an upright window, as a share of its height. The dawn reaches higher there, and pale
@@ -138,7 +140,12 @@ impl Title {
     /// space, which must be set, and is set again afterwards.
     pub fn draw(&self, canvas: &mut Canvas, horizon: f32, age: f32, opacity: f32) {
         let screen = canvas.visible().size();
-        let scale = (MAX_O_HEIGHT / 100.0).min((screen.x - SIDE_MARGINS) / self.width);
+        let room = if is_upright(screen) {
+            screen.x - SIDE_MARGINS
+        } else {
+            WIDE_SHARE * screen.x
+        };
+        let scale = (MAX_O_HEIGHT / 100.0).min(room / self.width);
         let baseline_height = if is_upright(screen) {
             UPRIGHT_BASELINE_SHARE * screen.y
         } else {

@@ -113,5 +113,6 @@ fn a_replay_that_skips_far_ahead_has_its_music_its_loops_and_its_scheduled_sound
     let level_after = |frames: i64| audio[(start + frames) as usize][0];
     assert_eq!(level_after(6000), HUM);
     assert_eq!(level_after(12_000), HUM + 0.125);
-    assert_eq!(level_after(24_000), HUM + 0.5);
+    // A game plays its music at 0.7.
+    assert_eq!(level_after(24_000), HUM + 0.5 * 0.7);
 }

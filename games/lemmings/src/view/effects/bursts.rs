@@ -53,7 +53,7 @@ pub const CONFETTI: Burst = Burst::confetti(12.0)
     .drag(2.0)
     .gravity(vec2(0.0, 130.0))
     .life(3.0);
-/// The confetti over the results of a best run. This one is timed in seconds.
+/// The confetti around the results of a best run. This one is timed in seconds.
 pub const CANNON: Burst = Burst::confetti(15.0)
     .speed(1300.0)
     .drag(1.6)

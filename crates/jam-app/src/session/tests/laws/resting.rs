@@ -100,10 +100,11 @@ fn a_thumb_that_was_down_before_a_button_appeared_does_not_press_it() {
     let again = tester.area_of("Again").center();
     tester.move_to(again);
     tester.release(again);
-    // It has only just let go of a turn, so its next tap is one more.
-    tester.tap(again);
-
+    tester.wait(0.5);
     assert_eq!(presses_at_results(&tester), 0);
+
+    tester.tap(again);
+    assert_eq!(presses_at_results(&tester), 1);
 }
 
 #[test]
