@@ -124,6 +124,9 @@ fn full_screen_comes_with_one_tap_and_a_picture_that_stays_lost_is_explained() {
 
     browser.evaluate("refusesWebgl = false");
     wait_for("the picture", || message(&mut browser).is_none());
+    // In full screen the browser keeps Escape, which is what resumes the game here.
+    browser.evaluate("frames[0].document.exitFullscreen()");
+    wait_for("a window", || !is_full_screen(&mut browser));
     desk.play_until_motion(&mut browser);
     browser.assert_clean();
 }
