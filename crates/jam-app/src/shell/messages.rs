@@ -172,7 +172,7 @@ impl Shell {
     }
 
     /// Where the first notice is on screen, if it is.
-    #[cfg(test)]
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn notice_area(&self) -> Option<Rect> {
         self.messages.shown_at
     }

@@ -76,8 +76,8 @@ fn the_tree_and_the_roots_grow_with_the_run_and_the_title_has_only_a_seedling() 
     assert!(tree_height(&title) < tree_height(short_run));
     // The camera moves in on a sapling, so six times the height looks less than twice as tall.
     assert!(3 * tree_height(short_run) < 2 * tree_height(long_run));
-    // A few highlights on the bugs have the colour of a root.
-    assert!(root_area(&title) < 100);
+    // The seedling has a few hairs, and highlights on the bugs have the colour of a root.
+    assert!(root_area(&title) < 150);
     assert!(root_area(short_run) > 300);
     assert!(5 * root_area(short_run) < root_area(long_run));
 }

@@ -87,6 +87,10 @@ impl<G: Game> Tester<G> {
             // What was drawn before the page lies under its shade.
             let first = texts.iter().rposition(|text| text.text == title);
             texts.drain(..first.unwrap_or(0));
+            // On a page that fills the screen, a notice takes the place of the title.
+            let notice = self.session.shell.notice_area();
+            let is_covered = |text: &AuditedText| notice.is_some_and(|at| at.overlaps(text.area));
+            texts.retain(|text| text.text != title || !is_covered(text));
         }
         texts.retain(|text| text.opacity >= FULLY_SHOWN && !text.text.is_empty());
         // Letters with an outline of their own colour are a layer of a logo.
