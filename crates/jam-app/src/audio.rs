@@ -1,7 +1,7 @@
 //! What a session needs of audio output, be that an audio device, a browser's worklet or a file.
 
 use jam_clock::Seconds;
-use jam_mixer::{AudioCue, Effect, Song};
+use jam_mixer::{AudioCue, Effect, Reading, Song};
 
 /// The state of the audio output.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +28,11 @@ pub(crate) trait Audio {
 
     /// Adds a song, or replaces the one of that name.
     fn add_song(&mut self, name: &str, song: Song);
+
+    /// What the mixer has measured since the last call. It starts to once that `is_wanted`.
+    fn measure(&mut self, _now: Seconds, _is_wanted: bool) -> Vec<Reading> {
+        Vec::new()
+    }
 
     /// The earliest stream time at which a cue that is sent now can still take effect.
     fn soonest(&mut self) -> Seconds;

@@ -3,6 +3,7 @@
 use crate::shell::Shell;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_draw::Rect;
+use jam_mixer::Spectrum;
 use jam_sim::{Action, Context, Device, MusicStatus, Tuning};
 use std::sync::Arc;
 
@@ -47,6 +48,30 @@ impl View<'_> {
     /// the layers and the next section.
     pub fn music(&self) -> MusicStatus<'_> {
         self.context.music_at(self.time)
+    }
+
+    /// How loud one of the song's layers is in what is heard now, before any processor.
+    ///
+    /// A level is the RMS of about 20 ms, so loud music has 0.1 to 0.3. Nothing is measured until a
+    /// view first asks, and so the first few frames get 0. The rules cannot read levels, since
+    /// those depend on the audio device.
+    #[doc(alias("meter", "amplitude"))]
+    pub fn layer_level(&self, layer: &str) -> f32 {
+        let meters = &self.shell.meters;
+        meters.check_name("layer", layer, self.context.layer_names());
+        meters.read().layer_level(layer, self.shell.time_shown())
+    }
+
+    /// The same for a bus: `music`, `sounds`, `master`, or one of `mix.toml`.
+    pub fn bus_level(&self, bus: &str) -> f32 {
+        let meters = &self.shell.meters;
+        meters.check_name("bus", bus, meters.mix.buses());
+        meters.read().bus_level(bus, self.shell.time_shown())
+    }
+
+    /// How loud each frequency is in what is heard now. Each call does a Fourier transform.
+    pub fn spectrum(&self) -> Spectrum {
+        self.shell.meters.read().spectrum(self.shell.time_shown())
     }
 
     /// The game's tuning. See [`Context::tuning`].

@@ -3,6 +3,8 @@
 //! A value in a file is refused if it is out of bounds. A value from code is clamped, because one
 //! NaN or infinity would spread through the whole mix.
 
+use jam_clock::Seconds;
+
 /// The range of one kind of setting.
 #[derive(Clone, Copy)]
 pub(crate) struct Bounds {
@@ -49,6 +51,22 @@ impl Bounds {
         high: 256.0,
         fallback: 1.0,
     };
+    /// A place in the world, or a parameter.
+    pub const COORDINATE: Self = Self {
+        low: -1e9,
+        high: 1e9,
+        fallback: 0.0,
+    };
+    /// How far a sound is heard.
+    pub const DISTANCE: Self = Self {
+        low: 0.0,
+        ..Self::COORDINATE
+    };
+
+    /// The length of a glide, from nothing to an hour.
+    pub fn clamp_glide(length: Seconds) -> Seconds {
+        length.max(Seconds(0.0)).min(Seconds(3600.0))
+    }
 
     pub fn contains(self, value: f32) -> bool {
         (self.low..=self.high).contains(&value)

@@ -1,14 +1,13 @@
 //! Sound effects, and the ways to play one.
 
 use crate::bounds::Bounds;
-use crate::load::TomlFile;
-use crate::sound::StereoGain;
+use crate::panning::Panning;
 use crate::timeline::{Moment, SongBeat};
-use crate::{LoadError, Sound};
+use crate::voice::Place;
+use crate::{EffectTable, LoadError, Pick, Sound, Voice};
 use jam_clock::Seconds;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use toml::Spanned;
 
 /// How an effect sounds every time it is played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +25,13 @@ pub struct EffectSettings {
     pub voices: u32,
     /// Whether it repeats until it is stopped.
     pub looping: bool,
+    /// The distance up to which a voice with a [place](Play::place) has its full volume; 200 by
+    /// default.
+    pub near: f32,
+    /// The distance from which it is silent; 1,500 by default.
+    pub far: f32,
+    /// How a [group](Effect::group) chooses among its sounds.
+    pub pick: Pick,
 }
 
 impl Default for EffectSettings {
@@ -36,32 +42,43 @@ impl Default for EffectSettings {
             variation: 0.0,
             voices: 8,
             looping: false,
+            near: 200.0,
+            far: 1500.0,
+            pick: Pick::default(),
         }
     }
 }
 
 impl EffectSettings {
     /// Reads a TOML file that has a table of settings for each effect's name. `file` names it in
-    /// errors.
+    /// errors. [`EffectTable::parse_all`] reads the effects' buses and files too, which this refuses.
     pub fn parse_all(file: &str, text: &str) -> Result<BTreeMap<String, Self>, LoadError> {
-        let file = TomlFile { name: file, text };
-        let tables: BTreeMap<String, Spanned<Self>> = file.parse()?;
         let mut all = BTreeMap::new();
-        for (name, table) in tables {
-            if let Err(problem) = table.get_ref().check() {
-                return Err(file.error_at(&table, format!("sound {name:?}: {problem}")));
+        for (name, table) in EffectTable::parse_all(file, text)? {
+            if table.bus.is_some() || !table.files.is_empty() {
+                return Err(LoadError::new(format!(
+                    "{file}:{}: sound {name:?} has a bus or files, which need EffectTable::parse_all",
+                    table.line
+                )));
             }
-            all.insert(name, table.into_inner());
+            all.insert(name, table.settings);
         }
         Ok(all)
     }
 
     /// Describes the first setting that is out of range, if one is.
-    fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         check_setting("volume", self.volume, Bounds::GAIN)?;
         check_setting("pitch", self.pitch, Bounds::PITCH)?;
         check_setting("variation", self.variation, Bounds::VARIATION)?;
-        check_setting("voices", self.voices as f32, Bounds::VOICES)
+        check_setting("voices", self.voices as f32, Bounds::VOICES)?;
+        check_setting("near", self.near, Bounds::DISTANCE)?;
+        check_setting("far", self.far, Bounds::DISTANCE)?;
+        if self.near >= self.far {
+            let Self { near, far, .. } = self;
+            return Err(format!("far = {far} must be more than near = {near}"));
+        }
+        Ok(())
     }
 }
 
@@ -84,6 +101,10 @@ pub struct Effect {
     pub sound: Sound,
     /// How it is played.
     pub settings: EffectSettings,
+    /// The bus of the [`Mix`](crate::Mix) that it is played on. `None` is `sounds`.
+    pub bus: Option<String>,
+    /// The rest of a group, after `sound`.
+    other_sounds: Vec<Sound>,
 }
 
 impl Effect {
@@ -92,7 +113,30 @@ impl Effect {
         Self {
             sound,
             settings: EffectSettings::default(),
+            bus: None,
+            other_sounds: Vec::new(),
         }
+    }
+
+    /// An effect that plays one of `sounds` each time, as its settings [pick](Pick) them.
+    pub fn group(sounds: impl IntoIterator<Item = Sound>) -> Self {
+        let mut sounds = sounds.into_iter();
+        let first = sounds.next();
+        Self {
+            other_sounds: sounds.collect(),
+            ..Self::new(first.unwrap_or_else(|| Sound::from_frames(Vec::new())))
+        }
+    }
+
+    /// Its sound, or all those of its group.
+    pub fn sounds(&self) -> impl Iterator<Item = &Sound> {
+        std::iter::once(&self.sound).chain(&self.other_sounds)
+    }
+
+    /// What it plays when it has been played `turn` times before.
+    pub(crate) fn sound_on_turn(&self, turn: u64) -> &Sound {
+        let index = self.settings.pick.choose(turn, 1 + self.other_sounds.len());
+        self.sounds().nth(index).unwrap_or(&self.sound)
     }
 }
 
@@ -108,6 +152,13 @@ pub(crate) enum Start {
 }
 
 impl Start {
+    pub fn on(moment: Moment) -> Self {
+        match moment.beat {
+            Some(beat) => Self::Beat(moment.time, beat),
+            None => Self::Whole(moment.time),
+        }
+    }
+
     pub fn time(self) -> Seconds {
         match self {
             Self::Whole(time) | Self::Exact(time) | Self::Beat(time, _) => time,
@@ -129,7 +180,9 @@ pub struct Play {
     pub(crate) start: Start,
     volume: f32,
     pan: f32,
-    pitch: f32,
+    pub(crate) pitch: f32,
+    place: Option<Place>,
+    pub(crate) voice: Option<Voice>,
     /// The music's gain while the effect plays.
     pub(crate) duck: f32,
     /// Whether `start` is in stream time. Otherwise it is in game time.
@@ -149,6 +202,8 @@ impl Play {
             volume: 1.0,
             pan: 0.0,
             pitch: 1.0,
+            place: None,
+            voice: None,
             duck: 1.0,
             on_stream: false,
         }
@@ -170,11 +225,20 @@ impl Play {
     /// The same, but at `moment`, and whole even if it is late.
     #[doc(hidden)]
     pub fn on(self, moment: Moment) -> Self {
-        let start = match moment.beat {
-            Some(beat) => Start::Beat(moment.time, beat),
-            None => Start::Whole(moment.time),
-        };
+        let start = Start::on(moment);
         Self { start, ..self }
+    }
+
+    /// The same, for a voice that has a handle.
+    #[doc(hidden)]
+    pub fn as_voice(self, voice: Voice) -> Self {
+        let voice = Some(voice);
+        Self { voice, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn voice(self) -> Option<Voice> {
+        self.voice
     }
 
     /// When it is to start.
@@ -207,6 +271,16 @@ impl Play {
         }
     }
 
+    /// Gives it a place in the world, with x to the right. It is then panned towards that side of
+    /// [the listener](crate::Mixer::set_listener), and fades with its distance from there.
+    #[doc(alias("position", "spatial"))]
+    pub fn place(self, place: impl Into<[f32; 2]>) -> Self {
+        Self {
+            place: Some(Place::new(place.into())),
+            ..self
+        }
+    }
+
     /// Turns the music down to `gain` while the effect plays, as for a fanfare.
     pub fn duck(self, gain: f32) -> Self {
         Self {
@@ -215,7 +289,8 @@ impl Play {
         }
     }
 
-    /// Counts in stream time, not game time, and so plays during a pause. This is for menus.
+    /// Counts in stream time, not game time, and so plays during a pause. This is for menus, so
+    /// it passes through no bus.
     pub fn on_stream(self) -> Self {
         Self {
             on_stream: true,
@@ -223,21 +298,15 @@ impl Play {
         }
     }
 
-    /// The gain of each channel, for an effect whose own volume is `effect_volume`.
-    ///
-    /// Panning leaves the near channel alone. The power of the far one falls in a straight line,
-    /// so its gain is `sqrt(1 - |pan|)`.
-    pub(crate) fn voice_gain(self, effect_volume: f32) -> StereoGain {
-        let volume = Bounds::GAIN.clamp(effect_volume) * self.volume;
-        let to_the_right = self.pan.max(0.0);
-        let to_the_left = (-self.pan).max(0.0);
-        let left = volume * (1.0 - to_the_right).sqrt();
-        let right = volume * (1.0 - to_the_left).sqrt();
-        [left, right]
-    }
-
-    /// The playback rate, for an effect whose own pitch is `effect_pitch`.
-    pub(crate) fn voice_pitch(self, effect_pitch: f32) -> f64 {
-        f64::from(Bounds::PITCH.clamp(effect_pitch * self.pitch))
+    /// How a voice of an effect with `settings` is heard.
+    pub(crate) fn panning(self, settings: &EffectSettings) -> Panning {
+        Panning {
+            effect_volume: Bounds::GAIN.clamp(settings.volume),
+            volume: self.volume,
+            pan: self.pan,
+            place: self.place,
+            near: Bounds::DISTANCE.clamp(settings.near),
+            far: Bounds::DISTANCE.clamp(settings.far),
+        }
     }
 }

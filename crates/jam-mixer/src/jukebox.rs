@@ -1,7 +1,10 @@
 //! Mixer calls as plain data, so that they can come from rules that own no audio, or be sent to
 //! another thread.
 
-use crate::{Mixer, MixerError, Play, Playback, Song, Timeline, Volume};
+use crate::timeline::PerformanceId;
+use crate::{
+    Adjustment, Glide, Mix, Mixer, MixerError, Play, Playback, Song, Timeline, Voice, Volume,
+};
 use jam_clock::{Seconds, TempoMap, Transport};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -82,6 +85,38 @@ pub enum AudioCue {
         /// The music, with its songs named as they were for [`Jukebox::add_song`].
         Box<Timeline>,
     ),
+    /// Changes or stops one voice, as [`Mixer::adjust_voice`] does.
+    AdjustVoice(
+        /// Its handle.
+        Voice,
+        /// What to change, and when.
+        Adjustment,
+    ),
+    /// Moves the listener, as [`Mixer::set_listener`] does.
+    SetListener(
+        /// The new place.
+        [f32; 2],
+        /// When to move.
+        Seconds,
+    ),
+    /// Sets a parameter. It asks for no section, since the rules do that through the timeline.
+    SetParameter(
+        /// The parameter's name.
+        String,
+        /// Its new value, and when.
+        Glide,
+    ),
+    /// Replaces the buses, as [`Mixer::set_mix`] does.
+    SetMix(
+        /// The new buses.
+        Box<Mix>,
+    ),
+    /// Sets the volume of a layer, by its name, in one performance of the timeline.
+    #[doc(hidden)]
+    SetLayerVolume(PerformanceId, String, Glide),
+    /// Stands for so many plays of an effect that a replay skips, so that a group keeps its turn.
+    #[doc(hidden)]
+    SkipTurns(String, u64),
 }
 
 /// Carries out [`AudioCue`]s. It holds a mixer, and the songs that cues can name.
@@ -132,6 +167,16 @@ impl Jukebox {
             AudioCue::SetVolume(volume, gain) => mixer.set_volume(volume, gain),
             AudioCue::SetTransport(transport) => mixer.set_transport(transport),
             AudioCue::SetTimeline(timeline) => mixer.set_timeline(*timeline, &self.songs),
+            AudioCue::AdjustVoice(voice, adjustment) => mixer.adjust_voice(voice, adjustment),
+            AudioCue::SetListener(place, time) => mixer.set_listener(place, time),
+            AudioCue::SetParameter(name, glide) => {
+                mixer.glide_parameter(&name, glide, self.songs.values())?
+            }
+            AudioCue::SetMix(mix) => mixer.set_mix(*mix)?,
+            AudioCue::SetLayerVolume(id, name, glide) => {
+                mixer.set_layer_volume_in(id, &name, glide)
+            }
+            AudioCue::SkipTurns(name, count) => mixer.skip_turns(&name, count)?,
         }
         Ok(())
     }

@@ -3,12 +3,18 @@
 mod arrangement;
 mod bounds;
 mod command;
+mod dsp;
 mod effect;
 mod file_format;
+mod glide;
 mod jukebox;
 mod layer;
 mod load;
+mod meters;
+mod mix;
 mod mixer;
+mod panning;
+mod pick;
 mod playback;
 mod rate_converter;
 mod render;
@@ -21,16 +27,24 @@ mod speaker;
 mod stored;
 #[doc(hidden)]
 pub mod timeline;
+mod voice;
 mod volume;
 
 pub use arrangement::Arrangement;
+pub use dsp::{Block, Processor};
 pub use effect::{Effect, EffectSettings, Play};
 pub use file_format::FileFormat;
+pub use glide::Glide;
 pub use jam_clock;
 pub use jukebox::{AudioCue, Jukebox};
 pub use layer::Layer;
-pub use load::{LoadError, Manifest, SongLoader, SoundLoader};
+pub use load::{EffectTable, LoadError, Manifest, SongLoader, SoundLoader};
+#[doc(hidden)]
+pub use meters::Reading;
+pub use meters::{Meters, Spectrum};
+pub use mix::{Mix, Parameter};
 pub use mixer::{Mixer, MixerError};
+pub use pick::Pick;
 pub use playback::{Playback, Stretch};
 pub use rand;
 pub use rate_converter::RateConverter;
@@ -42,4 +56,5 @@ pub use sound::{Frame, Sound};
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 pub use speaker::{Speaker, SpeakerStatus};
 pub use timeline::Timeline;
+pub use voice::{Adjustment, Voice};
 pub use volume::Volume;

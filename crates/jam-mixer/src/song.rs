@@ -5,11 +5,13 @@
 //! performance, with its loops and sections laid end to end.
 
 use crate::layer::{Audio, Layer};
-use crate::{Arrangement, Sound, stored};
+use crate::mix::{Key, SectionRule, SongMix};
+use crate::{Arrangement, Parameter, Sound, stored};
 use jam_clock::form::Section;
 use jam_clock::{Beats, Seconds, TempoMap};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The least distance between two pins, in frames. It is more than the phase vocoder's window of
 /// 2,048 frames, so that no window holds two.
@@ -25,6 +27,7 @@ pub struct SongPlan {
     pub(crate) arrangement: Arrangement,
     /// How long a layer takes to fade in or out.
     pub(crate) fade: Beats,
+    pub(crate) section_rules: Vec<SectionRule>,
 }
 
 impl SongPlan {
@@ -40,6 +43,7 @@ impl SongPlan {
             layers,
             arrangement: Arrangement::new(thresholds, None),
             fade: Self::DEFAULT_FADE,
+            section_rules: Vec::new(),
         }
     }
 
@@ -61,6 +65,23 @@ impl SongPlan {
     /// How long a layer takes to fade in or out.
     pub fn fade(&self) -> Beats {
         self.fade
+    }
+
+    /// The section that `parameter` asks for when it changes from `before` to `value`, if that is
+    /// another than it asked for. `before` is `None` while it has its default.
+    #[doc(hidden)]
+    pub fn section_after(&self, parameter: &str, before: Option<f32>, value: f32) -> Option<&str> {
+        let mut rules = self.section_rules.iter();
+        let rule = rules.find(|rule| rule.parameter == parameter)?;
+        let section = rule.section_at(value);
+        section.filter(|_| section != rule.section_at(before.unwrap_or(rule.default)))
+    }
+
+    /// The sections that its parameters can ask for.
+    #[doc(hidden)]
+    pub fn sections_of_parameters(&self) -> impl Iterator<Item = &str> {
+        let steps = self.section_rules.iter().flat_map(|rule| &rule.steps);
+        steps.map(|(_, section)| section.as_str())
     }
 }
 
@@ -88,6 +109,25 @@ impl Song {
         &self.0.stems
     }
 
+    /// The parameters that its manifest declares.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.0.mix.parameters
+    }
+
+    /// The same song with no processor, and with no volume that follows a parameter.
+    #[doc(hidden)]
+    pub fn unprocessed(&self) -> Self {
+        let song = &self.0;
+        let stems = song.stems.clone();
+        let sections = song.sections.clone();
+        Self(Arc::new(SongData::new(
+            song.plan.clone(),
+            stems,
+            sections,
+            SongMix::default(),
+        )))
+    }
+
     /// What each of its sections plays, for tools that check a song.
     #[doc(hidden)]
     pub fn sections(&self) -> &[SectionAudio] {
@@ -102,6 +142,7 @@ pub struct SongLayout {
     plan: SongPlan,
     stems: Vec<StemLayout>,
     sections: Vec<SectionAudio>,
+    mix: SongMix,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -121,6 +162,7 @@ impl SongLayout {
             plan: song.plan().clone(),
             stems: song.stems().iter().map(layout).collect(),
             sections: song.0.sections.clone(),
+            mix: song.0.mix.clone(),
         }
     }
 
@@ -139,7 +181,12 @@ impl SongLayout {
             format: None,
         };
         let stems = self.stems.iter().map(stem).collect();
-        Song(Arc::new(SongData::new(self.plan, stems, self.sections)))
+        Song(Arc::new(SongData::new(
+            self.plan,
+            stems,
+            self.sections,
+            self.mix,
+        )))
     }
 }
 
@@ -177,7 +224,12 @@ impl SectionAudio {
 /// The contents of a [`Song`], which the game and the renderer share.
 #[derive(Debug)]
 pub(crate) struct SongData {
+    /// Tells it from every other song, without keeping its audio alive.
+    pub id: u64,
     pub plan: SongPlan,
+    pub mix: SongMix,
+    /// The layers' names, for the meters.
+    pub layer_keys: Vec<Key>,
     pub stems: Vec<Layer>,
     /// One for each section of the plan's map.
     pub sections: Vec<SectionAudio>,
@@ -187,7 +239,13 @@ pub(crate) struct SongData {
 }
 
 impl SongData {
-    pub fn new(plan: SongPlan, stems: Vec<Layer>, sections: Vec<SectionAudio>) -> Self {
+    pub fn new(
+        plan: SongPlan,
+        stems: Vec<Layer>,
+        sections: Vec<SectionAudio>,
+        mix: SongMix,
+    ) -> Self {
+        static SONGS_MADE: AtomicU64 = AtomicU64::new(0);
         let tails = sections.iter().map(|section| section.tail);
         let pickups = plan
             .map
@@ -196,6 +254,9 @@ impl SongData {
             .iter()
             .map(Section::pickup_duration);
         Self {
+            id: SONGS_MADE.fetch_add(1, Ordering::Relaxed),
+            layer_keys: plan.layers.iter().map(|name| Key::of_layer(name)).collect(),
+            mix,
             longest_tail: tails.max().unwrap_or(0),
             longest_pickup: pickups.fold(Seconds(0.0), Seconds::max).to_frames().0,
             plan,

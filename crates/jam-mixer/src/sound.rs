@@ -51,3 +51,15 @@ impl std::fmt::Debug for Sound {
 pub(crate) fn finite_or_zero(sample: f32) -> f32 {
     if sample.is_finite() { sample } else { 0.0 }
 }
+
+/// The largest absolute sample. It is NaN if any sample is.
+#[inline]
+pub(crate) fn peak(frames: &[Frame]) -> f32 {
+    // Without their signs, floats are in the same order as their bits, and NaN comes last. Comparing
+    // those as integers lets the compiler vectorise the loop.
+    let bits = frames
+        .as_flattened()
+        .iter()
+        .map(|sample| sample.abs().to_bits() as i32);
+    f32::from_bits(bits.fold(0, i32::max) as u32)
+}

@@ -14,6 +14,16 @@ pub(crate) struct SongPlan {
     arrangement: crate::Arrangement,
     /// In beats.
     fade: f64,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    section_rules: Vec<SectionRule>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SectionRule {
+    parameter: String,
+    default: f32,
+    /// Each is stored as `[lowest value, section]`.
+    steps: Vec<(f32, String)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,11 +44,17 @@ struct Swaps {
 
 impl From<crate::SongPlan> for SongPlan {
     fn from(plan: crate::SongPlan) -> Self {
+        let store = |rule: crate::mix::SectionRule| SectionRule {
+            parameter: rule.parameter,
+            default: rule.default,
+            steps: rule.steps,
+        };
         Self {
             map: plan.map,
             layers: plan.layers,
             arrangement: plan.arrangement,
             fade: plan.fade.0,
+            section_rules: plan.section_rules.into_iter().map(store).collect(),
         }
     }
 }
@@ -50,7 +66,13 @@ impl TryFrom<SongPlan> for crate::SongPlan {
         if stored.layers.len() != stored.arrangement.sounding().len() {
             return Err("a song's arrangement does not fit its layers");
         }
+        let restore = |rule: SectionRule| crate::mix::SectionRule {
+            parameter: rule.parameter,
+            default: rule.default,
+            steps: rule.steps,
+        };
         Ok(Self {
+            section_rules: stored.section_rules.into_iter().map(restore).collect(),
             map: stored.map,
             layers: stored.layers,
             arrangement: stored.arrangement,

@@ -1,11 +1,13 @@
 //! What the rules, the view and a bot can read of the world around a game.
 
 use crate::music::Conductor;
+use crate::playing::moment_of;
 use crate::scheduled::ScheduledSounds;
 use crate::tuning::LoadedTuning;
 use crate::{Action, Cue, Dice, MusicStatus, SongInfo, Start, TICKS_PER_SECOND, Tuning};
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
+use jam_mixer::timeline::Moment;
 use jam_names::UnknownName;
 use rand::SeedableRng;
 use std::collections::BTreeMap;
@@ -27,6 +29,10 @@ pub struct Context {
     /// See [`Input::lead`](crate::Input::lead).
     pub(crate) lead: Option<Seconds>,
     pub(crate) scheduled: ScheduledSounds,
+    /// How many voices have been given a handle.
+    pub(crate) voices_given: u64,
+    /// Where sounds are heard from.
+    pub(crate) listener: Vec2,
     pub(crate) rng: Dice,
     pub(crate) conductor: Conductor,
     pub(crate) songs: BTreeMap<String, SongInfo>,
@@ -56,6 +62,8 @@ impl Context {
             is_first_release: start.is_first_release,
             lead: None,
             scheduled: ScheduledSounds::default(),
+            voices_given: 0,
+            listener: Vec2::ZERO,
             rng: Dice::seed_from_u64(start.seed),
             conductor: Conductor::new(start.seed),
             songs: start.songs.clone(),
@@ -127,6 +135,13 @@ impl Context {
         self.songs.get(name)
     }
 
+    /// The layers of all songs, playing or not.
+    #[doc(hidden)]
+    pub fn layer_names(&self) -> impl Iterator<Item = &str> + Clone {
+        let layers = self.songs.values().flat_map(|song| song.plan.layers());
+        layers.map(String::as_str)
+    }
+
     /// One of the game's own flags or options. A switch is 0 or 1, and a choice is its index.
     ///
     /// # Panics
@@ -149,6 +164,14 @@ impl Context {
             panic!("no tuning file was declared for {type_name}");
         };
         tuning
+    }
+
+    /// The next multiple of `step` that the mixer can still reach.
+    pub(crate) fn next_reachable(&self, step: Beats) -> Moment {
+        let earliest = self.time() + self.sound_lead();
+        let song = self.conductor.heard_or_counted(earliest);
+        let beat = song.map.next_on_grid(song.map.beat_at(earliest), step);
+        moment_of(song, beat)
     }
 
     /// How far ahead something must be scheduled, to be sure that it is played on time.

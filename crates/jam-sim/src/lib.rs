@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod action;
+mod adjusting;
 mod context;
 mod control;
 mod cue;
@@ -19,12 +20,13 @@ mod tick;
 mod tuning;
 
 pub use action::{Action, Binding, Pad};
+pub use adjusting::Adjusting;
 pub use context::Context;
 pub use control::{Control, Device};
 pub use cue::{Cue, Logging, Request};
 pub use hands::Hands;
 pub use input::{Input, OWN_SONG, SongInfo, Start};
-pub use jam_mixer::{AudioCue, Jukebox};
+pub use jam_mixer::{AudioCue, Jukebox, Voice};
 pub use log::LogEvent;
 pub use music::{Music, MusicStatus, Upcoming};
 pub use playing::Playing;

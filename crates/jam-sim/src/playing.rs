@@ -2,9 +2,10 @@
 
 use crate::scheduled::MAX_SCHEDULED;
 use crate::{AudioCue, Context, Cue};
+use glam::Vec2;
 use jam_clock::{Beats, Seconds};
-use jam_mixer::Play;
 use jam_mixer::timeline::{Moment, Performance};
+use jam_mixer::{Play, Voice};
 
 /// A sound on a beat that passed longer ago than this is meant to join in progress. One on the beat
 /// of this very tick is merely late.
@@ -47,10 +48,7 @@ impl<'a> Playing<'a> {
     /// Starts it on the next multiple of `step` that the mixer can still reach: `Beats(0.25)` is
     /// the next sixteenth note.
     pub fn on_next(self, step: Beats) -> Self {
-        let earliest = self.context.time() + self.context.sound_lead();
-        let song = self.context.conductor.heard_or_counted(earliest);
-        let beat = song.map.next_on_grid(song.map.beat_at(earliest), step);
-        let moment = moment_of(song, beat);
+        let moment = self.context.next_reachable(step);
         self.starting(moment)
     }
 
@@ -79,6 +77,24 @@ impl<'a> Playing<'a> {
         self.with(|play| play.duck(gain))
     }
 
+    /// Gives it a place in the world. It is panned towards that side of
+    /// [the listener](crate::Tick::listen_from), and fades with its distance from there.
+    #[doc(alias("position", "spatial"))]
+    pub fn place(self, place: Vec2) -> Self {
+        self.with(|play| play.place(place))
+    }
+
+    /// Plays it, and returns a handle with which [`Tick::voice`](crate::Tick::voice) can change or
+    /// stop this one voice. A replay gets the same handle.
+    #[must_use]
+    #[doc(alias = "handle")]
+    pub fn voice(mut self) -> Voice {
+        let voice = Voice::new(self.context.voices_given);
+        self.context.voices_given += 1;
+        self.play = self.play.as_voice(voice);
+        voice
+    }
+
     fn starting(self, moment: Moment) -> Self {
         if moment.time < self.context.time() - LONG_PAST {
             self.with(|play| play.moved_to(moment.time))
@@ -93,7 +109,7 @@ impl<'a> Playing<'a> {
     }
 }
 
-fn moment_of(song: &Performance, beat: Beats) -> Moment {
+pub(crate) fn moment_of(song: &Performance, beat: Beats) -> Moment {
     Moment::on_beat(song.id, beat, &song.map)
 }
 

@@ -1,8 +1,8 @@
 //! What the rules can see and do in one step.
 
 use crate::{
-    Action, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, MusicStatus, OWN_SONG, Pad,
-    Playing, Request, SongInfo, Tuning,
+    Action, Adjusting, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, MusicStatus,
+    OWN_SONG, Pad, Playing, Request, SongInfo, Tuning, Voice,
 };
 use glam::{Vec2, vec2};
 use jam_clock::{Beats, Seconds, TempoMap};
@@ -206,9 +206,25 @@ impl<A: Action> Tick<'_, A> {
         Playing::new(self.context, name, AudioCue::Play)
     }
 
-    /// Glides an effect that is sounding, such as a loop, to another volume, pan and pitch.
+    /// Glides every voice of an effect, such as a loop, to another volume, pan and pitch.
     pub fn adjust(&mut self, name: &str) -> Playing<'_> {
         Playing::new(self.context, name, AudioCue::Adjust)
+    }
+
+    /// Changes or stops one voice, by the handle that [`play`](Playing::voice) gave:
+    /// `tick.voice(hum).volume(0.5)`. If it has ended, nothing happens.
+    pub fn voice(&mut self, voice: Voice) -> Adjusting<'_> {
+        Adjusting::new(self.context, voice)
+    }
+
+    /// Moves the listener, from whom the sounds that have a [place](Playing::place) are heard. It is
+    /// at the origin at first.
+    #[doc(alias = "listener")]
+    pub fn listen_from(&mut self, place: Vec2) {
+        if place != self.context.listener {
+            self.context.listener = place;
+            self.give(Cue::Audio(AudioCue::SetListener(place.into(), self.time())));
+        }
     }
 
     /// Stops an effect, and drops a loop of it that was scheduled for later.

@@ -1,9 +1,11 @@
 //! The command line: its flags, and what they ask for.
 
-use crate::performance::{Request, Settings};
+use crate::mixing::{MixChoice, MixingFlags};
+use crate::performance::{Request, Settings, Wish};
 use crate::render::Output;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use jam_clock::{Beats, Seconds, TempoMap};
+use jam_mixer::Volume;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -11,6 +13,8 @@ use std::path::PathBuf;
 const SPEED_STEPS: RangeInclusive<f64> = -1.5..=1.5;
 const SECONDS: RangeInclusive<f64> = 0.0..=1e6;
 const BEATS: RangeInclusive<f64> = 0.0..=100_000.0;
+const GAINS: RangeInclusive<f64> = 0.0..=16.0;
+const PARAMETER_VALUES: RangeInclusive<f64> = -1e9..=1e9;
 /// The rates that the mixer can convert to, in Hz.
 const SAMPLE_RATES: RangeInclusive<i64> = 4000..=768_000;
 /// In frames.
@@ -23,6 +27,7 @@ pub enum Task {
     },
     Check {
         song: PathBuf,
+        mixing: MixingFlags,
         /// Whether a warning makes the program fail.
         strict: bool,
         /// Where to draw the song.
@@ -30,10 +35,12 @@ pub enum Task {
     },
     Play {
         song: PathBuf,
+        mixing: MixingFlags,
         settings: Settings,
     },
     Render {
         song: PathBuf,
+        mixing: MixingFlags,
         settings: Settings,
         output: Output,
     },
@@ -48,15 +55,18 @@ pub fn parse() -> Task {
         "detect" => Task::Detect { file: song },
         "check" => Task::Check {
             song,
+            mixing: mixing_flags_of(arguments),
             strict: arguments.get_flag("strict"),
             plot: arguments.get_one("plot").cloned(),
         },
         "play" => Task::Play {
             song,
+            mixing: mixing_flags_of(arguments),
             settings: settings(arguments),
         },
         "render" => Task::Render {
             song,
+            mixing: mixing_flags_of(arguments),
             settings: settings(arguments),
             output: Output {
                 path: value_of(arguments, "output"),
@@ -71,15 +81,29 @@ pub fn parse() -> Task {
 
 fn settings(arguments: &ArgMatches) -> Settings {
     let layers = arguments.get_many("layers");
-    let requests = arguments.get_many("go").into_iter().flatten();
+    // On one beat, a section that is asked for by name wins over one that a parameter asks for.
+    let requests = ["set", "go"].map(|flag| arguments.get_many(flag).into_iter().flatten());
     Settings {
-        requests: requests.cloned().collect(),
+        requests: requests.into_iter().flatten().cloned().collect(),
         from: arguments.get_one("from").copied().map(Beats),
         speed: value_of(arguments, "speed"),
         speed_step: value_of(arguments, "speed-step"),
         layers: layers.map(|names| names.cloned().collect()),
         click: arguments.get_flag("click"),
         duration: arguments.get_one("seconds").copied().map(Seconds),
+    }
+}
+
+fn mixing_flags_of(arguments: &ArgMatches) -> MixingFlags {
+    let gain = arguments.get_one::<f64>("gain").map(|&gain| gain as f32);
+    let mix = match arguments.get_one("mix").cloned() {
+        Some(path) => MixChoice::File(path),
+        None if arguments.get_flag("no-mix") => MixChoice::None,
+        None => MixChoice::OfGame,
+    };
+    MixingFlags {
+        gain: gain.unwrap_or(Volume::MUSIC_IN_GAMES),
+        mix,
     }
 }
 
@@ -93,18 +117,21 @@ fn command() -> Command {
     let check = Command::new("check")
         .about("List each layer's format, length, loudness and peak, and warn of faults")
         .arg(song_argument())
+        .args(mixing_flags())
         .arg(switch("strict").help("Fail if there is a warning"))
         .arg(path("plot", "F.png").help("Draw the waveforms against bars, sections and tails"));
 
     let play = Command::new("play")
         .about("Play a song, and show bar and beat")
         .arg(song_argument())
+        .args(mixing_flags())
         .args(playback_flags())
         .arg(number("seconds", "S", SECONDS).help("Stop after this long"));
 
     let render = Command::new("render")
         .about("Write what the mixer would play, as 32-bit float stereo")
         .arg(song_argument())
+        .args(mixing_flags())
         .args(playback_flags())
         .args(output_flags());
 
@@ -127,6 +154,19 @@ fn song_argument() -> Arg {
         .help("A manifest or an audio file")
 }
 
+/// The flags that say what lies between the song and the ear.
+fn mixing_flags() -> Vec<Arg> {
+    let gain = Volume::MUSIC_IN_GAMES;
+    vec![
+        number("gain", "X", GAINS)
+            .help(format!("The music's gain [default: {gain}, as in a game]")),
+        path("mix", "F.toml").help("The buses to play through [default: the game's mix.toml]"),
+        switch("no-mix")
+            .conflicts_with("mix")
+            .help("Play through no buses"),
+    ]
+}
+
 /// The flags that `play` and `render` share.
 fn playback_flags() -> Vec<Arg> {
     vec![
@@ -145,6 +185,11 @@ fn playback_flags() -> Vec<Arg> {
             .allow_hyphen_values(true)
             .value_parser(parse_request)
             .help("Ask for a section at that beat, as a game would. Can be repeated"),
+        flag("set", "BEAT:NAME=VALUE")
+            .action(ArgAction::Append)
+            .allow_hyphen_values(true)
+            .value_parser(parse_setting)
+            .help("Start a parameter's glide on that beat. Can be repeated"),
         number("from", "BEAT", BEATS).help("Start at this beat, counted from 0"),
     ]
 }
@@ -200,10 +245,29 @@ fn parse_request(text: &str) -> Result<Request, String> {
     let Some((beat, section)) = text.split_once(':') else {
         return Err("write a beat, a colon and a section, like 16:chorus".to_owned());
     };
-    let beat =
-        parse_number(beat.trim(), &BEATS).map_err(|advice| format!("for the beat, {advice}"));
     Ok(Request {
-        beat: Beats(beat?),
-        section: section.trim().to_owned(),
+        beat: parse_beat(beat)?,
+        wish: Wish::Section(section.trim().to_owned()),
     })
+}
+
+/// Reads `16:depth=0.5`.
+fn parse_setting(text: &str) -> Result<Request, String> {
+    let advice = "write a beat, a colon, a parameter and its value, like 16:depth=0.5";
+    let (beat, rest) = text.split_once(':').ok_or(advice)?;
+    let (name, value) = rest.rsplit_once('=').ok_or(advice)?;
+    let value = parse_number(value.trim(), &PARAMETER_VALUES);
+    Ok(Request {
+        beat: parse_beat(beat)?,
+        wish: Wish::Parameter {
+            name: name.trim().to_owned(),
+            value: value.map_err(|advice| format!("for the value, {advice}"))? as f32,
+        },
+    })
+}
+
+fn parse_beat(text: &str) -> Result<Beats, String> {
+    let beat = parse_number(text.trim(), &BEATS);
+    beat.map(Beats)
+        .map_err(|advice| format!("for the beat, {advice}"))
 }

@@ -1,6 +1,7 @@
 //! Loading a song from a manifest or from a bare audio file, with progress on the terminal.
 
 use crate::detect;
+use crate::mixing::{Mixing, MixingFlags};
 use crate::progress::Progress;
 use anyhow::{Result, ensure};
 use jam_mixer::{Manifest, Song, SongLoader, SoundLoader};
@@ -8,9 +9,10 @@ use std::path::{Path, PathBuf};
 
 pub struct LoadedSong {
     pub song: Song,
+    pub mixing: Mixing,
     /// For each of the song's stems, its file as the manifest names it.
     pub stem_files: Vec<Option<String>>,
-    /// Every file that was read: the manifest, and the audio.
+    /// Every file that was read: the manifest, the buses and the audio.
     files: Vec<PathBuf>,
 }
 
@@ -38,7 +40,7 @@ impl LoadedSong {
 }
 
 /// Loads a `.toml` file as a manifest. Any other file is audio, whose tempo is detected.
-pub fn load(path: &Path) -> Result<LoadedSong> {
+pub fn load(path: &Path, flags: &MixingFlags) -> Result<LoadedSong> {
     let extension = path.extension().unwrap_or_default();
     let manifest = if extension.eq_ignore_ascii_case("toml") {
         Manifest::load(path)?
@@ -47,7 +49,9 @@ pub fn load(path: &Path) -> Result<LoadedSong> {
     };
 
     let folder = path.parent().unwrap_or(Path::new(""));
+    let mixing = Mixing::load(path, flags)?;
     let mut files = vec![path.to_owned()];
+    files.extend(mixing.file.clone());
     files.extend(manifest.files().map(|file| folder.join(file)));
     let stem_files = manifest.stem_files().map(|file| file.map(str::to_owned));
     let stem_files = stem_files.collect();
@@ -60,6 +64,7 @@ pub fn load(path: &Path) -> Result<LoadedSong> {
     let song = loader.finish()?;
     Ok(LoadedSong {
         song,
+        mixing,
         stem_files,
         files,
     })

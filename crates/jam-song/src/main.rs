@@ -6,6 +6,7 @@ mod detect;
 mod length;
 mod load;
 mod log;
+mod mixing;
 mod part;
 mod performance;
 mod play;
@@ -34,8 +35,13 @@ fn run(task: Task) -> Result<()> {
             let manifest = detect::manifest_for(&file)?;
             std::io::stdout().write_all(manifest.as_bytes())?;
         }
-        Task::Check { song, strict, plot } => {
-            let loaded = load::load(&song)?;
+        Task::Check {
+            song,
+            mixing,
+            strict,
+            plot,
+        } => {
+            let loaded = load::load(&song, &mixing)?;
             if let Some(path) = plot {
                 loaded.refuse_to_overwrite(&path, "--plot")?;
                 plot::plot(&loaded, &path)?;
@@ -45,19 +51,24 @@ fn run(task: Task) -> Result<()> {
             let has_failed = strict && report.has_warnings();
             ensure!(!has_failed, "{} has warnings", song.display());
         }
-        Task::Play { song, settings } => play::play(&load::load(&song)?.song, &settings)?,
+        Task::Play {
+            song,
+            mixing,
+            settings,
+        } => play::play(&load::load(&song, &mixing)?, &settings)?,
         Task::Render {
             song,
+            mixing,
             settings,
             output,
         } => {
-            let loaded = load::load(&song)?;
+            let loaded = load::load(&song, &mixing)?;
             loaded.refuse_to_overwrite(&output.path, "-o")?;
             if let Some(log) = &output.log {
                 loaded.refuse_to_overwrite(log, "--log")?;
                 ensure!(*log != output.path, "-o and --log name the same file");
             }
-            render::render(&loaded.song, &settings, &output)?;
+            render::render(&loaded, &settings, &output)?;
         }
     }
     Ok(())

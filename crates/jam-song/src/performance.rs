@@ -5,11 +5,13 @@
 //! All times here are game time, in which the song's first frame is at 0.
 
 use crate::length::section_at;
+use crate::load::LoadedSong;
+use crate::mixing::Knob;
 use anyhow::{Context, Result};
 use jam_clock::{Beats, Jump, Seconds, TempoMap};
-use jam_mixer::{Effect, Mixer, Play, Playback, Song, Sound};
+use jam_mixer::{Effect, Glide, Mixer, Play, Playback, SongPlan, Sound};
 use jam_names::UnknownName;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 /// How long before it is due a change of the tempo map is sent, as [`Mixer::retime`] asks.
 const PLAN_AHEAD: Seconds = Seconds(2.0);
@@ -25,7 +27,7 @@ const CLICK: &str = "click";
 
 /// How the user asked for the song to be played.
 pub struct Settings {
-    /// The sections to ask for on the way.
+    /// The sections to ask for and the parameters to set, on the way.
     pub requests: Vec<Request>,
     /// Where to start, if not at the beginning.
     pub from: Option<Beats>,
@@ -41,18 +43,27 @@ pub struct Settings {
     pub duration: Option<Seconds>,
 }
 
-/// One `--go`.
+/// One `--go` or `--set`.
 #[derive(Clone)]
 pub struct Request {
     pub beat: Beats,
-    pub section: String,
+    pub wish: Wish,
+}
+
+#[derive(Clone)]
+pub enum Wish {
+    Section(String),
+    Parameter { name: String, value: f32 },
 }
 
 pub struct Performance {
     mixer: Mixer,
     /// The song's tempo map, with the jumps and the changes of speed so far.
     map: TempoMap,
-    layer_names: Vec<String>,
+    plan: SongPlan,
+    knobs: Vec<Knob>,
+    /// The parameters that have been set, by name.
+    values: BTreeMap<String, f32>,
     /// For each layer, whether it plays.
     sounding: Vec<bool>,
     has_click: bool,
@@ -72,16 +83,17 @@ pub struct Performance {
 }
 
 impl Performance {
-    /// Starts `song` at time 0, and plans it as far as the beat that `settings` start from.
-    pub fn start(mut mixer: Mixer, song: &Song, settings: &Settings) -> Result<Self> {
-        let layer_names = song.plan().layers().to_vec();
-        let sounding = choose_layers(&layer_names, settings.layers.as_deref())?;
+    /// Starts the song at time 0, and plans it as far as the beat that `settings` start from.
+    pub fn start(mut mixer: Mixer, loaded: &LoadedSong, settings: &Settings) -> Result<Self> {
+        let song = &loaded.song;
+        let knobs = loaded.mixing.parameters(song);
+        let sounding = choose_layers(song.plan().layers(), settings.layers.as_deref())?;
         let map = song.plan().map().clone();
         let map = map.starting_at(Seconds(0.0), settings.speed);
         let mut requests = settings.requests.clone();
         requests.sort_by(|a, b| a.beat.0.total_cmp(&b.beat.0));
         for request in &requests {
-            map.form().find(&request.section).context("--go")?;
+            check_name(&request.wish, &map, &knobs)?;
         }
 
         let mut playback = Playback::new(map.clone());
@@ -92,7 +104,9 @@ impl Performance {
         let mut performance = Self {
             mixer,
             map,
-            layer_names,
+            plan: song.plan().clone(),
+            knobs,
+            values: BTreeMap::new(),
             sounding,
             has_click: settings.click,
             speed: settings.speed,
@@ -160,8 +174,36 @@ impl Performance {
         let gain = if self.sounding[layer] { 1.0 } else { 0.0 };
         let time = self.map.time_of(beat);
         self.mixer
-            .fade_layer(&self.layer_names[layer], gain, time, LAYER_FADE)?;
+            .fade_layer(&self.plan.layers()[layer], gain, time, LAYER_FADE)?;
         Ok(())
+    }
+
+    /// Each parameter, with the value that it was last given.
+    pub fn parameters(&self) -> impl Iterator<Item = (&Knob, f32)> {
+        let value = |knob: &Knob| self.values.get(&knob.name).copied();
+        let knobs = self.knobs.iter();
+        knobs.map(move |knob| (knob, value(knob).unwrap_or(knob.default)))
+    }
+
+    /// Moves parameter number `index` by so many tenths of its range, as soon as the mixer allows.
+    pub fn step_parameter(&mut self, index: usize, tenths: f32) -> Result<()> {
+        let Some((knob, value)) = self.parameters().nth(index) else {
+            return Ok(());
+        };
+        let name = knob.name.clone();
+        let value = knob.stepped(value, tenths);
+        self.set_parameter(&name, value, self.clicked_until)
+    }
+
+    /// Starts a parameter's glide on `beat`, and goes to the section that it asks for.
+    fn set_parameter(&mut self, name: &str, value: f32, beat: Beats) -> Result<()> {
+        let glide = Glide::to(value).on_beat(beat);
+        self.mixer.glide_parameter(name, glide, [])?;
+        let before = self.values.insert(name.to_owned(), value);
+        match self.plan.section_after(name, before, value) {
+            Some(section) => self.ask_for(String::from(section), beat),
+            None => Ok(()),
+        }
     }
 
     /// Adds `step` to the speed from `beat` on, as far as the limits allow.
@@ -215,10 +257,11 @@ impl Performance {
         Ok(())
     }
 
-    /// Makes all the requests of `--go`. Returns the beat on which the last one's section begins.
+    /// Makes all the requests. Returns the beat on which the last one takes effect.
     pub fn plan_requests(&mut self) -> Result<Beats> {
         if let Some(last) = self.requests.back().map(|request| request.beat) {
             self.plan_while(|_, next| next <= last)?;
+            return Ok(self.last_arrival.max(last));
         }
         Ok(self.last_arrival)
     }
@@ -232,7 +275,7 @@ impl Performance {
                 is_due(&self.map, request.beat) && step.is_none_or(|step| request.beat < step)
             };
             if let Some(request) = self.requests.pop_front_if(comes_first) {
-                self.make_request(&request)?;
+                self.make_request(request)?;
             } else if let Some(beat) = step {
                 self.change_speed(self.speed_step, beat);
                 self.stepped_until = beat;
@@ -242,10 +285,18 @@ impl Performance {
         }
     }
 
-    fn make_request(&mut self, request: &Request) -> Result<()> {
-        let earliest = self.map.time_of(request.beat) + REQUEST_LEAD;
+    fn make_request(&mut self, request: Request) -> Result<()> {
+        match request.wish {
+            Wish::Section(section) => self.ask_for(section, request.beat),
+            Wish::Parameter { name, value } => self.set_parameter(&name, value, request.beat),
+        }
+    }
+
+    /// Asks for a section as a game would on `beat`.
+    fn ask_for(&mut self, section: String, beat: Beats) -> Result<()> {
+        let earliest = self.map.time_of(beat) + REQUEST_LEAD;
         let jump = Jump::new(self.map.beat_at(earliest));
-        self.last_arrival = self.map.go_to(&request.section, jump)?;
+        self.last_arrival = self.map.go_to(&section, jump)?;
         self.mixer.retime(self.map.clone());
         Ok(())
     }
@@ -271,6 +322,17 @@ impl Performance {
         self.clicked_until = until;
         self.mixer.maintain();
         Ok(())
+    }
+}
+
+fn check_name(wish: &Wish, map: &TempoMap, knobs: &[Knob]) -> Result<()> {
+    let known = || knobs.iter().map(|knob| knob.name.as_str());
+    match wish {
+        Wish::Section(section) => map.form().find(section).map(drop).context("--go"),
+        Wish::Parameter { name, .. } if known().any(|other| other == name) => Ok(()),
+        Wish::Parameter { name, .. } => {
+            Err(UnknownName::new("parameter", name, known())).context("--set")
+        }
     }
 }
 

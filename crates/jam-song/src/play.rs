@@ -1,12 +1,13 @@
 //! `jam-song play`: a song on the audio device, controlled from the terminal.
 
 use crate::length::{section_at, tail_at};
+use crate::load::LoadedSong;
 use crate::performance::{Performance, Settings};
 use anyhow::Result;
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use crossterm::terminal;
 use jam_clock::{Beats, Seconds, TempoMap, Transport};
-use jam_mixer::{Mixer, Song, Speaker};
+use jam_mixer::{Song, Speaker};
 use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
@@ -28,9 +29,10 @@ const SCHEDULE_AHEAD: Seconds = Seconds(0.1);
 const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// Plays until the song ends, the time is up or the user quits.
-pub fn play(song: &Song, settings: &Settings) -> Result<()> {
-    let (mixer, renderer) = Mixer::new();
-    let mut performance = Performance::start(mixer, song, settings)?;
+pub fn play(loaded: &LoadedSong, settings: &Settings) -> Result<()> {
+    let song = &loaded.song;
+    let (mixer, renderer) = loaded.mixing.mixer(1.0)?;
+    let mut performance = Performance::start(mixer, loaded, settings)?;
     let start = performance.start_time();
     let paused = Transport::paused((start - FADE_IN).max(Seconds(0.0)));
     performance.mixer().set_transport(paused);
@@ -39,7 +41,9 @@ pub fn play(song: &Song, settings: &Settings) -> Result<()> {
     let soonest = performance.mixer().soonest().max(speaker.now());
     let transport = paused.resumed(soonest + START_DELAY);
     performance.mixer().set_transport(transport);
-    let mut console = Console::open(song)?;
+    let mut console = Console::open(song, performance.parameters().count())?;
+    // The index of the parameter that the keys turn.
+    let mut chosen = 0;
 
     loop {
         let now = transport.time_at(speaker.now());
@@ -55,13 +59,18 @@ pub fn play(song: &Song, settings: &Settings) -> Result<()> {
 
         let mixed = transport.time_at(performance.mixer().soonest());
         performance.schedule_until(mixed.max(now) + SCHEDULE_AHEAD)?;
-        console.show(status_line(&performance, now, speaker.status().problem))?;
+        console.show(status_line(
+            &performance,
+            chosen,
+            now,
+            speaker.status().problem,
+        ))?;
 
         if let Some(key) = console.wait_for_key()? {
             if is_quit(key) {
                 return Ok(());
             }
-            handle_key(&mut performance, key.code)?;
+            handle_key(&mut performance, &mut chosen, key.code)?;
         }
     }
 }
@@ -82,7 +91,7 @@ struct Console {
 
 impl Console {
     /// On a terminal, lists the keys and starts to read them.
-    fn open(song: &Song) -> Result<Self> {
+    fn open(song: &Song, parameter_count: usize) -> Result<Self> {
         let is_interactive = std::io::stdin().is_terminal() && std::io::stdout().is_terminal();
         if is_interactive {
             let layers = song.plan().layers().iter().map(String::as_str);
@@ -90,6 +99,11 @@ impl Console {
             let sections = list_keys(SECTION_KEYS, song.plan().map().section_names());
             if !sections.is_empty() {
                 println!("Sections, with Shift: {sections}. Tab asks for the next.");
+            }
+            match parameter_count {
+                0 => {}
+                1 => println!("Parameter: comma lowers it, and full stop raises it"),
+                _ => println!("Parameters: comma lowers, full stop raises, Space takes the next"),
             }
             println!("Left and Right skip a bar, Home restarts, + and - speed, c click, q quit");
             terminal::enable_raw_mode()?;
@@ -151,7 +165,12 @@ fn list_keys<'a>(keys: &str, names: impl Iterator<Item = &'a str>) -> String {
 
 /// For example `bar 2 beat 3  speed 1.10  layers 1.3  click  verse, chorus in 6`. `problem` says
 /// why there is no sound.
-fn status_line(performance: &Performance, now: Seconds, problem: Option<String>) -> String {
+fn status_line(
+    performance: &Performance,
+    chosen: usize,
+    now: Seconds,
+    problem: Option<String>,
+) -> String {
     let map = performance.map();
     let heard = map.beat_at(now).max(Beats(0.0));
     let position = map.position(heard);
@@ -168,6 +187,10 @@ fn status_line(performance: &Performance, now: Seconds, problem: Option<String>)
     }
     if performance.has_click() {
         line += "  click";
+    }
+    // Only one is shown, since a line that wraps cannot be erased.
+    if let Some((knob, value)) = performance.parameters().nth(chosen) {
+        line += &format!("  {} {value:.2}", knob.name);
     }
     if let Some(name) = position.section {
         line += &format!("  {name}");
@@ -190,13 +213,16 @@ fn is_quit(key: KeyEvent) -> bool {
     }
 }
 
-/// Changes take effect on the next beat.
-fn handle_key(performance: &mut Performance, key: KeyCode) -> Result<()> {
+/// A parameter changes at once, and all else on the next beat.
+fn handle_key(performance: &mut Performance, chosen: &mut usize, key: KeyCode) -> Result<()> {
     let beat = performance.next_beat();
     match key {
         KeyCode::Char('c') => performance.toggle_click(),
         KeyCode::Char('+' | '=') | KeyCode::Up => performance.change_speed(SPEED_PER_PRESS, beat),
         KeyCode::Char('-') | KeyCode::Down => performance.change_speed(-SPEED_PER_PRESS, beat),
+        KeyCode::Char(',' | '<') => performance.step_parameter(*chosen, -1.0)?,
+        KeyCode::Char('.' | '>') => performance.step_parameter(*chosen, 1.0)?,
+        KeyCode::Char(' ') => *chosen = (*chosen + 1) % performance.parameters().count().max(1),
         KeyCode::Left => performance.skip_bars(-1.0),
         KeyCode::Right => performance.skip_bars(1.0),
         KeyCode::Home => performance.restart()?,

@@ -1,16 +1,17 @@
 //! `jam-song render`: a song as a WAV file.
 
 use crate::length::{end_of_round, tail_at};
+use crate::load::LoadedSong;
 use crate::log;
 use crate::performance::{Performance, Settings};
 use crate::progress::Progress;
 use anyhow::{Context, Result, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use jam_clock::{Seconds, TempoMap};
-use jam_mixer::{Mixer, RateConverter, Song};
+use jam_mixer::{RateConverter, Song};
 use std::path::PathBuf;
 
-/// How much is mixed before `--from`, to bring the limiter into the state that it would be in.
+/// How much is mixed before `--from`, to bring the limiter and most tails into the state that they would be in.
 const PRE_ROLL: Seconds = Seconds(5.0);
 /// A WAV file holds 4 GiB, and a frame takes 8 bytes.
 const MAX_FRAMES: f64 = 536e6;
@@ -27,9 +28,10 @@ pub struct Output {
     pub log: Option<PathBuf>,
 }
 
-pub fn render(song: &Song, settings: &Settings, output: &Output) -> Result<()> {
-    let (mixer, mut renderer) = Mixer::new();
-    let mut performance = Performance::start(mixer, song, settings)?;
+pub fn render(loaded: &LoadedSong, settings: &Settings, output: &Output) -> Result<()> {
+    let song = &loaded.song;
+    let (mixer, mut renderer) = loaded.mixing.mixer(1.0)?;
+    let mut performance = Performance::start(mixer, loaded, settings)?;
     let mut converter = RateConverter::new(output.sample_rate).context("--rate is out of range")?;
     let start = performance.start_time();
     let duration = match settings.duration {
@@ -40,7 +42,9 @@ pub fn render(song: &Song, settings: &Settings, output: &Output) -> Result<()> {
     let end = start + duration;
     performance.plan_while(|map, beat| map.time_of(beat) <= end)?;
     if performance.has_requests_to_come() {
-        eprintln!("warning: a --go comes after the end of the output. Raise --seconds to hear it.");
+        eprintln!(
+            "warning: a --go or --set comes after the end of the output. Raise --seconds to hear it."
+        );
     }
     if let Some(path) = &output.log {
         log::write(path, performance.map(), start..end)?;
@@ -78,7 +82,7 @@ pub fn render(song: &Song, settings: &Settings, output: &Output) -> Result<()> {
     writer.finalize().with_context(cannot_write)
 }
 
-/// When the music ends, tail and all, or comes round again, once every `--go` has arrived.
+/// When the music ends, tail and all, or comes round again, once every request has taken effect.
 fn natural_end(performance: &mut Performance, song: &Song, settings: &Settings) -> Result<Seconds> {
     let from = settings.from.unwrap_or_default();
     let last_arrival = performance.plan_requests()?;

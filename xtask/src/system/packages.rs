@@ -159,6 +159,13 @@ pub const PACKAGES: &[Package] = &[
     },
     Package {
         need: Need::Peers,
+        probe: Probe::Program("node"),
+        apt: "nodejs",
+        dnf: "nodejs",
+        pacman: "nodejs",
+    },
+    Package {
+        need: Need::Peers,
         probe: Probe::Library("libGL.so.1"),
         apt: "libgl1",
         dnf: "libglvnd-glx",

@@ -60,6 +60,7 @@ macro_rules! assets {
 /// | TTF or OTF | A font |
 /// | Audio that no song's manifest uses | A sound effect |
 /// | `sounds.toml` | The effects' settings |
+/// | `mix.toml` | The buses and their processors |
 ///
 /// A sprite, font or effect is named after its file, without the extension. Folders named `source`
 /// and names that start with a dot are skipped.

@@ -3,19 +3,11 @@
 use super::assets::{Assets, Stamps};
 use crate::Outcome;
 use crate::setup::Info;
-use jam_mixer::{EffectSettings, LoadError, Manifest, SongLoader, SongPlan, SoundLoader};
+use jam_mixer::{EffectTable, LoadError, Manifest, Mix, SongLoader, SongPlan, SoundLoader};
 use jam_names::UnknownName;
 use jam_sim::{AudioCue, Cue, SongInfo};
 use std::collections::BTreeMap;
 use std::path::Path;
-
-/// The optional file that holds the effects' settings.
-const EFFECT_SETTINGS: &str = "sounds.toml";
-
-/// The extensions by which a file counts as audio.
-const AUDIO_EXTENSIONS: [&str; 9] = [
-    "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus",
-];
 
 /// A game's songs, effects and tuning, checked but not decoded. The default is empty.
 #[derive(Clone, Default)]
@@ -28,14 +20,8 @@ pub(crate) struct Catalogue {
     /// By the manifest's path.
     pub(super) songs: BTreeMap<String, Manifest>,
     /// By the effect's name.
-    pub(super) effects: BTreeMap<String, EffectFile>,
-}
-
-/// A sound effect that has not been decoded.
-#[derive(Clone, PartialEq)]
-pub(super) struct EffectFile {
-    pub path: String,
-    pub settings: EffectSettings,
+    pub(super) effects: BTreeMap<String, EffectTable>,
+    pub(super) mix: Mix,
 }
 
 impl Catalogue {
@@ -59,8 +45,8 @@ impl Catalogue {
             let manifest = read_manifest(assets, path)?;
             catalogue.songs.insert(path.clone(), manifest);
         }
+        catalogue.read_mix(assets, info)?;
         catalogue.find_effects(assets)?;
-        catalogue.read_effect_settings(assets)?;
         if let Some(sound) = &info.best_sound
             && !catalogue.effects.contains_key(&sound.name)
         {
@@ -69,67 +55,32 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    /// Takes every audio file that is not a song's layer as an effect, named after the file.
-    fn find_effects(&mut self, assets: &Assets) -> Outcome {
-        let layers = self.find_layers(assets);
-        for path in self.stamps.keys() {
-            if !is_audio(path) || layers.contains(path) {
-                continue;
-            }
-            let name = file_stem(path);
-            if let Some(other) = self.effects.get(name) {
-                return Err(format!(
-                    "{} and {path} would both be the sound {name:?}. Rename one.",
-                    other.path
-                ));
-            }
-            let effect = EffectFile {
-                path: path.clone(),
-                settings: EffectSettings::default(),
-            };
-            self.effects.insert(name.to_owned(), effect);
-        }
-        Ok(())
-    }
-
-    /// The paths of the layers of every song in the assets, even one that this game does not play.
-    fn find_layers(&self, assets: &Assets) -> Vec<String> {
-        let mut layers = Vec::new();
-        for path in self.stamps.keys().filter(|path| path.ends_with(".toml")) {
-            // A TOML file that is no manifest holds something else, such as tuning.
-            if let Ok(manifest) = read_manifest(assets, path) {
-                layers.extend(manifest.files().map(|file| layer_path(path, file)));
-            }
-        }
-        layers
-    }
-
-    /// Gives the effects their settings, if the assets have a file of them.
-    fn read_effect_settings(&mut self, assets: &Assets) -> Outcome {
-        if !self.stamps.contains_key(EFFECT_SETTINGS) {
-            return Ok(());
-        }
-        let text = assets.read_text(EFFECT_SETTINGS)?;
-        let all_settings =
-            EffectSettings::parse_all(EFFECT_SETTINGS, &text).map_err(|error| error.to_string())?;
-        for (name, settings) in all_settings {
-            let Some(effect) = self.effects.get_mut(&name) else {
-                return Err(format!("{EFFECT_SETTINGS}: {}", self.unknown_effect(&name)));
-            };
-            effect.settings = settings;
-        }
-        Ok(())
-    }
-
-    /// Fails if the cue reports a mistake in the rules, or names an effect that does not exist.
+    /// Fails if the cue reports a mistake in the rules, or names an effect or a parameter that does
+    /// not exist.
     pub fn check(&self, cue: &Cue) -> Outcome {
         match cue {
             Cue::Mistake(message) => Err(message.clone()),
             Cue::Audio(
                 AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _),
             ) if !self.effects.contains_key(name) => Err(self.unknown_effect(name)),
+            Cue::Audio(AudioCue::SetParameter(name, _)) => self.check_parameter(name),
             _ => Ok(()),
         }
+    }
+
+    fn check_parameter(&self, name: &str) -> Outcome {
+        let known = || {
+            let of_songs = self.songs.values().flat_map(Manifest::parameters);
+            let all = of_songs.chain(self.mix.parameters());
+            all.map(|parameter| parameter.name())
+        };
+        if known().any(|other| other == name) {
+            return Ok(());
+        }
+        let error = UnknownName::new("parameter", name, known());
+        Err(format!(
+            "{error} A song's manifest or mix.toml declares each."
+        ))
     }
 
     /// How many voices of an effect can sound at once.
@@ -139,7 +90,7 @@ impl Catalogue {
     }
 
     /// The error for an effect that does not exist. It suggests a similar name.
-    fn unknown_effect(&self, name: &str) -> String {
+    pub(super) fn unknown_effect(&self, name: &str) -> String {
         let known = self.effects.keys().map(String::as_str);
         UnknownName::new("sound", name, known).to_string()
     }
@@ -199,7 +150,7 @@ fn check_needs_no_assets(info: &Info) -> Outcome {
     }
 }
 
-fn read_manifest(assets: &Assets, path: &str) -> Outcome<Manifest> {
+pub(super) fn read_manifest(assets: &Assets, path: &str) -> Outcome<Manifest> {
     let text = assets.read_text(path)?;
     Manifest::parse(path, &text).map_err(|error| error.to_string())
 }
@@ -224,16 +175,9 @@ pub(super) fn layer_path(manifest_path: &str, file: &str) -> String {
 }
 
 /// A file's name without its folders and its extension.
-fn file_stem(path: &str) -> &str {
+pub(super) fn file_stem(path: &str) -> &str {
     let stem = Path::new(path).file_stem();
     stem.and_then(|stem| stem.to_str()).unwrap_or(path)
-}
-
-fn is_audio(path: &str) -> bool {
-    let Some((_, extension)) = path.rsplit_once('.') else {
-        return false;
-    };
-    AUDIO_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }
 
 #[cfg(test)]

@@ -3,12 +3,14 @@
 use super::catalogue::{Catalogue, layer_path};
 use super::task::{Job, Step};
 use crate::Outcome;
-use jam_mixer::{Effect, LoadError, Song, SongLoader};
+use jam_mixer::{Effect, LoadError, Mix, Song, SongLoader};
 use std::collections::VecDeque;
 
 /// Decoded audio, ready for the mixer.
 #[derive(Default)]
 pub(crate) struct Loaded {
+    /// The buses, whether or not they have changed.
+    pub mix: Mix,
     /// Each with its name.
     pub effects: Vec<(String, Effect)>,
     /// Each with its manifest's path.
@@ -27,7 +29,10 @@ impl Catalogue {
             layers_done: 0,
             songs,
             song_loader: None,
-            loaded: Loaded::default(),
+            loaded: Loaded {
+                mix: self.mix.clone(),
+                ..Loaded::default()
+            },
         })
     }
 }
@@ -76,11 +81,12 @@ impl Job<Loaded> for Decoding {
 
 impl Decoding {
     fn decode_effect(&mut self, name: String) -> Result<(), LoadError> {
-        let file = self.catalogue.effects[&name].clone();
-        let sound = self.catalogue.sound_loader(&file.path)?.finish()?;
-        let mut effect = Effect::new(sound);
-        effect.settings = file.settings;
-        self.loaded.effects.push((name, effect));
+        let table = &self.catalogue.effects[&name];
+        let mut sounds = Vec::new();
+        for path in &table.files {
+            sounds.push(self.catalogue.sound_loader(path)?.finish()?);
+        }
+        self.loaded.effects.push((name, table.with_sounds(sounds)));
         Ok(())
     }
 
@@ -111,7 +117,8 @@ fn changed_effects(now: &Catalogue, before: &Catalogue) -> Vec<String> {
     let mut names = Vec::new();
     for (name, effect) in &now.effects {
         let is_listed_alike = before.effects.get(name) == Some(effect);
-        if !is_listed_alike || has_changed(&effect.path, now, before) {
+        let mut files = effect.files.iter();
+        if !is_listed_alike || files.any(|path| has_changed(path, now, before)) {
             names.push(name.clone());
         }
     }

@@ -7,6 +7,7 @@ mod art;
 mod assets;
 mod catalogue;
 mod decoding;
+mod effects;
 mod own_song;
 mod task;
 

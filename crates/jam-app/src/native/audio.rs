@@ -2,13 +2,43 @@
 
 use crate::audio::{Audio, AudioStatus};
 use jam_clock::Seconds;
-use jam_mixer::{AudioCue, Effect, Jukebox, Mixer, Renderer, Song, Speaker};
+use jam_mixer::{AudioCue, Effect, Jukebox, Mixer, Reading, Renderer, Song, Speaker};
 use std::rc::Rc;
 
 pub(super) struct NativeAudio {
     jukebox: Jukebox,
     /// The audio device. `None` in a headless run.
     speaker: Option<Rc<Speaker>>,
+    monitor: Option<Monitor>,
+}
+
+/// A second mixer, which feeds the meters of a headless run. The first is rendered some way behind
+/// the rules, and so has not got to the moment that a frame shows.
+struct Monitor {
+    jukebox: Jukebox,
+    renderer: Renderer,
+}
+
+impl Monitor {
+    fn measure(&mut self, now: Seconds, is_wanted: bool) -> Vec<Reading> {
+        /// Few enough frames that the readings cannot pile up.
+        const BLOCK_LENGTH: i64 = 1024;
+        let mixer = self.jukebox.mixer();
+        mixer.maintain();
+        if !is_wanted {
+            self.renderer.seek(now.to_frames());
+            return Vec::new();
+        }
+        let mut readings = mixer.take_readings();
+        let mut block = [[0.0; 2]; BLOCK_LENGTH as usize];
+        while self.renderer.position() < now.to_frames() {
+            let length = (now.to_frames() - self.renderer.position()).0;
+            self.renderer
+                .render(&mut block[..length.min(BLOCK_LENGTH) as usize]);
+            readings.extend(mixer.take_readings());
+        }
+        readings
+    }
 }
 
 impl NativeAudio {
@@ -19,34 +49,62 @@ impl NativeAudio {
         let audio = Self {
             jukebox: Jukebox::new(mixer),
             speaker: Some(speaker.clone()),
+            monitor: None,
         };
         (audio, speaker)
     }
 
     /// Leaves the rendering to the caller. Stream time starts when the game does.
-    pub fn offline() -> (Self, Renderer) {
+    ///
+    /// The meters work only if the run `is_drawn`.
+    pub fn offline(is_drawn: bool) -> (Self, Renderer) {
         let (mixer, renderer) = Mixer::new();
+        let monitor = is_drawn.then(Mixer::new).map(|(mixer, renderer)| Monitor {
+            jukebox: Jukebox::new(mixer),
+            renderer,
+        });
         let audio = Self {
             jukebox: Jukebox::new(mixer),
             speaker: None,
+            monitor,
         };
         (audio, renderer)
+    }
+
+    fn jukeboxes(&mut self) -> impl Iterator<Item = &mut Jukebox> {
+        let monitor = self.monitor.as_mut().map(|monitor| &mut monitor.jukebox);
+        std::iter::once(&mut self.jukebox).chain(monitor)
     }
 }
 
 impl Audio for NativeAudio {
     fn send(&mut self, cue: AudioCue) {
+        if let Some(monitor) = &mut self.monitor {
+            let _ = monitor.jukebox.apply(cue.clone());
+        }
         // Names have been checked, so this only fails in a replay whose song is missing. The player
         // has been told about that.
         let _ = self.jukebox.apply(cue);
     }
 
     fn add_effect(&mut self, name: &str, effect: Effect) {
-        self.jukebox.mixer().add_effect(name, effect);
+        for jukebox in self.jukeboxes() {
+            jukebox.mixer().add_effect(name, effect.clone());
+        }
     }
 
     fn add_song(&mut self, name: &str, song: Song) {
-        self.jukebox.add_song(name, song);
+        for jukebox in self.jukeboxes() {
+            jukebox.add_song(name, song.clone());
+        }
+    }
+
+    fn measure(&mut self, now: Seconds, is_wanted: bool) -> Vec<Reading> {
+        match &mut self.monitor {
+            Some(monitor) => monitor.measure(now, is_wanted),
+            None if is_wanted => self.jukebox.mixer().take_readings(),
+            None => Vec::new(),
+        }
     }
 
     fn soonest(&mut self) -> Seconds {

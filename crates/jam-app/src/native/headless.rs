@@ -18,6 +18,8 @@ use std::time::Duration;
 const DEFAULT_FPS: f64 = 60.0;
 /// The audio is rendered this far behind the rules, so that no cue is late at any frame rate.
 const AUDIO_LAG: Seconds = Seconds(0.1);
+/// For how long before the end the meters run in any case.
+const METERS_WARM_UP: Seconds = Seconds(1.0);
 /// How many samples of each channel are rendered at a time.
 const BLOCK_LENGTH: usize = 1024;
 /// A WAV file holds 4 GB, which is a little over three hours of our audio.
@@ -25,7 +27,7 @@ const MAX_WAV_LENGTH: Seconds = Seconds(3.0 * 3600.0);
 
 /// Runs the game to its end time. Fails at the end if the game has shown a mistake.
 pub(super) fn run(launcher: Launcher, flags: Flags) -> Outcome {
-    let (audio, renderer) = NativeAudio::offline();
+    let (audio, renderer) = NativeAudio::offline(asks_for_images(&flags));
     let mut session = lifecycle::open_session(launcher, flags, audio)?;
     lifecycle::play_and_close(&mut session, |session| play(session, renderer))
 }
@@ -50,6 +52,10 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     // Frame n shows time n / fps, so that the frames and the audio line up as a film.
     for frame in 0_u64.. {
         let now = Seconds(frame as f64 / fps);
+        if now > length - METERS_WARM_UP {
+            // A screenshot may be the first frame to be drawn, and so the first to read a meter.
+            session.shell.meters.read();
+        }
         session.step(now, [])?;
         session.animate(size);
         audio.render_to(now.min(length) - AUDIO_LAG)?;
@@ -77,10 +83,13 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     }
 }
 
+fn asks_for_images(flags: &Flags) -> bool {
+    flags.screenshot.is_some() || flags.frames.is_some() || flags.poster.is_some()
+}
+
 /// Opens the GPU only if a flag asks for an image, so that other runs work without one.
 fn painter_if_needed(session: &Session) -> Outcome<Option<Painter>> {
-    let flags = &session.flags;
-    if flags.screenshot.is_none() && flags.frames.is_none() && flags.poster.is_none() {
+    if !asks_for_images(&session.flags) {
         return Ok(None);
     }
     let gpu = Gpu::headless().map_err(|error| error.to_string())?;

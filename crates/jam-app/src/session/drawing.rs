@@ -102,6 +102,7 @@ impl Session {
             self.shell.draw_notice(canvas, self.is_in_play());
         }
 
+        self.shell.report_meter_mistake();
         if let Some(mistake) = painter.mistake() {
             self.shell.report(mistake.to_string());
         }

@@ -200,6 +200,7 @@ impl Session {
         if !self.is_loading() {
             self.run_rules(now)?;
         }
+        self.shell.update_meters();
         if now > self.stored_at + STORE_EVERY {
             self.stored_at = now;
             self.shell.saves.store();

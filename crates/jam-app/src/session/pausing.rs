@@ -46,6 +46,9 @@ impl Session {
     pub fn note_unseen(&mut self, at: Seconds) {
         self.interrupt(at);
         self.shell.note_notice_unseen();
+        if self.flags.is_played() {
+            self.shell.mute_while_unseen();
+        }
     }
 
     /// Whether a person is in a run that is not paused.

@@ -13,6 +13,7 @@
 //! | `beat_editor` | Correcting the tempo of the player's own song |
 //! | `settings` | Reading, changing and applying the player's settings |
 //! | `overlay`, `count_in`, `messages`, `stats` | What else is drawn over the game |
+//! | `meters` | The levels and the spectrum that a view can read |
 //! | `sounds` | The menu's blip and the metronome |
 
 mod beat_editor;
@@ -25,6 +26,7 @@ mod menu;
 mod menu_drawing;
 mod menu_pointing;
 mod messages;
+mod meters;
 mod overlay;
 mod pages;
 mod rows;
@@ -42,7 +44,7 @@ use crate::saves::Saves;
 use crate::setup::Info;
 use crate::ui::{Style, UiState};
 use jam_clock::Seconds;
-use jam_mixer::Song;
+use jam_mixer::{AudioCue, Song};
 use jam_sim::SongInfo;
 
 /// Something that the player has chosen in a menu, and that the session must carry out.
@@ -67,6 +69,7 @@ pub(crate) struct Shell {
     /// What `audio` reported at the start of this step.
     pub status: AudioStatus,
     pub controls: Controls,
+    pub meters: meters::ViewMeters,
     /// The stream time of this step.
     pub now: Seconds,
     /// The window's measures, and what is being pressed.
@@ -85,6 +88,10 @@ pub(crate) struct Shell {
     count_in: Option<count_in::CountIn>,
     messages: messages::Messages,
     stats: stats::Stats,
+    /// Whether the host has said that the game cannot be seen, since the last step.
+    was_unseen: bool,
+    /// Whether the game is silent for that reason.
+    is_muted: bool,
     /// The stream time of the last metronome click that has been scheduled.
     last_click: Seconds,
 }
@@ -100,6 +107,7 @@ impl Shell {
             audio,
             status: AudioStatus::default(),
             controls: Controls::default(),
+            meters: Default::default(),
             now: Seconds(0.0),
             ui: UiState::default(),
             orders: Vec::new(),
@@ -112,6 +120,8 @@ impl Shell {
             count_in: None,
             messages: Default::default(),
             stats: Default::default(),
+            was_unseen: false,
+            is_muted: false,
             last_click: Seconds(0.0),
         };
         shell.apply_volumes();
@@ -141,6 +151,7 @@ impl Shell {
     pub fn update(&mut self) {
         self.follow_saves();
         self.age_notice();
+        self.unmute_if_seen();
         self.update_count_in();
         self.ui.gate.update(self.now);
         self.update_menu();
@@ -159,8 +170,12 @@ impl Shell {
         }
     }
 
-    /// Hands decoded effects and songs to the mixer.
+    /// Hands buses, effects and songs to the mixer.
     pub fn add_audio(&mut self, loaded: Loaded) {
+        if loaded.mix != self.meters.mix {
+            self.meters.mix = loaded.mix.clone();
+            self.audio.send(AudioCue::SetMix(Box::new(loaded.mix)));
+        }
         for (name, effect) in loaded.effects {
             self.audio.add_effect(&name, effect);
         }

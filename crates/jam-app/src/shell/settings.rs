@@ -9,9 +9,6 @@ use jam_clock::Seconds;
 use jam_mixer::Volume;
 use jam_sim::{AudioCue, Control, Device};
 
-/// The music's gain at full volume, which leaves headroom for the effects.
-const MUSIC_GAIN: f32 = 0.7;
-
 /// The largest offsets, early or late.
 const MAX_SOUND_OFFSET_MS: i32 = 1000;
 const MAX_PICTURE_OFFSET_MS: i32 = 250;
@@ -70,8 +67,8 @@ impl Shell {
 
     /// Sends the three volumes to the mixer.
     pub(super) fn apply_volumes(&mut self) {
-        let master = self.gain(VolumeRow::Master);
-        let music = MUSIC_GAIN * self.gain(VolumeRow::Music);
+        let master = self.gain(VolumeRow::Master) * f32::from(!self.is_muted);
+        let music = Volume::MUSIC_IN_GAMES * self.gain(VolumeRow::Music);
         // These pages are of no use without their click, which is mixed as an effect.
         let effects = match self.page() {
             Some(Page::Calibration | Page::Song) => 1.0,
@@ -81,6 +78,24 @@ impl Shell {
         audio.send(AudioCue::SetVolume(Volume::Master, master));
         audio.send(AudioCue::SetVolume(Volume::Music, music));
         audio.send(AudioCue::SetVolume(Volume::Effects, effects));
+    }
+
+    /// Silences the game while it cannot be seen, since some buses go on during a pause. Call it
+    /// in each such step.
+    pub fn mute_while_unseen(&mut self) {
+        self.was_unseen = true;
+        if !std::mem::replace(&mut self.is_muted, true) {
+            self.apply_volumes();
+        }
+    }
+
+    /// Ends that silence if a whole step has passed with the game in view.
+    pub(super) fn unmute_if_seen(&mut self) {
+        let was_unseen = std::mem::take(&mut self.was_unseen);
+        if self.is_muted && !was_unseen {
+            self.is_muted = false;
+            self.apply_volumes();
+        }
     }
 
     /// The slider's position squared, so that equal steps sound about equal.

@@ -9,7 +9,7 @@ use super::page;
 use super::worklet::Message;
 use crate::audio::{Audio, AudioStatus};
 use jam_clock::{Clock, DeviceReport, Frames, Instant, Seconds};
-use jam_mixer::{AudioCue, Effect, Song, SongLayout, Sound};
+use jam_mixer::{AudioCue, Effect, Reading, Song, SongLayout, Sound};
 use serde::Deserialize;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -159,11 +159,15 @@ impl AudioClock {
 pub(super) struct WorkletAudio {
     /// Shared with the game loop, which gives it the page's reports.
     clock: Rc<RefCell<AudioClock>>,
+    is_measuring: bool,
 }
 
 impl WorkletAudio {
     pub fn new(clock: Rc<RefCell<AudioClock>>) -> Self {
-        Self { clock }
+        Self {
+            clock,
+            is_measuring: false,
+        }
     }
 }
 
@@ -173,10 +177,13 @@ impl Audio for WorkletAudio {
     }
 
     fn add_effect(&mut self, name: &str, effect: Effect) {
-        post_samples(&effect.sound);
+        for sound in effect.sounds() {
+            post_samples(sound);
+        }
         post_message(&Message::AddEffect {
             name: name.to_owned(),
             settings: effect.settings,
+            bus: effect.bus,
         });
     }
 
@@ -188,6 +195,18 @@ impl Audio for WorkletAudio {
             name: name.to_owned(),
             layout: Box::new(SongLayout::of(&song)),
         });
+    }
+
+    fn measure(&mut self, _: Seconds, is_wanted: bool) -> Vec<Reading> {
+        if !is_wanted {
+            return Vec::new();
+        }
+        if !std::mem::replace(&mut self.is_measuring, true) {
+            post_message(&Message::Measure);
+        }
+        let batches = std::iter::from_fn(page::take_readings);
+        let read = |json: Vec<u8>| serde_json::from_slice::<Vec<Reading>>(&json);
+        batches.flat_map(read).flatten().collect()
     }
 
     fn soonest(&mut self) -> Seconds {

@@ -59,6 +59,8 @@ const audio = {
   context: null,
   /** Sends messages to the worklet. */
   port: null,
+  /** What the worklet has measured for the meters, oldest first. */
+  readings: [],
   /** When the player first clicked or pressed a key. */
   allowedAt: null,
   /** Why there can be no sound. */
@@ -310,6 +312,7 @@ async function openAudio(module, workletSource) {
     };
     node.connect(context.destination);
     audio.port = node.port;
+    audio.port.onmessage = ({ data }) => keepReadings(data);
   } catch (error) {
     audio.problem = error.message;
   }
@@ -346,6 +349,18 @@ export function post_samples(samples) {
 
 export function post_message(json) {
   postToWorklet(json);
+}
+
+/** A hidden page takes no readings, so only those of the last few seconds are kept. */
+function keepReadings(json) {
+  const MAX_KEPT = 400;
+  if (audio.readings.push(json) > MAX_KEPT) {
+    audio.readings.shift();
+  }
+}
+
+export function take_readings() {
+  return audio.readings.shift();
 }
 
 // The keyboard, the mouse and fingers

@@ -56,6 +56,9 @@ extern "C" {
     /// Sends the worklet a message.
     pub fn post_message(json: &[u8]);
 
+    /// Takes the oldest batch of readings that the worklet has sent, as JSON.
+    pub fn take_readings() -> Option<Vec<u8>>;
+
     /// Reads from local storage. The error is the name of the browser's exception.
     #[wasm_bindgen(catch)]
     pub fn read_item(key: &str) -> Result<Option<String>, JsValue>;

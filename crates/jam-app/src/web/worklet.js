@@ -48,6 +48,16 @@ class MixerProcessor extends AudioWorkletProcessor {
     this.wasm.jam_take_message();
   }
 
+  /** Sends the page what has been measured for the meters, if anything has. */
+  sendReadings() {
+    const length = this.wasm.jam_write_readings();
+    if (length > 0) {
+      const address = unsigned(this.wasm.jam_message_address());
+      const json = new Uint8Array(this.wasm.memory.buffer, address, length).slice();
+      this.port.postMessage(json, [json.buffer]);
+    }
+  }
+
   /** The browser calls this for each block. `currentFrame` is the context's position. */
   process(_inputs, outputs) {
     const [left, right] = outputs[0];
@@ -62,6 +72,7 @@ class MixerProcessor extends AudioWorkletProcessor {
       left[frame] = this.samples[first + CHANNELS * frame];
       right[frame] = this.samples[first + CHANNELS * frame + 1];
     }
+    this.sendReadings();
     // Keeps the processor running.
     return true;
   }

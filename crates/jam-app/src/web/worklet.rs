@@ -20,10 +20,11 @@ const MAX_FRAMES_AHEAD: i64 = 1024;
 #[derive(Serialize, Deserialize)]
 pub(super) enum Message {
     Cue(AudioCue),
-    /// Follows the effect's samples.
+    /// Follows the samples of each of the effect's sounds.
     AddEffect {
         name: String,
         settings: EffectSettings,
+        bus: Option<String>,
     },
     /// Follows the samples of each of the song's stems.
     AddSong {
@@ -32,6 +33,8 @@ pub(super) enum Message {
     },
     /// Sets stream time minus context time.
     Shift(Frames),
+    /// Switches the meters on.
+    Measure,
 }
 
 struct Worklet {
@@ -39,7 +42,8 @@ struct Worklet {
     renderer: Renderer,
     /// Stream time minus context time.
     shift: Frames,
-    /// The JSON of the latest message.
+    is_measuring: bool,
+    /// The JSON of the latest message, from the page or to it.
     message: Vec<u8>,
     /// The samples that have come since the last message.
     sounds: Vec<Vec<Frame>>,
@@ -58,6 +62,7 @@ impl Worklet {
             jukebox: Jukebox::new(mixer),
             renderer,
             shift: Frames(0),
+            is_measuring: false,
             message: Vec::new(),
             sounds: Vec::new(),
             block: Vec::new(),
@@ -65,22 +70,27 @@ impl Worklet {
     }
 
     fn take_message(&mut self) {
-        let mut sounds = self.sounds.drain(..).map(Sound::from_frames);
+        let sounds = self.sounds.drain(..).map(Sound::from_frames);
         match serde_json::from_slice(&self.message) {
             Ok(Message::Cue(cue)) => {
                 // Names have been checked, so this only fails in a replay whose song is missing.
                 let _ = self.jukebox.apply(cue);
             }
-            Ok(Message::AddEffect { name, settings }) => {
-                let empty = || Sound::from_frames(Vec::new());
-                let mut effect = Effect::new(sounds.next().unwrap_or_else(empty));
+            Ok(Message::AddEffect {
+                name,
+                settings,
+                bus,
+            }) => {
+                let mut effect = Effect::group(sounds);
                 effect.settings = settings;
+                effect.bus = bus;
                 self.jukebox.mixer().add_effect(name, effect);
             }
             Ok(Message::AddSong { name, layout }) => {
                 self.jukebox.add_song(name, layout.with_sounds(sounds));
             }
             Ok(Message::Shift(shift)) => self.shift = shift,
+            Ok(Message::Measure) => self.is_measuring = true,
             // JSON cannot hold a time that is not finite, and such a cue would never sound.
             Err(_) => {}
         }
@@ -96,6 +106,19 @@ impl Worklet {
         }
         self.block.resize(length, [0.0; 2]);
         self.renderer.render(&mut self.block);
+    }
+
+    /// Puts the new readings in `self.message`, and returns its length. That is 0 if there are none.
+    fn write_readings(&mut self) -> usize {
+        self.message.clear();
+        if self.is_measuring {
+            let readings = self.jukebox.mixer().take_readings();
+            if !readings.is_empty() {
+                // Writing to a vector cannot fail.
+                let _ = serde_json::to_writer(&mut self.message, &readings);
+            }
+        }
+        self.message.len()
     }
 }
 
@@ -130,4 +153,16 @@ pub fn jam_render(first: f64, frames: usize) -> usize {
         worklet.render(Frames(first as i64), frames);
         worklet.block.as_ptr() as usize
     })
+}
+
+/// Writes what has been measured as a message for the page, and returns its length in bytes.
+#[wasm_bindgen]
+pub fn jam_write_readings() -> usize {
+    WORKLET.with_borrow_mut(Worklet::write_readings)
+}
+
+/// The address of that message.
+#[wasm_bindgen]
+pub fn jam_message_address() -> usize {
+    WORKLET.with_borrow(|worklet| worklet.message.as_ptr() as usize)
 }

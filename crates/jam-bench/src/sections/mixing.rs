@@ -1,8 +1,9 @@
 //! The mixer with no audio device, beside kira and oddio.
 
 use super::measure::{largest, median, row, timed};
-use super::offline_kira::{OfflineKira, kira_sound};
+use super::offline_kira::OfflineKira;
 use super::signal::{BLOCK, RATE, left_channel, one_layer_song, render, sine, write_wav};
+use jam_bench_scene::NoDevice;
 use jam_engine::clock::{Beats, Frames, Seconds, TempoMap};
 use jam_engine::mixer::{Effect, Frame, Mixer, Play, Playback, Sound};
 use kira::clock::{ClockSpeed, ClockTime};
@@ -55,7 +56,7 @@ fn our_scheduling_error(block_size: usize) -> f64 {
 
 fn kiras_scheduling_error() -> f64 {
     let mut kira = OfflineKira::new();
-    let click = kira_sound(RATE, &CLICK);
+    let click = NoDevice::sound(RATE, &CLICK);
     let speed = ClockSpeed::TicksPerMinute(CLICK_BPM);
     let mut clock = kira.manager.add_clock(speed).unwrap();
     clock.start();
@@ -167,7 +168,7 @@ fn mix_with_each(sounds: &[Vec<Frame>]) -> MixingCosts {
         );
         mixer.play(&name, Play::now().volume(0.9)).unwrap();
 
-        kira.manager.play(kira_sound(RATE, frames)).unwrap();
+        kira.manager.play(NoDevice::sound(RATE, frames)).unwrap();
 
         let oddio_frames = oddio::Frames::from_slice(RATE, frames);
         oddio_control.play(oddio::FramesSignal::from(oddio_frames));
@@ -209,7 +210,7 @@ fn measure_resampling() {
     // kira resamples as it plays.
     let mut kira = OfflineKira::new();
     kira.manager
-        .play(kira_sound(TONE_FILE_RATE, &tone))
+        .play(NoDevice::sound(TONE_FILE_RATE, &tone))
         .unwrap();
     let kiras = signal_to_noise_db(&kira.render(2 * ONE_SECOND));
 
@@ -297,7 +298,7 @@ fn kiras_time_at_marker(music: &[Frame]) -> f64 {
     let mut kira = OfflineKira::new();
     let speed = ClockSpeed::TicksPerSecond(1.0);
     let mut clock = kira.manager.add_clock(speed).unwrap();
-    let mut sound = kira.manager.play(kira_sound(RATE, music)).unwrap();
+    let mut sound = kira.manager.play(NoDevice::sound(RATE, music)).unwrap();
     clock.start();
     for _ in 0..PAUSES {
         kira.render(PLAYING_FRAMES);

@@ -9,6 +9,7 @@ mod games;
 mod listening;
 mod loading;
 mod mixing;
+mod scene;
 mod sprites;
 mod stretch;
 mod trails;
@@ -42,9 +43,10 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 13] = [
+const SECTIONS: [Section; 14] = [
     Section::new("mixing", mixing::run),
     Section::new("release", against_release::run),
+    Section::new("scene", scene::run),
     Section::new("transitions", transitions::run),
     Section::new("stretch", stretch::run),
     Section::new("loading", loading::run),

@@ -1,28 +1,8 @@
 //! kira with no audio device: the benchmark asks it for each block.
 
-use super::signal::{BLOCK, RATE, left_channel};
+use super::signal::{BLOCK, left_channel};
+use jam_bench_scene::NoDevice;
 use jam_engine::mixer::Frame;
-use kira::backend::{Backend, Renderer};
-use kira::sound::static_sound::StaticSoundData;
-
-/// A backend that only keeps the renderer, which a real one would give to the audio thread.
-pub struct NoDevice {
-    renderer: Option<Renderer>,
-}
-
-impl Backend for NoDevice {
-    type Settings = ();
-    type Error = ();
-
-    fn setup(_settings: (), _buffer_size: usize) -> Result<(Self, u32), ()> {
-        Ok((Self { renderer: None }, RATE))
-    }
-
-    fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
-        self.renderer = Some(renderer);
-        Ok(())
-    }
-}
 
 /// kira with its default settings.
 pub struct OfflineKira {
@@ -38,9 +18,7 @@ impl OfflineKira {
 
     /// Renders one block, as an audio callback would.
     pub fn fill(&mut self, block: &mut [Frame]) {
-        let renderer = self.manager.backend_mut().renderer.as_mut().unwrap();
-        renderer.on_start_processing();
-        renderer.process(block.as_flattened_mut(), 2);
+        self.manager.backend_mut().fill(block);
     }
 
     /// The left channel of the next `length` frames.
@@ -50,19 +28,5 @@ impl OfflineKira {
             self.fill(block);
         }
         left_channel(&frames)
-    }
-}
-
-/// A copy of `frames` that kira can play.
-pub fn kira_sound(sample_rate: u32, frames: &[Frame]) -> StaticSoundData {
-    let frames = frames
-        .iter()
-        .map(|&[left, right]| kira::Frame::new(left, right))
-        .collect();
-    StaticSoundData {
-        sample_rate,
-        frames,
-        settings: Default::default(),
-        slice: None,
     }
 }

@@ -4,8 +4,9 @@
 //! audio is being rendered, and the pips are then looked for in the output.
 
 use super::measure::{largest, quantile, row};
-use super::offline_kira::{OfflineKira, kira_sound};
+use super::offline_kira::OfflineKira;
 use super::signal::{BLOCK, FRAMES_PER_MS, RATE, add_pips, find_pips, music, render, write_wav};
+use jam_bench_scene::NoDevice;
 use jam_engine::clock::{Beats, Seconds};
 use jam_engine::mixer::{Frame, Mixer, Playback, Song};
 use jam_engine::prelude::{Dice, RngExt, SeedableRng};
@@ -151,7 +152,7 @@ fn kiras_errors(audio: &[Frame]) -> Vec<f64> {
     let bpm = SECTIONS[0].bpm;
     let mut rng = Dice::seed_from_u64(1);
     let mut kira = OfflineKira::new();
-    let section = kira_sound(RATE, audio);
+    let section = NoDevice::sound(RATE, audio);
     let clock = kira.manager.add_clock(ClockSpeed::TicksPerMinute(bpm));
     let mut clock = clock.unwrap();
     let mut playing = kira.manager.play(section.clone()).unwrap();

@@ -5,13 +5,16 @@ mod decoder;
 mod downmix;
 mod error;
 mod manifest;
+mod mix;
 mod pins;
 mod song_loader;
 mod sound_loader;
+mod sounds;
 mod toml_file;
 
 pub use error::LoadError;
 pub use manifest::Manifest;
 pub use song_loader::SongLoader;
 pub use sound_loader::SoundLoader;
+pub use sounds::EffectTable;
 pub(crate) use toml_file::TomlFile;

@@ -4,6 +4,7 @@ use super::attacks::{self, Attack};
 use super::manifest::{SectionSource, Tail};
 use super::{LoadError, Manifest, SoundLoader, pins};
 use crate::layer::{Audio, Layer};
+use crate::mix::SongMix;
 use crate::song::{SectionAudio, SongData};
 use crate::{FileFormat, Song, SongPlan, Sound};
 use jam_clock::form::{MAX_OVERHANG, Section};
@@ -153,11 +154,13 @@ impl SongLoader {
         while !self.step()? {}
         let plan;
         let sources;
+        let mut mix = SongMix::default();
         match &self.origin {
             Origin::Manifest(manifest) => {
                 let own_stems = &self.stems[..manifest.layer_count()];
                 plan = manifest.plan_ending_at(Frames(end_of(own_stems)).to_seconds())?;
                 sources = manifest.sections.clone();
+                mix = manifest.mix.clone();
             }
             Origin::Plan(given) => {
                 plan = given.clone();
@@ -168,7 +171,9 @@ impl SongLoader {
         let sections = plan.map.form().sections.iter().zip(sources);
         let sections = sections.map(|(section, source)| self.section_audio(section, source));
         let sections = sections.collect();
-        Ok(Song(Arc::new(SongData::new(plan, self.stems, sections))))
+        Ok(Song(Arc::new(SongData::new(
+            plan, self.stems, sections, mix,
+        ))))
     }
 
     /// Measures a section's tail, and chooses its pins.

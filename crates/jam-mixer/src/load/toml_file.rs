@@ -91,15 +91,16 @@ impl TomlFile<'_> {
         names: impl Iterator<Item = &'n Spanned<String>>,
         limit: usize,
     ) -> Result<Vec<String>, LoadError> {
+        let plural = format!("{kind}{}", if kind.ends_with('s') { "es" } else { "s" });
         let mut distinct = Vec::new();
         for spanned in names {
             let name = spanned.get_ref();
             let fault = if distinct.contains(name) {
-                format!("two {kind}s are named {name:?}. Rename one.")
+                format!("two {plural} are named {name:?}. Rename one.")
             } else if name.is_empty() {
                 format!("a {kind}'s name is empty. Give it one.")
             } else if distinct.len() == limit {
-                format!("a song can have {limit} {kind}s at most. Merge some.")
+                format!("a file can have {limit} {plural} at most. Merge some.")
             } else {
                 distinct.push(name.clone());
                 continue;

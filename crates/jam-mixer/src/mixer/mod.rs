@@ -1,19 +1,23 @@
 //! The game's handle on the mix.
 
+mod automation;
+mod buses;
+mod effects;
 mod music;
+mod parameters;
 
 use crate::bounds::Bounds;
-use crate::command::{
-    Command, EffectId, Feedback, KeepAlive, MAX_SCHEDULED, Scheduled, TimedCommand, VoiceStart,
-    to_frames,
-};
-use crate::effect::Start;
-use crate::{Effect, Play, Renderer, Volume};
+use crate::command::{Command, Feedback, Garbage, KeepAlive, MAX_SCHEDULED};
+use crate::timeline::PerformanceId;
+use crate::{Renderer, Volume};
+use automation::Automation;
+use buses::Buses;
+use effects::EffectEntry;
 use jam_clock::{Frames, Seconds, Transport};
 use jam_names::UnknownName;
 use music::Music;
+use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -22,7 +26,8 @@ use std::sync::atomic::Ordering::Relaxed;
 const QUEUE_CAPACITY: usize = MAX_SCHEDULED + 1024;
 /// The frames that [`Mixer::soonest`] allows for a command to reach the renderer: 20 ms.
 const SEND_MARGIN: i64 = 960;
-const SEMITONES_PER_OCTAVE: f32 = 12.0;
+/// How many replaced racks can wait to be freed. If more are sent, the renderer takes them later.
+const GARBAGE_CAPACITY: usize = 64;
 
 /// A name that the mixer does not know.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,13 +43,6 @@ impl MixerError {
     ) -> Self {
         Self(UnknownName::new(kind, name, known))
     }
-}
-
-/// An effect that was added, with the number by which the renderer knows it.
-#[derive(Clone)]
-struct EffectEntry {
-    id: EffectId,
-    effect: Effect,
 }
 
 /// Tells a [`Renderer`] what to play. No call waits for the audio thread.
@@ -63,7 +61,15 @@ pub struct Mixer {
     /// Commands that wait for room in the queue, oldest first.
     backlog: VecDeque<Command>,
     feedback: Arc<Feedback>,
+    garbage: rtrb::Consumer<Garbage>,
     effects: BTreeMap<String, EffectEntry>,
+    /// How many handles [`play_voice`](Self::play_voice) has given out.
+    voices_given: u64,
+    buses: Buses,
+    /// The parameters that have been set, by name.
+    parameters: BTreeMap<String, Automation>,
+    /// The same for layers' volumes, by performance and name.
+    layer_volumes: BTreeMap<(PerformanceId, String), Automation>,
     /// Scores and replaced sounds that the renderer may still point to.
     kept_alive: Vec<KeepAlive>,
     music: Music,
@@ -80,83 +86,24 @@ impl Mixer {
     pub fn new() -> (Self, Renderer) {
         let (sender, receiver) = rtrb::RingBuffer::new(QUEUE_CAPACITY);
         let feedback = Arc::<Feedback>::default();
-        let renderer = Renderer::new(receiver, feedback.clone());
+        let (bin, garbage) = rtrb::RingBuffer::new(GARBAGE_CAPACITY);
+        let renderer = Renderer::new(receiver, bin, feedback.clone());
         let mixer = Self {
             commands: sender,
             backlog: VecDeque::new(),
             feedback,
+            garbage,
             effects: BTreeMap::new(),
+            voices_given: 0,
+            buses: Buses::default(),
+            parameters: BTreeMap::new(),
+            layer_volumes: BTreeMap::new(),
             kept_alive: Vec::new(),
             music: Music::default(),
             transport: Transport::default(),
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
         };
         (mixer, renderer)
-    }
-
-    /// Adds an effect, or replaces the one of that name.
-    pub fn add_effect(&mut self, name: impl Into<String>, effect: Effect) {
-        let name = name.into();
-        let id = match self.effects.get(&name) {
-            Some(old) => old.id,
-            None => self.effects.len() as EffectId,
-        };
-        if let Some(old) = self.effects.insert(name, EffectEntry { id, effect }) {
-            // A voice may still be playing the old sound.
-            self.keep_alive(old.effect.sound.0);
-        }
-    }
-
-    /// Plays an effect.
-    pub fn play(&mut self, name: &str, play: Play) -> Result<(), MixerError> {
-        let EffectEntry { id, effect } = self.effect(name)?.clone();
-        let settings = effect.settings;
-        let detune = self.random_detune(settings.variation);
-        let start = VoiceStart {
-            effect: id,
-            sound: effect.sound,
-            gain: play.voice_gain(settings.volume),
-            pitch: play.voice_pitch(settings.pitch * detune),
-            voice_limit: settings.voices,
-            looping: settings.looping,
-            plays_whole: !matches!(play.start, Start::Exact(_)),
-            duck: play.duck,
-        };
-        self.schedule_or_drop(play, TimedCommand::StartVoice(start));
-        Ok(())
-    }
-
-    /// Glides an effect that is playing, such as a loop, to the volume, pan and pitch of `play`.
-    pub fn adjust(&mut self, name: &str, play: Play) -> Result<(), MixerError> {
-        let entry = self.effect(name)?;
-        let settings = entry.effect.settings;
-        let command = TimedCommand::AdjustEffect {
-            effect: entry.id,
-            gain: play.voice_gain(settings.volume),
-            pitch: play.voice_pitch(settings.pitch),
-        };
-        self.schedule_or_drop(play, command);
-        Ok(())
-    }
-
-    /// Fades out every voice of an effect at `time`. A loop that was scheduled for later is dropped.
-    pub fn stop(&mut self, name: &str, time: Seconds) -> Result<(), MixerError> {
-        let effect = self.effect(name)?.id;
-        self.send(Command::Schedule(timed(
-            Play::at(time),
-            TimedCommand::StopEffect { effect },
-        )));
-        Ok(())
-    }
-
-    /// Forgets the effects that are scheduled in game time and have not started.
-    pub fn cancel_scheduled(&mut self) {
-        self.send(Command::CancelScheduled);
-    }
-
-    /// Stops every effect that plays, or is scheduled, [in stream time](Play::on_stream).
-    pub fn silence_stream(&mut self) {
-        self.send(Command::SilenceStream);
     }
 
     /// Sets a volume, as a gain.
@@ -197,11 +144,6 @@ impl Mixer {
         Frames(next_frame + two_blocks + SEND_MARGIN).to_seconds()
     }
 
-    /// How many effects were dropped because too many came at once.
-    pub fn dropped(&self) -> u64 {
-        self.feedback.dropped.load(Relaxed)
-    }
-
     /// Sends commands that had to wait, and frees audio that is no longer in use. Call it once in
     /// each frame of the game.
     pub fn maintain(&mut self) {
@@ -212,6 +154,7 @@ impl Mixer {
 
     fn free_unused(&mut self) {
         self.kept_alive.retain(|data| Arc::strong_count(data) > 1);
+        while self.garbage.pop().is_ok() {}
     }
 
     fn flush_backlog(&mut self) {
@@ -223,38 +166,11 @@ impl Mixer {
         }
     }
 
-    fn effect(&self, name: &str) -> Result<&EffectEntry, MixerError> {
-        let known = self.effects.keys().map(String::as_str);
-        self.effects
-            .get(name)
-            .ok_or_else(|| MixerError::unknown("sound", name, known))
-    }
-
-    /// A random ratio of frequencies, up to `variation` semitones either way.
-    fn random_detune(&mut self, variation: f32) -> f32 {
-        let variation = Bounds::VARIATION.clamp(variation);
-        if variation == 0.0 {
-            return 1.0;
-        }
-        let semitones = self.rng.random_range(-variation..variation);
-        (semitones / SEMITONES_PER_OCTAVE).exp2()
-    }
-
     /// Holds a reference to `data` until [`maintain`](Self::maintain) finds that it is the last.
     fn keep_alive(&mut self, data: KeepAlive) {
         // Two references in this list would keep each other alive for ever.
         if !self.kept_alive.iter().any(|kept| Arc::ptr_eq(kept, &data)) {
             self.kept_alive.push(data);
-        }
-    }
-
-    /// Schedules a command for the time of `play`. If the queue is full, it is dropped and counted.
-    fn schedule_or_drop(&mut self, play: Play, command: TimedCommand) {
-        // The backlog goes first, so that commands stay in order.
-        self.flush_backlog();
-        let pushed = self.commands.push(Command::Schedule(timed(play, command)));
-        if pushed.is_err() {
-            self.feedback.dropped.fetch_add(1, Relaxed);
         }
     }
 
@@ -275,7 +191,9 @@ impl Drop for Mixer {
     fn drop(&mut self) {
         let mut references = std::mem::take(&mut self.kept_alive);
         for entry in self.effects.values() {
-            references.push(entry.effect.sound.0.clone());
+            for sound in entry.effect.sounds() {
+                references.push(sound.0.clone());
+            }
         }
         // This cannot fail: nothing else sets it.
         let _ = self.feedback.left_by_mixer.set(references);
@@ -288,15 +206,5 @@ impl std::fmt::Debug for Mixer {
             .debug_struct("Mixer")
             .field("transport", &self.transport)
             .finish_non_exhaustive()
-    }
-}
-
-/// `command`, at the time of `play`.
-fn timed(play: Play, command: TimedCommand) -> Scheduled {
-    Scheduled {
-        at: to_frames(play.start.time()),
-        on_stream: play.on_stream,
-        beat: play.start.beat(),
-        command,
     }
 }

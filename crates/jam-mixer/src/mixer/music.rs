@@ -3,7 +3,7 @@
 use super::{Mixer, MixerError};
 use crate::bounds::Bounds;
 use crate::command::Command;
-use crate::score::{Part, Score};
+use crate::score::{Automated, Part, Score};
 use crate::timeline::{Fade, Length, Moment, Performance, PerformanceId};
 use crate::{Play, Playback, Song, Timeline};
 use jam_clock::{Beats, Frames, Jump, Seconds, TempoMap};
@@ -20,6 +20,11 @@ pub(super) struct Music {
     timeline: Timeline,
     audio: BTreeMap<PerformanceId, BoundAudio>,
     forgotten_at: Seconds,
+    /// How many scores have been sent, and how many of them had new tempo maps.
+    scores_sent: u64,
+    map_edits: u64,
+    /// The tempo maps of the latest score.
+    maps: Arc<[(PerformanceId, TempoMap)]>,
 }
 
 /// The audio that a performance began with. It keeps that even if the song is replaced.
@@ -163,20 +168,36 @@ impl Mixer {
     }
 
     /// The game time that the renderer has reached.
-    fn mixed_until(&self) -> Seconds {
+    pub(super) fn mixed_until(&self) -> Seconds {
         let next_frame = Frames(self.feedback.next_frame.load(Relaxed));
         self.transport.time_at(next_frame.to_seconds())
     }
 
-    fn current(&self) -> Option<&Performance> {
+    pub(super) fn current(&self) -> Option<&Performance> {
         let latest = self.music.timeline.performances().last();
         latest.filter(|performance| performance.stop.is_none())
     }
 
-    fn moment_of(&self, beat: Beats) -> Moment {
+    pub(super) fn moment_of(&self, beat: Beats) -> Moment {
         // No performance has the id 0.
         let id = self.current().map_or(0, |performance| performance.id);
         self.music.timeline.beat(id, beat)
+    }
+
+    pub(super) fn current_song(&self) -> Option<&Song> {
+        Some(&self.music.audio.get(&self.current()?.id)?.song)
+    }
+
+    pub(super) fn songs_latest_first(&self) -> impl Iterator<Item = &Song> {
+        self.music.audio.values().rev().map(|bound| &bound.song)
+    }
+
+    /// The index of one of the current song's layers.
+    pub(super) fn find_layer(&self, name: &str) -> Result<usize, MixerError> {
+        let song = self.current_song();
+        let layers = song.map_or(&[][..], |song| song.plan().layers());
+        let found = layers.iter().position(|layer| layer == name);
+        found.ok_or_else(|| MixerError::unknown("layer", name, layers.iter().map(String::as_str)))
     }
 
     fn edit_current<T>(&mut self, change: impl FnOnce(&mut Performance) -> T) -> Option<T> {
@@ -193,17 +214,7 @@ impl Mixer {
         at: Moment,
         length: Length,
     ) -> Result<(), MixerError> {
-        let audio = self
-            .current()
-            .and_then(|current| self.music.audio.get(&current.id));
-        let layers = audio.map_or(&[][..], |audio| audio.song.plan().layers());
-        let Some(layer) = layers.iter().position(|layer| layer == name) else {
-            return Err(MixerError::unknown(
-                "layer",
-                name,
-                layers.iter().map(String::as_str),
-            ));
-        };
+        let layer = self.find_layer(name)?;
         let gain = Bounds::GAIN.clamp(gain);
         self.edit_current(|performance| {
             performance.add_fade(Fade {
@@ -216,23 +227,71 @@ impl Mixer {
         Ok(())
     }
 
-    fn send_score(&mut self) {
-        let Music {
-            timeline, audio, ..
-        } = &mut self.music;
-        audio.retain(|&id, _| timeline.performance(id).is_some());
-        let mut score = Score::default();
-        for performance in timeline.performances() {
-            score.maps.push((performance.id, performance.map.clone()));
-            if let Some(bound) = audio.get(&performance.id) {
-                let part = Arc::new(Part::new(performance, &bound.song));
-                self.kept_alive.push(part.clone());
-                score.parts.push(part);
+    pub(super) fn send_score(&mut self) {
+        let now = self.mixed_until();
+        self.music.prepare_score();
+        let automated = self.automate(now);
+
+        let mut parts = Vec::new();
+        for performance in self.music.timeline.performances() {
+            if let Some(bound) = self.music.audio.get(&performance.id) {
+                parts.push(Part::new(performance, &bound.song, &automated));
             }
         }
-        let score = Arc::new(score);
+        // The songs that are yet to be heard have the first claim on a rack.
+        for is_over in [false, true] {
+            let has_ended = |part: &Part| part.frames.end < now.to_frames().0;
+            for part in parts.iter_mut().filter(|part| has_ended(part) == is_over) {
+                part.has_rack = self.provide_rack(&part.song, self.music.scores_sent);
+            }
+        }
+
+        let score = Arc::new(Score {
+            parts: parts.into_iter().map(Arc::new).collect(),
+            maps: self.music.maps.clone(),
+            map_edits: self.music.map_edits,
+            parameters: automated.parameters.into_iter().collect(),
+        });
+        for part in &score.parts {
+            self.kept_alive.push(part.clone());
+        }
         self.kept_alive.push(score.clone());
         self.send(Command::SetScore(score));
         self.free_unused();
+    }
+
+    /// Turns the glides into curves.
+    fn automate(&mut self, now: Seconds) -> Automated {
+        let timeline = &self.music.timeline;
+        self.layer_volumes
+            .retain(|&(id, _), _| !timeline.has_forgotten(id));
+        let mut automated = Automated::default();
+        for (name, automation) in &mut self.parameters {
+            let curve = Arc::new(automation.curve(timeline, now));
+            automated.parameters.insert(name.clone(), curve);
+        }
+        for (layer, automation) in &mut self.layer_volumes {
+            let curve = Arc::new(automation.curve(timeline, now));
+            automated.layer_volumes.insert(layer.clone(), curve);
+        }
+        automated
+    }
+}
+
+impl Music {
+    /// Lets go of the songs that have left the timeline, and notes whether any beat has moved.
+    fn prepare_score(&mut self) {
+        self.scores_sent += 1;
+        let timeline = &self.timeline;
+        self.audio
+            .retain(|&id, _| timeline.performance(id).is_some());
+        let maps = timeline.performances().iter().map(|at| (at.id, &at.map));
+        if !maps
+            .clone()
+            .eq(self.maps.iter().map(|(id, map)| (*id, map)))
+        {
+            self.maps = maps.map(|(id, map)| (id, map.clone())).collect();
+            self.map_edits += 1;
+        }
     }
 }

@@ -1,12 +1,14 @@
-//! The effects that play in one kind of time. The renderer has one deck for game time and one for
-//! stream time. Here a frame is counted in the deck's own time.
+//! The effects that play in one kind of time. The renderer has one deck for game time, and two for
+//! stream time: one for menus, and one for the sounds that outlast a pause.
+//!
+//! Here a frame is counted in the deck's own time.
 
 use super::envelope::Envelope;
 use super::interpolate::Interpolator;
+use super::rack::Inputs;
 use super::schedule::Schedule;
 use super::voice::NEVER;
 use super::voices::Voices;
-use crate::Frame;
 use crate::command::{Scheduled, TimedCommand, VoiceStart};
 use crate::score::Score;
 
@@ -68,16 +70,18 @@ impl Deck {
 
     /// Keeps a command for its frame.
     pub fn schedule(&mut self, scheduled: Scheduled) {
-        if let TimedCommand::StopEffect { effect } = scheduled.command {
-            // Such a loop would start after its stop, and play for ever.
-            self.schedule.cancel_loops(effect, scheduled.at);
-        }
         if let Err(refused) = self.schedule.insert(scheduled) {
-            match refused.command {
-                // Too early is better than never.
-                TimedCommand::StopEffect { .. } => self.run(refused),
-                _ => self.dropped += 1,
-            }
+            self.refuse(refused);
+        }
+    }
+
+    /// Deals with a command for which there is no room to wait.
+    pub fn refuse(&mut self, scheduled: Scheduled) {
+        if scheduled.command.is_stop() {
+            // Too early is better than never.
+            self.run(scheduled);
+        } else {
+            self.dropped += 1;
         }
     }
 
@@ -97,25 +101,31 @@ impl Deck {
         self.voices.stop_all(self.position);
     }
 
-    /// Adds the next frames to `effects`, and ducks `music`, which is equally long or empty.
+    /// Adds the next `length` frames of each voice to its bus. It ducks what the bus `music` holds
+    /// already, if that is given.
     ///
     /// The block is split wherever a command is due, so that each one runs on its exact frame.
-    pub fn mix(&mut self, music: &mut [Frame], effects: &mut [Frame], interpolator: &Interpolator) {
+    pub fn mix(
+        &mut self,
+        buses: &mut Inputs,
+        length: usize,
+        music: Option<usize>,
+        interpolator: &Interpolator,
+    ) {
         let mut done = 0;
-        while done < effects.len() {
+        while done < length {
             self.run_due_commands();
-            let mut length = (effects.len() - done) as i64;
+            let mut left = (length - done) as i64;
             if let Some(due) = self.schedule.next_due() {
-                length = length.min(due - self.position);
+                left = left.min(due - self.position);
             }
-            let piece = done..done + length as usize;
-            self.voices
-                .mix(&mut effects[piece.clone()], self.position, interpolator);
-            if let Some(music) = music.get_mut(piece.clone()) {
-                self.duck.apply(music, self.position);
+            let piece = done..done + left as usize;
+            if let Some(music) = music.and_then(|bus| buses.buffers[bus].used_mut(length)) {
+                self.duck.apply(&mut music[piece.clone()], self.position);
             }
-            self.position += length;
             done = piece.end;
+            self.voices.mix(buses, piece, self.position, interpolator);
+            self.position += left;
         }
     }
 
@@ -132,9 +142,19 @@ impl Deck {
             TimedCommand::StartVoice(start) => self.start_voice(scheduled.at, start),
             TimedCommand::AdjustEffect {
                 effect,
-                gain,
+                panning,
+                effect_pitch,
                 pitch,
-            } => self.voices.adjust(now, effect, gain, pitch),
+            } => self
+                .voices
+                .adjust(now, effect, panning, effect_pitch, pitch),
+            TimedCommand::AdjustVoice { voice, change } => {
+                let is_playing = self.voices.adjust_one(now, voice, &change);
+                if !is_playing && self.schedule.holds_voice_of(&scheduled.command) {
+                    self.schedule.amend(&scheduled.command);
+                }
+            }
+            TimedCommand::SetListener(place) => self.voices.set_listener(now, place),
             TimedCommand::StopEffect { effect } => self.voices.stop(now, effect),
         }
     }

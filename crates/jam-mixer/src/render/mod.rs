@@ -4,13 +4,14 @@
 //! # The path of the audio
 //!
 //! ```text
-//! game deck:    songs ─── duck ── gate ───── music volume ───┐
-//!               voices ────────── gate ──┐                   ├── master volume ── limiter
-//! stream deck:  voices ──────────────────┴── effects volume ─┘
+//! songs ── their racks ── duck ── bus "music" ─── slider ──┐
+//! voices ── the game's buses ──── bus "sounds" ── slider ──┴── bus "master" ── gate ──┐
+//! menus' voices ───────────────────────────────── slider ─────────────────────────────┴── limiter
 //! ```
 //!
-//! [`Songs`] plays the score, and a [`Deck`] plays effects. The songs and the game deck stand still
-//! during a pause, and the stream deck does not. The gate fades the game deck out and in around a pause or a jump.
+//! [`Music`] plays the score, a [`Deck`] plays voices, and a [`Rack`] holds buses. During a pause
+//! all of that stands still, but for the menus' deck and [`Lasting`] with the buses that it feeds.
+//! The gate fades out and in whatever stands still, around a pause or a jump.
 //!
 //! # Counting frames
 //!
@@ -28,29 +29,44 @@ mod deck;
 mod envelope;
 mod gain_curve;
 mod interpolate;
+mod lasting;
+mod layer_gain;
 mod limiter;
+mod music;
 mod player;
+mod rack;
+mod receive;
 mod schedule;
+mod sliders;
 mod songs;
 mod stretch;
 mod sum;
+mod tap;
 mod tape;
 mod track;
 mod voice;
 mod voices;
 
 pub(crate) use gain_curve::GainCurve;
+pub(crate) use layer_gain::{Following, LayerGain};
+pub(crate) use music::SongRack;
+pub(crate) use rack::{Controls, Rack};
+pub(crate) use tap::{Measured, Tap};
 
-use crate::command::{Command, Feedback, MAX_SCHEDULED, MIN_RAMP, Scheduled};
+use crate::command::{Command, Feedback, Garbage, MAX_SCHEDULED, MIN_RAMP};
+use crate::mix::{Key, MUSIC};
+use crate::score::Score;
 use crate::sound::SILENCE;
-use crate::{Frame, Volume};
+use crate::{Frame, Mix, Volume};
 use deck::Deck;
 use envelope::Envelope;
 use interpolate::Interpolator;
 use jam_clock::{Frames, Transport};
+use lasting::Lasting;
 use limiter::{LOOK_AHEAD, Limiter};
-use songs::Songs;
-use std::ops::Range;
+use music::Music;
+use rack::{Inputs, Timing};
+use sliders::Sliders;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -58,8 +74,10 @@ use std::sync::atomic::Ordering::Relaxed;
 const MAX_BLOCK: usize = 1024;
 /// How many of the menus' sounds can be scheduled.
 const MAX_SCHEDULED_ON_STREAM: usize = 2048;
-/// How long a change of volume takes, in frames: 30 ms.
-const VOLUME_GLIDE: i64 = 1440;
+/// A step back of up to this many frames is that of a pause: 2 s. Any other jump cuts all tails.
+const MAX_STEP_BACK: i64 = 96_000;
+/// How long the parameter `paused` takes to change, in frames: 150 ms.
+const PAUSE_GLIDE: i64 = 7200;
 
 /// Turns a [`Mixer`](crate::Mixer)'s commands into audio at 48 kHz.
 ///
@@ -67,14 +85,25 @@ const VOLUME_GLIDE: i64 = 1440;
 /// blocks asked for.
 pub struct Renderer {
     commands: rtrb::Consumer<Command>,
+    /// Takes replaced racks back to the mixer.
+    bin: rtrb::Producer<Garbage>,
     feedback: Arc<Feedback>,
-    songs: Songs,
+    score: Arc<Score>,
+    /// The score until the mixer sends one. It is kept here, so that it is never freed.
+    _first_score: Arc<Score>,
+    music: Music,
     /// The effects that play in game time. Its position is that of the songs too.
     game: Deck,
-    /// What plays in stream time. Its position is the stream frame that is mixed next.
+    lasting: Lasting,
+    /// The menus' sounds. Its position is the stream frame that is mixed next.
     stream: Deck,
+    buses: Box<Rack>,
+    /// Where the menus' sounds are summed.
+    menus: Inputs,
+    /// `None` until the meters are switched on.
+    tap: Option<Box<Tap>>,
     transport: Transport,
-    /// The game deck's gain, in stream time. It closes before the deck stops or jumps, and opens
+    /// The gain of all that holds during a pause, in stream time. It closes before the deck stops or jumps, and opens
     /// after, so that neither makes a click.
     gate: Envelope,
     /// The stream frame at which the gate has closed. Until then the game deck plays on from where
@@ -82,38 +111,45 @@ pub struct Renderer {
     gate_closed_at: i64,
     /// Whether the game deck is where the transport says, so that it can play on without a seek.
     follows_transport: bool,
-    /// The three volumes, in stream time.
-    master_volume: Envelope,
-    music_volume: Envelope,
-    effects_volume: Envelope,
+    /// The parameter `paused`, in stream time.
+    paused: Envelope,
+    sliders: Sliders,
     limiter: Limiter,
     /// Whether the limiter's delay has been filled. From then on the mix runs `LOOK_AHEAD` frames
     /// ahead of the output, which cancels the delay.
     is_primed: bool,
     interpolator: Interpolator,
-    /// Where the effects of one block are summed.
-    effects_bus: Vec<Frame>,
 }
 
 impl Renderer {
-    pub(crate) fn new(commands: rtrb::Consumer<Command>, feedback: Arc<Feedback>) -> Self {
+    pub(crate) fn new(
+        commands: rtrb::Consumer<Command>,
+        bin: rtrb::Producer<Garbage>,
+        feedback: Arc<Feedback>,
+    ) -> Self {
+        let score = Arc::<Score>::default();
         Self {
             commands,
+            bin,
             feedback,
-            songs: Songs::new(),
+            _first_score: score.clone(),
+            score,
+            music: Music::new(),
             game: Deck::new(MAX_SCHEDULED),
+            lasting: Lasting::new(),
             stream: Deck::new(MAX_SCHEDULED_ON_STREAM),
+            buses: Box::new(Rack::new(&Mix::default().buses, &[], None)),
+            menus: Inputs::single(),
+            tap: None,
             transport: Transport::default(),
             gate: Envelope::level(1.0),
             gate_closed_at: 0,
             follows_transport: false,
-            master_volume: Envelope::level(1.0),
-            music_volume: Envelope::level(1.0),
-            effects_volume: Envelope::level(1.0),
+            paused: Envelope::level(0.0),
+            sliders: Sliders::new(),
             limiter: Limiter::new(),
             is_primed: false,
             interpolator: Interpolator::new(),
-            effects_bus: vec![SILENCE; MAX_BLOCK],
         }
     }
 
@@ -131,9 +167,7 @@ impl Renderer {
             self.mix(&mut [SILENCE; LOOK_AHEAD]);
             self.is_primed = true;
         }
-        for block in out.chunks_mut(MAX_BLOCK) {
-            self.mix(block);
-        }
+        self.mix(out);
         self.feedback.block_size.store(out.len() as u32, Relaxed);
         self.publish_feedback();
     }
@@ -142,6 +176,7 @@ impl Renderer {
     /// and then while there is no audio device, so that commands do not pile up.
     pub fn seek(&mut self, frame: Frames) {
         self.stream.seek(frame.0);
+        self.reset_racks();
         self.limiter = Limiter::new();
         self.is_primed = false;
         self.follows_transport = false;
@@ -150,142 +185,147 @@ impl Renderer {
         self.receive_commands();
         self.stream.run_due_commands();
         if let Some(game_frame) = self.transport.frame_at(frame) {
-            self.game.seek(game_frame.0);
+            self.seek_game(game_frame.0, frame.0);
             self.game.run_due_commands();
         }
+        self.lasting.deck.seek(frame.0);
         self.publish_feedback();
     }
 
     fn publish_feedback(&mut self) {
         let next_frame = self.stream.position();
         self.feedback.next_frame.store(next_frame, Relaxed);
-        let dropped = self.game.take_dropped() + self.stream.take_dropped();
+        let dropped = self.game.take_dropped()
+            + self.lasting.deck.take_dropped()
+            + self.stream.take_dropped();
         self.feedback.dropped.fetch_add(dropped, Relaxed);
     }
 
-    fn receive_commands(&mut self) {
-        let mut latest_score = None;
-        // Take only what is there now: a sender that never stops must not hold up the block.
-        for _ in 0..self.commands.slots() {
-            let Ok(command) = self.commands.pop() else {
-                break;
-            };
-            match command {
-                Command::SetTransport(transport) => self.set_transport(transport),
-                Command::SetVolume { volume, gain } => self.set_volume(volume, gain),
-                Command::SetScore(score) => latest_score = Some(score),
-                Command::Schedule(scheduled) => self.schedule(scheduled),
-                Command::CancelScheduled => self.game.cancel_scheduled(),
-                Command::SilenceStream => self.stream.silence_effects(),
+    /// Fills `out`, in runs of frames through each of which game time either runs or stands still.
+    fn mix(&mut self, mut out: &mut [Frame]) {
+        while !out.is_empty() {
+            let start = self.stream.position();
+            let mut length = out.len().min(MAX_BLOCK);
+            if self.tap.is_some() {
+                length = length.min(Tap::room_at(start));
             }
-        }
-        if let Some(score) = latest_score {
-            self.game.follow(&score);
-            self.songs.set_score(score, self.game.position());
-        }
-    }
+            let (is_running, changes_at) = self.game_time_from(start);
+            length = (length as i64).min(changes_at.saturating_sub(start)) as usize;
 
-    fn schedule(&mut self, mut scheduled: Scheduled) {
-        if scheduled.on_stream {
-            return self.stream.schedule(scheduled);
-        }
-        // Its beat may have moved while it waited in the queue.
-        if let Some(score) = self.songs.score() {
-            scheduled.follow(score);
-        }
-        self.game.schedule(scheduled);
-    }
-
-    /// Takes a new transport. If the game deck is playing, its gate starts to close.
-    fn set_transport(&mut self, transport: Transport) {
-        self.transport = transport;
-        if self.follows_transport {
-            self.follows_transport = false;
-            let now = self.stream.position();
-            self.gate.ramp(now, now, MIN_RAMP, 0.0);
-            self.gate_closed_at = now + MIN_RAMP;
+            let (run, rest) = out.split_at_mut(length);
+            self.mix_game(run, is_running);
+            self.mix_menus(run);
+            self.sliders.of(Volume::Master).apply(run, start);
+            self.limiter.process(run);
+            out = rest;
         }
     }
 
-    fn set_volume(&mut self, volume: Volume, gain: f32) {
-        let envelope = match volume {
-            Volume::Master => &mut self.master_volume,
-            Volume::Music => &mut self.music_volume,
-            Volume::Effects => &mut self.effects_volume,
-        };
-        if self.is_primed {
-            let now = self.stream.position();
-            envelope.ramp(now, now, VOLUME_GLIDE, gain);
-        } else {
-            // Nothing is being played yet, so a jump makes no click.
-            *envelope = Envelope::level(gain);
-        }
-    }
-
-    /// Mixes at most `MAX_BLOCK` frames. `out` is the music's bus until the effects are added.
-    fn mix(&mut self, out: &mut [Frame]) {
-        let start = self.stream.position();
-        out.fill(SILENCE);
-        self.effects_bus[..out.len()].fill(SILENCE);
-
-        // The game deck goes first, while it is alone on the buses, because only it is gated.
-        self.mix_game(out, start);
-        let effects = &mut self.effects_bus[..out.len()];
-        self.stream.mix(&mut [], effects, &self.interpolator);
-
-        self.music_volume.apply(out, start);
-        self.effects_volume.apply(effects, start);
-        sum::add(out, effects);
-        self.master_volume.apply(out, start);
-        self.limiter.process(out);
-    }
-
-    /// Mixes the game deck into a block that begins at stream frame `start`.
+    /// Whether game time runs at stream frame `now`, and the frame at which that may change.
     ///
-    /// The block has three parts, and any of them may be empty: the gate closes, game time stands
-    /// still, and game time runs.
-    fn mix_game(&mut self, music: &mut [Frame], start: i64) {
-        let end = start + music.len() as i64;
-        let closed_at = self.gate_closed_at.clamp(start, end);
-        let runs_from = match self.transport.runs_from() {
-            Some(frame) => frame.0.clamp(closed_at, end),
-            None => end,
-        };
-
-        if start < closed_at {
-            self.mix_game_part(music, start, start..closed_at);
+    /// A new transport has three phases: the gate closes, game time stands still, and it runs.
+    fn game_time_from(&mut self, now: i64) -> (bool, i64) {
+        if now < self.gate_closed_at {
+            return (true, self.gate_closed_at);
         }
-        if runs_from < end {
-            if !self.follows_transport {
-                self.follow_transport_from(runs_from);
-            }
-            self.mix_game_part(music, start, runs_from..end);
+        let runs_from = self.transport.runs_from().map_or(i64::MAX, |at| at.0);
+        if now < runs_from {
+            return (false, runs_from);
         }
+        if !self.follows_transport {
+            self.follow_transport_from(now);
+        }
+        (true, i64::MAX)
     }
 
     /// Moves the game deck to where the transport says, and opens the gate.
     fn follow_transport_from(&mut self, stream_frame: i64) {
         let game_frame = self.transport.frame_at(Frames(stream_frame));
         let game_frame = game_frame.unwrap_or_default().0;
-        self.game.seek(game_frame);
+        let step_back = self.game.position() - game_frame;
+        if step_back.abs() > MAX_STEP_BACK {
+            self.reset_racks();
+        } else if step_back > 0 {
+            for rack in self.music.racks().chain([&mut *self.buses]) {
+                rack.rewind(step_back);
+            }
+        }
+        self.seek_game(game_frame, stream_frame);
         self.follows_transport = true;
 
         // At the very start no sound can be half played, so nothing needs to fade in.
         self.gate = Envelope::level(if game_frame == 0 { 1.0 } else { 0.0 });
         self.gate.ramp(stream_frame, stream_frame, MIN_RAMP, 1.0);
+        if game_frame == 0 {
+            self.paused = Envelope::level(0.0);
+        }
+        self.paused
+            .ramp(stream_frame, stream_frame, PAUSE_GLIDE, 0.0);
     }
 
-    /// Mixes the game deck through the gate, for the stream frames `part` of a block that begins at
-    /// `block_start`.
-    fn mix_game_part(&mut self, music: &mut [Frame], block_start: i64, part: Range<i64>) {
-        let indices = (part.start - block_start) as usize..(part.end - block_start) as usize;
-        let music = &mut music[indices.clone()];
-        let effects = &mut self.effects_bus[indices];
-        self.songs
-            .mix(music, self.game.position(), &self.interpolator);
-        self.game.mix(music, effects, &self.interpolator);
-        self.gate.apply(music, part.start);
-        self.gate.apply(effects, part.start);
+    /// Moves game time to `game_frame`, which falls on `stream_frame`.
+    fn seek_game(&mut self, game_frame: i64, stream_frame: i64) {
+        let left = self.game.position();
+        self.lasting
+            .skip(left, game_frame, stream_frame - game_frame);
+        self.game.seek(game_frame);
+    }
+
+    fn reset_racks(&mut self) {
+        for rack in self.music.racks().chain([&mut *self.buses]) {
+            rack.reset();
+        }
+    }
+
+    /// Fills `out` with all that goes through the buses.
+    fn mix_game(&mut self, out: &mut [Frame], is_running: bool) {
+        let length = out.len();
+        let timing = Timing {
+            stream_start: self.stream.position(),
+            game_start: self.game.position(),
+            length,
+            is_running,
+            score: &self.score,
+            paused: &self.paused,
+        };
+        let buses = &mut self.buses;
+        let interpolator = &self.interpolator;
+        if is_running {
+            let music = buses.inputs.index_of(Key::of_bus(MUSIC));
+            self.music
+                .mix(&mut buses.inputs.buffers[music], timing, interpolator);
+            self.game
+                .mix(&mut buses.inputs, length, Some(music), interpolator);
+            buses.run_held(timing, &self.sliders, &self.gate);
+            let shift = timing.stream_start - timing.game_start;
+            self.lasting.hand_over(self.game.position(), shift);
+        }
+        let lasting = &mut self.lasting.deck;
+        lasting.mix(&mut buses.inputs, length, None, interpolator);
+        buses.run_rest(timing, &self.sliders);
+        out.copy_from_slice(buses.output().frames(length));
+
+        if let Some(tap) = &mut self.tap {
+            if is_running {
+                self.music.measure(timing, tap);
+            }
+            buses.measure(length, tap);
+            tap.add_output(out, timing.stream_start);
+        }
+        buses.clear();
+    }
+
+    /// Adds the menus' sounds to `out`.
+    fn mix_menus(&mut self, out: &mut [Frame]) {
+        let start = self.stream.position();
+        self.stream
+            .mix(&mut self.menus, out.len(), None, &self.interpolator);
+        let buffer = &mut self.menus.buffers[0];
+        if let Some(audio) = buffer.used_mut(out.len()) {
+            self.sliders.of(Volume::Effects).apply(audio, start);
+            sum::add(out, audio);
+        }
+        buffer.clear();
     }
 }
 

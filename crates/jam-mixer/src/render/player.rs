@@ -14,15 +14,16 @@
 
 use super::interpolate::Interpolator;
 use super::stretch::Stretcher;
+use super::tap::Tap;
 use super::tape::Tape;
 use super::track::{ClipList, Playing, Track, correction};
 use super::{MAX_BLOCK, sum};
-use crate::command::MIN_RAMP;
+use crate::command::{MIN_RAMP, to_frames};
 use crate::score::Part;
 use crate::sound::{CHANNELS, SILENCE};
 use crate::timeline::PerformanceId;
 use crate::{Frame, Stretch};
-use jam_clock::SpeedSpan;
+use jam_clock::{Frames, SpeedSpan};
 use realfft::RealFftPlanner;
 use std::sync::Arc;
 
@@ -32,6 +33,8 @@ const HAND_OVER_LENGTH: i64 = 256;
 
 /// A slot for one song. Players are made in advance and used again, because making one allocates.
 pub(super) struct Player {
+    /// The layers that it plays, as one bit for each.
+    layers: u32,
     /// `None` while the player is idle.
     playing: Option<Playing>,
     /// The game frame at which a song that has left the score has faded away.
@@ -45,8 +48,9 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn new(planner: &mut RealFftPlanner<f32>) -> Self {
+    pub fn new(planner: &mut RealFftPlanner<f32>, layers: u32) -> Self {
         Self {
+            layers,
             playing: None,
             gone_at: None,
             clips: ClipList::new(),
@@ -125,7 +129,7 @@ impl Player {
         let output = &mut self.output[..out.len()];
         output.fill(SILENCE);
         self.clips.prepare(&playing.part, start);
-        let track = Track::new(playing, &self.clips);
+        let track = Track::new(playing, &self.clips, self.layers);
 
         let spans = track.map.speed_spans();
         let mut from = start.max(playing.part.frames.start);
@@ -147,6 +151,30 @@ impl Player {
         }
         apply_fade(playing, self.gone_at, output, start);
         sum::add(out, output);
+    }
+
+    /// Measures each layer of the `length` frames from game frame `start`, which were mixed last.
+    ///
+    /// It reads the audio that those frames were made from, before any change of speed.
+    pub fn measure(&mut self, start: i64, length: usize, tap: &mut Tap) {
+        let Some(playing) = &self.playing else {
+            return;
+        };
+        let part = &playing.part;
+        let time = Frames(start).to_seconds();
+        let song_frame = to_frames(part.map.song_time_at(time));
+        let speed = part.map.speed_at(time);
+        let song_length = ((length as f64 * speed) as usize).clamp(1, MAX_BLOCK);
+        let audio = &mut self.incoming[..song_length];
+        let middle = start + length as i64 / 2;
+        let weight = playing.fade_at(middle).powi(2) * length as f32 / song_length as f32;
+
+        for (layer, &key) in part.song.layer_keys.iter().enumerate() {
+            if self.layers & (1 << layer) != 0 {
+                Track::new(playing, &self.clips, 1 << layer).read(audio, song_frame, |_| middle);
+                tap.add_level(key, audio, weight);
+            }
+        }
     }
 }
 

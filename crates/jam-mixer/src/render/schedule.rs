@@ -1,5 +1,6 @@
 //! Commands that wait for their frame, in a priority queue that never grows.
 
+use crate::Voice;
 use crate::command::{EffectId, Scheduled, TimedCommand};
 use crate::score::Score;
 use std::cmp::Ordering;
@@ -12,6 +13,13 @@ struct Entry {
     scheduled: Scheduled,
     /// Counts the entries, so that those that are due together run in the order they were sent.
     sequence: u64,
+}
+
+impl Entry {
+    fn starts(&self, voice: Voice) -> bool {
+        let command = &self.scheduled.command;
+        matches!(command, TimedCommand::StartVoice(start) if start.handle == Some(voice))
+    }
 }
 
 /// The entry that must run first is the greatest, because a `BinaryHeap` gives its greatest first.
@@ -55,11 +63,19 @@ impl Schedule {
     }
 
     /// Adds a command, or gives it back if there is no room.
+    #[allow(
+        clippy::result_large_err,
+        reason = "the audio thread cannot make a box"
+    )]
     pub fn insert(&mut self, scheduled: Scheduled) -> Result<(), Scheduled> {
-        let room = match scheduled.command {
-            TimedCommand::StopEffect { .. } => self.limit + ROOM_FOR_STOPS,
-            _ => self.limit,
-        };
+        if let TimedCommand::StopEffect { effect } = scheduled.command {
+            // Such a loop would start after its stop, and play for ever.
+            self.cancel_loops(effect, scheduled.at);
+        }
+        let mut room = self.limit;
+        if scheduled.command.is_stop() {
+            room += ROOM_FOR_STOPS;
+        }
         if self.entries.len() >= room {
             return Err(scheduled);
         }
@@ -87,10 +103,40 @@ impl Schedule {
 
     /// Moves the commands that are tied to a beat to where `score` has that beat.
     pub fn follow(&mut self, score: &Score) {
+        self.edit(|scheduled| scheduled.follow(score));
+    }
+
+    /// Whether `command` adjusts a voice that still waits here.
+    pub fn holds_voice_of(&self, command: &TimedCommand) -> bool {
+        let TimedCommand::AdjustVoice { voice, .. } = command else {
+            return false;
+        };
+        self.entries.iter().any(|entry| entry.starts(*voice))
+    }
+
+    /// Carries out such a command: the voice will start with the change, or not at all.
+    pub fn amend(&mut self, command: &TimedCommand) {
+        let TimedCommand::AdjustVoice { voice, change } = command else {
+            return;
+        };
+        if change.stops {
+            return self.entries.retain(|entry| !entry.starts(*voice));
+        }
+        self.edit(|scheduled| {
+            if let TimedCommand::StartVoice(start) = &mut scheduled.command
+                && start.handle == Some(*voice)
+            {
+                start.panning.apply(change);
+                start.pitch = change.pitch.unwrap_or(start.pitch);
+            }
+        });
+    }
+
+    fn edit(&mut self, mut change: impl FnMut(&mut Scheduled)) {
         // A heap turns into its vector and back with no allocation.
         let mut entries = std::mem::take(&mut self.entries).into_vec();
         for entry in &mut entries {
-            entry.scheduled.follow(score);
+            change(&mut entry.scheduled);
         }
         self.entries = BinaryHeap::from(entries);
     }
@@ -105,7 +151,7 @@ impl Schedule {
     }
 
     /// Forgets the looping voices of `effect` that were to start after frame `at`.
-    pub fn cancel_loops(&mut self, effect: EffectId, at: i64) {
+    fn cancel_loops(&mut self, effect: EffectId, at: i64) {
         self.entries.retain(|entry| match &entry.scheduled.command {
             TimedCommand::StartVoice(start) if start.looping && start.effect == effect => {
                 entry.scheduled.at <= at

@@ -1,8 +1,9 @@
-//! The songs of the game deck: handing the score's parts to a fixed number of players.
+//! Handing the score's parts to a fixed number of players.
 
 use super::interpolate::Interpolator;
 use super::player::Player;
-use crate::Frame;
+use super::rack::{Buffer, Timing};
+use super::tap::Tap;
 use crate::score::{Part, Score};
 use realfft::RealFftPlanner;
 use std::sync::Arc;
@@ -11,68 +12,90 @@ use std::sync::Arc;
 /// can be queued.
 const MAX_SOUNDING: usize = 4;
 
+/// What one [`Songs`] plays of a score.
+#[derive(Clone, Copy)]
+pub(super) struct Selection {
+    /// The song whose rack it feeds. `None` stands for all songs that have no rack.
+    pub rack: Option<u64>,
+    /// One bit for each layer.
+    pub layers: u32,
+}
+
+impl Selection {
+    pub const PLAIN: Self = Self {
+        rack: None,
+        layers: u32::MAX,
+    };
+
+    /// The parts of `score` that it takes, latest first.
+    fn parts(self, score: &Score) -> impl Iterator<Item = &Arc<Part>> {
+        let takes = move |part: &&Arc<Part>| self.rack == part.has_rack.then_some(part.song.id);
+        score.parts.iter().rev().filter(takes)
+    }
+}
+
 pub(super) struct Songs {
-    score: Option<Arc<Score>>,
+    selection: Selection,
     players: Vec<Player>,
     /// The game frame up to which songs have been mixed without a jump.
     mixed_to: Option<i64>,
 }
 
 impl Songs {
-    pub fn new() -> Self {
+    pub fn new(selection: Selection) -> Self {
         let mut planner = RealFftPlanner::new();
         // One more, for a song that has left the score and takes 5 ms to fade.
-        let players = (0..=MAX_SOUNDING).map(|_| Player::new(&mut planner));
+        let players = (0..=MAX_SOUNDING).map(|_| Player::new(&mut planner, selection.layers));
         Self {
-            score: None,
+            selection,
             players: players.collect(),
             mixed_to: None,
         }
     }
 
-    pub fn score(&self) -> Option<&Score> {
-        self.score.as_deref()
+    /// Takes it that it has mixed as far as `other` has, so that a song which joins now fades in.
+    pub fn keep_up_with(&mut self, other: &Self) {
+        self.mixed_to = other.mixed_to;
     }
 
     /// Plays `score` from game frame `now` on. Whatever sounds different at that frame is faded.
-    pub fn set_score(&mut self, score: Arc<Score>, now: i64) {
+    pub fn follow(&mut self, score: &Score, now: i64) {
+        let selection = self.selection;
         // After a jump there is nothing to be smooth with.
         if self.mixed_to != Some(now) {
             self.stop_players();
         } else {
             for player in &mut self.players {
-                let edited = score.parts.iter().find(|part| player.plays(part));
+                let edited = selection.parts(score).find(|part| player.plays(part));
                 match edited {
                     Some(part) => player.update(part.clone(), now),
                     None => player.fade_away(now),
                 }
             }
             let is_late = |part: &&Arc<Part>| part.frames.start < now && now < part.frames.end;
-            for part in score.parts.iter().rev().filter(is_late).take(MAX_SOUNDING) {
+            for part in selection.parts(score).filter(is_late).take(MAX_SOUNDING) {
                 if !self.players.iter().any(|player| player.plays(part)) {
                     idlest(&mut self.players).join(part.clone(), now);
                 }
             }
         }
-        self.score = Some(score);
     }
 
-    /// Adds the songs to `out`, which begins at game frame `start`.
-    pub fn mix(&mut self, out: &mut [Frame], start: i64, interpolator: &Interpolator) {
+    /// Adds the songs to `out`.
+    pub fn mix(&mut self, out: &mut Buffer, timing: Timing, interpolator: &Interpolator) {
+        let start = timing.game_start;
         if self.mixed_to != Some(start) {
             self.stop_players();
         }
-        let end = start + out.len() as i64;
+        let end = start + timing.length as i64;
         self.mixed_to = Some(end);
-        let Some(score) = &self.score else {
-            return;
-        };
 
         for player in &mut self.players {
             player.stop_if_over(start);
         }
         let sounds = |part: &&Arc<Part>| part.frames.start.max(start) < part.frames.end.min(end);
-        for part in score.parts.iter().rev().filter(sounds).take(MAX_SOUNDING) {
+        let parts = self.selection.parts(timing.score);
+        for part in parts.filter(sounds).take(MAX_SOUNDING) {
             if !self.players.iter().any(|player| player.plays(part)) {
                 idlest(&mut self.players).start(part.clone());
             }
@@ -80,7 +103,15 @@ impl Songs {
         // Always in the same order, since that decides how the sum is rounded.
         self.players.sort_unstable_by_key(Player::performance);
         for player in &mut self.players {
-            player.mix(out, start, interpolator);
+            if player.performance().is_some() {
+                player.mix(out.frames_mut(timing.length), start, interpolator);
+            }
+        }
+    }
+
+    pub fn measure(&mut self, timing: Timing, tap: &mut Tap) {
+        for player in &mut self.players {
+            player.measure(timing.game_start, timing.length, tap);
         }
     }
 

@@ -131,15 +131,18 @@ pub(super) struct Track<'a> {
     clips: &'a [Clip],
     song: &'a SongData,
     pub map: &'a TempoMap,
+    /// The layers that are read, as one bit for each.
+    layers: u32,
 }
 
 impl<'a> Track<'a> {
-    pub fn new(playing: &'a Playing, clips: &'a ClipList) -> Self {
+    pub fn new(playing: &'a Playing, clips: &'a ClipList, layers: u32) -> Self {
         Self {
             playing,
             clips: &clips.clips,
             song: &playing.part.song,
             map: &playing.part.map,
+            layers,
         }
     }
 
@@ -156,7 +159,9 @@ impl<'a> Track<'a> {
             let piece = (frames.start - start) as usize..(frames.end - start) as usize;
             let mut sum = Sum::new(&mut out[piece]);
             for (layer, stem) in self.song.stems_of(clip.section) {
-                self.add_layer(&mut sum, clip, &frames, layer, stem, &game_frame_of);
+                if self.layers & (1 << layer) != 0 {
+                    self.add_layer(&mut sum, clip, &frames, layer, stem, &game_frame_of);
+                }
             }
             sum.flush();
         }

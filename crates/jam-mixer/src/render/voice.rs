@@ -6,9 +6,13 @@
 use super::envelope::Ramp;
 use super::interpolate::{Interpolator, Outside};
 use super::sum::Sum;
-use crate::Sound;
-use crate::command::{EffectId, MIN_RAMP, VoiceStart};
+use crate::bounds::Bounds;
+use crate::command::{EffectId, MIN_RAMP, VoiceStart, to_frames};
+use crate::mix::Key;
+use crate::panning::Panning;
 use crate::sound::{CHANNELS, StereoGain};
+use crate::voice::{Change, Place};
+use crate::{Frame, Sound};
 use std::ops::Range;
 
 /// The end of a looping voice that has not been stopped.
@@ -22,6 +26,13 @@ const MUTED: StereoGain = [0.0; CHANNELS];
 
 pub(super) struct Voice {
     pub effect: EffectId,
+    pub handle: Option<crate::Voice>,
+    pub bus: Key,
+    /// The index of that bus in the present rack.
+    pub bus_index: usize,
+    pub panning: Panning,
+    /// The part of `pitch` that comes from the effect.
+    pub effect_pitch: f32,
     /// The first frame on which it is heard.
     pub start: i64,
     /// The frame after its last, or [`NEVER`].
@@ -42,20 +53,26 @@ pub(super) struct Voice {
 
 impl Voice {
     /// A voice that was due on frame `at`, and is first heard on frame `now`.
-    pub fn new(now: i64, at: i64, start: VoiceStart) -> Self {
+    pub fn new(now: i64, at: i64, start: VoiceStart, listener: Place) -> Self {
+        let gain = start.panning.gain(listener);
         let anchor_frame = if start.plays_whole { now } else { at };
         let gain = if anchor_frame < now {
-            start.gain.map(|to| Ramp {
+            gain.map(|to| Ramp {
                 start: now,
                 end: now + LATE_FADE_IN,
                 from: 0.0,
                 to,
             })
         } else {
-            start.gain.map(Ramp::level)
+            gain.map(Ramp::level)
         };
         let mut voice = Self {
             effect: start.effect,
+            handle: start.handle,
+            bus: start.bus,
+            bus_index: 0,
+            panning: start.panning,
+            effect_pitch: start.effect_pitch,
             start: now,
             end: NEVER,
             is_stopping: false,
@@ -63,7 +80,7 @@ impl Voice {
             looping: start.looping,
             anchor_frame,
             anchor_position: 0.0,
-            pitch: start.pitch,
+            pitch: playback_rate(start.effect_pitch, start.pitch),
             gain,
         };
         voice.end = voice.end_of_sound();
@@ -75,22 +92,44 @@ impl Voice {
         self.end <= self.start || self.sound.frames().is_empty()
     }
 
-    /// Glides to `gain`, and changes to `pitch` at once, from where the voice has got to.
-    pub fn adjust(&mut self, now: i64, gain: StereoGain, pitch: f64) {
-        self.glide(now, ADJUST_GLIDE, gain);
-        self.anchor_position = self.position_at(now);
-        self.anchor_frame = now;
-        self.pitch = pitch;
-        self.end = self.end_of_sound();
+    /// Glides to a new gain, and changes its pitch at once, from where it has got to.
+    pub fn adjust(&mut self, now: i64, change: &Change, listener: Place) {
+        let glide = change.glide.map(|length| to_frames(length).max(MIN_RAMP));
+        if change.stops {
+            return self.stop(now, glide.unwrap_or(MIN_RAMP));
+        }
+        if self.is_stopping {
+            return;
+        }
+        self.panning.apply(change);
+        let gain = self.panning.gain(listener);
+        if gain != self.gain.map(|ramp| ramp.to) {
+            // A voice that moves during a slow fade must not cut that fade short.
+            let is_only_moved = change.volume.is_none() && change.pitch.is_none();
+            let mut usual = ADJUST_GLIDE;
+            if is_only_moved {
+                usual = usual.max(self.gain[0].end.saturating_sub(now));
+            }
+            self.glide(now, glide.unwrap_or(usual), gain);
+        }
+        if let Some(pitch) = change.pitch {
+            self.anchor_position = self.position_at(now);
+            self.anchor_frame = now;
+            self.pitch = playback_rate(self.effect_pitch, pitch);
+            self.end = self.end_of_sound();
+        }
     }
 
-    /// Fades out quickly. A voice that has not been heard yet ends at once.
-    pub fn stop(&mut self, now: i64) {
-        self.glide(now, MIN_RAMP, MUTED);
+    /// Fades out over `length` frames. A voice that has not been heard yet ends at once.
+    pub fn stop(&mut self, now: i64, length: i64) {
+        if self.is_stopping && self.end <= now + length {
+            return;
+        }
+        self.glide(now, length, MUTED);
         self.end = if self.start >= now {
             self.start
         } else {
-            self.end.min(now + MIN_RAMP)
+            self.end.min(now + length)
         };
         self.is_stopping = true;
     }
@@ -98,61 +137,72 @@ impl Voice {
     /// Adds the voice to `sum`, whose output covers the frames `block`.
     pub fn mix<'a>(&'a self, sum: &mut Sum<'a>, block: Range<i64>, interpolator: &Interpolator) {
         let frames = block.start.max(self.start)..block.end.min(self.end);
-        match self.steady_gain_from(frames.start) {
-            Some(MUTED) => {}
-            Some(gain) if self.is_on_whole_frames() => {
-                self.mix_slices(sum, block.start, frames, gain);
+        let gain = self.gain.map(|ramp| ramp.to);
+        let steady_from = self.gain[0]
+            .end
+            .clamp(frames.start, frames.end.max(frames.start));
+        if !self.is_on_whole_frames() {
+            if gain != MUTED || steady_from > frames.start {
+                self.mix_pitched(sum.flush(), block.start, frames, interpolator);
             }
-            _ => self.mix_frame_by_frame(sum, block.start, frames, interpolator),
+            return;
+        }
+        for (at, slice) in self.slices(frames.start..steady_from) {
+            self.mix_gliding(&mut sum.flush()[(at - block.start) as usize..], at, slice);
+        }
+        for (at, slice) in self.slices(steady_from..frames.end) {
+            sum.add((at - block.start) as usize, slice, gain);
         }
     }
 
-    /// The fast and usual way, which adds whole slices of the sound at one gain. There is more than
-    /// one slice only where a loop starts again.
-    fn mix_slices<'a>(
-        &'a self,
-        sum: &mut Sum<'a>,
-        block_start: i64,
-        frames: Range<i64>,
-        gain: StereoGain,
-    ) {
+    /// The audio of `frames`, each slice with its first frame. There is more than one only where a
+    /// loop starts again.
+    fn slices(&self, mut frames: Range<i64>) -> impl Iterator<Item = (i64, &[Frame])> {
         let audio = self.sound.frames();
-        let sound_length = audio.len() as i64;
-        let mut from = frames.start;
-        while from < frames.end {
-            let index = (self.position_at(from) as i64).rem_euclid(sound_length);
-            let length = (frames.end - from).min(sound_length - index);
-            let slice = &audio[index as usize..(index + length) as usize];
-            sum.add((from - block_start) as usize, slice, gain);
-            from += length;
+        std::iter::from_fn(move || {
+            let at = frames.clone().next()?;
+            let position = self.anchor_position as i64 + (at - self.anchor_frame);
+            let index = position.rem_euclid(audio.len() as i64) as usize;
+            let length = ((frames.end - at) as usize).min(audio.len() - index);
+            frames.start += length as i64;
+            Some((at, &audio[index..index + length]))
+        })
+    }
+
+    /// Adds `slice`, which begins at frame `start`, while the gain glides.
+    ///
+    /// This is [`Ramp::at`] in 32 bits and without its branches, so that the loop is vectorised.
+    fn mix_gliding(&self, out: &mut [Frame], start: i64, slice: &[Frame]) {
+        let [left, right] = self.gain;
+        let per_frame = 1.0 / (left.end - left.start) as f32;
+        let first = (start - left.start).max(i32::MIN.into()) as i32;
+        for (index, (sum, source)) in out.iter_mut().zip(slice).enumerate() {
+            let share = (first + index as i32).max(0) as f32 * per_frame;
+            sum[0] += source[0] * (left.from + (left.to - left.from) * share);
+            sum[1] += source[1] * (right.from + (right.to - right.from) * share);
         }
     }
 
-    /// The general way, for a voice that is pitched or whose gain is changing.
-    fn mix_frame_by_frame(
+    /// Adds `frames` to `out`, which begins at `block_start`, reading between the sound's frames.
+    fn mix_pitched(
         &self,
-        sum: &mut Sum,
+        out: &mut [Frame],
         block_start: i64,
         frames: Range<i64>,
         interpolator: &Interpolator,
     ) {
         let audio = self.sound.frames();
-        let is_on_whole_frames = self.is_on_whole_frames();
         let outside = if self.looping {
             Outside::Repeat
         } else {
             Outside::Silence
         };
-        let out = sum.flush();
         for at in frames {
             let mut position = self.position_at(at);
             if self.looping {
                 position = position.rem_euclid(audio.len() as f64);
             }
-            let source = match audio.get(position as usize) {
-                Some(&source) if is_on_whole_frames => source,
-                _ => interpolator.read(audio, position, outside),
-            };
+            let source = interpolator.read(audio, position, outside);
             let frame = &mut out[(at - block_start) as usize];
             for channel in 0..CHANNELS {
                 frame[channel] += source[channel] * self.gain[channel].at(at);
@@ -167,7 +217,7 @@ impl Voice {
 
     /// Whether every position is a whole number, so that nothing has to be interpolated.
     fn is_on_whole_frames(&self) -> bool {
-        self.pitch == 1.0 && self.anchor_position.fract() == 0.0
+        self.pitch == 1.0 && self.anchor_position as i64 as f64 == self.anchor_position
     }
 
     /// The frame on which the sound runs out at the current pitch.
@@ -177,15 +227,6 @@ impl Voice {
         }
         let sound_left = self.sound.frames().len() as f64 - self.anchor_position;
         self.anchor_frame + (sound_left / self.pitch).ceil() as i64
-    }
-
-    /// The gain, if it has stopped changing by `frame`.
-    fn steady_gain_from(&self, frame: i64) -> Option<StereoGain> {
-        if self.gain[0].end <= frame {
-            Some(self.gain.map(|ramp| ramp.to))
-        } else {
-            None
-        }
     }
 
     /// Moves from the gain on frame `now` to `gain`, over `length` frames.
@@ -199,4 +240,9 @@ impl Voice {
             };
         }
     }
+}
+
+/// The frames of a sound for each frame of output.
+fn playback_rate(effect_pitch: f32, pitch: f32) -> f64 {
+    f64::from(Bounds::PITCH.clamp(effect_pitch * pitch))
 }

@@ -1,12 +1,14 @@
 //! All the voices of one deck, and the limits on their number.
 
 use super::interpolate::Interpolator;
+use super::rack::Inputs;
 use super::sum::Sum;
 use super::voice::Voice;
-use crate::Frame;
-use crate::command::{EffectId, VoiceStart};
-use crate::sound::StereoGain;
+use crate::command::{EffectId, MIN_RAMP, VoiceStart};
+use crate::panning::Panning;
+use crate::voice::{Change, Place};
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// How many voices can play at once.
 const MAX_VOICES: usize = 256;
@@ -22,6 +24,7 @@ pub(super) struct Voices {
     /// The voices that ended last, in the order they ended. Audio is mixed before it is heard, so a
     /// pause steps back in time, and may need them again.
     finished: VecDeque<Voice>,
+    listener: Place,
 }
 
 impl Voices {
@@ -29,6 +32,7 @@ impl Voices {
         Self {
             active: Vec::with_capacity(MAX_VOICES + MAX_STOPPING + MAX_FINISHED),
             finished: VecDeque::with_capacity(MAX_FINISHED),
+            listener: Place::default(),
         }
     }
 
@@ -36,7 +40,7 @@ impl Voices {
     /// ends, or `None` if there was no room for it.
     pub fn start(&mut self, now: i64, at: i64, start: VoiceStart) -> Option<i64> {
         let voice_limit = start.voice_limit.max(1) as usize;
-        let voice = Voice::new(now, at, start);
+        let voice = Voice::new(now, at, start, self.listener);
         if voice.is_empty() {
             return Some(now);
         }
@@ -45,7 +49,7 @@ impl Voices {
         let count_with_new = self.playing(voice.effect, now).count() + 1;
         let surplus = count_with_new.saturating_sub(voice_limit);
         for oldest in self.playing(voice.effect, now).take(surplus) {
-            oldest.stop(now);
+            oldest.stop(now, MIN_RAMP);
         }
         self.retire(now);
 
@@ -58,22 +62,56 @@ impl Voices {
     }
 
     /// Gives every playing voice of `effect` a new gain and pitch.
-    pub fn adjust(&mut self, now: i64, effect: EffectId, gain: StereoGain, pitch: f64) {
+    pub fn adjust(
+        &mut self,
+        now: i64,
+        effect: EffectId,
+        panning: Panning,
+        effect_pitch: f32,
+        pitch: f32,
+    ) {
+        let listener = self.listener;
+        let change = Change {
+            pitch: Some(pitch),
+            ..Change::default()
+        };
         for voice in self.playing(effect, now) {
-            voice.adjust(now, gain, pitch);
+            let place = panning.place.or(voice.panning.place);
+            voice.panning = Panning { place, ..panning };
+            voice.effect_pitch = effect_pitch;
+            voice.adjust(now, &change, listener);
+        }
+    }
+
+    /// Changes or stops the voice with `handle`. Returns whether it is playing.
+    pub fn adjust_one(&mut self, now: i64, handle: crate::Voice, change: &Change) -> bool {
+        let is_it = |voice: &&mut Voice| voice.handle == Some(handle) && voice.end > now;
+        let Some(voice) = self.active.iter_mut().find(is_it) else {
+            return false;
+        };
+        voice.adjust(now, change, self.listener);
+        true
+    }
+
+    pub fn set_listener(&mut self, now: i64, listener: Place) {
+        self.listener = listener;
+        for voice in &mut self.active {
+            if voice.panning.place.is_some() {
+                voice.adjust(now, &Change::default(), listener);
+            }
         }
     }
 
     /// Fades out every playing voice of `effect`.
     pub fn stop(&mut self, now: i64, effect: EffectId) {
         for voice in self.playing(effect, now) {
-            voice.stop(now);
+            voice.stop(now, MIN_RAMP);
         }
     }
 
     pub fn stop_all(&mut self, now: i64) {
         for voice in &mut self.active {
-            voice.stop(now);
+            voice.stop(now, MIN_RAMP);
         }
     }
 
@@ -100,14 +138,31 @@ impl Voices {
         }
     }
 
-    /// Adds every voice to `out`, which begins at frame `start`.
-    pub fn mix(&mut self, out: &mut [Frame], start: i64, interpolator: &Interpolator) {
-        let end = start + out.len() as i64;
-        let mut sum = Sum::new(out);
-        for voice in &self.active {
-            voice.mix(&mut sum, start..end, interpolator);
+    /// Adds every voice to the frames `piece` of its bus. They begin at frame `start`.
+    pub fn mix(
+        &mut self,
+        buses: &mut Inputs,
+        piece: Range<usize>,
+        start: i64,
+        interpolator: &Interpolator,
+    ) {
+        let end = start + piece.len() as i64;
+        // One bit for each bus that has a voice.
+        let mut used = 0_u32;
+        for voice in &mut self.active {
+            voice.bus_index = buses.index_of(voice.bus);
+            used |= 1 << voice.bus_index;
         }
-        sum.flush();
+        for (index, buffer) in buses.buffers.iter_mut().enumerate() {
+            if used & (1 << index) == 0 {
+                continue;
+            }
+            let mut sum = Sum::new(&mut buffer.frames_mut(piece.end)[piece.clone()]);
+            for voice in self.active.iter().filter(|voice| voice.bus_index == index) {
+                voice.mix(&mut sum, start..end, interpolator);
+            }
+            sum.flush();
+        }
         self.retire(end);
     }
 

@@ -47,6 +47,11 @@ impl Timeline {
         self.performances.iter().find(|other| other.id == id)
     }
 
+    /// Whether the performance was on it once, and is no longer.
+    pub(crate) fn has_forgotten(&self, id: PerformanceId) -> bool {
+        id <= self.last_id && self.performance(id).is_none()
+    }
+
     /// The moment of a performance's beat. It follows that beat from now on.
     pub fn beat(&self, id: PerformanceId, beat: Beats) -> Moment {
         let map = self.performance(id).map(|performance| &performance.map);

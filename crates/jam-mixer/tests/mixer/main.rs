@@ -2,13 +2,20 @@
 
 mod arrangement;
 mod block_size;
+mod buses;
+mod desk;
 mod effects;
 mod loading;
 mod manifests;
+mod meters;
+mod mix_files;
+mod parameters;
+mod processors;
 mod real_time;
 mod sections;
 mod songs;
 mod stretch;
+mod voices;
 
 use jam_mixer::jam_clock::TempoMap;
 use jam_mixer::{Frame, Renderer, Song, SongLoader, SongPlan, Sound};

@@ -9,12 +9,14 @@
 //!   it is the coming song during a count-in, and the last one after a stop.
 
 use super::cued_song::CuedSong;
+use super::request::Requested;
 use crate::{AudioCue, Cue, Dice, LogEvent};
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_mixer::timeline::{Moment, Performance, PerformanceId};
 use jam_mixer::{Playback, SongPlan, Timeline};
 use jam_rhythm::{Followed, Playhead};
 use rand::{RngExt, SeedableRng};
+use std::collections::BTreeMap;
 
 /// How a new song relates to those before it.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +35,8 @@ pub(crate) struct Conductor {
     /// Oldest first.
     pub(super) cued: Vec<CuedSong>,
     counted: PerformanceId,
+    /// The parameters that have been set, by name.
+    pub(super) parameters: BTreeMap<String, Requested>,
     /// Whether the mixer has yet to be sent the timeline as it is.
     is_edited: bool,
     playhead: Playhead,
@@ -55,6 +59,7 @@ impl Conductor {
             timeline,
             cued: Vec::new(),
             counted,
+            parameters: BTreeMap::new(),
             is_edited: false,
             playhead: Playhead::default(),
             speed: 1.0,

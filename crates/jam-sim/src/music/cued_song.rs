@@ -1,9 +1,11 @@
 //! What the rules keep of a song that plays or is queued, besides its place on the timeline.
 
+use super::request::Requested;
 use crate::{Cue, Dice, LogEvent};
 use jam_clock::{Seconds, TempoMap};
 use jam_mixer::timeline::{Performance, PerformanceId};
 use jam_mixer::{Arrangement, SongPlan};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
 pub(super) struct CuedSong {
@@ -12,6 +14,8 @@ pub(super) struct CuedSong {
     pub arrangement: Arrangement,
     /// The latest progress that the arrangement was given.
     pub progress: u32,
+    /// The volumes that the rules have set, by layer.
+    pub layer_volumes: BTreeMap<String, Requested>,
     /// For each layer, whether it has begun to sound.
     sounding: Vec<bool>,
 }
@@ -23,6 +27,7 @@ impl CuedSong {
             plan: plan.clone(),
             arrangement: plan.arrangement().clone(),
             progress: 0,
+            layer_volumes: BTreeMap::new(),
             sounding: vec![false; plan.layers().len()],
         }
     }

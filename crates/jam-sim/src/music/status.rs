@@ -60,6 +60,12 @@ impl<'a> MusicStatus<'a> {
         self.conductor.layers(self.time)
     }
 
+    /// The value that a parameter was last [set](crate::Music::set) to, if it has been. Its glide
+    /// may not be over.
+    pub fn parameter(&self, name: &str) -> Option<f32> {
+        Some(self.conductor.parameters.get(name)?.value)
+    }
+
     /// The next section that is not this one, as it is planned now.
     pub fn next_section(&self) -> Option<Upcoming<'a>> {
         let performance = self.conductor.heard_or_counted(self.time);

@@ -2,6 +2,7 @@
 
 mod faults;
 mod laws;
+mod mixing;
 mod released;
 mod runner;
 mod sections;

@@ -1,5 +1,6 @@
 //! `jam-song check`: what a composer should know of a song before it goes into a game.
 
+mod clipping;
 mod faults;
 mod grid;
 mod routes;
@@ -83,10 +84,10 @@ impl Report {
         Ok(())
     }
 
-    /// Measures a section with every layer on, and looks for the faults of that mix.
-    fn add_mix(&mut self, part: &Part) -> Result<()> {
+    /// Measures a section with every layer on, as the game plays it, and looks for the faults of that mix.
+    fn add_mix(&mut self, loaded: &LoadedSong, part: &Part) -> Result<()> {
         let name = part.section.name.as_deref();
-        let mix = part.mix(part.heard.clone());
+        let mix = clipping::render_by_default(loaded, part)?;
         self.table.push(Row {
             name: format!("({})", name.unwrap_or("all")),
             format: String::new(),
@@ -94,11 +95,11 @@ impl Report {
         });
 
         let mut warnings = Vec::new();
-        let mix_peak = peak(mix);
-        if mix_peak > 1.0 {
-            let scale = ADVISED_PEAK / mix_peak;
+        let clipping::Loudest { peak, setting } = clipping::loudest(loaded, part)?;
+        if peak > 1.0 {
+            let scale = ADVISED_PEAK / peak;
             warnings.push(format!(
-                "together the layers clip, so the limiter will work. Scale their volumes by {scale:.2}."
+                "together the layers clip{setting}, so the limiter will work. Scale their volumes by {scale:.2}."
             ));
         }
         warnings.extend(grid::warnings(part));
@@ -131,13 +132,23 @@ pub fn check(loaded: &LoadedSong) -> Result<Report> {
         // The seams count as one more section.
         progress.set(index as f32 / (parts.len() + 1) as f32);
         report.add_files(part)?;
-        report.add_mix(part)?;
+        report.add_mix(loaded, part)?;
     }
-    report.warnings.extend(seams::warnings(song, &parts)?);
-    let findings = routes::examine(song.plan().map().form());
+    // A click must be found even if the parameters hide it at their defaults.
+    report
+        .warnings
+        .extend(seams::warnings(&song.unprocessed(), &parts)?);
+    let findings = routes::examine(song.plan());
     report.warnings.extend(findings.warnings);
     for note in findings.notes {
         report.notes.push(format!("note: {note}"));
+    }
+    for parameter in song.parameters() {
+        if parameter.points().is_empty() {
+            let name = parameter.name();
+            let note = format!("note: nothing in this song follows the parameter {name:?}.");
+            report.notes.push(note);
+        }
     }
     Ok(report)
 }

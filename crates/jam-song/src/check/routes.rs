@@ -1,9 +1,10 @@
 //! Sections that the manifest gives no way into, or no way out of.
 //!
 //! A game can ask for any section at any time. Only the ways that are written count here: `start`,
-//! `then` and the transitions.
+//! `then`, the transitions and the parameters' `sections`.
 
 use jam_clock::form::{Form, Next};
+use jam_mixer::SongPlan;
 use std::collections::BTreeSet;
 
 /// What is worth saying about a song's form.
@@ -14,14 +15,15 @@ pub struct Findings {
     pub notes: Vec<String>,
 }
 
-pub fn examine(form: &Form) -> Findings {
+pub fn examine(plan: &SongPlan) -> Findings {
+    let form = plan.map().form();
     let mut findings = Findings::default();
     if form.sections.len() < 2 {
         return findings;
     }
     let is_ending = |&index: &usize| form.sections[index].then.contains(&Next::End);
     let has_ending = (0..form.sections.len()).any(|index| is_ending(&index));
-    let entered = reachable_from(form, form.start);
+    let entered = reachable_from(plan, form.start);
     let fills = fills_between(form, &entered);
 
     for (index, name) in form.section_names().enumerate() {
@@ -34,7 +36,7 @@ pub fn examine(form: &Form) -> Findings {
             }
             continue;
         }
-        let onward = reachable_from(form, index);
+        let onward = reachable_from(plan, index);
         let can_end = onward.iter().any(is_ending);
         if has_ending && !can_end {
             findings.warnings.push(format!(
@@ -51,7 +53,8 @@ pub fn examine(form: &Form) -> Findings {
 }
 
 /// `first`, and the sections that can follow it, however far on. Fills are left out.
-fn reachable_from(form: &Form, first: usize) -> BTreeSet<usize> {
+fn reachable_from(plan: &SongPlan, first: usize) -> BTreeSet<usize> {
+    let form = plan.map().form();
     let mut reached = BTreeSet::from([first]);
     let mut unexplored = vec![first];
     while let Some(from) = unexplored.pop() {
@@ -60,7 +63,11 @@ fn reachable_from(form: &Form, first: usize) -> BTreeSet<usize> {
             let rule = form.transition(from, to);
             // A transition to any section does not lead into its own fill.
             let is_written = rule.is_some_and(|rule| rule.via != Some(to));
-            if (follows || is_written) && reached.insert(to) {
+            let name = form.sections[to].name.as_deref();
+            let is_asked_for = plan
+                .sections_of_parameters()
+                .any(|asked| Some(asked) == name);
+            if (follows || is_written || is_asked_for) && reached.insert(to) {
                 unexplored.push(to);
             }
         }

@@ -96,8 +96,8 @@ fn a_clipped_layer_gets_a_warning() {
 fn layers_that_clip_together_get_a_warning() {
     let studio = Studio::new();
     studio.record("loud.wav", SECONDS, clipped_tone);
-    studio.record("drums.wav", SECONDS, drum(120.0, 0.0));
-    studio.manifest("bpm = 120", &["loud", "drums"]);
+    studio.record("louder.wav", SECONDS, clipped_tone);
+    studio.manifest("bpm = 120", &["loud", "louder"]);
 
     assert_warns(&studio, "together the layers clip");
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod detect;
+mod mixing;
 mod render;
 mod sections;
 #[cfg(target_os = "linux")]

@@ -13,7 +13,12 @@ pub struct Rendered {
     pub samples: Vec<f32>,
 }
 
+/// Renders at a gain of 1, so that the output has the levels of the files.
 pub fn render(studio: &Studio, flags: &str) -> Rendered {
+    render_with(studio, &format!("--gain 1 {flags}"))
+}
+
+pub fn render_with(studio: &Studio, flags: &str) -> Rendered {
     let arguments = format!("render song.toml -o out.wav {flags}");
     studio.run(&arguments).unwrap();
 

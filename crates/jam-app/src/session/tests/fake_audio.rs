@@ -2,7 +2,7 @@
 
 use crate::audio::{Audio, AudioStatus};
 use jam_clock::Seconds;
-use jam_mixer::{AudioCue, Effect, Jukebox, Mixer, Song};
+use jam_mixer::{AudioCue, Effect, Jukebox, Mixer, Reading, Song};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -46,11 +46,19 @@ impl Audio for Rc<RefCell<FakeDevice>> {
         self.borrow_mut().jukebox.add_song(name, song);
     }
 
+    fn measure(&mut self, _: Seconds, is_wanted: bool) -> Vec<Reading> {
+        if !is_wanted {
+            return Vec::new();
+        }
+        self.borrow_mut().jukebox.mixer().take_readings()
+    }
+
     fn soonest(&mut self) -> Seconds {
         self.borrow().now + LATENCY + CUE_MARGIN
     }
 
     fn poll(&mut self) -> AudioStatus {
+        self.borrow_mut().jukebox.mixer().maintain();
         let mut status = AudioStatus {
             ready: true,
             device: self.borrow().name.clone(),

@@ -8,6 +8,7 @@ mod hot_reload;
 mod input;
 mod laws;
 mod menus;
+mod mixing;
 mod music;
 mod notices;
 mod own_song;

@@ -59,8 +59,8 @@ impl Game for Busy {
     fn draw(&self, _: &mut Canvas, _: &View) {}
 }
 
-/// Starts [`Busy`], and returns once it has loaded.
-fn launch(replay: Option<Replay>) -> (Session, Renderer) {
+/// Starts `game`, and returns once it has loaded.
+pub fn launch(game: impl Game, replay: Option<Replay>) -> (Session, Renderer) {
     let (mixer, renderer) = Mixer::new();
     let parts = HostParts {
         flags: Flags {
@@ -75,7 +75,7 @@ fn launch(replay: Option<Replay>) -> (Session, Renderer) {
         song: None,
         entropy: 1,
     };
-    let mut session = Session::new(Launcher::new(Busy), parts).unwrap();
+    let mut session = Session::new(Launcher::new(game), parts).unwrap();
     jam_desk::wait_for("loading", || {
         session.step(Seconds(0.0), []).unwrap();
         !session.is_loading()
@@ -96,14 +96,14 @@ fn a_replay_that_skips_far_ahead_has_its_music_its_loops_and_its_scheduled_sound
     hum.write(&assets.join("hum.wav"));
     fs::write(assets.join("sounds.toml"), "hum = { looping = true }").unwrap();
     ASSETS_FOLDER.set(assets);
-    let (mut played, _renderer) = launch(None);
+    let (mut played, _renderer) = launch(Busy, None);
     played.step(Seconds(RUN_BEGINS + 2.0), []).unwrap();
     let replay = Replay {
         shown_from: 120 * RUN_BEGINS as u64,
         ..played.replay_maker()()
     };
 
-    let (session, mut renderer) = launch(Some(replay));
+    let (session, mut renderer) = launch(Busy, Some(replay));
     let mut audio = vec![[0.0; 2]; 48_000];
     renderer.render(&mut audio);
 

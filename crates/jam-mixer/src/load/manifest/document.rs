@@ -2,6 +2,7 @@
 //!
 //! A `Spanned` value knows where it is in the text, so that an error can name its line.
 
+use crate::load::mix::{ParameterTables, ProcessorTable};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -33,6 +34,10 @@ pub(super) struct Document {
     pub transition: Vec<Spanned<TransitionTable>>,
     #[serde(default)]
     pub marker: Vec<MarkerTable>,
+    #[serde(default)]
+    pub parameter: ParameterTables,
+    #[serde(default)]
+    pub processor: Vec<ProcessorTable>,
 }
 
 /// A second reading of a document whose `metre` is a list of tables, which gives them their lines.
@@ -62,7 +67,8 @@ pub(super) struct TempoTable {
 pub(super) struct LayerTable {
     pub name: Spanned<String>,
     pub file: Optional<String>,
-    pub volume: Optional<f64>,
+    /// A number, or a curve over a parameter.
+    pub volume: Optional<toml::Value>,
     pub offset_ms: Optional<f64>,
     pub enters_at: Option<u32>,
 }

@@ -3,14 +3,12 @@
 use super::document::{Document, LayerTable, SwapsTable};
 use super::sources::StemEntry;
 use crate::arrangement::Swaps;
-use crate::bounds::Bounds;
 use crate::load::{LoadError, TomlFile};
 use crate::{Arrangement, Song};
 use jam_clock::Seconds;
 use std::ops::RangeInclusive;
 use toml::Spanned;
 
-const LAYER_VOLUMES: RangeInclusive<f64> = Bounds::GAIN.low as f64..=Bounds::GAIN.high as f64;
 /// A minute either way.
 const LAYER_OFFSETS_MS: RangeInclusive<f64> = -60_000.0..=60_000.0;
 
@@ -31,14 +29,14 @@ pub(super) fn read_stem(
     file: &TomlFile,
     table: &LayerTable,
     layer: usize,
+    volume: f32,
 ) -> Result<StemEntry, LoadError> {
-    let volume = file.number("volume", &table.volume, LAYER_VOLUMES)?;
     let offset_ms = file.number("offset_ms", &table.offset_ms, LAYER_OFFSETS_MS)?;
     let silent = StemEntry {
         file: None,
         line: file.line_of(&table.name),
         layer,
-        volume: volume.unwrap_or(1.0) as f32,
+        volume,
         offset: Seconds::from_millis(offset_ms.unwrap_or(0.0)),
     };
     Ok(match &table.file {

@@ -2,6 +2,7 @@
 
 mod document;
 mod layers;
+mod mixing;
 mod sections;
 mod sources;
 mod timing;
@@ -10,7 +11,8 @@ mod transitions;
 pub(super) use sources::{SectionSource, StemEntry, Tail};
 
 use super::{LoadError, TomlFile};
-use crate::SongPlan;
+use crate::mix::SongMix;
+use crate::{Parameter, SongPlan};
 use document::Document;
 use jam_clock::form::{Form, Next, Section};
 use jam_clock::{Beats, Seconds, TempoMap};
@@ -27,6 +29,7 @@ pub struct Manifest {
     pub(super) stems: Vec<StemEntry>,
     /// One for each section of the plan.
     pub(super) sections: Vec<SectionSource>,
+    pub(super) mix: SongMix,
     left_to_audio: LeftToAudio,
 }
 
@@ -59,9 +62,11 @@ impl Manifest {
         }
         let own_timing = timing::read_own_timing(file, &document)?;
         let layers = layers::read_names(file, &document)?;
+        let mixing = mixing::read(file, &document, &layers)?;
         let mut stems = Vec::new();
         for (index, table) in document.layer.iter().enumerate() {
-            stems.push(layers::read_stem(file, table, index)?);
+            let volume = mixing.layer_volumes[index];
+            stems.push(layers::read_stem(file, table, index, volume)?);
         }
 
         let mut reader = SectionReader::new(file, &document, &layers, &own_timing, &mut stems)?;
@@ -95,12 +100,14 @@ impl Manifest {
             arrangement: layers::read_arrangement(file, &document, &layers)?,
             layers,
             fade: fade.map_or(SongPlan::DEFAULT_FADE, Beats),
+            section_rules: mixing.section_rules,
         };
         Ok(Self {
             name: file.name.to_owned(),
             plan,
             stems,
             sections: sources,
+            mix: mixing.mix,
             left_to_audio,
         })
     }
@@ -108,6 +115,11 @@ impl Manifest {
     /// The audio files, relative to the manifest: the layers' own, and then the sections'.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.stems.iter().filter_map(|stem| stem.file.as_deref())
+    }
+
+    /// The parameters that it declares.
+    pub fn parameters(&self) -> &[Parameter] {
+        &self.mix.parameters
     }
 
     /// The song's plan, or `None` if the length of the loop depends on the audio. A song that plays

@@ -34,18 +34,25 @@ impl Music<'_> {
     /// Fades a layer in or out from the next bar.
     pub fn layer(mut self, name: &str, on: bool) {
         self.accept(&LAYER);
+        for (song, layer) in self.find_layer(name) {
+            self.plan_fade(song, layer, on);
+        }
+    }
+
+    /// The index of each cued song that has the layer, with the layer's index there. If songs are
+    /// cued and none has it, that is reported.
+    pub(super) fn find_layer(&mut self, name: &str) -> Vec<(usize, usize)> {
         let cued = &self.context.conductor.cued;
-        let indices: Vec<Option<usize>> = cued.iter().map(|song| song.layer_index(name)).collect();
-        if !cued.is_empty() && indices.iter().all(Option::is_none) {
+        let mut found = Vec::new();
+        for (index, song) in cued.iter().enumerate() {
+            found.extend(song.layer_index(name).map(|layer| (index, layer)));
+        }
+        if !cued.is_empty() && found.is_empty() {
             let known = cued.iter().flat_map(|song| song.plan.layers());
             let error = UnknownName::new("layer", name, known.map(String::as_str));
-            return self.context.cues.push(Cue::Mistake(error.to_string()));
+            self.context.cues.push(Cue::Mistake(error.to_string()));
         }
-        for (song, layer) in indices.into_iter().enumerate() {
-            if let Some(layer) = layer {
-                self.plan_fade(song, layer, on);
-            }
-        }
+        found
     }
 
     /// Plans a fade in one of the cued songs, in place of any that was to come later.

@@ -6,7 +6,10 @@
 mod jumps;
 mod layers;
 mod options;
+mod parameters;
 mod songs;
+
+pub(super) use parameters::Requested;
 
 use crate::{Context, Cue};
 use jam_clock::{Beats, Seconds};
@@ -64,7 +67,7 @@ impl<'a> Music<'a> {
     }
 
     /// Sets how long the fade takes. Songs cut by default. Layers and sections fade as their
-    /// manifest says.
+    /// manifest says, and a parameter glides as its file says.
     pub fn fade(mut self, length: Seconds) -> Self {
         self.options.fade = Some(length);
         self

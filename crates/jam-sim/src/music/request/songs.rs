@@ -65,6 +65,9 @@ impl Music<'_> {
         self.context
             .conductor
             .play(name, &plan, playback, takes_over, entrance);
+        if self.options.within.is_none() {
+            self.follow_all_parameters();
+        }
     }
 
     /// Stops the music, and drops the songs that were queued to start later. Its beats go on.
@@ -122,7 +125,7 @@ impl Music<'_> {
 
     /// The beat that was asked for, if one was: one of the counted song for `at`, and the next of
     /// the song that is heard for `on_next`.
-    fn moment_on_beat(&self, lead: Seconds) -> Option<Moment> {
+    pub(super) fn moment_on_beat(&self, lead: Seconds) -> Option<Moment> {
         let now = self.context.time();
         let conductor = &self.context.conductor;
         let song = match self.options.at {
