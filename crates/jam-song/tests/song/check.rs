@@ -43,7 +43,7 @@ fn clipped_tone(time: f64) -> f64 {
 #[test]
 fn our_own_songs_have_no_warning() {
     let manifests = our_manifests();
-    assert_eq!(manifests.len(), 7);
+    assert_eq!(manifests.len(), 8);
 
     for manifest in manifests {
         let output = Command::new(PROGRAM)

@@ -2,6 +2,7 @@
 
 use super::{DENSITY, Tester};
 use crate::Game;
+use crate::ui::Target;
 use crate::ui::contrast;
 use glam::Vec2;
 use jam_draw::{AuditedText, Color, Image, Rect};
@@ -89,6 +90,7 @@ impl<G: Game> Tester<G> {
             texts.drain(..first.unwrap_or(0));
             // On a page that fills the screen, a notice takes the place of the title.
             let notice = self.session.shell.notice_area();
+            let notice = notice.map(|area| self.area_in_points(&Target::cover(area)));
             let is_covered = |text: &AuditedText| notice.is_some_and(|at| at.overlaps(text.area));
             texts.retain(|text| text.text != title || !is_covered(text));
         }
