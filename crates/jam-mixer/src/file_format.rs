@@ -1,6 +1,7 @@
 //! What is remembered of an audio file after it is decoded.
 
 use jam_clock::Seconds;
+use std::ops::Range;
 
 /// What kind of file a sound came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,14 +14,22 @@ pub struct FileFormat {
     /// The file's own number of channels.
     pub channels: usize,
     /// The silence that encoders of this format usually put in front of the audio. `None` if there
-    /// is none, or if the file says how long it is, so that it has been removed.
+    /// is none, or if the file says how long it is, so that it is left out.
     #[doc(alias = "encoder_delay")]
     pub hidden_delay: Option<Seconds>,
+    /// The part that the file says should repeat. Its end may lie past that of the audio.
+    pub loop_points: Option<Range<Seconds>>,
+    /// What is wrong with the file, as far as it has been decoded. Each is words that follow its name,
+    /// such as `has a gap at 0.60 s, where it is damaged`.
+    pub flaws: Vec<String>,
+    /// The delay that an M4A states, if that has been left in its audio.
+    #[doc(hidden)]
+    pub kept_delay: Option<Seconds>,
 }
 
 impl FileFormat {
     /// Whether the codec throws detail away.
     pub(crate) fn is_lossy(&self) -> bool {
-        matches!(self.codec, "vorbis" | "mp3" | "aac")
+        matches!(self.codec, "vorbis" | "mp3" | "aac" | "opus")
     }
 }

@@ -75,7 +75,7 @@ impl Layer {
             return sound.clone();
         }
         let frames = (0..self.audio.len()).map(|index| self.audio.frame(index));
-        Sound(Arc::new(frames.collect()))
+        Sound::of_finite_frames(frames.collect())
     }
 
     /// Its gain in the mix.

@@ -1,6 +1,7 @@
 //! Decoded audio.
 
 use jam_clock::{Frames, Seconds};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// One left and one right sample. Full scale is 1.
@@ -16,7 +17,11 @@ pub(crate) type StereoGain = [f32; CHANNELS];
 
 /// Stereo audio at 48 kHz, in memory. Clones share it.
 #[derive(Clone)]
-pub struct Sound(pub(crate) Arc<Vec<Frame>>);
+pub struct Sound {
+    pub(crate) frames: Arc<Vec<Frame>>,
+    /// The frames that a looping effect repeats. It is empty only if the sound is.
+    pub(crate) looped: Range<usize>,
+}
 
 impl Sound {
     /// The longest sound, or layer of a song, that can be loaded: 20 minutes.
@@ -27,23 +32,49 @@ impl Sound {
         for sample in frames.as_flattened_mut() {
             *sample = finite_or_zero(*sample);
         }
-        Self(Arc::new(frames))
+        Self::of_finite_frames(frames)
+    }
+
+    pub(crate) fn of_finite_frames(frames: Vec<Frame>) -> Self {
+        Self {
+            looped: 0..frames.len(),
+            frames: Arc::new(frames),
+        }
+    }
+
+    /// The same audio, of which a looping effect plays all up to the end of `times`, and then repeats
+    /// `times`. A range that has none of the audio in it stands for the whole.
+    #[must_use]
+    pub fn with_loop_points(mut self, times: Range<Seconds>) -> Self {
+        let length = self.frames.len();
+        let index = |time: Seconds| time.to_frames().0.clamp(0, length as i64) as usize;
+        self.looped = index(times.start)..index(times.end);
+        if self.looped.is_empty() {
+            self.looped = 0..length;
+        }
+        self
+    }
+
+    /// The part that a looping effect repeats. It is the whole, unless the file has loop points.
+    pub fn loop_points(&self) -> Range<Seconds> {
+        let time = |index: usize| Frames(index as i64).to_seconds();
+        time(self.looped.start)..time(self.looped.end)
     }
 
     /// The audio.
     pub fn frames(&self) -> &[Frame] {
-        &self.0
+        &self.frames
     }
 
     /// How long it lasts.
     pub fn length(&self) -> Seconds {
-        Frames(self.0.len() as i64).to_seconds()
+        Frames(self.frames.len() as i64).to_seconds()
     }
 }
 
 impl std::fmt::Debug for Sound {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "Sound({} frames)", self.0.len())
+        write!(formatter, "Sound({} frames)", self.frames.len())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::catalogue::{Catalogue, layer_path};
 use super::task::{Job, Step};
 use crate::Outcome;
-use jam_mixer::{Effect, LoadError, Mix, Song, SongLoader};
+use jam_mixer::{Effect, FileFormat, LoadError, Mix, Song, SongLoader};
 use std::collections::VecDeque;
 
 /// Decoded audio, ready for the mixer.
@@ -11,10 +11,21 @@ use std::collections::VecDeque;
 pub(crate) struct Loaded {
     /// The buses, whether or not they have changed.
     pub mix: Mix,
+    /// What is wrong with files that can be played all the same, for the game's makers.
+    pub warnings: Vec<String>,
     /// Each with its name.
     pub effects: Vec<(String, Effect)>,
     /// Each with its manifest's path.
     pub songs: Vec<(String, Song)>,
+}
+
+impl Loaded {
+    fn note_flaws(&mut self, path: &str, format: &FileFormat) {
+        for flaw in &format.flaws {
+            self.warnings
+                .push(format!("warning: {path} {flaw}. Export it again."));
+        }
+    }
 }
 
 impl Catalogue {
@@ -84,7 +95,10 @@ impl Decoding {
         let table = &self.catalogue.effects[&name];
         let mut sounds = Vec::new();
         for path in &table.files {
-            sounds.push(self.catalogue.sound_loader(path)?.finish()?);
+            let mut loader = self.catalogue.sound_loader(path)?;
+            while !loader.step()? {}
+            self.loaded.note_flaws(path, loader.format());
+            sounds.push(loader.finish()?);
         }
         self.loaded.effects.push((name, table.with_sounds(sounds)));
         Ok(())
@@ -102,6 +116,12 @@ impl Decoding {
         let is_done = loader.step()?;
         if is_done {
             let decoded = loader.finish()?;
+            let files = self.catalogue.songs[&song.manifest_path].files();
+            let formats = decoded.stems().iter().filter_map(|stem| stem.format());
+            for (file, format) in files.zip(formats) {
+                let path = layer_path(&song.manifest_path, file);
+                self.loaded.note_flaws(&path, format);
+            }
             self.loaded.songs.push((song.manifest_path, decoded));
             self.layers_done += song.layers;
             self.songs.pop_front();

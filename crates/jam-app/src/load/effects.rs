@@ -13,8 +13,8 @@ const EFFECT_SETTINGS: &str = "sounds.toml";
 const MIX: &str = "mix.toml";
 
 /// The extensions by which a file counts as audio.
-const AUDIO_EXTENSIONS: [&str; 9] = [
-    "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus",
+const AUDIO_EXTENSIONS: [&str; 11] = [
+    "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus", "caf", "webm",
 ];
 
 impl Catalogue {

@@ -149,7 +149,8 @@ impl DetectTempo {
         Ok(Self {
             file_name,
             title,
-            loader,
+            // The beat is found in the audio itself, so the delay does no harm.
+            loader: loader.keeping_m4a_delay(),
             detector: TempoDetector::new(),
             frames_fed: 0,
         })

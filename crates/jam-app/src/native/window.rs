@@ -27,7 +27,9 @@ use winit::window::{Fullscreen, Window, WindowId};
 /// How long a closed window waits for the game to end. After that the game is taken to have hung.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(4);
 /// The files that the file chooser offers as music.
-const SONG_EXTENSIONS: [&str; 8] = ["ogg", "mp3", "wav", "flac", "m4a", "aiff", "aif", "toml"];
+const SONG_EXTENSIONS: [&str; 11] = [
+    "ogg", "mp3", "wav", "flac", "m4a", "aiff", "aif", "caf", "opus", "webm", "toml",
+];
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Start the game from a desktop, \
     or use --headless. On X11 it also needs the libraries libxkbcommon-x11, libXcursor and libXi.";

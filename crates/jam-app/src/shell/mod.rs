@@ -172,6 +172,9 @@ impl Shell {
 
     /// Hands buses, effects and songs to the mixer.
     pub fn add_audio(&mut self, loaded: Loaded) {
+        for warning in &loaded.warnings {
+            crate::host::say(warning);
+        }
         if loaded.mix != self.meters.mix {
             self.meters.mix = loaded.mix.clone();
             self.audio.send(AudioCue::SetMix(Box::new(loaded.mix)));

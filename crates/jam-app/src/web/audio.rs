@@ -183,6 +183,7 @@ impl Audio for WorkletAudio {
         post_message(&Message::AddEffect {
             name: name.to_owned(),
             settings: effect.settings,
+            loop_points: effect.sounds().map(Sound::loop_points).collect(),
             bus: effect.bus,
         });
     }

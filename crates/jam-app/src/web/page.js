@@ -616,7 +616,7 @@ async function readBroughtFile(file) {
 export function choose_file() {
   const input = document.createElement("input");
   input.type = "file";
-  input.accept = "audio/*,.ogg,.flac,.m4a,.aiff";
+  input.accept = "audio/*,.ogg,.flac,.m4a,.aiff,.caf,.opus,.webm";
   input.onchange = () => readBroughtFile(input.files[0]);
   input.click();
 }

@@ -4,12 +4,13 @@
 //! functions here. That instance shares no memory with the page and has no wasm-bindgen glue. So
 //! the functions take and return plain numbers, and data passes through addresses in its memory.
 
-use jam_clock::Frames;
+use jam_clock::{Frames, Seconds};
 use jam_mixer::{
     AudioCue, Effect, EffectSettings, Frame, Jukebox, Mixer, Renderer, SongLayout, Sound,
 };
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
+use std::ops::Range;
 use wasm_bindgen::prelude::*;
 
 /// How many frames the renderer may be ahead of the context before it seeks back. Chromium now and
@@ -25,6 +26,8 @@ pub(super) enum Message {
         name: String,
         settings: EffectSettings,
         bus: Option<String>,
+        /// For each of its sounds.
+        loop_points: Vec<Range<Seconds>>,
     },
     /// Follows the samples of each of the song's stems.
     AddSong {
@@ -80,7 +83,10 @@ impl Worklet {
                 name,
                 settings,
                 bus,
+                loop_points,
             }) => {
+                let sounds = sounds.zip(loop_points);
+                let sounds = sounds.map(|(sound, times)| sound.with_loop_points(times));
                 let mut effect = Effect::group(sounds);
                 effect.settings = settings;
                 effect.bus = bus;

@@ -2,7 +2,6 @@
 
 mod attacks;
 mod decoder;
-mod downmix;
 mod error;
 mod manifest;
 mod mix;

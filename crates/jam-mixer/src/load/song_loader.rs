@@ -69,9 +69,16 @@ impl SongLoader {
         mut open: impl FnMut(&str) -> Result<SoundLoader, LoadError>,
     ) -> Result<Self, LoadError> {
         let mut files = VecDeque::new();
+        let mut stated_length = Seconds(0.0);
         for (index, stem) in manifest.stems.iter().enumerate() {
+            let name_the_stem = |error| manifest.stem_error(index, error);
             let file = stem.file.as_deref().map(&mut open).transpose();
-            files.push_back(file.map_err(|error| manifest.stem_error(index, error))?);
+            let file = file.map_err(name_the_stem)?;
+            // Too much audio is refused before any is decoded, as far as the files tell.
+            let length = file.as_ref().and_then(SoundLoader::stated_length);
+            stated_length += length.unwrap_or_default();
+            check_total_length(stated_length).map_err(name_the_stem)?;
+            files.push_back(file.map(SoundLoader::keeping_m4a_delay));
         }
         Ok(Self::start(Origin::Manifest(manifest), files, Vec::new()))
     }
@@ -114,7 +121,7 @@ impl SongLoader {
         }
     }
 
-    /// Holds the layers that come from Vorbis, MP3 or AAC in 16 bits, which halves their memory.
+    /// Holds the layers that come from a lossy format in 16 bits, which halves their memory.
     /// The rounding error is 96 dB below a layer's peak, which is far less than the codec's own.
     #[must_use]
     pub fn compact(self) -> Self {
@@ -206,7 +213,9 @@ impl SongLoader {
         let name_the_stem = |error| manifest.stem_error(index, error);
         if let Some(Some(file)) = self.files.front_mut() {
             let is_done = file.step().map_err(name_the_stem)?;
-            check_total_length(&self.stems, file).map_err(name_the_stem)?;
+            let finished: usize = self.stems.iter().map(|stem| stem.audio.len()).sum();
+            let total = Frames((finished + file.frames().len()) as i64);
+            check_total_length(total.to_seconds()).map_err(name_the_stem)?;
             if !is_done {
                 return Ok(());
             }
@@ -219,10 +228,13 @@ impl SongLoader {
             None => Sound::from_frames(Vec::new()),
         };
         let entry = &manifest.stems[index];
+        // A layer's own offset counts from the very start of the file, so it replaces the delay.
+        let delay = format.as_ref().and_then(|format| format.kept_delay);
+        let offset = delay.filter(|_| entry.offset == Seconds(0.0));
         self.stems.push(Layer {
             audio: Audio::Whole(sound),
             volume: entry.volume,
-            shift: entry.offset.to_frames().0,
+            shift: offset.unwrap_or(entry.offset).to_frames().0,
             format,
         });
         Ok(())
@@ -264,11 +276,9 @@ fn end_of<'a>(stems: impl IntoIterator<Item = &'a Layer>) -> i64 {
     ends.max().unwrap_or(0)
 }
 
-/// Fails if the finished `layers` and what is decoded of `file` are too much for one song.
-fn check_total_length(layers: &[Layer], file: &SoundLoader) -> Result<(), LoadError> {
-    let finished: usize = layers.iter().map(|layer| layer.audio.len()).sum();
-    let total = Frames((finished + file.frames().len()) as i64);
-    if total > MAX_TOTAL_LENGTH.to_frames() {
+/// Fails if the `total` of its stems is too much for one song.
+fn check_total_length(total: Seconds) -> Result<(), LoadError> {
+    if total > MAX_TOTAL_LENGTH {
         let minutes = MAX_TOTAL_LENGTH.0 / 60.0;
         return Err(LoadError::new(format!(
             "the layers add up to more than the limit of {minutes} minutes. Merge some."

@@ -1,19 +1,18 @@
 //! Loading one file: decoding it, and resampling it to 48 kHz.
 
 use super::LoadError;
-use super::decoder::Decoder;
+use super::decoder::{Decoded, Decoder};
 use crate::resample::Resampler;
 use crate::sound::SILENCE;
 use crate::{FileFormat, Frame, Sound};
-use jam_clock::SAMPLE_RATE;
+use jam_clock::{SAMPLE_RATE, Seconds};
 use std::fs::File;
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
 use symphonia::core::io::MediaSource;
 
-/// The frames of the file that one step decodes: a few milliseconds of work.
-const FRAMES_PER_STEP: u64 = 48_000;
+/// How much of the file one step decodes: a few milliseconds of work.
+const STEP: Seconds = Seconds(1.0);
 /// The length of the resampler's filter, in frames. It is long, to keep all the treble.
 const FILTER_LENGTH: usize = 512;
 /// Frames that are reserved beyond the stated length, since the resampler writes whole chunks.
@@ -23,8 +22,8 @@ const SPARE_CAPACITY: usize = 8192;
 const FLUSH_LENGTH: usize = 1024;
 
 impl Sound {
-    /// Decodes a WAV, FLAC, Ogg Vorbis, MP3, M4A or AIFF file. [`SoundLoader`] does the same in
-    /// steps.
+    /// Decodes a WAV, FLAC, Ogg Vorbis, MP3, M4A, AIFF or CAF file, or with the feature `opus` an
+    /// Opus or WebM file. [`SoundLoader`] does the same in steps, and tells of any damage.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         SoundLoader::open(path)?.finish()
     }
@@ -67,27 +66,31 @@ impl SoundLoader {
 
     fn new(name: String, source: Box<dyn MediaSource>) -> Result<Self, LoadError> {
         let decoder = Decoder::new(name, source)?;
-        let rate = decoder.format.rate;
-        let resampler = if rate == SAMPLE_RATE {
-            None
-        } else {
-            Some(Resampler::new(rate, SAMPLE_RATE, FILTER_LENGTH))
-        };
-        let mut frames = Vec::new();
-        if let Some(stated) = decoder.stated_length {
-            let length = decoder.duration_of(stated.frames).min(Sound::MAX_LENGTH);
-            frames.reserve(length.to_frames().0 as usize + SPARE_CAPACITY);
-        }
+        let resampler = resampler_from(decoder.rate());
         Ok(Self {
             decoder,
             resampler,
             waiting: Vec::new(),
-            frames,
+            frames: Vec::new(),
             is_done: false,
         })
     }
 
-    /// What kind of file it is.
+    /// Leaves an M4A's delay in its audio, and notes it in the [format](FileFormat::kept_delay).
+    /// Players' bests and corrections are stored by a fingerprint of that audio.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn keeping_m4a_delay(mut self) -> Self {
+        self.decoder.keep_m4a_delay();
+        self
+    }
+
+    /// How long the file is, if it says.
+    pub(super) fn stated_length(&self) -> Option<Seconds> {
+        self.decoder.stated_length
+    }
+
+    /// What kind of file it is. Its flaws are all known once [`step`](Self::step) is done.
     pub fn format(&self) -> &FileFormat {
         &self.decoder.format
     }
@@ -95,7 +98,7 @@ impl SoundLoader {
     /// How much is done, from 0 to 1. It stays at 0 for a file that does not state its length.
     pub fn progress(&self) -> f32 {
         match self.decoder.stated_length {
-            Some(stated) => (self.decoder.decoded_frames as f32 / stated.frames as f32).min(1.0),
+            Some(stated) => (self.decoder.decoded().0 / stated.0).min(1.0) as f32,
             None => 0.0,
         }
     }
@@ -108,17 +111,24 @@ impl SoundLoader {
     /// Does a few milliseconds of work. Returns whether the file is done, so that `finish` will not
     /// take long.
     pub fn step(&mut self) -> Result<bool, LoadError> {
-        let goal = self.decoder.decoded_frames + FRAMES_PER_STEP;
-        while !self.is_done && self.decoder.decoded_frames < goal {
+        if let (0, Some(length)) = (self.frames.capacity(), self.decoder.stated_length) {
+            self.frames
+                .reserve(length.to_frames().0.max(0) as usize + SPARE_CAPACITY);
+        }
+        let goal = self.decoder.decoded() + STEP;
+        while !self.is_done && self.decoder.decoded() < goal {
             let destination = if self.resampler.is_some() {
                 &mut self.waiting
             } else {
                 &mut self.frames
             };
-            let has_more = self.decoder.decode_packet(destination)?;
-            self.is_done = !has_more;
-            self.decoder.check_length(self.decoder.decoded_frames)?;
+            let decoded = self.decoder.decode(destination)?;
             self.resample_waiting();
+            if decoded != Decoded::More {
+                self.flush_resampler();
+                self.resampler = resampler_from(self.decoder.rate());
+            }
+            self.is_done = decoded == Decoded::End;
         }
         Ok(self.is_done)
     }
@@ -126,18 +136,23 @@ impl SoundLoader {
     /// Does what is left.
     pub fn finish(mut self) -> Result<Sound, LoadError> {
         while !self.step()? {}
-        self.decoder.check_complete()?;
+        self.frames.shrink_to_fit();
+        let sound = Sound::of_finite_frames(self.frames);
+        Ok(match self.decoder.format.loop_points {
+            Some(times) => sound.with_loop_points(times),
+            None => sound,
+        })
+    }
 
-        // The end of the audio is still inside the resampler. Silence pushes it out.
-        let duration = self.decoder.duration_of(self.decoder.decoded_frames);
-        let length = duration.to_frames().0 as usize;
-        while self.frames.len() < length {
+    /// The end of the audio so far is still inside the resampler. Silence pushes it out.
+    fn flush_resampler(&mut self) {
+        let length = self.decoder.decoded().to_frames().0 as usize;
+        while self.resampler.is_some() && self.frames.len() < length {
             self.waiting.extend([SILENCE; FLUSH_LENGTH]);
             self.resample_waiting();
         }
-        self.frames.truncate(length);
-        self.frames.shrink_to_fit();
-        Ok(Sound(Arc::new(self.frames)))
+        self.waiting.clear();
+        self.frames.resize(length, SILENCE);
     }
 
     /// Moves each whole chunk from `waiting` through the resampler to `frames`.
@@ -153,6 +168,10 @@ impl SoundLoader {
         }
         self.waiting.drain(..used);
     }
+}
+
+fn resampler_from(rate: u32) -> Option<Resampler> {
+    (rate != SAMPLE_RATE).then(|| Resampler::new(rate, SAMPLE_RATE, FILTER_LENGTH))
 }
 
 impl std::fmt::Debug for SoundLoader {

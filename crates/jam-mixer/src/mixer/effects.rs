@@ -36,7 +36,7 @@ impl Mixer {
         // A voice may still be playing an old sound.
         let old = std::mem::replace(&mut entry.effect, effect);
         for sound in old.sounds() {
-            self.keep_alive(sound.0.clone());
+            self.keep_alive(sound.frames.clone());
         }
     }
 

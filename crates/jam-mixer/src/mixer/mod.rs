@@ -192,7 +192,7 @@ impl Drop for Mixer {
         let mut references = std::mem::take(&mut self.kept_alive);
         for entry in self.effects.values() {
             for sound in entry.effect.sounds() {
-                references.push(sound.0.clone());
+                references.push(sound.frames.clone());
             }
         }
         // This cannot fail: nothing else sets it.

@@ -32,8 +32,8 @@ const PARTIAL_SUMS: usize = 4;
 #[derive(Clone, Copy)]
 pub(super) enum Outside {
     Silence,
-    /// The audio again, as in a loop.
-    Repeat,
+    /// The audio again, from this index on, as in a loop.
+    RepeatFrom(usize),
 }
 
 pub(super) struct Interpolator {
@@ -113,8 +113,11 @@ fn taps_from(audio: &[Frame], first: i64, outside: Outside) -> [Frame; TAPS] {
 fn frame_at(audio: &[Frame], index: i64, outside: Outside) -> Frame {
     let length = audio.len() as i64;
     match outside {
-        Outside::Repeat => audio[index.rem_euclid(length) as usize],
-        Outside::Silence if (0..length).contains(&index) => audio[index as usize],
-        Outside::Silence => SILENCE,
+        _ if (0..length).contains(&index) => audio[index as usize],
+        Outside::RepeatFrom(start) if start == 0 || index > 0 => {
+            let start = start as i64;
+            audio[(start + (index - start).rem_euclid(length - start)) as usize]
+        }
+        _ => SILENCE,
     }
 }

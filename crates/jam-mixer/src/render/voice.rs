@@ -158,11 +158,16 @@ impl Voice {
     /// The audio of `frames`, each slice with its first frame. There is more than one only where a
     /// loop starts again.
     fn slices(&self, mut frames: Range<i64>) -> impl Iterator<Item = (i64, &[Frame])> {
-        let audio = self.sound.frames();
+        let (audio, loop_start) = self.audio();
+        let loop_length = (audio.len() - loop_start) as i64;
         std::iter::from_fn(move || {
             let at = frames.clone().next()?;
             let position = self.anchor_position as i64 + (at - self.anchor_frame);
-            let index = position.rem_euclid(audio.len() as i64) as usize;
+            let mut index = position as usize;
+            if !(0..audio.len() as i64).contains(&position) {
+                index =
+                    loop_start + (position - loop_start as i64).rem_euclid(loop_length) as usize;
+            }
             let length = ((frames.end - at) as usize).min(audio.len() - index);
             frames.start += length as i64;
             Some((at, &audio[index..index + length]))
@@ -191,22 +196,33 @@ impl Voice {
         frames: Range<i64>,
         interpolator: &Interpolator,
     ) {
-        let audio = self.sound.frames();
+        let (audio, loop_start) = self.audio();
         let outside = if self.looping {
-            Outside::Repeat
+            Outside::RepeatFrom(loop_start)
         } else {
             Outside::Silence
         };
         for at in frames {
             let mut position = self.position_at(at);
-            if self.looping {
-                position = position.rem_euclid(audio.len() as f64);
+            if self.looping && !(0.0..audio.len() as f64).contains(&position) {
+                let start = loop_start as f64;
+                position = start + (position - start).rem_euclid(audio.len() as f64 - start);
             }
             let source = interpolator.read(audio, position, outside);
             let frame = &mut out[(at - block_start) as usize];
             for channel in 0..CHANNELS {
                 frame[channel] += source[channel] * self.gain[channel].at(at);
             }
+        }
+    }
+
+    /// The frames that it plays, and the index from which they repeat.
+    fn audio(&self) -> (&[Frame], usize) {
+        let Range { start, end } = self.sound.looped;
+        if self.looping {
+            (&self.sound.frames()[..end], start)
+        } else {
+            (self.sound.frames(), 0)
         }
     }
 

@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 
 const BLIP_MS: f64 = 100.0;
 
-fn fixture(name: &str) -> PathBuf {
+pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/mixer/files")
         .join(name)
 }
 
-fn fixture_bytes(name: &str) -> Vec<u8> {
+pub fn fixture_bytes(name: &str) -> Vec<u8> {
     std::fs::read(fixture(name)).unwrap()
 }
 
@@ -90,6 +90,11 @@ fn every_ordinary_file_loads_with_no_delay() {
         "cover-art.mp3",
         "cover-art.flac",
         "alac.m4a",
+        "aac.m4a",
+        #[cfg(feature = "opus")]
+        "blip.opus",
+        #[cfg(feature = "opus")]
+        "surround.opus",
     ];
     for name in names {
         let loader = SoundLoader::open(fixture(name)).unwrap();
@@ -101,7 +106,7 @@ fn every_ordinary_file_loads_with_no_delay() {
 
 #[test]
 fn a_file_whose_delay_cannot_be_removed_reports_it() {
-    for name in ["aac.m4a", "no-header.mp3"] {
+    for name in ["no-edit-list.m4a", "no-header.mp3"] {
         let loader = SoundLoader::open(fixture(name)).unwrap();
         let delay = loader.format().hidden_delay.expect(name);
 
@@ -143,24 +148,47 @@ fn a_manifest_works_with_a_bom_crlf_and_accents_and_a_layer_offset_mends_a_delay
 }
 
 #[test]
+fn a_layer_skips_the_delay_that_its_m4a_states() {
+    let song = loader_of("aac.m4a").finish().unwrap();
+
+    assert!((peak_time_ms(&play(&song, 9600)) - BLIP_MS).abs() < 0.1);
+}
+
+#[test]
+fn too_many_long_layers_are_refused_before_any_is_decoded() {
+    let layer = |index| format!("[[layer]]\nname = '{index}'\nfile = 'a'\n");
+    let layers: String = (0..8).map(layer).collect();
+    let manifest = Manifest::parse("song.toml", &format!("bpm = 120\n{layers}")).unwrap();
+    // Only the header is there, which states 19 minutes.
+    let mut bytes = wav(8000, &[0.0; 8]);
+    let size_at = bytes.len() - 36;
+    bytes[size_at..size_at + 4].copy_from_slice(&(19 * 60 * 8000 * 4_u32).to_le_bytes());
+
+    let loader = SongLoader::new(manifest, |file| {
+        SoundLoader::from_bytes(file, bytes.clone())
+    });
+
+    let error = loader.unwrap_err().to_string();
+    assert!(
+        error.contains(r#"layer "6": the layers add up to more"#),
+        "{error}"
+    );
+}
+
+#[test]
 fn a_bad_file_gets_a_message_that_names_it() {
-    let whole = wav(8000, &[0.1; 8000]);
     let files = [
-        ("tuba.opus", fixture_bytes("unsupported.opus")),
+        ("tuba.opus", fixture_bytes("blip.opus")),
         ("empty.wav", Vec::new()),
         ("words.ogg", b"not audio at all".to_vec()),
-        ("cut.wav", whole[..whole.len() / 2].to_vec()),
         ("hollow.wav", wav(8000, &[])),
         ("long.flac", fixture_bytes("too-long.flac")),
     ];
     let causes = [
-        (
-            "tuba.opus",
-            "is Opus, which is not supported. Save it as Ogg Vorbis, FLAC or WAV.",
-        ),
+        #[cfg(not(feature = "opus"))]
+        ("tuba.opus", "is Opus, which needs the feature \"opus\""),
         ("empty.wav", "is empty."),
         ("words.ogg", "is damaged, or is not WAV"),
-        ("cut.wav", "is damaged (only 0."),
         ("hollow.wav", "holds no audio."),
         ("long.flac", "is longer than the limit of 20 minutes."),
         ("gone.wav", "does not exist."),

@@ -8,7 +8,7 @@ use jam_mixer::{Frame, Layer};
 
 /// How much a layer's length may differ from the song's.
 const LENGTH_TOLERANCE: Seconds = Seconds(0.012);
-/// How much longer it may be if its format hides a delay. Such an encoder pads both ends.
+/// How much longer it may be if its audio has a delay in it. Such an encoder pads both ends.
 const ENCODER_PADDING: Seconds = Seconds(0.1);
 
 /// A sample of this size counts as being at full scale.
@@ -22,6 +22,12 @@ const LAST_FRAMES: i64 = 240;
 /// Describes each fault that `stem` has in `part`, in words that follow its name.
 pub fn find(stem: &Stem, part: &Part) -> Vec<String> {
     let mut faults = Vec::from_iter(late_start(stem.layer, part));
+    let flaws = stem
+        .layer
+        .format()
+        .into_iter()
+        .flat_map(|format| &format.flaws);
+    faults.extend(flaws.map(|flaw| format!("{flaw}. Export it again.")));
     faults.extend(wrong_end(stem, part));
     if is_clipping(stem.layer.sound().frames()) {
         faults.push("is clipping. Export it more quietly.".to_owned());
@@ -52,7 +58,8 @@ fn late_start(layer: &Layer, part: &Part) -> Option<String> {
 fn wrong_end(stem: &Stem, part: &Part) -> Option<String> {
     let seconds_past = |frame: i64| Frames(stem.end() - frame).to_seconds();
     let surplus = seconds_past(part.bars.end);
-    let allowed_surplus = match hidden_delay(stem.layer) {
+    let kept_delay = stem.layer.format().and_then(|format| format.kept_delay);
+    let allowed_surplus = match hidden_delay(stem.layer).or(kept_delay) {
         Some(_) => ENCODER_PADDING,
         None => LENGTH_TOLERANCE,
     };

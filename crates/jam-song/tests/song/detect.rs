@@ -42,3 +42,75 @@ fn detect_fails_on_silence() {
 
     assert!(error.contains("hush.wav has no tempo"), "{error}");
 }
+
+/// A file that jam-mixer's tests have too: 3 s, with a pip every half second from 0.25 s on.
+fn copy_pips(studio: &Studio, name: &str) {
+    let folder = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../jam-mixer/tests/mixer/files/pips"
+    );
+    std::fs::copy(format!("{folder}/{name}"), studio.0.path().join(name)).unwrap();
+}
+
+#[test]
+fn a_files_loop_points_become_the_manifests_loop() {
+    for name in ["loop-points.wav", "loop-points.ogg"] {
+        let studio = Studio::new();
+        copy_pips(&studio, name);
+
+        let manifest = studio.run(&format!("detect {name}")).unwrap();
+
+        let loop_of_a_bar = "bpm = 120.0000000\noffset_ms = 1000.000\nbars = 1\n";
+        assert!(manifest.contains(loop_of_a_bar), "{manifest}");
+        assert!(
+            manifest.contains("is taken to start on a beat"),
+            "{manifest}"
+        );
+        studio.manifest(&manifest, &[]);
+        let samples = crate::render::render(&studio, "--seconds 5").samples;
+        assert!(samples[48_000..144_000] == samples[144_000..]);
+    }
+}
+
+#[test]
+fn whole_bars_before_a_files_loop_become_an_intro() {
+    let studio = Studio::new();
+    studio.record("tune.wav", 8.5, drum(120.0, 0.0));
+    // A sampler's chunk, with one loop from 4.5 s to the end.
+    let mut words = [0_u32; 15];
+    words[7] = 1;
+    words[11..13].copy_from_slice(&[216_000, 407_999]);
+    let path = studio.0.path().join("tune.wav");
+    let mut bytes = std::fs::read(&path).unwrap();
+    bytes.extend(b"smpl\x3c\0\0\0");
+    bytes.extend(words.map(u32::to_le_bytes).as_flattened());
+    std::fs::write(path, bytes).unwrap();
+
+    let manifest = studio.run("detect tune.wav").unwrap();
+
+    assert!(manifest.contains("offset_ms = 500.000") && !manifest.contains("Unsure"));
+    let report = studio
+        .manifest(&manifest, &[])
+        .run("check --strict song.toml")
+        .unwrap();
+    assert!(
+        report.contains("intro: 120 bpm, 2 bars of 4/4, then loop"),
+        "{report}"
+    );
+    assert!(
+        report.contains("loop: 120 bpm, 2 bars of 4/4, looping"),
+        "{report}"
+    );
+}
+
+#[test]
+fn check_names_the_time_of_a_gap() {
+    let studio = Studio::new();
+    copy_pips(&studio, "lost-frame.mp3");
+    studio.manifest(
+        "bpm = 120\nlayer = [{ name = 'a', file = 'lost-frame.mp3' }]",
+        &[],
+    );
+
+    crate::check::assert_warns(&studio, r#"layer "a" has a gap at 0.60 s"#);
+}

@@ -20,6 +20,15 @@ make 44100 -f lavfi -i color=red:s=16x16:d=0.04 -map 0 -map 1 -c:v png -metadata
 make 48000 -f lavfi -i color=red:s=16x16:d=0.04 -map 0 -map 1 -c:v png -disposition:v attached_pic cover-art.flac
 make 44100 -f lavfi -i color=red:s=16x16:d=0.04 -map 0 -map 1 -c:v png -disposition:v attached_pic aac.m4a
 make 44100 -c:a alac alac.m4a
-make 48000 unsupported.opus
+make 44100 -use_editlist 0 no-edit-list.m4a
+make 48000 -b:a 256k blip.opus
+make 48000 -af 'pan=5.1|c2=c0' -b:a 768k surround.opus
 # 21 minutes of silence.
 ffmpeg -v error -y -f lavfi -i anullsrc=r=8000:cl=mono -t 1260 -frame_size 65535 too-long.flac
+
+# Each file in pips/ is clean.wav, saved or damaged in the way that its name says. That is 3 s, with a
+# pip every half second from 0.25 s on. These are the ones that need no editing by hand.
+ffmpeg -v error -y -i pips/clean.wav -frame_size 1024 pips/clean.flac
+ffmpeg -v error -y -i pips/clean.wav -page_duration 200000 -serial_offset 1 -fflags +bitexact pips/short-pages.ogg
+ffmpeg -v error -y -i pips/clean.wav -page_duration 200000 -serial_offset 2 -fflags +bitexact pips/short-pages.opus
+ffmpeg -v error -y -i pips/clean.wav -ar 44100 -q:a 6 pips/variable-rate.mp3

@@ -14,9 +14,19 @@ pub(super) fn append_as_stereo(samples: &[f32], channels: &Channels, frames: &mu
         frames.extend(pairs.iter().map(|pair| pair.map(finite_or_zero)));
         return;
     }
-    let gains = channel_gains(channels);
-    let file_frames = samples.chunks_exact(gains.len());
-    frames.extend(file_frames.map(|file_frame| downmix(file_frame, &gains)));
+    append(samples, &channel_gains(channels), frames);
+}
+
+/// The same for channels that are at `positions`, in that order.
+#[cfg(feature = "opus")]
+pub(super) fn append_surround(samples: &[f32], positions: &[Position], frames: &mut Vec<Frame>) {
+    let gains: Vec<StereoGain> = positions.iter().copied().map(gain_at).collect();
+    append(samples, &gains, frames);
+}
+
+fn append(samples: &[f32], gains: &[StereoGain], frames: &mut Vec<Frame>) {
+    let file_frames = samples.chunks_exact(gains.len().max(1));
+    frames.extend(file_frames.map(|file_frame| downmix(file_frame, gains)));
 }
 
 /// Mixes one frame of the file, which has a sample for each of `gains`.
