@@ -203,12 +203,15 @@ impl Voice {
             Outside::Silence
         };
         for at in frames {
-            let mut position = self.position_at(at);
-            if self.looping && !(0.0..audio.len() as f64).contains(&position) {
-                let start = loop_start as f64;
-                position = start + (position - start).rem_euclid(audio.len() as f64 - start);
-            }
-            let source = interpolator.read(audio, position, outside);
+            let position = self.position_at(at);
+            let source = if self.looping && !(0.0..audio.len() as f64).contains(&position) {
+                // After the first lap, the loop's end comes before its start, and not the intro.
+                let lap = &audio[loop_start..];
+                let position = (position - loop_start as f64).rem_euclid(lap.len() as f64);
+                interpolator.read(lap, position, Outside::RepeatFrom(0))
+            } else {
+                interpolator.read(audio, position, outside)
+            };
             let frame = &mut out[(at - block_start) as usize];
             for channel in 0..CHANNELS {
                 frame[channel] += source[channel] * self.gain[channel].at(at);

@@ -146,7 +146,7 @@ impl Container {
     }
 }
 
-pub(super) fn probe(source: Box<dyn MediaSource>) -> Result<Box<dyn FormatReader>, Error> {
+fn probe(source: Box<dyn MediaSource>) -> Result<Box<dyn FormatReader>, Error> {
     let stream = MediaSourceStream::new(source, Default::default());
     let probe = symphonia::default::get_probe();
     probe.probe(&Hint::new(), stream, Default::default(), Default::default())

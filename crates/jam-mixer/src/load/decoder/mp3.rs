@@ -5,15 +5,17 @@
 //! joined show only by a second *info packet*. That one holds no audio, but the number of packets
 //! that follow it, and the encoder's delay and padding.
 
-use super::container::{Item, Stream, audio_track, probe};
+use super::container::{Item, Stream, audio_track};
 use jam_clock::Seconds;
 use std::collections::VecDeque;
 use std::io::{self, Cursor, Read, Seek};
 use std::ops::Range;
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::{AudioCodecParameters, well_known::CODEC_ID_MP3};
+use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, TimeBase, Timestamp};
+use symphonia::default::formats::MpaReader;
 
 /// The frames of silence that encoders usually put in front of the audio.
 const USUAL_DELAY: u64 = 1105;
@@ -150,8 +152,10 @@ struct Info {
 
 impl Info {
     fn of(packet: &[u8], header: Header) -> Option<Self> {
-        let reader = probe(Box::new(Cursor::new(packet.to_vec()))).ok()?;
-        let (track, _) = audio_track(&*reader)?;
+        let source = Box::new(Cursor::new(packet.to_vec()));
+        let stream = MediaSourceStream::new(source, Default::default());
+        let reader = MpaReader::try_new(stream, Default::default()).ok()?;
+        let (track, _) = audio_track(&reader)?;
         let delay = u64::from(track.delay.unwrap_or(0));
         let padding = u64::from(track.padding.unwrap_or(0));
         let frames = track.num_frames.filter(|&frames| frames > 0);
