@@ -119,7 +119,7 @@ fn each_manifest_in_the_manual_is_right() {
     let blocks: Vec<&str> = blocks.filter_map(|rest| rest.split("```").next()).collect();
     let with_sections = blocks.iter().find(|block| block.contains("pickup_beats"));
 
-    assert_eq!(blocks.len(), 7);
+    assert_eq!(blocks.len(), 8);
     for block in &blocks {
         // A block with no tempo adds to the song with sections.
         let start = with_sections.filter(|_| !block.contains("bpm"));

@@ -174,6 +174,8 @@ struct Run {
     packets: Vec<Range<usize>>,
     /// Each place where bytes lie between two packets.
     holes: Vec<Hole>,
+    /// Whether its last packet is followed by bytes that are none, such as half of one.
+    ends_in_junk: bool,
 }
 
 struct Hole {
@@ -195,6 +197,9 @@ fn find_runs(bytes: &[u8]) -> Vec<Run> {
         let Some(header) = packet_at(bytes, start, expected) else {
             start += 1;
             junk += 1;
+            if let Some(run) = runs.last_mut() {
+                run.ends_in_junk = true;
+            }
             continue;
         };
         let packet = start..start + header.size;
@@ -252,6 +257,7 @@ impl Run {
             info,
             packets: Vec::new(),
             holes: Vec::new(),
+            ends_in_junk: false,
         }
     }
 
@@ -274,6 +280,7 @@ impl Run {
             });
         }
         self.header = header;
+        self.ends_in_junk = false;
         self.packets.push(packet);
     }
 
@@ -285,14 +292,14 @@ impl Run {
         let mut packets_per_byte = 1.0 / mean_size;
 
         // The info packet tells how many are missing in all, which is exact at any bit rate. If that
-        // is far more than the holes can explain, the file's end has been cut off too.
+        // is far more than the holes can explain, and the file ends raggedly, it was cut short too.
         let all_bytes: f64 = sizes.iter().sum();
         let found = self.packets.len() as u64;
         let missing = self
             .stated_packets()
             .map(|stated| stated.saturating_sub(found) as f64);
         let plausible = 2.0 * all_bytes * packets_per_byte + sizes.len() as f64;
-        if let Some(missing) = missing.filter(|&missing| missing <= plausible) {
+        if let Some(missing) = missing.filter(|&all| all <= plausible || !self.ends_in_junk) {
             packets_per_byte = missing / all_bytes;
         }
 
