@@ -77,7 +77,7 @@ impl SongPage {
 /// accepts it. A manifest states its tempo, so it needs no preview.
 enum State {
     Loading(Task<OwnSong>),
-    Previewing(Preview),
+    Previewing(Box<Preview>),
 }
 
 /// An excerpt of the song that plays again and again, while the player corrects the click.
@@ -206,7 +206,7 @@ impl Shell {
     }
 
     fn begin_preview(&mut self, source: Source, detected: Draft) {
-        let preview = Preview::new(self.editor_for(detected));
+        let preview = Box::new(Preview::new(self.editor_for(detected)));
         let excerpt = Effect::new(preview.excerpt());
         self.audio.add_effect(EXCERPT, excerpt);
         self.song_page = Some(SongPage::new(source, State::Previewing(preview)));

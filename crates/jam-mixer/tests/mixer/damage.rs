@@ -112,9 +112,12 @@ fn a_wav_whose_recorder_stopped_before_it_wrote_the_size_is_whole() {
 
 #[test]
 fn a_lost_or_damaged_packet_keeps_its_time_and_is_named() {
-    for name in ["lost-frame.mp3", "damaged-frame.mp3"] {
+    for (name, time) in [("lost-frame.mp3", "0.58"), ("damaged-frame.mp3", "0.60")] {
         let flaws = assert_in_time(name, pips(name), 3.0, 0);
-        assert_eq!(flaws, ["has a gap at 0.60 s, where it is damaged"]);
+        assert_eq!(
+            flaws,
+            [format!("has a gap at {time} s, where it is damaged")]
+        );
     }
 }
 

@@ -116,10 +116,12 @@ fn a_key_at_the_top_that_does_not_fit_the_song_is_refused() {
 fn each_manifest_in_the_manual_is_right() {
     let manual = include_str!("../../../../docs/music.md");
     let blocks = manual.split("```toml").skip(1);
-    let blocks: Vec<&str> = blocks.filter_map(|rest| rest.split("```").next()).collect();
+    let mut blocks: Vec<&str> = blocks.filter_map(|rest| rest.split("```").next()).collect();
+    // One is from a `Cargo.toml`.
+    blocks.retain(|block| !block.contains("features"));
     let with_sections = blocks.iter().find(|block| block.contains("pickup_beats"));
 
-    assert_eq!(blocks.len(), 8);
+    assert_eq!(blocks.len(), 7);
     for block in &blocks {
         // A block with no tempo adds to the song with sections.
         let start = with_sections.filter(|_| !block.contains("bpm"));

@@ -112,5 +112,5 @@ fn check_names_the_time_of_a_gap() {
         &[],
     );
 
-    crate::check::assert_warns(&studio, r#"layer "a" has a gap at 0.60 s"#);
+    crate::check::assert_warns(&studio, r#"layer "a" has a gap at 0.58 s"#);
 }

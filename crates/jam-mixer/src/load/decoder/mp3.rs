@@ -325,7 +325,9 @@ impl Run {
         let mut holes = self.holes.iter().zip(lost).peekable();
         for (index, packet) in self.packets.into_iter().enumerate() {
             if let Some((_, lost @ 1..)) = holes.next_if(|(hole, _)| hole.before == index) {
-                entries.push_back(Entry::Gap(lost));
+                // The damage may have begun inside the packet before, which would be a burst of noise.
+                let suspect = entries.pop_back_if(|entry| matches!(entry, Entry::Packet(_)));
+                entries.push_back(Entry::Gap(lost + u64::from(suspect.is_some())));
             }
             entries.push_back(Entry::Packet(packet));
         }
