@@ -16,6 +16,8 @@ pub(crate) struct AudioStatus {
     pub latency: Seconds,
     /// How often the device has run out of samples.
     pub underruns: u32,
+    /// How often a streamed song was not decoded in time.
+    pub dropouts: u64,
 }
 
 /// A mixer and its output, as the game's thread sees them. No method waits for the audio thread.
@@ -28,6 +30,9 @@ pub(crate) trait Audio {
 
     /// Adds a song, or replaces the one of that name.
     fn add_song(&mut self, name: &str, song: Song);
+
+    /// Forgets a song. If it is playing, it plays on.
+    fn remove_song(&mut self, _name: &str) {}
 
     /// What the mixer has measured since the last call. It starts to once that `is_wanted`.
     fn measure(&mut self, _now: Seconds, _is_wanted: bool) -> Vec<Reading> {

@@ -37,6 +37,7 @@ pub(crate) struct Flags {
     pub log: Option<PathBuf>,
     pub data_dir: Option<PathBuf>,
     pub song: Option<PathBuf>,
+    pub songs: Option<PathBuf>,
     pub poster: Option<PathBuf>,
     /// The value of each of the game's own flags, by name.
     pub options: BTreeMap<String, f64>,
@@ -75,6 +76,7 @@ impl Flags {
             log: get_path(&matches, "log"),
             data_dir: get_path(&matches, "data-dir"),
             song: get_path(&matches, "song"),
+            songs: get_path(&matches, "songs"),
             poster: get_path(&matches, "poster"),
             options,
         })
@@ -111,6 +113,9 @@ fn command(info: &Info) -> Command {
     }
     if info.own_songs {
         args.push(path("song", "FILE", "Play to this manifest or audio file"));
+    }
+    if info.own_library {
+        args.push(path("songs", "DIR", "List the songs in this folder too"));
     }
     if info.poster.is_some() {
         args.push(path("poster", "F.png", "Save the poster at exit"));

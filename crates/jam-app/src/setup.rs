@@ -133,6 +133,9 @@ pub(crate) struct Info {
     pub songs: Vec<String>,
     /// The one of `songs` that plays from launch.
     pub first_song: Option<String>,
+    /// The folder of the songs that load on demand.
+    pub library: Option<String>,
+    pub own_library: bool,
     pub tuning: Option<TuningFile>,
     /// The game's own flags.
     pub flags: Vec<Flag>,
@@ -220,6 +223,22 @@ impl<G: Game> Setup<G> {
         for &manifest in manifests {
             self.info.songs.push(manifest.to_owned());
         }
+        self
+    }
+
+    /// Lists the songs in a folder of the assets, for the rules to
+    /// [load](jam_sim::Tick::load_song) when they need them. A song is a manifest, or an audio file
+    /// that no manifest uses.
+    #[doc(alias("song_select", "playlist"))]
+    pub fn library(mut self, folder: &str) -> Self {
+        self.info.library = Some(folder.to_owned());
+        self
+    }
+
+    /// Lets the player add a folder of their own to the [library](jam_sim::Tick::library): by
+    /// `--songs`, by dropping it on the window, or [on request](jam_sim::Request::ChooseFolder).
+    pub fn own_library(mut self) -> Self {
+        self.info.own_library = true;
         self
     }
 

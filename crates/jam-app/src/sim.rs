@@ -1,11 +1,11 @@
 //! Driving a game from a test.
 
-use crate::load::Catalogue;
+use crate::load::{Catalogue, OwnSong, Task, open_library_song};
 use crate::session::Stage;
 use crate::setup::Info;
 use crate::{Bot, Game, Outcome};
 use jam_clock::{Beats, Seconds, TempoMap};
-use jam_sim::{AudioCue, Context, Cue, Input, LogEvent, Start};
+use jam_sim::{AudioCue, Context, Cue, Input, LogEvent, SongInfo, Start};
 use std::collections::BTreeMap;
 
 /// A moment in a game: [`Seconds`] from launch, or [`Beats`] of the song that is playing.
@@ -148,11 +148,18 @@ impl<G: Game> Sim<G> {
 
     /// Runs one tick.
     pub fn step(&mut self) -> &mut Self {
+        if self.stage.runner.ticks() == 0 && self.info.library.is_some() {
+            self.send(Input::library(self.catalogue.library.clone()), Seconds(0.0));
+        }
         self.stage.tick();
         for cue in self.stage.runner.drain_cues() {
             or_panic(self.catalogue.check(&cue));
             match cue {
                 Cue::Audio(AudioCue::Play(name, _)) => self.sounds.push(name),
+                Cue::LoadSong(name) => {
+                    let song = or_panic(self.load_song(&name));
+                    self.send(Input::loaded_song(&name, Ok(song)), self.time());
+                }
                 Cue::Log(event) => self.log.push(event),
                 Cue::Best(name, value) => {
                     let best = self.bests.entry(name).or_insert(value);
@@ -225,6 +232,18 @@ impl<G: Game> Sim<G> {
     /// The hash of the state, as the log's last line has it.
     pub fn state(&self) -> String {
         self.stage.state()
+    }
+
+    /// Loads one of the library's songs at once.
+    fn load_song(&self, name: &str) -> Outcome<SongInfo> {
+        let assets = self.info.assets.as_ref().ok_or("the game has no assets")?;
+        let mut job = open_library_song(assets, name)?;
+        loop {
+            job = match Task::start(job).wait()? {
+                OwnSong::Draft(draft) => draft.finish()?,
+                OwnSong::Ready(_, info) => return Ok(*info),
+            };
+        }
     }
 
     /// Starts the rules afresh, so that a change to `start` takes effect.

@@ -4,7 +4,7 @@ use crate::shell::Shell;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_draw::Rect;
 use jam_mixer::Spectrum;
-use jam_sim::{Action, Context, Device, MusicStatus, Tuning};
+use jam_sim::{Action, Context, Device, LibrarySong, MusicStatus, Tuning};
 use std::sync::Arc;
 
 /// What drawing can read besides the game: the time and beat being shown, the player's settings
@@ -72,6 +72,20 @@ impl View<'_> {
     /// How loud each frequency is in what is heard now. Each call does a Fourier transform.
     pub fn spectrum(&self) -> Spectrum {
         self.shell.meters.read().spectrum(self.shell.time_shown())
+    }
+
+    /// See [`Context::library`].
+    pub fn library(&self) -> Arc<[LibrarySong]> {
+        self.context.library()
+    }
+
+    /// How much of a song has loaded, from 0 to 1. The rules cannot read that, since it depends on
+    /// the machine.
+    pub fn song_progress(&self, name: &str) -> f32 {
+        match self.context.song(name) {
+            Some(_) => 1.0,
+            None => self.shell.song_progress.get(name).copied().unwrap_or(0.0),
+        }
     }
 
     /// The game's tuning. See [`Context::tuning`].

@@ -21,7 +21,7 @@ pub mod prelude {
     pub use jam_rhythm::{Bus, Grade, Judge, Rhythm, Timing, Windows};
     pub use jam_sim::{
         Action, Binding, Control, Device, Dice, Hands, Input, OWN_SONG, Pad, Press, Request,
-        Scenes, StateHash, Tick, Tuning, Voice,
+        Scenes, SongState, StateHash, Tick, Tuning, Voice,
     };
     pub use jam_trail::{Branch, Material, Trail, Width};
     pub use rand::{RngExt, SeedableRng};
@@ -31,6 +31,7 @@ pub mod prelude {
 /// Makes `cargo test` run the manual's code as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/drawing.md")]
+#[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/mixing.md")]
 #[doc = include_str!("../../../docs/playing.md")]
 #[doc = include_str!("../../../docs/screens.md")]

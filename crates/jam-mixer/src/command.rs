@@ -150,6 +150,8 @@ pub(crate) struct Feedback {
     pub block_size: AtomicU32,
     /// How many effects were dropped for lack of room.
     pub dropped: AtomicU64,
+    /// How often a streamed song was not decoded in time.
+    pub dropouts: AtomicU64,
     /// Where a mixer that is dropped leaves its references. They are freed with the renderer.
     pub left_by_mixer: OnceLock<Vec<KeepAlive>>,
 }

@@ -19,6 +19,8 @@ pub struct FileFormat {
     pub hidden_delay: Option<Seconds>,
     /// The part that the file says should repeat. Its end may lie past that of the audio.
     pub loop_points: Option<Range<Seconds>>,
+    /// The tempo that its tags state. Those are often rounded.
+    pub bpm: Option<f64>,
     /// What is wrong with the file, as far as it has been decoded. Each is words that follow its name,
     /// such as `has a gap at 0.60 s, where it is damaged`.
     pub flaws: Vec<String>,

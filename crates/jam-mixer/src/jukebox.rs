@@ -124,6 +124,8 @@ pub enum AudioCue {
 pub struct Jukebox {
     mixer: Mixer,
     songs: BTreeMap<String, Song>,
+    /// The latest value of each parameter that was set before any song that declares it was added.
+    early_parameters: BTreeMap<String, Glide>,
 }
 
 impl Jukebox {
@@ -132,6 +134,7 @@ impl Jukebox {
         Self {
             mixer,
             songs: BTreeMap::new(),
+            early_parameters: BTreeMap::new(),
         }
     }
 
@@ -142,7 +145,30 @@ impl Jukebox {
 
     /// Adds a song, or replaces the one of that name.
     pub fn add_song(&mut self, name: impl Into<String>, song: Song) {
-        self.songs.insert(name.into(), song);
+        let name = name.into();
+        self.songs.insert(name.clone(), song);
+        self.mixer.bind_late_song(&name, &self.songs);
+        for (name, glide) in std::mem::take(&mut self.early_parameters) {
+            // One that this song does not declare either goes on waiting.
+            let _ = self.apply(AudioCue::SetParameter(name, glide));
+        }
+    }
+
+    /// The numbers of the streamed songs that it holds, and of those among them that are playing.
+    #[doc(hidden)]
+    pub fn stream_numbers(&self) -> (Vec<u64>, Vec<u64>) {
+        let playing = self
+            .mixer
+            .songs_latest_first()
+            .filter_map(Song::stream_number);
+        let playing: Vec<u64> = playing.collect();
+        let held = self.songs.values().filter_map(Song::stream_number);
+        (held.chain(playing.iter().copied()).collect(), playing)
+    }
+
+    /// Forgets a song. If it is playing, it plays on.
+    pub fn remove_song(&mut self, name: &str) {
+        self.songs.remove(name);
     }
 
     /// Makes the call on the mixer. A song that was never added plays as silence, because a replay
@@ -170,7 +196,11 @@ impl Jukebox {
             AudioCue::AdjustVoice(voice, adjustment) => mixer.adjust_voice(voice, adjustment),
             AudioCue::SetListener(place, time) => mixer.set_listener(place, time),
             AudioCue::SetParameter(name, glide) => {
-                mixer.glide_parameter(&name, glide, self.songs.values())?
+                let result = mixer.glide_parameter(&name, glide, self.songs.values());
+                if result.is_err() {
+                    self.early_parameters.insert(name, glide);
+                }
+                result?
             }
             AudioCue::SetMix(mix) => mixer.set_mix(*mix)?,
             AudioCue::SetLayerVolume(id, name, glide) => {

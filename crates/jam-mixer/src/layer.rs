@@ -1,6 +1,7 @@
 //! One layer of a song, and how its audio is held in memory.
 
-use crate::{FileFormat, Frame, Sound};
+use crate::sound::SILENCE;
+use crate::{AudioFile, FileFormat, Frame, LoadError, Sound, SoundLoader, StreamedSound};
 use jam_clock::{Frames, Seconds};
 use std::sync::Arc;
 
@@ -16,6 +17,10 @@ pub(crate) enum Audio {
         /// The step: a sample is its integer times this.
         f32,
     ),
+    /// In its file. The renderer reads it from [pages](crate::Page).
+    Streamed(StreamedSound),
+    /// The same, where the file is out of reach.
+    Remote { length: usize },
 }
 
 impl Audio {
@@ -39,13 +44,17 @@ impl Audio {
         match self {
             Self::Whole(sound) => sound.frames().len(),
             Self::Packed(frames, _) => frames.len(),
+            Self::Streamed(sound) => sound.frame_count(),
+            Self::Remote { length } => *length,
         }
     }
 
+    /// One frame, of audio that is in memory.
     pub fn frame(&self, index: usize) -> Frame {
         match self {
             Self::Whole(sound) => sound.frames()[index],
             Self::Packed(frames, step) => frames[index].map(|sample| f32::from(sample) * step),
+            Self::Streamed(_) | Self::Remote { .. } => SILENCE,
         }
     }
 }
@@ -65,17 +74,36 @@ pub struct Layer {
     /// The frame of `audio` that lines up with the song's first frame.
     pub(crate) shift: i64,
     pub(crate) format: Option<FileFormat>,
+    /// Only a song that was opened for streaming keeps its files.
+    pub(crate) file: Option<AudioFile>,
 }
 
 impl Layer {
-    /// Its audio, which is shared and not copied. The exception is a
-    /// [compact](crate::SongLoader::compact) layer, which is unpacked for each call.
+    /// Its audio, which is shared and not copied. The exceptions are a
+    /// [compact](crate::SongLoader::compact) layer and a [streamed](crate::SongLoader::streaming) one,
+    /// which are unpacked or decoded for each call.
     pub fn sound(&self) -> Sound {
-        if let Audio::Whole(sound) = &self.audio {
-            return sound.clone();
+        match &self.audio {
+            Audio::Whole(sound) => sound.clone(),
+            Audio::Streamed(sound) => sound.excerpt(Seconds(0.0)..sound.length()),
+            audio => Sound::of_finite_frames((0..audio.len()).map(|at| audio.frame(at)).collect()),
         }
-        let frames = (0..self.audio.len()).map(|index| self.audio.frame(index));
-        Sound::of_finite_frames(frames.collect())
+    }
+
+    /// How long its audio lasts.
+    pub fn length(&self) -> Seconds {
+        Frames(self.audio.len() as i64).to_seconds()
+    }
+
+    /// At least its first `frames`, if it has so many, as [`Sound::load`] would decode them.
+    #[doc(hidden)]
+    pub fn opening(&self, frames: usize) -> Result<Vec<Frame>, LoadError> {
+        let Some(file) = &self.file else {
+            return Ok(self.sound().frames().iter().take(frames).copied().collect());
+        };
+        let mut loader = SoundLoader::keeping_m4a_delay(file)?;
+        while loader.frames().len() < frames && !loader.step()? {}
+        Ok(loader.frames().to_vec())
     }
 
     /// Its gain in the mix.

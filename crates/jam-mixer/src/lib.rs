@@ -21,10 +21,12 @@ mod render;
 mod resample;
 mod score;
 mod song;
+mod song_layout;
 mod sound;
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 mod speaker;
 mod stored;
+mod stream;
 #[doc(hidden)]
 pub mod timeline;
 mod voice;
@@ -38,7 +40,9 @@ pub use glide::Glide;
 pub use jam_clock;
 pub use jukebox::{AudioCue, Jukebox};
 pub use layer::Layer;
-pub use load::{EffectTable, LoadError, Manifest, SongLoader, SoundLoader};
+pub use load::{AudioFile, EffectTable, LoadError, Manifest, SongLoader, SoundLoader};
+#[doc(hidden)]
+pub use load::{FileBytes, PageDecoder, StreamLoader, StreamedSound};
 #[doc(hidden)]
 pub use meters::Reading;
 pub use meters::{Meters, Spectrum};
@@ -51,10 +55,13 @@ pub use rate_converter::RateConverter;
 pub use render::Renderer;
 #[doc(hidden)]
 pub use song::SectionAudio;
-pub use song::{Song, SongLayout, SongPlan};
+pub use song::{Song, SongPlan};
+pub use song_layout::SongLayout;
 pub use sound::{Frame, Sound};
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
 pub use speaker::{Speaker, SpeakerStatus};
+#[doc(hidden)]
+pub use stream::{Page, PageKey};
 pub use timeline::Timeline;
 pub use voice::{Adjustment, Voice};
 pub use volume::Volume;

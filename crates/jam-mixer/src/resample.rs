@@ -26,6 +26,13 @@ pub(crate) struct Resampler {
     output: Vec<Frame>,
     /// How many frames of the delay have not been cut yet.
     delay_left: usize,
+    is_fft: bool,
+}
+
+/// The same moment as a frame of the input and of the output.
+pub(crate) struct Start {
+    pub input: usize,
+    pub output: usize,
 }
 
 impl Resampler {
@@ -36,7 +43,8 @@ impl Resampler {
         let to_rate = to_rate as usize;
         let chunk_length = fft_chunk_length(from_rate, to_rate, filter_length);
         let quarter_second = from_rate / 4;
-        let inner: Box<dyn rubato::Resampler<f32>> = if chunk_length <= quarter_second {
+        let is_fft = chunk_length <= quarter_second;
+        let inner: Box<dyn rubato::Resampler<f32>> = if is_fft {
             Box::new(fft_resampler(from_rate, to_rate, chunk_length))
         } else {
             Box::new(sinc_resampler(from_rate, to_rate))
@@ -45,6 +53,7 @@ impl Resampler {
             output: vec![SILENCE; inner.output_frames_max()],
             delay_left: inner.output_delay(),
             inner,
+            is_fft,
         }
     }
 
@@ -74,6 +83,23 @@ impl Resampler {
 
     pub fn output(&self) -> &[Frame] {
         &self.output
+    }
+
+    /// Forgets all input, and says where to begin again so that the output from `frame` on is just
+    /// what it would be if it had begun at the very start.
+    pub fn restart_before(&mut self, frame: usize) -> Start {
+        self.reset();
+        // By FFT, a chunk of output depends on two of input. The sinc's position is a running sum,
+        // whose rounding depends on all that went before.
+        let output_chunk = self.output.len();
+        let chunks = match self.is_fft {
+            true => (frame / output_chunk).saturating_sub(1),
+            false => 0,
+        };
+        Start {
+            input: chunks * self.chunk_length(),
+            output: chunks * output_chunk,
+        }
     }
 
     /// Forgets all input so far.

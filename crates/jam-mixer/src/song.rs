@@ -6,7 +6,8 @@
 
 use crate::layer::{Audio, Layer};
 use crate::mix::{Key, SectionRule, SongMix};
-use crate::{Arrangement, Parameter, Sound, stored};
+use crate::stream::{Page, PageKey, Streamed};
+use crate::{Arrangement, Parameter, stored};
 use jam_clock::form::Section;
 use jam_clock::{Beats, Seconds, TempoMap};
 use serde::{Deserialize, Serialize};
@@ -93,6 +94,8 @@ pub struct Song(pub(crate) Arc<SongData>);
 impl Song {
     /// The most layers that a song can have.
     pub const MAX_LAYERS: usize = 32;
+    /// The longest file that can be [streamed](crate::SongLoader::streaming): three hours.
+    pub const MAX_STREAMED_LENGTH: Seconds = Seconds(10_800.0);
 
     /// The song's tempo, layers and arrangement.
     pub fn plan(&self) -> &SongPlan {
@@ -120,73 +123,33 @@ impl Song {
         let song = &self.0;
         let stems = song.stems.clone();
         let sections = song.sections.clone();
-        Self(Arc::new(SongData::new(
-            song.plan.clone(),
-            stems,
-            sections,
-            SongMix::default(),
-        )))
+        let mut plain = SongData::new(song.plan.clone(), stems, sections, SongMix::default());
+        plain.streamed = song.streamed.clone();
+        Self(Arc::new(plain))
+    }
+
+    /// Whether it is decoded as it plays.
+    pub fn is_streamed(&self) -> bool {
+        self.0.streamed.is_some()
+    }
+
+    /// What names a streamed song in the keys of its pages.
+    #[doc(hidden)]
+    pub fn stream_number(&self) -> Option<u64> {
+        Some(self.0.streamed.as_ref()?.number)
+    }
+
+    /// The pages with which a streamed song starts.
+    #[doc(hidden)]
+    pub fn opening_pages(&self) -> impl Iterator<Item = (PageKey, &Page)> {
+        let pages = self.0.streamed.iter().flat_map(|song| &song.opening.0);
+        pages.map(|(key, page)| (*key, &**page))
     }
 
     /// What each of its sections plays, for tools that check a song.
     #[doc(hidden)]
     pub fn sections(&self) -> &[SectionAudio] {
         &self.0.sections
-    }
-}
-
-/// All of a [`Song`] but its audio, as plain data. It is for moving a song to where memory is not
-/// shared, such as a browser's audio worklet. Its serialised form may change between versions.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SongLayout {
-    plan: SongPlan,
-    stems: Vec<StemLayout>,
-    sections: Vec<SectionAudio>,
-    mix: SongMix,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct StemLayout {
-    volume: f32,
-    shift: i64,
-}
-
-impl SongLayout {
-    /// The layout of `song`.
-    pub fn of(song: &Song) -> Self {
-        let layout = |stem: &Layer| StemLayout {
-            volume: stem.volume,
-            shift: stem.shift,
-        };
-        Self {
-            plan: song.plan().clone(),
-            stems: song.stems().iter().map(layout).collect(),
-            sections: song.0.sections.clone(),
-            mix: song.0.mix.clone(),
-        }
-    }
-
-    /// The song again, given the sound of each of its [stems](Song::stems). Any that are left out
-    /// are silent.
-    pub fn with_sounds(self, sounds: impl IntoIterator<Item = Sound>) -> Song {
-        let mut sounds = sounds.into_iter();
-        let stem = |layout: &StemLayout| Layer {
-            audio: Audio::Whole(
-                sounds
-                    .next()
-                    .unwrap_or_else(|| Sound::from_frames(Vec::new())),
-            ),
-            volume: layout.volume,
-            shift: layout.shift,
-            format: None,
-        };
-        let stems = self.stems.iter().map(stem).collect();
-        Song(Arc::new(SongData::new(
-            self.plan,
-            stems,
-            self.sections,
-            self.mix,
-        )))
     }
 }
 
@@ -203,7 +166,7 @@ pub struct SectionAudio {
     /// How many frames ring on after its last bar.
     pub tail: i64,
     /// The *pins*: the attacks that stay unstretched and exactly on time when the speed changes. They
-    /// are in order.
+    /// are in order. A streamed song has them in its pages instead.
     pub(crate) pins: Vec<i64>,
 }
 
@@ -236,6 +199,7 @@ pub(crate) struct SongData {
     /// How far any section is heard after its end, and before its start, in frames.
     pub longest_tail: i64,
     pub longest_pickup: i64,
+    pub streamed: Option<Streamed>,
 }
 
 impl SongData {
@@ -262,7 +226,14 @@ impl SongData {
             plan,
             stems,
             sections,
+            streamed: None,
         }
+    }
+
+    /// Whether its files are out of reach.
+    pub fn is_remote(&self) -> bool {
+        let mut audio = self.stems.iter().map(|stem| &stem.audio);
+        audio.any(|audio| matches!(audio, Audio::Remote { .. }))
     }
 
     /// The layers that sound in a section: the index of each, and its stem.

@@ -24,7 +24,7 @@ pub struct Sound {
 }
 
 impl Sound {
-    /// The longest sound, or layer of a song, that can be loaded: 20 minutes.
+    /// The longest sound, or layer of a song, that can be decoded whole: 20 minutes.
     pub const MAX_LENGTH: Seconds = Seconds(1200.0);
 
     /// Takes frames that are at 48 kHz already. Samples that are not finite become silence.

@@ -9,7 +9,7 @@ mod rhythm;
 
 pub use bus::{Bus, BusEvent, Subscription};
 pub use calibration::{Calibration, CalibrationError};
-pub use detect::{DetectError, DetectedTempo, TempoDetector};
+pub use detect::{DetectError, DetectedTempo, TempoDetector, TrackedBeats};
 pub use jam_clock;
 pub use judge::{Grade, Judge, Timing, Windows};
 #[doc(hidden)]

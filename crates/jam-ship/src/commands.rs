@@ -90,7 +90,7 @@ fn check(project: &Project, options: &ArgMatches) -> Result<()> {
         let mut clippy = toolchain.cargo("clippy", project, &games);
         if target == web::TARGET {
             // This checks the code that is shipped, and reuses that build's macros and build scripts.
-            clippy.args(web::PROFILE);
+            clippy.args(web::profile());
         }
         run(clippy.args(["--target", target, "--", "-D", "warnings"]))?;
     }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod archive;
+mod assets;
 mod commands;
 mod listing;
 mod notices;

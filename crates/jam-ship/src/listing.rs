@@ -15,7 +15,7 @@ pub struct ListedFile {
 /// Every file in `folder` and its subfolders, sorted by name.
 pub fn list_files(folder: &Path) -> Result<Vec<ListedFile>> {
     let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let path = entry?.into_path();
         if path.is_file() {
             let relative = path.strip_prefix(folder)?;

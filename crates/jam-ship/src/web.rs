@@ -1,8 +1,8 @@
 //! Builds a game for the browser, as a folder that any web server can serve.
 
-use crate::notices;
 use crate::project::{Package, Project};
 use crate::toolchain::{Toolchain, run};
+use crate::{assets, notices};
 use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,9 +10,26 @@ use wasm_bindgen_cli_support::Bindgen;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
+/// Large crates that only run at launch. They are optimised for size, since a player waits for that.
+const COLD_CRATES: [&str; 8] = [
+    "clap_builder",
+    "naga",
+    "roxmltree",
+    "simplecss",
+    "svgtypes",
+    "toml",
+    "toml_parser",
+    "usvg",
+];
+
 /// Cargo's arguments for the profile of a browser build. Full stripping would remove a section that
 /// wasm-bindgen reads. It drops the names itself.
-pub const PROFILE: [&str; 3] = ["--release", "--config", "profile.release.strip='debuginfo'"];
+pub fn profile() -> Vec<String> {
+    let for_size = COLD_CRATES.map(|name| format!("package.{name}.opt-level='z'"));
+    let settings = for_size.into_iter().chain(["strip='debuginfo'".to_owned()]);
+    let configs = settings.map(|setting| format!("--config=profile.release.{setting}"));
+    configs.chain(["--release".to_owned()]).collect()
+}
 
 /// Where [`build`] puts a game.
 pub fn folder(project: &Project, game: &Package) -> PathBuf {
@@ -23,7 +40,7 @@ pub fn folder(project: &Project, game: &Package) -> PathBuf {
 pub fn build(project: &Project, games: &[&Package]) -> Result<()> {
     let toolchain = Toolchain::with_targets(&[TARGET])?;
     let mut build = toolchain.cargo("build", project, games);
-    run(build.args(["--target", TARGET]).args(PROFILE))?;
+    run(build.args(["--target", TARGET]).args(profile()))?;
 
     let release = toolchain.target_dir(project).join(TARGET).join("release");
     for game in games {
@@ -33,7 +50,7 @@ pub fn build(project: &Project, games: &[&Package]) -> Result<()> {
     Ok(())
 }
 
-/// Fills `folder` afresh with `game.js`, `game_bg.wasm`, `index.html` and the licences.
+/// Fills `folder` afresh with `game.js`, `game_bg.wasm`, `index.html`, the assets and the licences.
 fn write_folder(game: &Package, wasm: &Path, folder: &Path) -> Result<()> {
     if folder.exists() {
         fs::remove_dir_all(folder).with_context(|| format!("cannot empty {}", folder.display()))?;
@@ -47,8 +64,9 @@ fn write_folder(game: &Package, wasm: &Path, folder: &Path) -> Result<()> {
         .generate(folder)?;
 
     let title = game.details()?.title;
-    let wasm_bytes = fs::metadata(folder.join("game_bg.wasm"))?.len();
-    fs::write(folder.join("index.html"), page(&title, wasm_bytes))?;
+    let wasm = fs::read(folder.join("game_bg.wasm"))?;
+    fs::write(folder.join("index.html"), page(&title, wasm.len() as u64))?;
+    assets::write(&Project::read_with_dependencies(TARGET)?, &wasm, folder)?;
     notices::write(game, TARGET, folder)
 }
 

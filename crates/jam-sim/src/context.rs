@@ -4,7 +4,9 @@ use crate::music::Conductor;
 use crate::playing::moment_of;
 use crate::scheduled::ScheduledSounds;
 use crate::tuning::LoadedTuning;
-use crate::{Action, Cue, Dice, MusicStatus, SongInfo, Start, TICKS_PER_SECOND, Tuning};
+use crate::{
+    Action, Cue, Dice, LibrarySong, MusicStatus, SongInfo, Start, TICKS_PER_SECOND, Tuning,
+};
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_mixer::timeline::Moment;
@@ -36,6 +38,8 @@ pub struct Context {
     pub(crate) rng: Dice,
     pub(crate) conductor: Conductor,
     pub(crate) songs: BTreeMap<String, SongInfo>,
+    pub(crate) library: Arc<[LibrarySong]>,
+    pub(crate) own_folder: Option<String>,
     /// For each action, whether it is down.
     pub(crate) held: Vec<bool>,
     pub(crate) stick: Vec2,
@@ -67,6 +71,8 @@ impl Context {
             rng: Dice::seed_from_u64(start.seed),
             conductor: Conductor::new(start.seed),
             songs: start.songs.clone(),
+            library: Arc::default(),
+            own_folder: None,
             held: vec![false; A::BINDINGS.len()],
             stick: Vec2::ZERO,
             pointer: Vec2::ZERO,

@@ -20,6 +20,10 @@ pub enum Cue {
     RunEnded,
     /// One of the game's [`Scenes`](crate::Scenes) has begun.
     SceneBegan,
+    /// Load one of the library's songs, and answer with [`Input::loaded_song`](crate::Input::loaded_song).
+    LoadSong(String),
+    /// Free it, or stop loading it.
+    UnloadSong(String),
     /// The rules used a name that does not exist. The text says which.
     Mistake(String),
 }
@@ -34,6 +38,8 @@ pub enum Request {
     Calibrate,
     /// Let the player choose a song of their own.
     ChooseSong,
+    /// Let the player choose a folder, whose songs then join the [library](crate::Tick::library).
+    ChooseFolder,
     /// Save the game's poster as a PNG.
     SavePoster,
 }

@@ -1,7 +1,7 @@
 //! All that reaches the rules from outside: what they know at the start, and what happens later.
 
-use crate::Action;
-use crate::stored;
+use crate::library::{Arrival, Listing};
+use crate::{Action, LibrarySong, stored};
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_mixer::SongPlan;
@@ -88,6 +88,8 @@ pub(crate) enum InputKind {
     /// The new text of the tuning file.
     Tuning(Box<str>),
     Song(Box<SongChange>),
+    Listing(Box<Listing>),
+    Arrival(Box<Arrival>),
     Lead(Seconds),
 }
 
@@ -146,6 +148,24 @@ impl Input {
     pub fn song(name: &str, song: SongInfo) -> Self {
         let name = name.to_owned();
         Self(InputKind::Song(Box::new(SongChange { name, song })))
+    }
+
+    /// The game's own [library](crate::Tick::library) is first known, or changes.
+    pub fn library(songs: Vec<LibrarySong>) -> Self {
+        let own_folder = None;
+        Self(InputKind::Listing(Box::new(Listing { own_folder, songs })))
+    }
+
+    /// The player chooses a `folder`, whose songs replace any that they had brought.
+    pub fn own_library(folder: &str, songs: Vec<LibrarySong>) -> Self {
+        let own_folder = Some(folder.to_owned());
+        Self(InputKind::Listing(Box::new(Listing { own_folder, songs })))
+    }
+
+    /// A song of the library has loaded, or has failed to for the given reason.
+    pub fn loaded_song(name: &str, song: Result<SongInfo, String>) -> Self {
+        let name = name.to_owned();
+        Self(InputKind::Arrival(Box::new(Arrival { name, song })))
     }
 
     /// The mixer now runs `lead` ahead of what is heard, up to 10 s.

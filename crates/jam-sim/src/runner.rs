@@ -179,6 +179,12 @@ impl<A: Action> Runner<A> {
             }
             InputKind::Tuning(text) => self.change_tuning(text),
             InputKind::Song(change) => self.change_song(change),
+            InputKind::Listing(listing) => self.context.take_listing(listing),
+            InputKind::Arrival(arrival) => {
+                if self.context.take_arrival(arrival) {
+                    self.entered.arrived_songs.push(arrival.name.clone());
+                }
+            }
             InputKind::Lead(lead) => self.context.lead = Some(*lead),
         }
     }

@@ -4,6 +4,7 @@
 //! default that makes older files play as they did. The types that the engine works with convert
 //! to and from these, and are free to change.
 
+use crate::SongState;
 use crate::input::{InputKind, TimedInput};
 use jam_clock::Seconds;
 use jam_mixer::SongPlan;
@@ -69,6 +70,45 @@ pub(crate) enum Input {
     Song(String, Box<crate::SongInfo>),
     /// In seconds.
     Lead(f64),
+    /// The player's folder, or none for the game's own songs.
+    Library(Option<String>, Vec<LibrarySong>),
+    /// The song's name, and the song or why it failed.
+    Loaded(String, Box<Result<crate::SongInfo, String>>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct LibrarySong {
+    name: String,
+    title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    artist: String,
+    /// Why it cannot be loaded, if listing it has shown that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
+}
+
+impl From<crate::LibrarySong> for LibrarySong {
+    fn from(song: crate::LibrarySong) -> Self {
+        Self {
+            name: song.name,
+            title: song.title,
+            artist: song.artist,
+            fault: match song.state {
+                SongState::Failed(cause) => Some(cause),
+                _ => None,
+            },
+        }
+    }
+}
+
+impl From<LibrarySong> for crate::LibrarySong {
+    fn from(stored: LibrarySong) -> Self {
+        Self {
+            artist: stored.artist,
+            state: stored.fault.map_or(SongState::Unloaded, SongState::Failed),
+            ..Self::new(stored.name, stored.title)
+        }
+    }
 }
 
 impl From<crate::Recording> for Recording {
@@ -163,6 +203,11 @@ impl From<crate::Input> for Input {
             InputKind::Option(change) => Self::Option(change.name, change.value),
             InputKind::Tuning(text) => Self::Tuning(text.into()),
             InputKind::Song(change) => Self::Song(change.name, Box::new(change.song)),
+            InputKind::Listing(listing) => {
+                let songs = listing.songs.into_iter().map(Into::into);
+                Self::Library(listing.own_folder, songs.collect())
+            }
+            InputKind::Arrival(arrival) => Self::Loaded(arrival.name, Box::new(arrival.song)),
             InputKind::Lead(lead) => Self::Lead(lead.0),
         }
     }
@@ -180,6 +225,14 @@ impl From<Input> for crate::Input {
             Input::Option(name, value) => Self::option(&name, value),
             Input::Tuning(text) => Self::tuning(&text),
             Input::Song(name, song) => Self::song(&name, *song),
+            Input::Library(folder, songs) => {
+                let songs = songs.into_iter().map(Into::into).collect();
+                match folder {
+                    Some(folder) => Self::own_library(&folder, songs),
+                    None => Self::library(songs),
+                }
+            }
+            Input::Loaded(name, song) => Self::loaded_song(&name, *song),
             Input::Lead(seconds) => Self::lead(Seconds(seconds)),
         }
     }

@@ -35,6 +35,8 @@ pub(crate) struct TickInputs<A> {
     pub releases: Vec<Press<A>>,
     /// Whether the player brought a song of their own.
     pub has_own_song: bool,
+    /// The names of the library's songs that finished loading.
+    pub arrived_songs: Vec<String>,
 }
 
 impl<A> Default for TickInputs<A> {
@@ -43,6 +45,7 @@ impl<A> Default for TickInputs<A> {
             presses: Vec::new(),
             releases: Vec::new(),
             has_own_song: false,
+            arrived_songs: Vec::new(),
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use crate::progress::Progress;
 use anyhow::{Context, Result};
-use jam_clock::{Frames, Seconds};
-use jam_mixer::{Sound, SoundLoader};
-use jam_rhythm::{DetectedTempo, TempoDetector};
+use jam_clock::{Beats, Frames, Seconds};
+use jam_mixer::{AudioFile, StreamLoader, StreamedSound};
+use jam_rhythm::{DetectedTempo, TempoDetector, TrackedBeats};
 use std::ops::Range;
 use std::path::Path;
 
 const UNSURE: &str =
-    "Unsure: the beat is faint or unsteady. Check it with `jam-song play --click`.";
+    "Unsure: the beat is faint or irregular. Check it with `jam-song play --click`.";
 const LOOP_OFF_BEAT: &str = "Unsure: the file's loop is taken to start on a beat, but seems not to. \
                              Check it with `jam-song play --click`.";
 /// A short loop is listened to again and again, until the detector has heard this much.
@@ -20,30 +20,39 @@ const BEATS_PER_BAR: f64 = 4.0;
 
 /// The text of a manifest that belongs in the same folder as the audio file at `path`.
 pub fn manifest_for(path: &Path) -> Result<String> {
-    let mut loader = SoundLoader::open(path)?;
+    let mut loader = StreamLoader::new(&AudioFile::open(path)?)?;
+    let mut detector = TempoDetector::new();
     let progress = Progress::start("Listening");
-    while !loader.step()? {
+    let mut is_done = false;
+    while !is_done {
+        let mut frames = Vec::new();
+        is_done = loader.listen(&mut frames)?;
+        detector.feed(&frames);
         progress.set(loader.progress());
     }
     drop(progress);
-    for flaw in &loader.format().flaws {
+    let sound = loader.finish()?;
+    for flaw in &sound.format().flaws {
         eprintln!("warning: {} {flaw}.", path.display());
     }
-    let has_loop_points = loader.format().loop_points.is_some();
-    let sound = loader.finish()?;
-    let looped = has_loop_points.then(|| sound.loop_points());
+    if let Some(bpm) = sound.format().bpm {
+        detector.hint(bpm);
+    }
 
-    let tempo = listen(&sound, looped.clone())
-        .finish()
-        .with_context(|| format!("{} has no tempo", path.display()))?;
-    let timing = match looped {
-        Some(looped) => Timing::of_loop(looped, tempo),
-        None => Timing::of_whole_file(tempo),
+    let delay = sound.format().kept_delay.unwrap_or_default();
+    let timing = match loop_of(&sound) {
+        Some(looped) => {
+            let tempo = listen_to_loop(&sound, looped.start + delay..looped.end + delay).finish();
+            tempo.map(|tempo| Timing::of_loop(looped, tempo))
+        }
+        None => detector
+            .track()
+            .map(|beats| Timing::of_whole_file(beats, delay)),
     };
+    let timing = timing.with_context(|| format!("{} has no tempo", path.display()))?;
 
     let mut text = String::from("# Save this beside the audio file.\n");
-    let doubt = (!tempo.sure).then_some(UNSURE).or(timing.doubt);
-    if let Some(doubt) = doubt {
+    if let Some(doubt) = timing.doubt {
         eprintln!("warning: {doubt}");
         text += &format!("# {doubt}\n");
     }
@@ -52,20 +61,23 @@ pub fn manifest_for(path: &Path) -> Result<String> {
     let file = toml::Value::from(file_name.as_ref());
     text += &timing.keys;
     text += &format!("\n[[layer]]\nname = \"song\"\nfile = {file}\n");
-    Ok(text + &timing.sections)
+    Ok(text + &timing.tables)
 }
 
-/// A detector that has heard the whole sound, or else its part `looped`, over and over.
-fn listen(sound: &Sound, looped: Option<Range<Seconds>>) -> TempoDetector {
+/// The part of a file that its loop points repeat, if that has any of its audio.
+fn loop_of(sound: &StreamedSound) -> Option<Range<Seconds>> {
+    let points = sound.format().loop_points.clone()?;
+    let on_frame = |time: Seconds| time.min(sound.length()).to_frames().to_seconds();
+    Some(on_frame(points.start)..on_frame(points.end)).filter(|looped| !looped.is_empty())
+}
+
+/// A detector that has heard the part `looped` over and over.
+fn listen_to_loop(sound: &StreamedSound, looped: Range<Seconds>) -> TempoDetector {
     let mut detector = TempoDetector::new();
-    let Some(looped) = looped else {
-        detector.feed(sound.frames());
-        return detector;
-    };
-    let index = |time: Seconds| time.to_frames().0 as usize;
-    let lap = &sound.frames()[index(looped.start)..index(looped.end)];
-    for _ in 0..index(LEAST_HEARD).div_ceil(lap.len()) {
-        detector.feed(lap);
+    let lap = sound.excerpt(looped);
+    let least_heard = LEAST_HEARD.to_frames().0 as usize;
+    for _ in 0..least_heard.div_ceil(lap.frames().len().max(1)) {
+        detector.feed(lap.frames());
     }
     detector
 }
@@ -73,17 +85,25 @@ fn listen(sound: &Sound, looped: Option<Range<Seconds>>) -> TempoDetector {
 /// The parts of a manifest that say where its beats are.
 struct Timing {
     keys: String,
-    sections: String,
+    tables: String,
     doubt: Option<&'static str>,
 }
 
 impl Timing {
-    fn of_whole_file(tempo: DetectedTempo) -> Self {
-        let offset_ms = tempo.offset.to_millis();
+    /// The beats were found with the file's `delay` in, which a song leaves out.
+    fn of_whole_file(beats: TrackedBeats, delay: Seconds) -> Self {
+        let offset_ms = (beats.offset - delay).to_millis().max(0.0);
+        let mut keys = format!("bpm = {:.4}\noffset_ms = {offset_ms:.1}\n", beats.bpm);
+        if f64::from(beats.beats_per_bar) != BEATS_PER_BAR {
+            keys += &format!("beats_per_bar = {}\n", beats.beats_per_bar);
+        }
+        let table = |(beat, bpm): &(Beats, f64)| {
+            format!("\n[[tempo]]\nbeat = {}\nbpm = {bpm:.4}\n", beat.0)
+        };
         Self {
-            keys: format!("bpm = {:.4}\noffset_ms = {offset_ms:.1}\n", tempo.bpm),
-            sections: String::new(),
-            doubt: None,
+            keys,
+            tables: beats.changes.iter().map(table).collect(),
+            doubt: (!beats.sure).then_some(UNSURE),
         }
     }
 
@@ -106,13 +126,15 @@ impl Timing {
         let offset_ms = (looped.start - bar * intro_bars).to_millis().max(0.0);
         let mut timing = Self {
             keys: format!("bpm = {bpm:.7}\noffset_ms = {offset_ms:.3}\n"),
-            sections: String::new(),
-            doubt: (!is_on_beat).then_some(LOOP_OFF_BEAT),
+            tables: String::new(),
+            doubt: (!tempo.sure)
+                .then_some(UNSURE)
+                .or((!is_on_beat).then_some(LOOP_OFF_BEAT)),
         };
         if intro_bars == 0.0 {
             timing.keys += &format!("bars = {bars}\n");
         } else {
-            timing.sections = format!(
+            timing.tables = format!(
                 "\n[[section]]\nname = \"intro\"\nbars = {intro_bars}\nthen = \"loop\"\n\
                  \n[[section]]\nname = \"loop\"\nbars = {bars}\n"
             );

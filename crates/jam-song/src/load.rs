@@ -4,7 +4,7 @@ use crate::detect;
 use crate::mixing::{Mixing, MixingFlags};
 use crate::progress::Progress;
 use anyhow::{Result, ensure};
-use jam_mixer::{Manifest, Song, SongLoader, SoundLoader};
+use jam_mixer::{AudioFile, Manifest, Song, SongLoader, SoundLoader};
 use std::path::{Path, PathBuf};
 
 pub struct LoadedSong {
@@ -39,8 +39,17 @@ impl LoadedSong {
     }
 }
 
+/// How a song's audio is held.
+#[derive(Clone, Copy)]
+pub enum Audio {
+    /// In memory, to be measured.
+    Decoded,
+    /// As a game holds it. It can be of any length.
+    Streamed,
+}
+
 /// Loads a `.toml` file as a manifest. Any other file is audio, whose tempo is detected.
-pub fn load(path: &Path, flags: &MixingFlags) -> Result<LoadedSong> {
+pub fn load(path: &Path, flags: &MixingFlags, audio: Audio) -> Result<LoadedSong> {
     let extension = path.extension().unwrap_or_default();
     let manifest = if extension.eq_ignore_ascii_case("toml") {
         Manifest::load(path)?
@@ -56,7 +65,12 @@ pub fn load(path: &Path, flags: &MixingFlags) -> Result<LoadedSong> {
     let stem_files = manifest.stem_files().map(|file| file.map(str::to_owned));
     let stem_files = stem_files.collect();
 
-    let mut loader = SongLoader::new(manifest, |file| SoundLoader::open(folder.join(file)))?;
+    let mut loader = match audio {
+        Audio::Decoded => SongLoader::new(manifest, |file| SoundLoader::open(folder.join(file)))?,
+        Audio::Streamed => {
+            SongLoader::streaming(manifest, |file| AudioFile::open(folder.join(file)))?
+        }
+    };
     let progress = Progress::start("Loading");
     while !loader.step()? {
         progress.set(loader.progress());

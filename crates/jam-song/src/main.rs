@@ -16,6 +16,7 @@ mod render;
 
 use anyhow::{Result, ensure};
 use cli::Task;
+use load::Audio;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -41,7 +42,7 @@ fn run(task: Task) -> Result<()> {
             strict,
             plot,
         } => {
-            let loaded = load::load(&song, &mixing)?;
+            let loaded = load::load(&song, &mixing, Audio::Decoded)?;
             if let Some(path) = plot {
                 loaded.refuse_to_overwrite(&path, "--plot")?;
                 plot::plot(&loaded, &path)?;
@@ -55,14 +56,14 @@ fn run(task: Task) -> Result<()> {
             song,
             mixing,
             settings,
-        } => play::play(&load::load(&song, &mixing)?, &settings)?,
+        } => play::play(&load::load(&song, &mixing, Audio::Streamed)?, &settings)?,
         Task::Render {
             song,
             mixing,
             settings,
             output,
         } => {
-            let loaded = load::load(&song, &mixing)?;
+            let loaded = load::load(&song, &mixing, Audio::Streamed)?;
             loaded.refuse_to_overwrite(&output.path, "-o")?;
             if let Some(log) = &output.log {
                 loaded.refuse_to_overwrite(log, "--log")?;

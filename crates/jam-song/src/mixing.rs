@@ -1,7 +1,7 @@
 //! Playing a song as its game does: at the same gain, and through the game's buses.
 
 use anyhow::Result;
-use jam_mixer::{Mix, Mixer, Parameter, Renderer, Song, Volume};
+use jam_mixer::{Mix, Mixer, Parameter, Song, Volume};
 use std::path::{Path, PathBuf};
 
 /// The name of a game's file of buses.
@@ -47,13 +47,11 @@ impl Mixing {
         })
     }
 
-    /// A mixer that plays music as the game does, but `scale` times as loud.
-    pub fn mixer(&self, scale: f32) -> Result<(Mixer, Renderer)> {
-        let (mut mixer, renderer) = Mixer::new();
+    /// Makes `mixer` play music as the game does, but `scale` times as loud.
+    pub fn set_up(&self, mixer: &mut Mixer, scale: f32) -> Result<()> {
         mixer.set_volume(Volume::Music, self.gain);
         mixer.set_volume(Volume::Master, scale);
-        mixer.set_mix(self.mix.clone())?;
-        Ok((mixer, renderer))
+        Ok(mixer.set_mix(self.mix.clone())?)
     }
 
     /// The parameters of `song` and of the buses. One that both declare is listed once.

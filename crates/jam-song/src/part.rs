@@ -154,9 +154,7 @@ impl<'a> Stem<'a> {
 
     /// The frame at which its file ends.
     pub fn end(&self) -> i64 {
-        (self.layer.sound().length() - self.layer.offset())
-            .to_frames()
-            .0
+        (self.layer.length() - self.layer.offset()).to_frames().0
     }
 
     /// What it adds to `frames`, with its volume applied. Outside its file, that is silence.

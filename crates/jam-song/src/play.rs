@@ -31,7 +31,8 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 /// Plays until the song ends, the time is up or the user quits.
 pub fn play(loaded: &LoadedSong, settings: &Settings) -> Result<()> {
     let song = &loaded.song;
-    let (mixer, renderer) = loaded.mixing.mixer(1.0)?;
+    let (mut mixer, renderer) = jam_mixer::Mixer::new();
+    loaded.mixing.set_up(&mut mixer, 1.0)?;
     let mut performance = Performance::start(mixer, loaded, settings)?;
     let start = performance.start_time();
     let paused = Transport::paused((start - FADE_IN).max(Seconds(0.0)));

@@ -30,7 +30,8 @@ pub struct Output {
 
 pub fn render(loaded: &LoadedSong, settings: &Settings, output: &Output) -> Result<()> {
     let song = &loaded.song;
-    let (mixer, mut renderer) = loaded.mixing.mixer(1.0)?;
+    let (mut mixer, mut renderer) = jam_mixer::Mixer::offline();
+    loaded.mixing.set_up(&mut mixer, 1.0)?;
     let mut performance = Performance::start(mixer, loaded, settings)?;
     let mut converter = RateConverter::new(output.sample_rate).context("--rate is out of range")?;
     let start = performance.start_time();

@@ -1,6 +1,6 @@
 //! What a platform reports, in a form that is the same on all of them.
 
-use crate::load::SongFile;
+use crate::load::{SongFile, SongFolder};
 use crate::ui::Display;
 use glam::Vec2;
 use jam_clock::Seconds;
@@ -60,6 +60,9 @@ pub(crate) enum Event {
     /// The player has chosen a file, or dropped one on the window.
     #[serde(skip)]
     File(SongFile),
+    /// The player has chosen a folder of songs.
+    #[serde(skip)]
+    Folder(SongFolder),
 }
 
 impl Event {

@@ -1,6 +1,9 @@
-//! A game's files, on disk or embedded in the program.
+//! A game's files, on disk, embedded in the program, or beside its web page.
 
 use crate::Outcome;
+#[cfg(target_arch = "wasm32")]
+use crate::web::folders::{self, Download};
+use jam_mixer::AudioFile;
 use jam_names::UnknownName;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -9,6 +12,13 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 type Bytes = Cow<'static, [u8]>;
+
+/// The extensions by which a file counts as audio.
+pub(crate) const AUDIO_EXTENSIONS: [&str; 11] = [
+    "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus", "caf", "webm",
+];
+/// The most files and folders that a player's folder may hold. More is no folder of songs.
+const MAX_OWN_FILES: usize = 20_000;
 
 /// Every file's path in the assets, with its stamp. An embedded file cannot change, and has none.
 pub(crate) type Stamps = BTreeMap<String, Option<Stamp>>;
@@ -33,14 +43,24 @@ impl Stamp {
 
 /// The folder of a game's files, by its path from the crate's `Cargo.toml`: `assets!("assets")`.
 ///
-/// A debug build reads the folder, and reloads what changes while the game runs. A release or
-/// browser build has the files embedded in it.
+/// A debug build reads the folder, and reloads what changes while the game runs. A release
+/// build has the files embedded in it. In a browser they lie beside the page, and audio is fetched
+/// when it is needed.
 #[macro_export]
 macro_rules! assets {
     ($folder:literal) => {{
         #[cfg(all(debug_assertions, not(target_arch = "wasm32")))]
         let assets = $crate::Assets::folder(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder));
-        #[cfg(not(all(debug_assertions, not(target_arch = "wasm32"))))]
+        // jam-ship looks for this text in the wasm, to know which folder to ship.
+        #[cfg(target_arch = "wasm32")]
+        let assets = $crate::Assets::fetched(concat!(
+            "jam-assets<",
+            env!("CARGO_PKG_NAME"),
+            ":",
+            $folder,
+            ">"
+        ));
+        #[cfg(not(any(debug_assertions, target_arch = "wasm32")))]
         let assets = {
             use $crate::__rust_embed as rust_embed;
             #[derive(rust_embed::Embed)]
@@ -71,6 +91,11 @@ pub struct Assets(Source);
 #[derive(Clone, Debug)]
 enum Source {
     Folder(PathBuf),
+    /// A folder of the player's, which may hold anything.
+    OfPlayer(PathBuf),
+    /// A folder that the page knows by this key.
+    #[cfg(target_arch = "wasm32")]
+    Fetched(String),
     /// Inside the program, behind two functions that rust-embed generates.
     Embedded {
         list: fn() -> Vec<String>,
@@ -93,6 +118,41 @@ impl Assets {
         })
     }
 
+    /// For [`assets!`](crate::assets).
+    #[cfg(target_arch = "wasm32")]
+    #[doc(hidden)]
+    pub fn fetched(key: &str) -> Self {
+        Self(Source::Fetched(key.to_owned()))
+    }
+
+    pub(crate) fn of_player(folder: PathBuf) -> Self {
+        Self(Source::OfPlayer(folder))
+    }
+
+    /// What the page knows it by, if the page has to fetch it.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn key(&self) -> Option<&str> {
+        match &self.0 {
+            Source::Fetched(key) => Some(key),
+            _ => None,
+        }
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    pub(super) fn download(&self, path: &str) -> Option<std::sync::Arc<Download>> {
+        Download::start(self.key()?, path)
+    }
+
+    /// An audio file that needs no download. One on disk stays there.
+    pub(super) fn audio_file(&self, path: &str) -> Outcome<AudioFile> {
+        if let Source::Folder(folder) | Source::OfPlayer(folder) = &self.0
+            && let Ok(file) = AudioFile::open(folder.join(path))
+        {
+            return Ok(file.named(path));
+        }
+        Ok(AudioFile::from_bytes(path, self.read(path)?))
+    }
+
     /// Whether the files can change while the game runs, and so are worth watching.
     pub(crate) fn can_change(&self) -> bool {
         matches!(self.0, Source::Folder(_))
@@ -108,10 +168,23 @@ impl Assets {
                 }
             }
             Source::Folder(folder) => {
-                if let Err(error) = stamp_folder(folder, "", &mut stamps) {
+                if let Err(error) = stamp_folder(folder, "", &mut stamps, &mut None) {
                     let folder = folder.display();
                     return Err(format!("the assets in {folder} cannot be read: {error}"));
                 }
+            }
+            Source::OfPlayer(folder) => {
+                stamp_folder(folder, "", &mut stamps, &mut Some(MAX_OWN_FILES))
+                    .map_err(|error| format!("{} cannot be read: {error}.", folder.display()))?;
+            }
+            #[cfg(target_arch = "wasm32")]
+            Source::Fetched(key) => {
+                let paths = folders::list_folder(key).into_iter();
+                stamps.extend(
+                    paths
+                        .filter(|path| !is_skipped(path))
+                        .map(|path| (path, None)),
+                );
             }
         }
         Ok(stamps)
@@ -121,11 +194,20 @@ impl Assets {
     pub(crate) fn read(&self, path: &str) -> Outcome<Bytes> {
         match &self.0 {
             Source::Embedded { read, .. } => read(path).ok_or_else(|| self.not_found(path)),
-            Source::Folder(folder) => match fs::read(folder.join(path)) {
-                Ok(bytes) => Ok(Cow::Owned(bytes)),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => Err(self.not_found(path)),
-                Err(error) => Err(format!("{path} cannot be read: {error}")),
+            #[cfg(target_arch = "wasm32")]
+            Source::Fetched(key) => match folders::read_file(key, path) {
+                Some(bytes) => Ok(Cow::Owned(bytes)),
+                None => Err(self.not_found(path)),
             },
+            Source::Folder(folder) | Source::OfPlayer(folder) => {
+                match fs::read(folder.join(path)) {
+                    Ok(bytes) => Ok(Cow::Owned(bytes)),
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                        Err(self.not_found(path))
+                    }
+                    Err(error) => Err(format!("{path} cannot be read: {error}")),
+                }
+            }
         }
     }
 
@@ -148,10 +230,24 @@ fn list_embedded<E: rust_embed::RustEmbed>() -> Vec<String> {
 }
 
 /// Adds the files in and below `folder` to `stamps`. `prefix` is the folder's own path in the
-/// assets: empty, or ending in a slash.
-fn stamp_folder(folder: &Path, prefix: &str, stamps: &mut Stamps) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
+/// assets: empty, or ending in a slash. `room` counts down the entries that may yet be met.
+fn stamp_folder(
+    folder: &Path,
+    prefix: &str,
+    stamps: &mut Stamps,
+    room: &mut Option<usize>,
+) -> io::Result<()> {
+    let entries = match fs::read_dir(folder) {
+        // A player's drive has folders that only the system may read.
+        Err(_) if room.is_some() && !prefix.is_empty() => return Ok(()),
+        entries => entries?,
+    };
+    for entry in entries {
         let entry = entry?;
+        if let Some(room) = room {
+            let too_many = || io::Error::other(format!("it has over {MAX_OWN_FILES} files"));
+            *room = room.checked_sub(1).ok_or_else(too_many)?;
+        }
         // An editor's temporary file can be gone by now.
         let Ok(metadata) = fs::metadata(entry.path()) else {
             continue;
@@ -160,7 +256,7 @@ fn stamp_folder(folder: &Path, prefix: &str, stamps: &mut Stamps) -> io::Result<
         if metadata.is_dir() {
             let inner_prefix = format!("{path}/");
             if !is_skipped(&inner_prefix) {
-                stamp_folder(&entry.path(), &inner_prefix, stamps)?;
+                stamp_folder(&entry.path(), &inner_prefix, stamps, room)?;
             }
         } else if !is_skipped(&path) {
             stamps.insert(path, Stamp::of(&metadata));
@@ -175,4 +271,11 @@ fn is_skipped(path: &str) -> bool {
     // Every part but the last is a folder.
     let mut folders = path.rsplit('/').skip(1);
     is_hidden || folders.any(|folder| folder == "source")
+}
+
+pub(super) fn is_audio(path: &str) -> bool {
+    let Some((_, extension)) = path.rsplit_once('.') else {
+        return false;
+    };
+    AUDIO_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }

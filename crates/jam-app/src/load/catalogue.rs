@@ -1,24 +1,29 @@
 //! The quick part of loading: which songs, effects and tuning a game's assets hold.
 
-use super::assets::{Assets, Stamps};
+use super::assets::{Assets, Stamps, is_audio};
+use super::downloads::Downloads;
+use super::library::list_songs;
 use crate::Outcome;
 use crate::setup::Info;
-use jam_mixer::{EffectTable, LoadError, Manifest, Mix, SongLoader, SongPlan, SoundLoader};
+use jam_mixer::{EffectTable, LoadError, Manifest, Mix, SongLoader, SongPlan};
 use jam_names::UnknownName;
-use jam_sim::{AudioCue, Cue, SongInfo};
+use jam_sim::{AudioCue, Cue, LibrarySong, SongInfo};
 use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A game's songs, effects and tuning, checked but not decoded. The default is empty.
 #[derive(Clone, Default)]
 pub(crate) struct Catalogue {
-    assets: Option<Assets>,
+    pub(super) assets: Option<Assets>,
     /// The files as they were when the catalogue was read.
     pub stamps: Stamps,
     /// The text of the tuning file. Empty if the game has none.
     pub tuning: String,
-    /// By the manifest's path.
+    /// The songs that load at launch, by the manifest's path.
     pub(super) songs: BTreeMap<String, Manifest>,
+    /// Those that load when the rules ask, and the manifests of those that have one.
+    pub library: Vec<LibrarySong>,
+    pub(super) library_manifests: BTreeMap<String, Manifest>,
     /// By the effect's name.
     pub(super) effects: BTreeMap<String, EffectTable>,
     pub(super) mix: Mix,
@@ -45,6 +50,9 @@ impl Catalogue {
             let manifest = read_manifest(assets, path)?;
             catalogue.songs.insert(path.clone(), manifest);
         }
+        if let Some(folder) = &info.library {
+            catalogue.read_library(assets, folder)?;
+        }
         catalogue.read_mix(assets, info)?;
         catalogue.find_effects(assets)?;
         if let Some(sound) = &info.best_sound
@@ -53,6 +61,25 @@ impl Catalogue {
             return Err(catalogue.unknown_effect(&sound.name));
         }
         Ok(catalogue)
+    }
+
+    /// Lists the songs in `folder`, but for those that load at launch.
+    fn read_library(&mut self, assets: &Assets, folder: &str) -> Outcome {
+        let prefix = format!("{}/", layer_path("", folder).trim_end_matches('/'));
+        let is_inside = |path: &&String| path.starts_with(&prefix) || prefix == "/";
+        self.library = list_songs(assets, self.stamps.keys().filter(is_inside));
+        if self.library.is_empty() {
+            return Err(format!(
+                "the library {folder:?} has no songs. Put some in that folder of the assets."
+            ));
+        }
+        self.library
+            .retain(|song| !self.songs.contains_key(&song.name));
+        for song in self.library.iter().filter(|song| !is_audio(&song.name)) {
+            let manifest = read_manifest(assets, &song.name)?;
+            self.library_manifests.insert(song.name.clone(), manifest);
+        }
+        Ok(())
     }
 
     /// Fails if the cue reports a mistake in the rules, or names an effect or a parameter that does
@@ -70,7 +97,8 @@ impl Catalogue {
 
     fn check_parameter(&self, name: &str) -> Outcome {
         let known = || {
-            let of_songs = self.songs.values().flat_map(Manifest::parameters);
+            let manifests = self.songs.values().chain(self.library_manifests.values());
+            let of_songs = manifests.flat_map(Manifest::parameters);
             let all = of_songs.chain(self.mix.parameters());
             all.map(|parameter| parameter.name())
         };
@@ -96,8 +124,11 @@ impl Catalogue {
     }
 
     /// What the rules know of the song whose manifest is at `path`.
-    pub fn song_info(path: &str, plan: &SongPlan) -> SongInfo {
-        SongInfo::new(file_stem(path), path, plan.clone())
+    pub fn song_info(&self, path: &str, plan: &SongPlan) -> SongInfo {
+        let listed = self.library.iter().find(|song| song.name == path);
+        let stated = self.songs.get(path).and_then(Manifest::title);
+        let title = stated.or(listed.map(|song| song.title.as_str()));
+        SongInfo::new(title.unwrap_or(file_stem(path)), path, plan.clone())
     }
 
     /// What the rules know of each song, by its manifest's path. It decodes as little as it can.
@@ -105,7 +136,7 @@ impl Catalogue {
         let mut songs = BTreeMap::new();
         for path in self.songs.keys() {
             let plan = self.plan(path).map_err(|error| error.to_string())?;
-            songs.insert(path.clone(), Self::song_info(path, &plan));
+            songs.insert(path.clone(), self.song_info(path, &plan));
         }
         Ok(songs)
     }
@@ -115,30 +146,36 @@ impl Catalogue {
             return Ok(plan.clone());
         }
         // The manifest does not say how long the song is, so only the audio can tell.
-        let song = self.song_loader(manifest_path)?.finish()?;
+        let manifest = &self.songs[manifest_path];
+        let mut downloads = Downloads::default();
+        for file in manifest.files() {
+            self.download(&layer_path(manifest_path, file), &mut downloads);
+        }
+        let song = song_loader(manifest_path, manifest, &downloads)?.finish()?;
         Ok(song.plan().clone())
     }
 
-    /// Starts to decode the audio file at `path`.
-    pub(super) fn sound_loader(&self, path: &str) -> Result<SoundLoader, LoadError> {
-        let bytes = match &self.assets {
-            Some(assets) => assets.read(path).map_err(LoadError::new)?,
-            None => Default::default(),
-        };
-        SoundLoader::from_bytes(path, bytes)
+    pub(super) fn download(&self, path: &str, downloads: &mut Downloads) {
+        if let Some(assets) = &self.assets {
+            downloads.add(assets, path);
+        }
     }
+}
 
-    /// Starts to decode one of the catalogue's songs.
-    pub(super) fn song_loader(&self, manifest_path: &str) -> Result<SongLoader, LoadError> {
-        let manifest = self.songs[manifest_path].clone();
-        let open_layer = |file: &str| self.sound_loader(&layer_path(manifest_path, file));
-        Ok(SongLoader::new(manifest, open_layer)?.compact())
-    }
+/// Starts to load the manifest at `path`, whose files have come.
+pub(super) fn song_loader(
+    path: &str,
+    manifest: &Manifest,
+    downloads: &Downloads,
+) -> Result<SongLoader, LoadError> {
+    let open_layer = |file: &str| downloads.file(&layer_path(path, file));
+    Ok(SongLoader::streaming(manifest.clone(), open_layer)?.compact())
 }
 
 /// Fails if a game that has no assets names a song, a tuning file or a sound.
 fn check_needs_no_assets(info: &Info) -> Outcome {
-    let song = info.songs.first().map(String::as_str);
+    let song = info.songs.first().or(info.library.as_ref());
+    let song = song.map(String::as_str);
     let tuning = info.tuning.as_ref().map(|file| file.name());
     let sound = info.best_sound.as_ref().map(|sound| sound.name.as_str());
     match song.or(tuning).or(sound) {

@@ -1,9 +1,11 @@
 //! The slow part of loading: decoding the effects and songs that a catalogue lists.
 
-use super::catalogue::{Catalogue, layer_path};
+use super::catalogue::{Catalogue, layer_path, song_loader};
+use super::downloads::{DOWNLOAD_SHARE, Downloads, after_downloads};
 use super::task::{Job, Step};
 use crate::Outcome;
-use jam_mixer::{Effect, FileFormat, LoadError, Mix, Song, SongLoader};
+use jam_mixer::{Effect, FileFormat, LoadError, Manifest, Mix, Song, SongLoader, SoundLoader};
+use jam_sim::Context;
 use std::collections::VecDeque;
 
 /// Decoded audio, ready for the mixer.
@@ -30,12 +32,23 @@ impl Loaded {
 
 impl Catalogue {
     /// The job of decoding what has changed since `before`. To decode everything, pass an empty
-    /// catalogue.
-    pub fn decode(&self, before: &Self) -> Box<dyn Job<Loaded>> {
-        let songs = changed_songs(self, before);
+    /// catalogue. Of the library's songs it takes those that the `rules` have loaded.
+    pub fn decode(&self, before: &Self, rules: Option<&Context>) -> Box<dyn Job<Loaded>> {
+        let songs = changed_songs(self, before, rules);
+        let effects = changed_effects(self, before);
+        let mut downloads = Downloads::default();
+        for path in effects.iter().flat_map(|name| &self.effects[name].files) {
+            self.download(path, &mut downloads);
+        }
+        for song in &songs {
+            for file in song.manifest.files() {
+                self.download(&layer_path(&song.manifest_path, file), &mut downloads);
+            }
+        }
         Box::new(Decoding {
             catalogue: self.clone(),
-            effects: changed_effects(self, before),
+            downloads,
+            effects,
             layers_in_all: songs.iter().map(|song| song.layers).sum(),
             layers_done: 0,
             songs,
@@ -53,6 +66,7 @@ impl Catalogue {
 /// Effects are short, so progress counts only the songs' layers.
 struct Decoding {
     catalogue: Catalogue,
+    downloads: Downloads,
     /// The names of the effects that are still to do.
     effects: Vec<String>,
     /// The songs that are still to do.
@@ -65,21 +79,28 @@ struct Decoding {
     loaded: Loaded,
 }
 
-#[derive(Clone)]
 struct QueuedSong {
     manifest_path: String,
+    manifest: Manifest,
     layers: usize,
 }
 
 impl Job<Loaded> for Decoding {
     fn step(&mut self) -> Outcome<Step> {
+        if let Some(share) = self.downloads.progress()? {
+            let progress = DOWNLOAD_SHARE * share;
+            return Ok(Step::Waiting { progress });
+        }
         if let Some(name) = self.effects.pop() {
             self.decode_effect(name)
                 .map_err(|error| error.to_string())?;
-            return Ok(Step::Busy { progress: 0.0 });
+            return Ok(Step::Busy {
+                progress: after_downloads(0.0),
+            });
         }
-        if let Some(song) = self.songs.front().cloned() {
-            let progress = self.step_song(song).map_err(|error| error.to_string())?;
+        if let Some(song) = self.songs.pop_front() {
+            let share = self.step_song(song).map_err(|error| error.to_string())?;
+            let progress = after_downloads(share);
             return Ok(Step::Busy { progress });
         }
         Ok(Step::Done)
@@ -95,7 +116,7 @@ impl Decoding {
         let table = &self.catalogue.effects[&name];
         let mut sounds = Vec::new();
         for path in &table.files {
-            let mut loader = self.catalogue.sound_loader(path)?;
+            let mut loader = SoundLoader::new(&self.downloads.file(path)?)?;
             while !loader.step()? {}
             self.loaded.note_flaws(path, loader.format());
             sounds.push(loader.finish()?);
@@ -104,11 +125,12 @@ impl Decoding {
         Ok(())
     }
 
-    /// Decodes a piece of `song`, the first in the queue. Returns the whole job's progress.
+    /// Decodes a piece of `song`, and puts it back if there is more. Returns the share of all the
+    /// songs that is done.
     fn step_song(&mut self, song: QueuedSong) -> Result<f32, LoadError> {
         let mut loader = match self.song_loader.take() {
             Some(loader) => loader,
-            None => self.catalogue.song_loader(&song.manifest_path)?,
+            None => song_loader(&song.manifest_path, &song.manifest, &self.downloads)?,
         };
         let layers_so_far = self.layers_done as f32 + loader.progress() * song.layers as f32;
         let progress = layers_so_far / self.layers_in_all.max(1) as f32;
@@ -116,7 +138,7 @@ impl Decoding {
         let is_done = loader.step()?;
         if is_done {
             let decoded = loader.finish()?;
-            let files = self.catalogue.songs[&song.manifest_path].files();
+            let files = song.manifest.files();
             let formats = decoded.stems().iter().filter_map(|stem| stem.format());
             for (file, format) in files.zip(formats) {
                 let path = layer_path(&song.manifest_path, file);
@@ -124,8 +146,8 @@ impl Decoding {
             }
             self.loaded.songs.push((song.manifest_path, decoded));
             self.layers_done += song.layers;
-            self.songs.pop_front();
         } else {
+            self.songs.push_front(song);
             self.song_loader = Some(loader);
         }
         Ok(progress)
@@ -146,15 +168,25 @@ fn changed_effects(now: &Catalogue, before: &Catalogue) -> Vec<String> {
 }
 
 /// The songs whose manifest, or any of whose layers, has changed.
-fn changed_songs(now: &Catalogue, before: &Catalogue) -> VecDeque<QueuedSong> {
+fn changed_songs(
+    now: &Catalogue,
+    before: &Catalogue,
+    rules: Option<&Context>,
+) -> VecDeque<QueuedSong> {
     let mut songs = VecDeque::new();
-    for (path, manifest) in &now.songs {
+    let is_loaded = |path: &str| rules.is_some_and(|rules| rules.song(path).is_some());
+    let loaded = now
+        .library_manifests
+        .iter()
+        .filter(|(path, _)| is_loaded(path));
+    for (path, manifest) in now.songs.iter().chain(loaded) {
         let has_changed_layer = manifest
             .files()
             .any(|file| has_changed(&layer_path(path, file), now, before));
         if has_changed_layer || has_changed(path, now, before) {
             songs.push_back(QueuedSong {
                 manifest_path: path.clone(),
+                manifest: manifest.clone(),
                 layers: manifest.files().count(),
             });
         }

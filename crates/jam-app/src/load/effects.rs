@@ -1,6 +1,6 @@
 //! Finding a game's sound effects and its buses among its assets.
 
-use super::assets::Assets;
+use super::assets::{Assets, is_audio};
 use super::catalogue::{Catalogue, file_stem, layer_path, read_manifest};
 use crate::Outcome;
 use crate::setup::Info;
@@ -11,11 +11,6 @@ use std::collections::BTreeMap;
 /// The optional files that hold the effects' settings, and the buses.
 const EFFECT_SETTINGS: &str = "sounds.toml";
 const MIX: &str = "mix.toml";
-
-/// The extensions by which a file counts as audio.
-const AUDIO_EXTENSIONS: [&str; 11] = [
-    "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus", "caf", "webm",
-];
 
 impl Catalogue {
     /// Reads the buses, if the assets have a file of them.
@@ -38,6 +33,7 @@ impl Catalogue {
             tables = parsed.map_err(|error| error.to_string())?;
         }
         let mut taken = self.find_layers(assets);
+        taken.extend(self.library.iter().map(|song| song.name.clone()));
         for table in tables.values_mut() {
             for file in &mut table.files {
                 *file = layer_path(EFFECT_SETTINGS, file);
@@ -116,11 +112,4 @@ impl Catalogue {
         }
         layers
     }
-}
-
-fn is_audio(path: &str) -> bool {
-    let Some((_, extension)) = path.rsplit_once('.') else {
-        return false;
-    };
-    AUDIO_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }

@@ -1,25 +1,23 @@
 //! A song that the player brings.
 //!
 //! A manifest states its tempo, so it loads in one go. A bare audio file takes two jobs: the first
-//! decodes it and detects its tempo, which gives a [`Draft`], and the second makes that a song.
+//! listens to it and finds its beats, which gives a [`Draft`], and the second makes that a song.
 
+use super::Draft;
 use super::task::{Job, Step};
 use crate::Outcome;
-use jam_clock::{Beats, SAMPLE_RATE, Seconds, TempoMap};
-use jam_mixer::{Frame, LoadError, Song, SongLoader, SongPlan, Sound, SoundLoader};
+use jam_clock::{SAMPLE_RATE, Seconds};
+use jam_mixer::{AudioFile, Frame, Layer, LoadError, Manifest, Song, SongLoader, StreamLoader};
 use jam_rhythm::TempoDetector;
 use jam_sim::{SongInfo, StateHash};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// The metre that is assumed for a bare audio file.
-const BEATS_PER_BAR: f64 = 4.0;
-/// A last bar that is short by no more than this share of a bar still counts as whole.
-const BAR_TOLERANCE: f64 = 0.05;
-/// The share of the progress bar that decoding fills. The rest is for choosing the tempo.
-const DECODING_SHARE: f32 = 0.9;
+/// The share of the progress bar that listening fills. The rest is for finding the beats.
+const LISTENING_SHARE: f32 = 0.9;
 
 /// How many seconds from the start of each layer go into a song's fingerprint.
 const FINGERPRINT_SECONDS: usize = 32;
+const FINGERPRINT_FRAMES: usize = FINGERPRINT_SECONDS * SAMPLE_RATE as usize;
 /// A second's loudness is rounded down to steps of this size, so that decoders which round
 /// differently still agree on the fingerprint.
 const LOUDNESS_STEP: u64 = 64;
@@ -68,129 +66,92 @@ pub(crate) enum OwnSong {
     Ready(Song, Box<SongInfo>),
 }
 
-/// Audio whose tempo has been detected, and which the player may still correct.
-#[derive(Clone, Debug)]
-pub(crate) struct Draft {
-    pub title: String,
-    /// Identifies the audio, whatever its file is called.
-    pub fingerprint: String,
-    pub sound: Sound,
-    pub bpm: f64,
-    /// The position in the audio of a beat. Any beat will do.
-    pub offset: Seconds,
-    /// Whether the detector found a clear and steady beat.
-    pub sure: bool,
-}
-
-impl Draft {
-    pub fn beat_length(&self) -> Seconds {
-        Seconds(60.0 / self.bpm)
-    }
-
-    /// The job of making it a song with one layer.
-    pub fn finish(&self) -> Outcome<Box<dyn Job<OwnSong>>> {
-        let plan = SongPlan::new(self.tempo_map()?, ["song"]);
-        let loader = SongLoader::from_sounds(plan, [self.sound.clone()]);
-        Ok(Box::new(LoadSong {
-            title: self.title.clone(),
-            loader: loader.map_err(|error| error.to_string())?,
-        }))
-    }
-
-    /// A map that starts at the audio's first beat, and loops after its last whole bar.
-    fn tempo_map(&self) -> Outcome<TempoMap> {
-        let first_beat = Seconds(self.offset.0.rem_euclid(self.beat_length().0));
-        let map = TempoMap::new(self.bpm)
-            .and_then(|map| map.with_offset(first_beat))
-            .map_err(|error| error.to_string())?;
-        let bars = map.beat_at_song_time(self.sound.length()).0 / BEATS_PER_BAR;
-        let whole_bars = (bars + BAR_TOLERANCE).floor().max(1.0);
-        map.with_loop(Beats(BEATS_PER_BAR * whole_bars))
-            .map_err(|error| error.to_string())
-    }
-}
-
-/// The job of loading a manifest, or of decoding an audio file and detecting its tempo.
+/// The job of loading a manifest, or of listening to an audio file and finding its beats.
 pub(crate) fn open_song(file: SongFile) -> Outcome<Box<dyn Job<OwnSong>>> {
-    if !file.is_manifest() {
-        let job = DetectTempo::open(file).map_err(|error| error.to_string())?;
-        return Ok(Box::new(job));
-    }
-    if file.bytes.is_some() {
-        return Err(format!(
-            "{} is a manifest, whose layers a page cannot reach. Choose an audio file.",
-            file.name()
-        ));
-    }
+    let title = file.title();
+    let name = file.name();
+    let job = match (file.is_manifest(), file.bytes) {
+        (true, Some(_)) => {
+            return Err(format!(
+                "{name} is a manifest, whose layers a page cannot reach. Choose an audio file."
+            ));
+        }
+        (true, None) => open_manifest(&file.path, title),
+        (false, Some(bytes)) => detect_beats(&AudioFile::from_bytes(&name, bytes), title),
+        (false, None) => AudioFile::open(&file.path).and_then(|audio| detect_beats(&audio, title)),
+    };
+    job.map_err(|error| error.to_string())
+}
+
+fn open_manifest(path: &Path, title: String) -> Result<Box<dyn Job<OwnSong>>, LoadError> {
+    let manifest = Manifest::load(path)?;
+    let open = |file: &str| AudioFile::open(path.with_file_name("").join(file));
     Ok(Box::new(LoadSong {
-        title: file.title(),
-        loader: SongLoader::open(&file.path).map_err(|error| error.to_string())?,
+        title: manifest.title().map_or(title, str::to_owned),
+        identity: None,
+        loader: SongLoader::streaming(manifest, open)?,
+    }))
+}
+
+pub(super) fn detect_beats(
+    file: &AudioFile,
+    title: String,
+) -> Result<Box<dyn Job<OwnSong>>, LoadError> {
+    Ok(Box::new(DetectBeats {
+        file_name: file.name().to_owned(),
+        title,
+        loader: StreamLoader::new(file)?,
+        detector: TempoDetector::new(),
+        opening: Vec::new(),
     }))
 }
 
 /// The job that results in [`OwnSong::Draft`]. It feeds the detector as the file is decoded.
-struct DetectTempo {
+struct DetectBeats {
     file_name: String,
     title: String,
-    loader: SoundLoader,
+    loader: StreamLoader,
     detector: TempoDetector,
-    /// How many of the loader's frames the detector has been given.
-    frames_fed: usize,
+    /// The start of the audio, for its fingerprint.
+    opening: Vec<Frame>,
 }
 
-impl DetectTempo {
-    fn open(file: SongFile) -> Result<Self, LoadError> {
-        let file_name = file.name();
-        let title = file.title();
-        let loader = match file.bytes {
-            Some(bytes) => SoundLoader::from_bytes(&file_name, bytes)?,
-            None => SoundLoader::open(&file.path)?,
-        };
-        Ok(Self {
-            file_name,
-            title,
-            // The beat is found in the audio itself, so the delay does no harm.
-            loader: loader.keeping_m4a_delay(),
-            detector: TempoDetector::new(),
-            frames_fed: 0,
-        })
-    }
-}
-
-impl Job<OwnSong> for DetectTempo {
+impl Job<OwnSong> for DetectBeats {
     fn step(&mut self) -> Outcome<Step> {
-        let is_done = self.loader.step().map_err(|error| error.to_string())?;
-        let frames = self.loader.frames();
-        self.detector.feed(&frames[self.frames_fed..]);
-        self.frames_fed = frames.len();
-        if is_done {
+        let mut frames = Vec::new();
+        let is_done = self.loader.listen(&mut frames);
+        self.detector.feed(&frames);
+        if self.opening.len() < FINGERPRINT_FRAMES {
+            self.opening.append(&mut frames);
+        }
+        if is_done.map_err(|error| error.to_string())? {
             return Ok(Step::Done);
         }
-        let progress = DECODING_SHARE * self.loader.progress();
+        let progress = LISTENING_SHARE * self.loader.progress();
         Ok(Step::Busy { progress })
     }
 
-    fn finish(self: Box<Self>) -> Outcome<OwnSong> {
+    fn finish(mut self: Box<Self>) -> Outcome<OwnSong> {
         let sound = self.loader.finish().map_err(|error| error.to_string())?;
-        let tempo = match self.detector.finish() {
-            Ok(tempo) => tempo,
-            Err(error) => return Err(format!("{} cannot be used: {error}.", self.file_name)),
-        };
-        Ok(OwnSong::Draft(Draft {
-            title: self.title,
-            fingerprint: fingerprint([sound.clone()]),
-            sound,
-            bpm: tempo.bpm,
-            offset: tempo.offset,
-            sure: tempo.sure,
-        }))
+        if let Some(bpm) = sound.format().bpm {
+            self.detector.hint(bpm);
+        }
+        let unusable =
+            |error: &dyn std::fmt::Display| format!("{} cannot be used: {error}.", self.file_name);
+        let tracked = self.detector.track().map_err(|error| unusable(&error))?;
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.add(&self.opening, sound.length());
+        let draft = Draft::new(self.title, fingerprint.0.to_string(), sound, tracked);
+        Ok(OwnSong::Draft(draft.map_err(|error| unusable(&error))?))
     }
 }
 
 /// The job that results in [`OwnSong::Ready`].
-struct LoadSong {
-    title: String,
-    loader: SongLoader,
+pub(super) struct LoadSong {
+    pub title: String,
+    /// `None` if it is to be the audio's fingerprint.
+    pub identity: Option<String>,
+    pub loader: SongLoader,
 }
 
 impl Job<OwnSong> for LoadSong {
@@ -205,26 +166,37 @@ impl Job<OwnSong> for LoadSong {
 
     fn finish(self: Box<Self>) -> Outcome<OwnSong> {
         let song = self.loader.finish().map_err(|error| error.to_string())?;
-        let identity = fingerprint(song.layers().iter().map(|layer| layer.sound()));
+        let identity = match self.identity {
+            Some(identity) => identity,
+            None => Fingerprint::of(song.layers()).map_err(|error| error.to_string())?,
+        };
         let info = SongInfo::new(&self.title, identity, song.plan().clone());
         Ok(OwnSong::Ready(song, Box::new(info)))
     }
 }
 
 /// Identifies a song by its audio, whatever its file is called: a hash of each layer's length and
-/// of the loudness of each of its first seconds.
-fn fingerprint(layers: impl IntoIterator<Item = Sound>) -> String {
-    let mut hash = StateHash::default();
-    for sound in layers {
-        let seconds = sound.frames().chunks(SAMPLE_RATE as usize);
-        let loudness: Vec<u64> = seconds
-            .take(FINGERPRINT_SECONDS)
-            .map(coarse_loudness)
-            .collect();
-        hash.add(sound.frames().len());
-        hash.add(loudness);
+/// of the loudness of each of its first seconds. Bests are stored by it, so it must never change.
+#[derive(Default)]
+struct Fingerprint(StateHash);
+
+impl Fingerprint {
+    fn of(layers: &[Layer]) -> Result<String, LoadError> {
+        let mut fingerprint = Self::default();
+        for layer in layers {
+            fingerprint.add(&layer.opening(FINGERPRINT_FRAMES)?, layer.length());
+        }
+        Ok(fingerprint.0.to_string())
     }
-    hash.to_string()
+
+    fn add(&mut self, opening: &[Frame], length: Seconds) {
+        let seconds = opening
+            .chunks(SAMPLE_RATE as usize)
+            .take(FINGERPRINT_SECONDS);
+        let loudness: Vec<u64> = seconds.map(coarse_loudness).collect();
+        self.0.add(length.to_frames().0 as usize);
+        self.0.add(loudness);
+    }
 }
 
 /// The sum of the magnitudes of the left channel's samples, in whole steps.

@@ -22,6 +22,8 @@ pub(crate) trait Job<T>: Send {
 pub(crate) enum Step {
     /// There is more to do. `progress` runs from 0 to 1.
     Busy { progress: f32 },
+    /// The same, but it can do nothing until a download has come.
+    Waiting { progress: f32 },
     /// The job is ready to finish.
     Done,
 }
@@ -69,6 +71,16 @@ impl<T: Send + 'static> Task<T> {
             Worker::Thread(reports) => read_reports(reports, &mut self.progress),
         }
     }
+
+    /// Waits for the result. A browser cannot do that.
+    pub fn wait(mut self) -> Outcome<T> {
+        loop {
+            match self.poll() {
+                Some(outcome) => return outcome,
+                None => std::thread::sleep(Duration::from_millis(1)),
+            }
+        }
+    }
 }
 
 /// Runs the job for one [`SLICE`]. Returns its result if it ends in that time.
@@ -77,6 +89,10 @@ fn run_slice<T>(job: &mut Option<Box<dyn Job<T>>>, latest: &mut f32) -> Option<O
     while began.elapsed() <= SLICE {
         match job.as_mut()?.step() {
             Ok(Step::Busy { progress }) => *latest = progress,
+            Ok(Step::Waiting { progress }) => {
+                *latest = progress;
+                break;
+            }
             Ok(Step::Done) => return Some(job.take()?.finish()),
             Err(message) => return Some(Err(message)),
         }
@@ -88,7 +104,7 @@ fn run_slice<T>(job: &mut Option<Box<dyn Job<T>>>, latest: &mut f32) -> Option<O
 fn run_to_end<T>(mut job: Box<dyn Job<T>>, reports: &Sender<Report<T>>) {
     let outcome = loop {
         match job.step() {
-            Ok(Step::Busy { progress }) => {
+            Ok(Step::Busy { progress } | Step::Waiting { progress }) => {
                 let is_abandoned = reports.send(Report::Progress(progress)).is_err();
                 if is_abandoned {
                     return;

@@ -58,11 +58,13 @@ impl NativeAudio {
     ///
     /// The meters work only if the run `is_drawn`.
     pub fn offline(is_drawn: bool) -> (Self, Renderer) {
-        let (mixer, renderer) = Mixer::new();
-        let monitor = is_drawn.then(Mixer::new).map(|(mixer, renderer)| Monitor {
-            jukebox: Jukebox::new(mixer),
-            renderer,
-        });
+        let (mixer, renderer) = Mixer::offline();
+        let monitor = is_drawn
+            .then(Mixer::offline)
+            .map(|(mixer, renderer)| Monitor {
+                jukebox: Jukebox::new(mixer),
+                renderer,
+            });
         let audio = Self {
             jukebox: Jukebox::new(mixer),
             speaker: None,
@@ -99,6 +101,12 @@ impl Audio for NativeAudio {
         }
     }
 
+    fn remove_song(&mut self, name: &str) {
+        for jukebox in self.jukeboxes() {
+            jukebox.remove_song(name);
+        }
+    }
+
     fn measure(&mut self, now: Seconds, is_wanted: bool) -> Vec<Reading> {
         match &mut self.monitor {
             Some(monitor) => monitor.measure(now, is_wanted),
@@ -130,6 +138,7 @@ impl Audio for NativeAudio {
             problem: status.problem,
             latency: status.latency,
             underruns: status.underruns,
+            dropouts: self.jukebox.mixer().dropouts(),
         }
     }
 

@@ -10,10 +10,11 @@ use super::{DEFAULT_SIZE, game_thread, gamepads};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::{Event, Stamped};
-use crate::load::SongFile;
+use crate::load::{AUDIO_EXTENSIONS, SongFile, SongFolder};
 use crate::session::{HostRequest, Launcher};
 use crate::ui::Display;
 use glam::uvec2;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::ThreadId;
@@ -26,14 +27,11 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 /// How long a closed window waits for the game to end. After that the game is taken to have hung.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(4);
-/// The files that the file chooser offers as music.
-const SONG_EXTENSIONS: [&str; 11] = [
-    "ogg", "mp3", "wav", "flac", "m4a", "aiff", "aif", "caf", "opus", "webm", "toml",
-];
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Start the game from a desktop, \
     or use --headless. On X11 it also needs the libraries libxkbcommon-x11, libXcursor and libXi.";
 const NO_SONG_CHOSEN: &str = "No song was chosen. You can also drop an audio file on the window.";
+const NO_FOLDER_CHOSEN: &str = "No folder was chosen. You can also drop one on the window.";
 
 /// Opens a window and runs the game in it, until the game ends.
 pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Outcome {
@@ -145,22 +143,36 @@ impl WindowHandler {
         }
     }
 
-    /// Opens the system's file chooser. Another thread waits for its answer, and tells the game.
+    /// Opens the system's file chooser.
     fn choose_file(&self) {
         let answer = rfd::AsyncFileDialog::new()
             .set_title("Choose a song")
-            .add_filter("Music", &SONG_EXTENSIONS)
+            .add_filter("Music", &[&AUDIO_EXTENSIONS[..], &["toml"]].concat())
             .add_filter("All files", &["*"])
             .pick_file();
+        let event_of = |path| Event::File(SongFile { path, bytes: None });
+        self.await_choice(answer, event_of, NO_SONG_CHOSEN);
+    }
+
+    fn choose_folder(&self) {
+        let dialog = rfd::AsyncFileDialog::new().set_title("Choose a folder of songs");
+        let event_of = |path: PathBuf| Event::Folder(SongFolder::on_disk(&path));
+        self.await_choice(dialog.pick_folder(), event_of, NO_FOLDER_CHOSEN);
+    }
+
+    /// Has another thread wait for a chooser's answer, and tell the game.
+    fn await_choice(
+        &self,
+        answer: impl Future<Output = Option<rfd::FileHandle>> + Send + 'static,
+        event_of: fn(PathBuf) -> Event,
+        if_none: &'static str,
+    ) {
         let to_game = self.to_game.clone();
         std::thread::spawn(move || {
             let event = match pollster::block_on(answer) {
-                Some(file) => Event::File(SongFile {
-                    path: file.path().to_owned(),
-                    bytes: None,
-                }),
+                Some(chosen) => event_of(chosen.path().to_owned()),
                 // A system with no file chooser answers just as a player who cancels does.
-                None => Event::Notice(NO_SONG_CHOSEN.into()),
+                None => Event::Notice(if_none.into()),
             };
             let _ = to_game.send(ToGame::event_now(event));
         });
@@ -218,6 +230,7 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
         match message {
             ToWindow::Request(HostRequest::FullScreen(on)) => self.set_full_screen(on),
             ToWindow::Request(HostRequest::ChooseFile) => self.choose_file(),
+            ToWindow::Request(HostRequest::ChooseFolder) => self.choose_folder(),
             ToWindow::MakeSurface => self.send_surface(),
             ToWindow::Exit(outcome) => {
                 self.outcome = outcome;

@@ -44,6 +44,9 @@ pub(crate) struct Settings {
     /// The player's corrections to the beats of their own songs, by the audio's fingerprint.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub songs: BTreeMap<String, BeatCorrection>,
+    /// The folder of songs that the player chose last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub song_folder: Option<String>,
 }
 
 /// Where the player has put the beats of one of their own songs. No field may be renamed.
@@ -53,11 +56,14 @@ pub(crate) struct BeatCorrection {
     pub title: String,
     #[serde(deserialize_with = "finite")]
     pub bpm: f64,
-    /// The position in the audio of any one beat.
+    /// The time of any one downbeat, in the audio or in a drifting song's straight time.
     #[serde(deserialize_with = "finite")]
     pub offset_seconds: f64,
     /// How much of that the player has shifted in small steps. It is only for showing.
     pub shifted_ms: i32,
+    /// Whether the player has tapped a steady beat in place of a detected one that drifts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_steady: bool,
 }
 
 /// TOML has `nan` and `inf`, but settings that held one could not be compared or merged.
@@ -84,6 +90,7 @@ impl Default for Settings {
             key_labels: BTreeMap::new(),
             options: BTreeMap::new(),
             songs: BTreeMap::new(),
+            song_folder: None,
         }
     }
 }

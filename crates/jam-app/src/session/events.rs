@@ -2,7 +2,7 @@
 
 use super::{ImageKind, Session};
 use crate::input::{Event, Holder};
-use crate::load::SongFile;
+use crate::load::{SongFile, SongFolder};
 use crate::shell::Page;
 use glam::Vec2;
 use jam_clock::Seconds;
@@ -43,6 +43,7 @@ impl Session {
             Event::GamepadLost => self.on_gamepad_lost(at),
             Event::FullScreen(on) => self.shell.saves.settings.full_screen = on,
             Event::File(file) => self.on_file(at, file),
+            Event::Folder(folder) => self.on_folder(folder),
             Event::Notice(message) => self.shell.answer(message),
         }
     }
@@ -119,7 +120,16 @@ impl Session {
         }
     }
 
+    fn on_folder(&mut self, folder: SongFolder) {
+        if self.shell.info.own_library && self.flags.is_played() && !self.is_loading() {
+            self.choose_folder(folder);
+        }
+    }
+
     fn on_file(&mut self, at: Seconds, file: SongFile) {
+        if self.shell.info.own_library && file.path.is_dir() {
+            return self.on_folder(SongFolder::on_disk(&file.path));
+        }
         let takes_songs = self.shell.info.own_songs && self.flags.is_played() && !self.is_loading();
         if !takes_songs {
             return;

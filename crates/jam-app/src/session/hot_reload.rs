@@ -99,7 +99,7 @@ impl Session {
         if art_stamps(&catalogue) != art_stamps(&self.catalogue) {
             art = Some(read_art(&self.shell.info, &catalogue.stamps)?);
         }
-        let audio = Task::start(catalogue.decode(&self.catalogue));
+        let audio = Task::start(catalogue.decode(&self.catalogue, Some(self.game.context())));
         Ok(Reload {
             catalogue,
             art,
@@ -113,7 +113,7 @@ impl Session {
         // so they bypass `Session::send`.
         if self.flags.replay.is_none() {
             for (path, song) in &audio.songs {
-                let info = Catalogue::song_info(path, song.plan());
+                let info = reload.catalogue.song_info(path, song.plan());
                 self.game.send(self.time, Input::song(path, info));
             }
             let tuning = &reload.catalogue.tuning;
@@ -127,7 +127,11 @@ impl Session {
             self.art = art;
             self.has_new_art = true;
         }
+        let has_new_library = reload.catalogue.library != self.catalogue.library;
         self.catalogue = reload.catalogue;
+        if has_new_library {
+            self.list_game_songs();
+        }
         self.shell.mistake = self.mistake_left_in_rules(has_new_song);
         self.shell.is_stale = true;
     }

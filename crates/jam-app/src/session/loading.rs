@@ -48,7 +48,7 @@ impl Loading {
         }
         let nothing_decoded = Catalogue::default();
         Ok(Self {
-            assets: Some(Task::start(catalogue.decode(&nothing_decoded))),
+            assets: Some(Task::start(catalogue.decode(&nothing_decoded, None))),
             own_song,
             start: Start::new(seed),
             replay,
@@ -116,7 +116,7 @@ impl Session {
         let loaded = result?;
         loading.assets = None;
         for (path, song) in &loaded.songs {
-            let info = Catalogue::song_info(path, song.plan());
+            let info = self.catalogue.song_info(path, song.plan());
             loading.start.songs.insert(path.clone(), info);
         }
         self.shell.add_audio(loaded);
@@ -184,6 +184,7 @@ impl Session {
             self.last_tick = self.last_tick.min(first_shown_tick + ticks);
         }
 
+        self.open_library()?;
         self.skip_to(first_shown_tick)?;
         self.resume();
         Ok(())

@@ -13,6 +13,7 @@ mod early_holds;
 mod events;
 mod hot_reload;
 mod lead;
+mod library;
 mod loading;
 mod pausing;
 mod pointing;
@@ -77,6 +78,8 @@ pub(crate) enum HostRequest {
     FullScreen(bool),
     /// Let the player choose a song, and send it back as an event.
     ChooseFile,
+    /// The same for a folder of songs.
+    ChooseFolder,
 }
 
 /// How fast a host has shown frames, for the log's last line.
@@ -101,6 +104,7 @@ pub(crate) struct Session {
     /// `None` once the game has started.
     loading: Option<Loading>,
     watcher: AssetWatcher,
+    library: library::Library,
     /// The path of the song that the player brought, for recordings.
     song_path: Option<String>,
 
@@ -159,6 +163,7 @@ impl Session {
             has_new_art: false,
             loading: Some(loading),
             watcher,
+            library: library::Library::default(),
             song_path: None,
             gestures: Gestures::default(),
             early_holds: Vec::new(),
@@ -199,6 +204,7 @@ impl Session {
 
         if !self.is_loading() {
             self.run_rules(now)?;
+            self.update_library();
         }
         self.shell.update_meters();
         if now > self.stored_at + STORE_EVERY {
@@ -250,7 +256,8 @@ impl Session {
             event = event
                 .field("fps", (frames.fps * 10.0).round() / 10.0)
                 .field("first_frame_ms", frames.first_frame_ms.map(|ms| ms as u64))
-                .field("underruns", self.shell.status.underruns);
+                .field("underruns", self.shell.status.underruns)
+                .field("dropouts", self.shell.status.dropouts);
         }
         (self.write_log)(&event)
     }
@@ -310,6 +317,8 @@ impl Session {
             Cue::Request(request) if self.flags.is_played() => self.follow_request(request),
             // The tick that gave this cue has been counted already.
             Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
+            Cue::LoadSong(name) => self.load_song(name),
+            Cue::UnloadSong(name) => self.unload_song(name),
             Cue::RunEnded => {
                 self.play_best_sound();
                 self.end_run();
@@ -347,6 +356,14 @@ impl Session {
             Request::Options => self.open_page(self.shell.now, Page::Options),
             Request::Calibrate => self.open_page(self.shell.now, Page::Calibration),
             Request::ChooseSong => self.host_requests.push(HostRequest::ChooseFile),
+            Request::ChooseFolder if self.shell.info.own_library => {
+                self.host_requests.push(HostRequest::ChooseFolder);
+            }
+            Request::ChooseFolder => {
+                let mistake =
+                    "the rules ask for a folder of songs. Add `.own_library()` to the setup.";
+                self.shell.report(mistake.to_owned());
+            }
             Request::SavePoster => self.image_requests.push(ImageKind::Poster),
             _ => {}
         }

@@ -1,6 +1,7 @@
 //! Correcting the tempo and the beat's position that were detected in the player's own song.
 //!
-//! Every time in this file is a position in the song's audio.
+//! It is given positions in the song's audio. The draft's own times are straight ones, in which its
+//! beats are evenly spaced: see [`Draft`].
 
 use crate::load::Draft;
 use crate::saves::BeatCorrection;
@@ -48,6 +49,7 @@ impl BeatEditor {
             editor.draft.bpm = stored.bpm.clamp(*TEMPOS.start(), *TEMPOS.end());
             editor.draft.offset = Seconds(stored.offset_seconds);
             editor.shifted = Seconds::from_millis(stored.shifted_ms.into());
+            editor.draft.drift.take_if(|_| stored.is_steady);
         }
         editor
     }
@@ -56,7 +58,9 @@ impl BeatEditor {
     pub fn correction(&self) -> Option<BeatCorrection> {
         let draft = &self.draft;
         let is_as_detected = draft.bpm == self.detected.bpm && draft.offset == self.detected.offset;
-        (!is_as_detected).then(|| BeatCorrection {
+        let is_steady = draft.drift.is_none() && self.detected.drift.is_some();
+        (!is_as_detected || is_steady).then(|| BeatCorrection {
+            is_steady,
             title: draft.title.clone(),
             bpm: draft.bpm,
             offset_seconds: draft.offset.0,
@@ -81,15 +85,14 @@ impl BeatEditor {
         self.set_bpm(fine_steps / FINE_STEPS_PER_BPM, playing);
     }
 
-    /// Changes the tempo, unless `bpm` is out of range. The beat nearest to `playing` stays where
-    /// it is, so that the clicks that the player is hearing stay in step.
+    /// Changes the tempo, unless `bpm` is out of range. The downbeat nearest to `playing` stays
+    /// where it is, so that the clicks that the player is hearing stay in step.
     fn set_bpm(&mut self, bpm: f64, playing: Seconds) {
         if !TEMPOS.contains(&bpm) {
             return;
         }
-        let beat_length = self.draft.beat_length();
-        let beats_away = ((playing - self.draft.offset).0 / beat_length.0).round();
-        self.draft.offset += beat_length * beats_away;
+        let bars_away = self.draft.beat_at(playing).0 / f64::from(self.draft.beats_per_bar);
+        self.draft.offset += self.draft.bar_length() * bars_away.round();
         self.draft.bpm = bpm;
     }
 
@@ -120,36 +123,48 @@ impl BeatEditor {
         if self.taps.len() < MIN_TAPS {
             return;
         }
-        let fit = TapFit::new(&self.taps);
-        if TEMPOS.contains(&fit.bpm) {
-            self.follow_taps(&fit);
+        let straighten = |&tap: &f64| self.draft.straighten(Seconds(tap)).0;
+        let mut fit = TapFit::new(&self.taps.iter().map(straighten).collect::<Vec<_>>());
+        if !TEMPOS.contains(&fit.bpm) {
+            return;
         }
+        // A detector that had the wrong tempo has followed the wrong drift too.
+        if self.agreeing_bpm(&fit).is_none() && self.draft.drift.take().is_some() {
+            fit = TapFit::new(&self.taps);
+        }
+        self.follow_taps(&fit);
+    }
+
+    /// The multiple of the draft's tempo that the taps are near, if there is one.
+    fn agreeing_bpm(&self, fit: &TapFit) -> Option<f64> {
+        let mut multiples = TEMPO_RATIOS.into_iter().map(|ratio| self.draft.bpm * ratio);
+        multiples.find(|bpm| (bpm / fit.bpm - 1.0).abs() < TEMPO_TOLERANCE)
     }
 
     /// Taps are too rough to give a tempo that holds for minutes. The detector is exact, but may
     /// have locked on to the wrong multiple or the wrong part of the beat. So where the two agree
     /// in all but that, the taps only choose, and the figures come from the detector.
     fn follow_taps(&mut self, fit: &TapFit) {
-        let agreeing_bpm = TEMPO_RATIOS
-            .into_iter()
-            .map(|ratio| self.draft.bpm * ratio)
-            .find(|bpm| (bpm / fit.bpm - 1.0).abs() < TEMPO_TOLERANCE);
+        let agreeing_bpm = self.agreeing_bpm(fit);
         let bpm = agreeing_bpm.unwrap_or(fit.bpm);
 
         let mut beat = fit.last_beat(bpm);
         if agreeing_bpm.is_some() && self.draft.sure {
-            beat = self.nearest_sixteenth(beat);
+            beat = self.nearest_on_grid(beat, self.draft.beat_length() / 4.0);
         }
+        // Of the tapped beats, the one nearest to a detected downbeat becomes the downbeat.
+        let downbeat = self.nearest_on_grid(beat, self.draft.bar_length());
+        let beat_length = 60.0 / bpm;
+        beat += ((downbeat - beat) / beat_length).round() * beat_length;
         self.draft.bpm = bpm;
         self.draft.offset = Seconds(beat);
         self.shifted = Seconds(0.0);
     }
 
-    /// The sixteenth note of the draft's grid that is nearest to `position`, in seconds.
-    fn nearest_sixteenth(&self, position: f64) -> f64 {
-        let sixteenth = self.draft.beat_length().0 / 4.0;
+    /// The time nearest to `time`, in seconds, that is a whole number of `step`s from a downbeat.
+    fn nearest_on_grid(&self, time: f64, step: Seconds) -> f64 {
         let offset = self.draft.offset.0;
-        offset + ((position - offset) / sixteenth).round() * sixteenth
+        offset + ((time - offset) / step.0).round() * step.0
     }
 }
 

@@ -46,6 +46,7 @@ use crate::ui::{Style, UiState};
 use jam_clock::Seconds;
 use jam_mixer::{AudioCue, Song};
 use jam_sim::SongInfo;
+use std::collections::BTreeMap;
 
 /// Something that the player has chosen in a menu, and that the session must carry out.
 pub(crate) enum Order {
@@ -80,6 +81,8 @@ pub(crate) struct Shell {
     pub mistake: Option<String>,
     /// Whether something has changed since the last frame, so that a new one must be drawn.
     pub is_stale: bool,
+    /// How much has loaded of each of the library's songs that is loading, by name.
+    pub song_progress: BTreeMap<String, f32>,
     menu: menu::Menu,
     calibration: calibration::CalibrationPage,
     song_page: Option<song_page::SongPage>,
@@ -113,6 +116,7 @@ impl Shell {
             orders: Vec::new(),
             mistake: None,
             is_stale: true,
+            song_progress: BTreeMap::new(),
             menu: Default::default(),
             calibration: Default::default(),
             song_page: None,

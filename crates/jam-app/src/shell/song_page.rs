@@ -107,9 +107,7 @@ impl Preview {
     }
 
     fn excerpt(&self) -> Sound {
-        let start = self.start.to_frames().0 as usize;
-        let end = self.end.to_frames().0 as usize;
-        Sound::from_frames(self.editor.draft.sound.frames()[start..end].to_vec())
+        self.editor.draft.sound.excerpt(self.start..self.end)
     }
 
     /// The position in the audio that plays at a stream time.
@@ -119,8 +117,7 @@ impl Preview {
 
     /// The draft's beat that plays at a stream time.
     fn beat_at(&self, time: Seconds) -> Beats {
-        let draft = &self.editor.draft;
-        Beats((self.position_at(time) - draft.offset).0 / draft.beat_length().0)
+        self.editor.draft.beat_at(self.position_at(time))
     }
 }
 
@@ -153,7 +150,7 @@ impl Shell {
         let editor = self.editor_for(detected);
         if !editor.draft.sure && editor.correction().is_none() {
             self.answer(format!(
-                "The beat of {} is faint or unsteady, so its tempo is a guess. \
+                "The beat of {} is faint or irregular, so its tempo is a guess. \
                  Pause to correct it.",
                 editor.draft.title
             ));
@@ -199,6 +196,11 @@ impl Shell {
         }
     }
 
+    /// A song with the corrections that are stored for it.
+    pub fn corrected(&self, detected: Draft) -> Draft {
+        self.editor_for(detected).draft
+    }
+
     /// An editor that starts from the corrections that are stored for a song.
     fn editor_for(&self, detected: Draft) -> BeatEditor {
         let stored = self.saves.settings.songs.get(&detected.fingerprint);
@@ -242,7 +244,9 @@ impl Shell {
         if must_restart {
             preview.origin = soonest - preview.start;
         }
-        let any_beat = preview.origin + preview.editor.draft.offset;
+        // The tempo may drift, so the clicks are counted from the very next beat.
+        let next_beat = Beats(preview.beat_at(soonest).0.ceil());
+        let any_beat = preview.origin + preview.editor.draft.position_of(next_beat);
         let beat_length = preview.editor.draft.beat_length();
 
         if must_restart {
@@ -333,7 +337,12 @@ impl Shell {
         let Some(Preview { editor, .. }) = self.preview() else {
             return vec![cancel];
         };
-        let rough_bpm = format!("{:.0} bpm", editor.draft.bpm);
+        let about = if editor.draft.drift.is_some() {
+            "about "
+        } else {
+            ""
+        };
+        let rough_bpm = format!("{about}{:.0} bpm", editor.draft.bpm);
         let exact_bpm = format!("{:.2} bpm", editor.draft.bpm);
         let shifted = format!("{:+.0} ms", editor.shifted.to_millis());
         let taps = match editor.tap_count() {
@@ -410,7 +419,7 @@ fn advice(state: &State) -> &'static str {
             "If the click sits on the beat, you are ready. If not, put it right below."
         }
         State::Previewing(_) => {
-            "The beat is faint or unsteady, so this is a guess. Check it against the click."
+            "The beat is faint or irregular, so this is a guess. Check it against the click."
         }
     }
 }

@@ -137,7 +137,8 @@ impl Shell {
         let latency = self.status.latency.to_millis();
         let offset = self.sound_offset_ms();
         let underruns = self.status.underruns;
-        format!("{device}: latency {latency:.1} ms, offset {offset:+} ms, {underruns} underruns")
+        let gaps = format!("{underruns} underruns, {} dropouts", self.status.dropouts);
+        format!("{device}: latency {latency:.1} ms, offset {offset:+} ms, {gaps}")
     }
 }
 

@@ -6,6 +6,7 @@
 //! - *Stream time* is the engine's, and never stops. It is context time plus a `shift`.
 
 use super::page;
+use super::streaming::Streaming;
 use super::worklet::Message;
 use crate::audio::{Audio, AudioStatus};
 use jam_clock::{Clock, DeviceReport, Frames, Instant, Seconds};
@@ -160,6 +161,7 @@ pub(super) struct WorkletAudio {
     /// Shared with the game loop, which gives it the page's reports.
     clock: Rc<RefCell<AudioClock>>,
     is_measuring: bool,
+    streaming: Streaming,
 }
 
 impl WorkletAudio {
@@ -167,6 +169,7 @@ impl WorkletAudio {
         Self {
             clock,
             is_measuring: false,
+            streaming: Streaming::default(),
         }
     }
 }
@@ -189,6 +192,9 @@ impl Audio for WorkletAudio {
     }
 
     fn add_song(&mut self, name: &str, song: Song) {
+        if let Some(number) = song.stream_number() {
+            return self.streaming.add_song(name, number, song);
+        }
         for stem in song.stems() {
             post_samples(&stem.sound());
         }
@@ -196,6 +202,10 @@ impl Audio for WorkletAudio {
             name: name.to_owned(),
             layout: Box::new(SongLayout::of(&song)),
         });
+    }
+
+    fn remove_song(&mut self, name: &str) {
+        post_message(&Message::RemoveSong(name.to_owned()));
     }
 
     fn measure(&mut self, _: Seconds, is_wanted: bool) -> Vec<Reading> {
@@ -215,7 +225,11 @@ impl Audio for WorkletAudio {
     }
 
     fn poll(&mut self) -> AudioStatus {
-        self.clock.borrow().status.clone()
+        self.streaming.step();
+        AudioStatus {
+            dropouts: self.streaming.dropouts,
+            ..self.clock.borrow().status.clone()
+        }
     }
 
     fn set_sound_offset(&mut self, offset: Seconds) {
@@ -223,7 +237,7 @@ impl Audio for WorkletAudio {
     }
 }
 
-fn post_message(message: &Message) {
+pub(super) fn post_message(message: &Message) {
     page::post_message(&serde_json::to_vec(message).unwrap_or_default());
 }
 

@@ -1,13 +1,13 @@
 //! Stepping and drawing a session whenever the page calls. Times in `f64` are page times, in ms.
 
 use super::audio::{AudioClock, AudioReport};
-use super::page;
-use crate::Outcome;
+use super::{folders, page};
 use crate::input::{Event, Stamped};
-use crate::load::SongFile;
+use crate::load::{SongFile, SongFolder};
 use crate::saves::Stored;
 use crate::screen::{CapturedImage, Drawn, Screen};
 use crate::session::{FrameReport, HostRequest, Session};
+use crate::{Assets, Outcome};
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_sim::Control;
@@ -95,11 +95,13 @@ impl GameLoop {
         let stream_now = self.stream_time_at(update.now);
 
         let mut events = self.read_events(update.events, update.now);
-        if let Some(file) = take_file() {
-            events.push(Stamped {
-                at: stream_now,
-                event: Event::File(file),
-            });
+        let brought = [
+            take_file().map(Event::File),
+            take_folder().map(Event::Folder),
+        ];
+        for event in brought.into_iter().flatten() {
+            let at = stream_now;
+            events.push(Stamped { at, event });
         }
         self.step_session(stream_now, events)?;
         self.claim_keys();
@@ -154,6 +156,7 @@ impl GameLoop {
             match request {
                 HostRequest::FullScreen(on) => page::set_full_screen(on),
                 HostRequest::ChooseFile => page::choose_file(),
+                HostRequest::ChooseFolder => folders::choose_folder(),
             }
         }
         Ok(())
@@ -255,6 +258,14 @@ fn take_file() -> Option<SongFile> {
     Some(SongFile {
         path: page::take_file_name()?.into(),
         bytes: page::take_bytes("file"),
+    })
+}
+
+fn take_folder() -> Option<SongFolder> {
+    let [key, name] = folders::take_chosen_folder()?.try_into().ok()?;
+    Some(SongFolder {
+        files: Assets::fetched(&key),
+        path: name,
     })
 }
 

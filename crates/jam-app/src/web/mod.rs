@@ -6,17 +6,19 @@
 //! *Page time* is the time of `performance.now()`: milliseconds since the page began to load.
 
 mod audio;
+pub(crate) mod folders;
 mod game_loop;
 mod page;
 mod storage;
+mod streaming;
 mod worklet;
 
-use crate::Outcome;
 use crate::address::Address;
 use crate::flags::Flags;
-use crate::load::SongFile;
+use crate::load::{AUDIO_EXTENSIONS, SongFile};
 use crate::saves::Replay;
 use crate::session::{HostParts, Launcher, Session};
+use crate::{Assets, Outcome};
 use audio::{AudioClock, WorkletAudio};
 use game_loop::GameLoop;
 use jam_sim::LogEvent;
@@ -51,10 +53,14 @@ fn fail_on_error(outcome: Outcome) {
 fn open_page(launcher: Launcher) -> Outcome {
     let address = Address(serde_json::from_str(&page::query()).unwrap_or_default());
     let flags = address.flags(&launcher.info)?;
+    let key = launcher.info.assets.as_ref().and_then(Assets::key);
+    let audio_extensions = AUDIO_EXTENSIONS.map(str::to_owned).to_vec();
+    let assets = key.map(|key| folders::open_assets(key, audio_extensions));
     let on_ready = move || fail_on_error(start(launcher, flags, &address));
     page::open(
         wasm_bindgen::module(),
         include_str!("worklet.js"),
+        assets.unwrap_or_default(),
         Closure::once_into_js(on_ready),
     );
     Ok(())

@@ -61,6 +61,8 @@ const audio = {
   port: null,
   /** What the worklet has measured for the meters, oldest first. */
   readings: [],
+  /** The worklet's latest report on its streamed songs, until the game takes it. */
+  streamReport: null,
   /** When the player first clicked or pressed a key. */
   allowedAt: null,
   /** Why there can be no sound. */
@@ -87,8 +89,9 @@ function addressParameters() {
   return Object.fromEntries(new URLSearchParams(location.search));
 }
 
-export function open(module, workletSource, onReady) {
+export function open(module, workletSource, assets, onReady) {
   const preparations = [
+    assets,
     openAudio(module, workletSource),
     fetchNamedFile("replay"),
     fetchNamedFile("song"),
@@ -312,7 +315,10 @@ async function openAudio(module, workletSource) {
     };
     node.connect(context.destination);
     audio.port = node.port;
-    audio.port.onmessage = ({ data }) => keepReadings(data);
+    audio.port.onmessage = ({ data: { readings, streamReport } }) => {
+      if (readings) keepReadings(readings);
+      if (streamReport) audio.streamReport = streamReport;
+    };
   } catch (error) {
     audio.problem = error.message;
   }
@@ -361,6 +367,12 @@ function keepReadings(json) {
 
 export function take_readings() {
   return audio.readings.shift();
+}
+
+export function take_stream_report() {
+  const report = audio.streamReport;
+  audio.streamReport = null;
+  return report;
 }
 
 // The keyboard, the mouse and fingers

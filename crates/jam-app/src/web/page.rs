@@ -9,8 +9,9 @@ extern "C" {
     pub fn query() -> String;
 
     /// Starts the audio worklet from the game's wasm `module` and the script `worklet_source`,
-    /// fetches the files that the address names, and then calls `on_ready`.
-    pub fn open(module: JsValue, worklet_source: &str, on_ready: JsValue);
+    /// fetches the files that the address names, waits for the promise `assets`, and then calls
+    /// `on_ready`.
+    pub fn open(module: JsValue, worklet_source: &str, assets: JsValue, on_ready: JsValue);
 
     /// From now on calls `step` with what has happened, as JSON, and whether a frame is due.
     pub fn run(step: JsValue);
@@ -58,6 +59,9 @@ extern "C" {
 
     /// Takes the oldest batch of readings that the worklet has sent, as JSON.
     pub fn take_readings() -> Option<Vec<u8>>;
+
+    /// Takes the worklet's latest report on its streamed songs, as JSON, if there is a new one.
+    pub fn take_stream_report() -> Option<Vec<u8>>;
 
     /// Reads from local storage. The error is the name of the browser's exception.
     #[wasm_bindgen(catch)]

@@ -48,13 +48,12 @@ class MixerProcessor extends AudioWorkletProcessor {
     this.wasm.jam_take_message();
   }
 
-  /** Sends the page what has been measured for the meters, if anything has. */
-  sendReadings() {
-    const length = this.wasm.jam_write_readings();
+  /** Sends the page the message of `length` bytes that has just been written, if there is one. */
+  send(kind, length) {
     if (length > 0) {
       const address = unsigned(this.wasm.jam_message_address());
       const json = new Uint8Array(this.wasm.memory.buffer, address, length).slice();
-      this.port.postMessage(json, [json.buffer]);
+      this.port.postMessage({ [kind]: json }, [json.buffer]);
     }
   }
 
@@ -72,7 +71,8 @@ class MixerProcessor extends AudioWorkletProcessor {
       left[frame] = this.samples[first + CHANNELS * frame];
       right[frame] = this.samples[first + CHANNELS * frame + 1];
     }
-    this.sendReadings();
+    this.send("readings", this.wasm.jam_write_readings());
+    this.send("streamReport", this.wasm.jam_write_stream_report());
     // Keeps the processor running.
     return true;
   }

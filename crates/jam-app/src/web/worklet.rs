@@ -6,7 +6,8 @@
 
 use jam_clock::{Frames, Seconds};
 use jam_mixer::{
-    AudioCue, Effect, EffectSettings, Frame, Jukebox, Mixer, Renderer, SongLayout, Sound,
+    AudioCue, Effect, EffectSettings, Frame, Jukebox, Mixer, Page, PageKey, Renderer, SongLayout,
+    Sound,
 };
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -34,10 +35,33 @@ pub(super) enum Message {
         name: String,
         layout: Box<SongLayout>,
     },
+    /// Follows the samples of each layer of each page of its opening.
+    AddStreamedSong {
+        name: String,
+        layout: Box<SongLayout>,
+        number: u64,
+        opening: Vec<(PageKey, Page)>,
+    },
+    /// Follows the samples of each of its layers.
+    AddPage(PageKey, Page),
+    RemoveSong(String),
     /// Sets stream time minus context time.
     Shift(Frames),
     /// Switches the meters on.
     Measure,
+}
+
+/// What the page has to know to decode the streamed songs.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct StreamReport {
+    /// How many streamed songs and pages have come.
+    pub messages_taken: u64,
+    /// The numbers of the songs that the worklet holds, and of those that it is playing.
+    pub songs: Vec<u64>,
+    pub playing: Vec<u64>,
+    /// The pages that it lacks, the most urgent first.
+    pub wishes: Vec<PageKey>,
+    pub dropouts: u64,
 }
 
 struct Worklet {
@@ -46,6 +70,9 @@ struct Worklet {
     /// Stream time minus context time.
     shift: Frames,
     is_measuring: bool,
+    stream_messages_taken: u64,
+    /// The latest that the page has been sent.
+    stream_report: StreamReport,
     /// The JSON of the latest message, from the page or to it.
     message: Vec<u8>,
     /// The samples that have come since the last message.
@@ -66,6 +93,8 @@ impl Worklet {
             renderer,
             shift: Frames(0),
             is_measuring: false,
+            stream_messages_taken: 0,
+            stream_report: StreamReport::default(),
             message: Vec::new(),
             sounds: Vec::new(),
             block: Vec::new(),
@@ -73,7 +102,8 @@ impl Worklet {
     }
 
     fn take_message(&mut self) {
-        let sounds = self.sounds.drain(..).map(Sound::from_frames);
+        let mut samples = self.sounds.drain(..);
+        let sounds = samples.by_ref().map(Sound::from_frames);
         match serde_json::from_slice(&self.message) {
             Ok(Message::Cue(cue)) => {
                 // Names have been checked, so this only fails in a replay whose song is missing.
@@ -95,6 +125,24 @@ impl Worklet {
             Ok(Message::AddSong { name, layout }) => {
                 self.jukebox.add_song(name, layout.with_sounds(sounds));
             }
+            Ok(Message::AddStreamedSong {
+                name,
+                layout,
+                number,
+                mut opening,
+            }) => {
+                for (_, page) in &mut opening {
+                    page.layers = samples.by_ref().take(page.layers.len()).collect();
+                }
+                self.jukebox.add_song(name, layout.remote(number, opening));
+                self.stream_messages_taken += 1;
+            }
+            Ok(Message::AddPage(key, mut page)) => {
+                page.layers = samples.collect();
+                self.jukebox.mixer().add_page(key, page);
+                self.stream_messages_taken += 1;
+            }
+            Ok(Message::RemoveSong(name)) => self.jukebox.remove_song(&name),
             Ok(Message::Shift(shift)) => self.shift = shift,
             Ok(Message::Measure) => self.is_measuring = true,
             // JSON cannot hold a time that is not finite, and such a cue would never sound.
@@ -123,6 +171,28 @@ impl Worklet {
                 // Writing to a vector cannot fail.
                 let _ = serde_json::to_writer(&mut self.message, &readings);
             }
+        }
+        self.message.len()
+    }
+
+    /// The same for a report on the streamed songs, if there is anything new to say.
+    fn write_stream_report(&mut self) -> usize {
+        self.message.clear();
+        let Some(wishes) = self.jukebox.mixer().take_wishes() else {
+            return 0;
+        };
+        self.jukebox.mixer().maintain();
+        let (songs, playing) = self.jukebox.stream_numbers();
+        let report = StreamReport {
+            messages_taken: self.stream_messages_taken,
+            songs,
+            playing,
+            wishes,
+            dropouts: self.jukebox.mixer().dropouts(),
+        };
+        if report != self.stream_report {
+            let _ = serde_json::to_writer(&mut self.message, &report);
+            self.stream_report = report;
         }
         self.message.len()
     }
@@ -165,6 +235,12 @@ pub fn jam_render(first: f64, frames: usize) -> usize {
 #[wasm_bindgen]
 pub fn jam_write_readings() -> usize {
     WORKLET.with_borrow_mut(Worklet::write_readings)
+}
+
+/// The same for a report on the streamed songs.
+#[wasm_bindgen]
+pub fn jam_write_stream_report() -> usize {
+    WORKLET.with_borrow_mut(Worklet::write_stream_report)
 }
 
 /// The address of that message.

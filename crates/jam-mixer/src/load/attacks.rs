@@ -9,7 +9,7 @@
 //!    4 ms from that cell on, and `before` is that of the 32 ms up to it.
 //! 4. Each local maximum of the strength that is above zero is an attack.
 
-use crate::Frame;
+use crate::{Frame, Layer};
 use std::ops::Range;
 
 /// The share of the previous sample that the filter takes off. Nearer to 1 removes more bass.
@@ -36,6 +36,23 @@ pub(super) struct Attack {
     pub strength: f32,
 }
 
+impl Attack {
+    /// Places and weighs it as it is heard in a song. It was found in audio that begins at frame
+    /// `start` of `stem`'s file.
+    pub fn as_heard(self, stem: &Layer, start: i64) -> Self {
+        Self {
+            frame: start + self.frame - stem.shift,
+            strength: self.strength * stem.volume.powi(2),
+        }
+    }
+}
+
+/// The part of a file of `length` frames in which [`find`] gives the same for `range` as in the whole.
+pub(super) fn audio_for(range: &Range<usize>, length: usize) -> Range<usize> {
+    let first_cell = (range.start / CELL_LENGTH).saturating_sub(MARGIN + 1);
+    first_cell * CELL_LENGTH..length.min(range.end + MARGIN * CELL_LENGTH)
+}
+
 /// The attacks that start in `range` of `audio`, in order.
 pub(super) fn find(audio: &[Frame], range: Range<usize>) -> Vec<Attack> {
     let first_cell = (range.start / CELL_LENGTH) as i64 - MARGIN as i64;
@@ -48,7 +65,8 @@ pub(super) fn find(audio: &[Frame], range: Range<usize>) -> Vec<Attack> {
 
     let wanted_frames = range.start as i64..range.end as i64;
     let mut attacks = Vec::new();
-    for index in MARGIN..energies.len() - 2 * CELLS_AFTER {
+    // An attack can start a few cells after its peak.
+    for index in MARGIN - CELLS_AFTER..energies.len() - 2 * CELLS_AFTER {
         if !is_peak(&strengths, index) {
             continue;
         }

@@ -1,88 +1,139 @@
 //! Choosing a section's *pins*: the moments that stay unstretched and exactly on time when its speed
 //! changes with the pitch held.
 //!
-//! Pins must not lie close together, so candidates are taken in this order, and each is kept if
-//! there is still room for it:
+//! Pins must not lie close together. Where candidates do, this is their order:
 //!
 //! 1. The attacks on a beat, strongest first.
 //! 2. The first beat, where other music may lead into it.
 //! 3. The other attacks, strongest first.
 //! 4. The beats that have no attack, so that the stretched audio never strays far from the beat.
+//!
+//! In each of two *rounds*, a candidate becomes a pin if no better one is near it, and those near a
+//! pin are dropped. So a pin depends only on the audio within [`REACH`] of it, and a streamed song
+//! gets the same pins as one that is decoded whole.
 
 use super::attacks::Attack;
 use crate::song::MIN_PIN_GAP;
 use jam_clock::form::{Next, Section};
 use jam_clock::{Beats, Frames};
-use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// An attack within this many frames of a beat counts as on that beat: 12.5 ms.
 const ON_BEAT: i64 = 600;
+const ROUNDS: i64 = 2;
+/// How far from a pin an attack can decide whether it is one, in frames.
+pub(super) const REACH: i64 = (2 * ROUNDS - 1) * MIN_PIN_GAP + ON_BEAT;
 
-/// Returns the pins in order. They, the `attacks` and the recording's `end` are recording frames.
-pub(super) fn choose(section: &Section, mut attacks: Vec<Attack>, end: i64) -> Vec<i64> {
-    attacks.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    let (on_beat, off_beat): (Vec<Attack>, Vec<Attack>) = attacks
-        .iter()
-        .partition(|attack| is_on_beat(section, attack.frame));
+/// The worst comes first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Merit {
+    BareBeat,
+    Attack { strength: f32 },
+    FirstBeat,
+    AttackOnBeat { strength: f32 },
+}
 
-    let first_beat = frame_of(section, 0.0);
+#[derive(Clone, Copy)]
+struct Candidate {
+    frame: i64,
+    merit: Merit,
+}
+
+impl Candidate {
+    /// Of two with the same merit, the earlier wins.
+    fn beats(&self, other: &Self) -> bool {
+        self.merit > other.merit || (self.merit == other.merit && self.frame < other.frame)
+    }
+}
+
+/// The pins `within` a range, in order. `attacks` must hold all that are in [`REACH`] of that. All
+/// frames, with the recording's `end`, are recording frames.
+pub(super) fn choose(
+    section: &Section,
+    attacks: Vec<Attack>,
+    end: i64,
+    within: Range<i64>,
+) -> Vec<i64> {
     let last_allowed = match section.length().filter(|_| section.then != [Next::End]) {
         // The pin on a first beat follows the end, and needs its gap there too.
         Some(length) => frame_of(section, length.0) - MIN_PIN_GAP,
         None => end,
     };
-    let mut pins = Pins {
-        frames: BTreeSet::new(),
-        first_beat,
-        last_allowed,
+    let around = within.start - REACH..(within.end + REACH).min(last_allowed + 1);
+    let mut candidates = beat_candidates(section, &around);
+    candidates.extend(attacks.iter().map(|attack| candidate_of(section, attack)));
+    candidates.retain(|candidate| candidate.frame <= last_allowed);
+    candidates.sort_by_key(|candidate| candidate.frame);
+
+    let mut pins = Vec::new();
+    for _ in 0..ROUNDS {
+        let winners = winners(&candidates);
+        candidates.retain(|candidate| near(&winners, candidate.frame).is_empty());
+        pins.extend(winners.iter().map(|winner| winner.frame));
+    }
+    pins.retain(|pin| within.contains(pin));
+    pins.sort_unstable();
+    pins.dedup();
+    pins
+}
+
+/// The candidates that have no better one near them.
+fn winners(candidates: &[Candidate]) -> Vec<Candidate> {
+    let is_unbeaten = |candidate: &&Candidate| {
+        let rivals = near(candidates, candidate.frame);
+        !rivals.iter().any(|rival| rival.beats(candidate))
     };
-
-    for attack in on_beat {
-        pins.add_if_room(attack.frame);
-    }
-    pins.add_if_room(first_beat);
-    for attack in off_beat {
-        pins.add_if_room(attack.frame);
-    }
-    for beat in 0.. {
-        let frame = frame_of(section, f64::from(beat));
-        if frame > last_allowed {
-            break;
-        }
-        pins.add_if_room(frame);
-    }
-    pins.frames.into_iter().collect()
+    candidates.iter().filter(is_unbeaten).copied().collect()
 }
 
-/// The pins that have been chosen so far.
-struct Pins {
-    frames: BTreeSet<i64>,
-    first_beat: i64,
-    /// No pin may lie after this frame.
-    last_allowed: i64,
+/// Those of `candidates`, which are in order, that are too near `frame` to be pins beside it.
+fn near(candidates: &[Candidate], frame: i64) -> &[Candidate] {
+    let start = candidates.partition_point(|other| other.frame <= frame - MIN_PIN_GAP);
+    let end = candidates.partition_point(|other| other.frame < frame + MIN_PIN_GAP);
+    &candidates[start..end]
 }
 
-impl Pins {
-    fn add_if_room(&mut self, mut frame: i64) {
-        // An attack just before the first beat is outside the loop, so later passes would lose its
-        // pin. Move it onto the beat.
-        if (self.first_beat - ON_BEAT..self.first_beat).contains(&frame) {
-            frame = self.first_beat;
-        }
-        let too_near = frame - MIN_PIN_GAP + 1..frame + MIN_PIN_GAP;
-        let has_room = self.frames.range(too_near).next().is_none();
-        if has_room && frame <= self.last_allowed {
-            self.frames.insert(frame);
-        }
-    }
+fn beat_candidates(section: &Section, frames: &Range<i64>) -> Vec<Candidate> {
+    let first = beat_at(section, frames.start).floor().max(0.0) as u32;
+    let candidates = (first..).map(|beat| Candidate {
+        frame: frame_of(section, f64::from(beat)),
+        merit: match beat {
+            0 => Merit::FirstBeat,
+            _ => Merit::BareBeat,
+        },
+    });
+    candidates
+        .take_while(|candidate| candidate.frame < frames.end)
+        .collect()
+}
+
+fn candidate_of(section: &Section, attack: &Attack) -> Candidate {
+    let strength = attack.strength;
+    let merit = if is_on_beat(section, attack.frame) {
+        Merit::AttackOnBeat { strength }
+    } else {
+        Merit::Attack { strength }
+    };
+    // An attack just before the first beat is outside the loop, so later passes would lose its pin.
+    // Move it onto the beat.
+    let first_beat = frame_of(section, 0.0);
+    let is_early = (first_beat - ON_BEAT..first_beat).contains(&attack.frame);
+    let frame = if is_early { first_beat } else { attack.frame };
+    Candidate { frame, merit }
 }
 
 fn is_on_beat(section: &Section, frame: i64) -> bool {
     // In a metre such as 7/8, every other bar's beats lie halfway between whole ones.
     let step = if section.has_regular_bars() { 1.0 } else { 0.5 };
-    let beat = section.beat_at(Frames(frame).to_seconds() - section.offset);
-    let nearest_beat = (beat.0 / step).round() * step;
+    let nearest_beat = (beat_at(section, frame) / step).round() * step;
     (frame_of(section, nearest_beat) - frame).abs() <= ON_BEAT
+}
+
+/// The beat at a recording frame.
+fn beat_at(section: &Section, frame: i64) -> f64 {
+    section
+        .beat_at(Frames(frame).to_seconds() - section.offset)
+        .0
 }
 
 /// The recording frame of a beat.

@@ -8,8 +8,9 @@ mod parameters;
 
 use crate::bounds::Bounds;
 use crate::command::{Command, Feedback, Garbage, KeepAlive, MAX_SCHEDULED};
+use crate::stream::Feed;
 use crate::timeline::PerformanceId;
-use crate::{Renderer, Volume};
+use crate::{Page, PageKey, Renderer, Volume};
 use automation::Automation;
 use buses::Buses;
 use effects::EffectEntry;
@@ -73,6 +74,7 @@ pub struct Mixer {
     /// Scores and replaced sounds that the renderer may still point to.
     kept_alive: Vec<KeepAlive>,
     music: Music,
+    feed: Feed,
     transport: Transport,
     /// Varies the pitch of effects.
     rng: Xoshiro256PlusPlus,
@@ -87,7 +89,8 @@ impl Mixer {
         let (sender, receiver) = rtrb::RingBuffer::new(QUEUE_CAPACITY);
         let feedback = Arc::<Feedback>::default();
         let (bin, garbage) = rtrb::RingBuffer::new(GARBAGE_CAPACITY);
-        let renderer = Renderer::new(receiver, bin, feedback.clone());
+        let (feed, pages) = Feed::new(feedback.clone());
+        let renderer = Renderer::new(receiver, bin, pages, feedback.clone());
         let mixer = Self {
             commands: sender,
             backlog: VecDeque::new(),
@@ -100,10 +103,39 @@ impl Mixer {
             layer_volumes: BTreeMap::new(),
             kept_alive: Vec::new(),
             music: Music::default(),
+            feed,
             transport: Transport::default(),
             rng: Xoshiro256PlusPlus::seed_from_u64(0),
         };
         (mixer, renderer)
+    }
+
+    /// The same for rendering to a file or in a test, at any pace. This renderer decodes
+    /// [streamed](crate::SongLoader::streaming) songs itself, so they never drop out. For that it
+    /// allocates and reads files, so keep it off an audio thread.
+    pub fn offline() -> (Self, Renderer) {
+        let (mut mixer, mut renderer) = Self::new();
+        mixer.feed = Feed::offline();
+        renderer.decode_by_itself();
+        (mixer, renderer)
+    }
+
+    /// How often a [streamed](crate::SongLoader::streaming) song was not decoded in time. It then
+    /// fades out, and fades in again where it has got to by then.
+    pub fn dropouts(&self) -> u64 {
+        self.feedback.dropouts.load(Relaxed)
+    }
+
+    /// The pages of [remote](crate::SongLayout::remote) songs that it lacks, the most urgent first.
+    /// `None` if nothing has changed since the last call.
+    #[doc(hidden)]
+    pub fn take_wishes(&mut self) -> Option<Vec<PageKey>> {
+        self.feed.take_wishes()
+    }
+
+    #[doc(hidden)]
+    pub fn add_page(&mut self, key: PageKey, page: Page) {
+        self.feed.add_page(key, page);
     }
 
     /// Sets a volume, as a gain.
@@ -133,6 +165,7 @@ impl Mixer {
         if transport != self.transport {
             self.transport = transport;
             self.send(Command::SetTransport(transport));
+            self.feed.follow(&self.music.score, transport);
         }
     }
 
@@ -145,10 +178,11 @@ impl Mixer {
     }
 
     /// Sends commands that had to wait, and frees audio that is no longer in use. Call it once in
-    /// each frame of the game.
+    /// each frame of the game. In wasm, which has no thread for that, it also decodes streamed songs.
     pub fn maintain(&mut self) {
         self.forget_past_music();
         self.flush_backlog();
+        self.feed.maintain();
         self.free_unused();
     }
 

@@ -13,6 +13,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// How often the timeline's past is dropped, in game time.
 const FORGET_EVERY: Seconds = Seconds(1.0);
+/// A streamed song is let go of this long after it has faded out, so that a game can go through many.
+const LET_GO_AFTER: Seconds = Seconds(3.0);
 
 /// The timeline, and the audio of its performances.
 #[derive(Default)]
@@ -25,6 +27,8 @@ pub(super) struct Music {
     map_edits: u64,
     /// The tempo maps of the latest score.
     maps: Arc<[(PerformanceId, TempoMap)]>,
+    /// The latest score.
+    pub score: Arc<Score>,
 }
 
 /// The audio that a performance began with. It keeps that even if the song is replaced.
@@ -46,6 +50,11 @@ impl BoundAudio {
     fn fits(&self, performance: &Performance) -> bool {
         self.name == performance.name && self.edition == performance.edition
     }
+}
+
+fn is_let_go(performance: &Performance, song: &Song, now: Seconds) -> bool {
+    let end = performance.stop.map(|stop| stop.at.time + stop.fade);
+    song.is_streamed() && end.is_some_and(|end| end + LET_GO_AFTER < now)
 }
 
 /// Songs. The *current* song is the one that was asked for last, unless it has been stopped.
@@ -139,6 +148,7 @@ impl Mixer {
 
     /// Replaces all the music. A performance whose song is not among `songs` is silent.
     pub(crate) fn set_timeline(&mut self, timeline: Timeline, songs: &BTreeMap<String, Song>) {
+        let now = self.mixed_until();
         let audio = &mut self.music.audio;
         for performance in timeline.performances() {
             if audio
@@ -147,7 +157,8 @@ impl Mixer {
             {
                 continue;
             }
-            match songs.get(&performance.name) {
+            let song = songs.get(&performance.name);
+            match song.filter(|song| !is_let_go(performance, song, now)) {
                 Some(song) => audio.insert(performance.id, BoundAudio::new(performance, song)),
                 None => audio.remove(&performance.id),
             };
@@ -156,12 +167,28 @@ impl Mixer {
         self.send_score();
     }
 
+    /// Gives their audio to the performances that began without it.
+    pub(crate) fn bind_late_song(&mut self, name: &str, songs: &BTreeMap<String, Song>) {
+        let mut performances = self.music.timeline.performances().iter();
+        if performances.any(|at| at.name == name && !self.music.audio.contains_key(&at.id)) {
+            self.set_timeline(self.music.timeline.clone(), songs);
+        }
+    }
+
     /// Now and then, drops the music that can no longer be heard.
     pub(super) fn forget_past_music(&mut self) {
         let now = self.mixed_until();
         if (now - self.music.forgotten_at).abs() >= FORGET_EVERY {
             self.music.forgotten_at = now;
-            if self.music.timeline.forget_past(now, None) {
+            let Music {
+                audio, timeline, ..
+            } = &mut self.music;
+            let songs_before = audio.len();
+            audio.retain(|&id, bound| {
+                let performance = timeline.performance(id);
+                !performance.is_some_and(|performance| is_let_go(performance, &bound.song, now))
+            });
+            if timeline.forget_past(now, None) || audio.len() < songs_before {
                 self.send_score();
             }
         }
@@ -188,7 +215,7 @@ impl Mixer {
         Some(&self.music.audio.get(&self.current()?.id)?.song)
     }
 
-    pub(super) fn songs_latest_first(&self) -> impl Iterator<Item = &Song> {
+    pub(crate) fn songs_latest_first(&self) -> impl Iterator<Item = &Song> {
         self.music.audio.values().rev().map(|bound| &bound.song)
     }
 
@@ -256,6 +283,8 @@ impl Mixer {
             self.kept_alive.push(part.clone());
         }
         self.kept_alive.push(score.clone());
+        self.feed.follow(&score, self.transport);
+        self.music.score = score.clone();
         self.send(Command::SetScore(score));
         self.free_unused();
     }

@@ -21,11 +21,11 @@ use std::ops::Range;
 const FAR: i64 = 1 << 52;
 /// A section is rarely a whole number of frames, so a pass can be this much longer than a file that
 /// fits it. The file's last frame is then held.
-pub(super) const ROUNDING_SLACK: i64 = 2;
+pub(crate) const ROUNDING_SLACK: i64 = 2;
 
 /// One section's layers, heard for a stretch of song frames.
 #[derive(Clone, Debug)]
-pub(super) struct Clip {
+pub(crate) struct Clip {
     pub section: usize,
     /// `song frame = recording frame + shift`.
     pub shift: i64,
@@ -208,7 +208,7 @@ impl<'a> PlacedPass<'a> {
 }
 
 /// Calls `found` with each clip that can be heard within the song frames `window`, oldest first.
-pub(super) fn for_each_clip(
+pub(crate) fn for_each_clip(
     song: &SongData,
     map: &TempoMap,
     window: &Range<i64>,

@@ -1,5 +1,5 @@
 //! The audio thread's side. Nothing in this module may allocate, free, lock or wait once it is
-//! built.
+//! built. The exception is an offline renderer's [`Supply`].
 //!
 //! # The path of the audio
 //!
@@ -33,6 +33,7 @@ mod lasting;
 mod layer_gain;
 mod limiter;
 mod music;
+mod pins;
 mod player;
 mod rack;
 mod receive;
@@ -41,15 +42,18 @@ mod sliders;
 mod songs;
 mod stretch;
 mod sum;
+mod supply;
 mod tap;
 mod tape;
 mod track;
 mod voice;
 mod voices;
 
+pub(crate) use clip::{ROUNDING_SLACK, for_each_clip};
 pub(crate) use gain_curve::GainCurve;
 pub(crate) use layer_gain::{Following, LayerGain};
 pub(crate) use music::SongRack;
+pub(crate) use pins::PIN_DISTANCE;
 pub(crate) use rack::{Controls, Rack};
 pub(crate) use tap::{Measured, Tap};
 
@@ -57,6 +61,7 @@ use crate::command::{Command, Feedback, Garbage, MAX_SCHEDULED, MIN_RAMP};
 use crate::mix::{Key, MUSIC};
 use crate::score::Score;
 use crate::sound::SILENCE;
+use crate::stream::Pages;
 use crate::{Frame, Mix, Volume};
 use deck::Deck;
 use envelope::Envelope;
@@ -69,6 +74,7 @@ use rack::{Inputs, Timing};
 use sliders::Sliders;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use supply::Supply;
 
 /// The most frames that are mixed in one go. It sets the size of the working buffers.
 const MAX_BLOCK: usize = 1024;
@@ -92,6 +98,9 @@ pub struct Renderer {
     /// The score until the mixer sends one. It is kept here, so that it is never freed.
     _first_score: Arc<Score>,
     music: Music,
+    supply: Supply,
+    /// Whether a streamed song lacked its audio in the latest block.
+    is_starved: bool,
     /// The effects that play in game time. Its position is that of the songs too.
     game: Deck,
     lasting: Lasting,
@@ -125,6 +134,7 @@ impl Renderer {
     pub(crate) fn new(
         commands: rtrb::Consumer<Command>,
         bin: rtrb::Producer<Garbage>,
+        pages: rtrb::Consumer<Arc<Pages>>,
         feedback: Arc<Feedback>,
     ) -> Self {
         let score = Arc::<Score>::default();
@@ -135,6 +145,8 @@ impl Renderer {
             _first_score: score.clone(),
             score,
             music: Music::new(),
+            supply: Supply::new(pages),
+            is_starved: false,
             game: Deck::new(MAX_SCHEDULED),
             lasting: Lasting::new(),
             stream: Deck::new(MAX_SCHEDULED_ON_STREAM),
@@ -151,6 +163,10 @@ impl Renderer {
             is_primed: false,
             interpolator: Interpolator::new(),
         }
+    }
+
+    pub(crate) fn decode_by_itself(&mut self) {
+        self.supply.decode_by_itself();
     }
 
     /// The stream frame that `render` gives next.
@@ -280,12 +296,17 @@ impl Renderer {
     /// Fills `out` with all that goes through the buses.
     fn mix_game(&mut self, out: &mut [Frame], is_running: bool) {
         let length = out.len();
+        if is_running {
+            self.supply
+                .prepare(&self.score, self.game.position(), self.stream.position());
+        }
         let timing = Timing {
             stream_start: self.stream.position(),
             game_start: self.game.position(),
             length,
             is_running,
             score: &self.score,
+            pages: &self.supply.pages,
             paused: &self.paused,
         };
         let buses = &mut self.buses;
@@ -294,6 +315,10 @@ impl Renderer {
             let music = buses.inputs.index_of(Key::of_bus(MUSIC));
             self.music
                 .mix(&mut buses.inputs.buffers[music], timing, interpolator);
+            let was_starved = std::mem::replace(&mut self.is_starved, self.music.is_starved());
+            if self.is_starved && !was_starved {
+                self.feedback.dropouts.fetch_add(1, Relaxed);
+            }
             self.game
                 .mix(&mut buses.inputs, length, Some(music), interpolator);
             buses.run_held(timing, &self.sliders, &self.gate);

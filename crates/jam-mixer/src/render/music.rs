@@ -99,6 +99,12 @@ impl Music {
         }
     }
 
+    /// Whether a streamed song lacked its audio in the frames that have just been mixed.
+    pub fn is_starved(&self) -> bool {
+        let mut feeds = self.racks.iter().flatten().flat_map(|song| &song.feeds);
+        self.plain.is_starved() || feeds.any(|feed| feed.songs.is_starved())
+    }
+
     /// Measures each layer of the frames that have just been mixed.
     pub fn measure(&mut self, timing: Timing, tap: &mut Tap) {
         self.plain.measure(timing, tap);

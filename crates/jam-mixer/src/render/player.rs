@@ -12,7 +12,9 @@
 //! The vocoder shifts phases, so its waveform does not line up with the unchanged one, and a cut
 //! between the two would click. Such a change of speed gets a short cross-fade, the *hand-over*.
 
+use super::envelope::Ramp;
 use super::interpolate::Interpolator;
+use super::rack::Timing;
 use super::stretch::Stretcher;
 use super::tap::Tap;
 use super::tape::Tape;
@@ -23,13 +25,16 @@ use crate::score::Part;
 use crate::sound::{CHANNELS, SILENCE};
 use crate::timeline::PerformanceId;
 use crate::{Frame, Stretch};
-use jam_clock::{Frames, SpeedSpan};
+use jam_clock::{Frames, SpeedSpan, TempoMap};
 use realfft::RealFftPlanner;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// The length of a hand-over, in frames: about 5 ms. It ends on the change of speed, so that a beat
 /// there is not softened.
 const HAND_OVER_LENGTH: i64 = 256;
+/// At any speed but 1, this many song frames beyond a block go into it.
+const STRETCH_REACH: i64 = 2048;
 
 /// A slot for one song. Players are made in advance and used again, because making one allocates.
 pub(super) struct Player {
@@ -39,6 +44,8 @@ pub(super) struct Player {
     playing: Option<Playing>,
     /// The game frame at which a song that has left the score has faded away.
     gone_at: Option<i64>,
+    /// Its gain, which is 0 while a streamed song lacks its audio. `None` before its first block.
+    dropout: Option<Ramp>,
     clips: ClipList,
     spans: SpanRenderer,
     /// One block of the song, before its fade.
@@ -53,6 +60,7 @@ impl Player {
             layers,
             playing: None,
             gone_at: None,
+            dropout: None,
             clips: ClipList::new(),
             spans: SpanRenderer {
                 stretch: Stretch::default(),
@@ -78,6 +86,7 @@ impl Player {
     /// Takes a new song in place of any other.
     pub fn start(&mut self, part: Arc<Part>) {
         self.gone_at = None;
+        self.dropout = None;
         self.clips.clear();
         self.spans.stretch = part.stretch;
         self.spans.stretcher.reset();
@@ -120,8 +129,14 @@ impl Player {
         }
     }
 
-    /// Adds the song to `out`, which begins at game frame `start`.
-    pub fn mix(&mut self, out: &mut [Frame], start: i64, interpolator: &Interpolator) {
+    /// Whether its song lacked its audio in the latest block.
+    pub fn is_starved(&self) -> bool {
+        self.playing.is_some() && self.dropout.is_some_and(|gain| gain.to == 0.0)
+    }
+
+    /// Adds the song to `out`.
+    pub fn mix(&mut self, out: &mut [Frame], timing: Timing, interpolator: &Interpolator) {
+        let start = timing.game_start;
         let Some(playing) = &self.playing else {
             return;
         };
@@ -129,7 +144,7 @@ impl Player {
         let output = &mut self.output[..out.len()];
         output.fill(SILENCE);
         self.clips.prepare(&playing.part, start);
-        let track = Track::new(playing, &self.clips, self.layers);
+        let track = Track::new(playing, &self.clips, timing.pages, self.layers);
 
         let spans = track.map.speed_spans();
         let mut from = start.max(playing.part.frames.start);
@@ -150,13 +165,19 @@ impl Player {
             from = to;
         }
         apply_fade(playing, self.gone_at, output, start);
+        // Looking a fade ahead leaves time to fade out before the audio ends.
+        let heard = start.max(playing.part.frames.start)..end + MIN_RAMP;
+        let has_audio = track.has_audio(song_frames_of(track.map, heard));
+        apply_dropout(&mut self.dropout, has_audio, output, start);
         sum::add(out, output);
     }
 
-    /// Measures each layer of the `length` frames from game frame `start`, which were mixed last.
+    /// Measures each layer of the frames that were mixed last.
     ///
     /// It reads the audio that those frames were made from, before any change of speed.
-    pub fn measure(&mut self, start: i64, length: usize, tap: &mut Tap) {
+    pub fn measure(&mut self, timing: Timing, tap: &mut Tap) {
+        let start = timing.game_start;
+        let length = timing.length;
         let Some(playing) = &self.playing else {
             return;
         };
@@ -171,7 +192,8 @@ impl Player {
 
         for (layer, &key) in part.song.layer_keys.iter().enumerate() {
             if self.layers & (1 << layer) != 0 {
-                Track::new(playing, &self.clips, 1 << layer).read(audio, song_frame, |_| middle);
+                let track = Track::new(playing, &self.clips, timing.pages, 1 << layer);
+                track.read(audio, song_frame, |_| middle);
                 tap.add_level(key, audio, weight);
             }
         }
@@ -281,5 +303,36 @@ fn apply_fade(playing: &Playing, gone_at: Option<i64>, audio: &mut [Frame], star
         });
         let gain = playing.fade_at(at) * left;
         *frame = frame.map(|sample| sample * gain);
+    }
+}
+
+/// The song frames that go into some game frames.
+fn song_frames_of(map: &TempoMap, game_frames: Range<i64>) -> Range<i64> {
+    let start = Frames(game_frames.start).to_seconds();
+    let end = Frames(game_frames.end).to_seconds();
+    let reach = match map.speed_at(end) {
+        1.0 => 0,
+        _ => STRETCH_REACH,
+    };
+    to_frames(map.song_time_at(start))..to_frames(map.song_time_at(end)) + reach
+}
+
+/// Fades `audio`, which begins at game frame `start`, out when its song's audio is missing, and in
+/// when that is back.
+fn apply_dropout(gain: &mut Option<Ramp>, has_audio: bool, audio: &mut [Frame], start: i64) {
+    let goal = if has_audio { 1.0 } else { 0.0 };
+    let gain = gain.get_or_insert(Ramp::level(goal));
+    if gain.to != goal {
+        *gain = Ramp {
+            start,
+            end: start + MIN_RAMP,
+            from: gain.at(start),
+            to: goal,
+        };
+    }
+    if !has_audio || gain.end > start {
+        for (at, frame) in (start..).zip(audio) {
+            *frame = frame.map(|sample| sample * gain.at(at));
+        }
     }
 }

@@ -13,6 +13,7 @@ const VOLUME_GLIDE: i64 = 1440;
 
 impl Renderer {
     pub(super) fn receive_commands(&mut self) {
+        self.supply.receive();
         let mut latest_score = None;
         // Take only what is there now: a sender that never stops must not hold up the block.
         for _ in 0..self.commands.slots() {

@@ -104,14 +104,18 @@ impl Songs {
         self.players.sort_unstable_by_key(Player::performance);
         for player in &mut self.players {
             if player.performance().is_some() {
-                player.mix(out.frames_mut(timing.length), start, interpolator);
+                player.mix(out.frames_mut(timing.length), timing, interpolator);
             }
         }
     }
 
+    pub fn is_starved(&self) -> bool {
+        self.players.iter().any(Player::is_starved)
+    }
+
     pub fn measure(&mut self, timing: Timing, tap: &mut Tap) {
         for player in &mut self.players {
-            player.measure(timing.game_start, timing.length, tap);
+            player.measure(timing, tap);
         }
     }
 

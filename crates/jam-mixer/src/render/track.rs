@@ -1,13 +1,15 @@
 //! A song as it is being played: the sum of its clips and layers, at any song frame.
 
-use super::clip::{self, Clip, PlacedPass, ROUNDING_SLACK};
+use super::clip::{self, Clip, ROUNDING_SLACK};
 use super::envelope::Ramp;
+use super::pins::Pins;
 use super::sum::Sum;
 use crate::command::{MIN_RAMP, to_frames};
 use crate::layer::{Audio, Layer};
 use crate::score::Part;
-use crate::song::{MIN_PIN_GAP, SongData};
+use crate::song::SongData;
 use crate::sound::{CHANNELS, SILENCE};
+use crate::stream::{Page, PageKey, Pages};
 use crate::{Frame, Song};
 use jam_clock::{Frames, TempoMap};
 use std::ops::Range;
@@ -20,10 +22,6 @@ const MAX_CLIPS: usize = 64;
 const CELL: i64 = 32_768;
 /// How far beyond its cell a block can make the phase vocoder read, with room to spare.
 const CELL_MARGIN: i64 = 12_288;
-/// The attack of a pass's first beat can be found this many frames before it.
-const EARLY_PIN: i64 = 64;
-/// How many passes are searched for a pin. One that is cut very short has none.
-const PIN_SEARCH: usize = 4;
 
 /// The clips of a cell. It outlives its tracks, so that the audio thread need not allocate it.
 pub(super) struct ClipList {
@@ -125,10 +123,20 @@ impl Playing {
     }
 }
 
+/// Some song frames of a clip, which lie together in memory.
+struct Piece<'a> {
+    clip: &'a Clip,
+    frames: Range<i64>,
+    /// Of a streamed song, the page that holds them if it is decoded, and its first song frame.
+    page: Option<&'a Page>,
+    page_start: i64,
+}
+
 /// What the ways of changing speed read from.
 pub(super) struct Track<'a> {
     playing: &'a Playing,
     clips: &'a [Clip],
+    pages: &'a Pages,
     song: &'a SongData,
     pub map: &'a TempoMap,
     /// The layers that are read, as one bit for each.
@@ -136,10 +144,11 @@ pub(super) struct Track<'a> {
 }
 
 impl<'a> Track<'a> {
-    pub fn new(playing: &'a Playing, clips: &'a ClipList, layers: u32) -> Self {
+    pub fn new(playing: &'a Playing, clips: &'a ClipList, pages: &'a Pages, layers: u32) -> Self {
         Self {
             playing,
             clips: &clips.clips,
+            pages,
             song: &playing.part.song,
             map: &playing.part.map,
             layers,
@@ -151,32 +160,77 @@ impl<'a> Track<'a> {
     pub fn read(&self, out: &mut [Frame], start: i64, game_frame_of: impl Fn(i64) -> i64) {
         out.fill(SILENCE);
         let end = start + out.len() as i64;
-        for clip in self.clips {
-            let frames = start.max(clip.frames.start)..end.min(clip.frames.end);
-            if frames.is_empty() {
-                continue;
-            }
-            let piece = (frames.start - start) as usize..(frames.end - start) as usize;
-            let mut sum = Sum::new(&mut out[piece]);
-            for (layer, stem) in self.song.stems_of(clip.section) {
+        for piece in self.pieces(start..end) {
+            let frames = &piece.frames;
+            let covered = (frames.start - start) as usize..(frames.end - start) as usize;
+            let mut sum = Sum::new(&mut out[covered]);
+            for (layer, stem) in self.song.stems_of(piece.clip.section) {
                 if self.layers & (1 << layer) != 0 {
-                    self.add_layer(&mut sum, clip, &frames, layer, stem, &game_frame_of);
+                    self.add_layer(&mut sum, &piece, layer, stem, &game_frame_of);
                 }
             }
             sum.flush();
         }
     }
 
-    /// Adds one layer of a clip to `sum`, which covers the song frames `frames`.
-    fn add_layer<'s>(
+    /// Whether all that it plays in the song frames `frames` has been decoded.
+    pub fn has_audio(&self, frames: Range<i64>) -> bool {
+        self.song.streamed.is_none() || self.pieces(frames).all(|piece| piece.page.is_some())
+    }
+
+    pub fn pins(&self) -> Pins<'a> {
+        Pins {
+            song: self.song,
+            map: self.map,
+            pages: self.pages,
+        }
+    }
+
+    /// Its clips within the song frames `within`. A streamed song's are cut wherever a page ends.
+    fn pieces(&self, within: Range<i64>) -> impl Iterator<Item = Piece<'a>> {
+        self.clips.iter().flat_map(move |clip| {
+            let mut rest = within.start.max(clip.frames.start)..within.end.min(clip.frames.end);
+            std::iter::from_fn(move || {
+                let piece = self.first_piece(clip, rest.clone())?;
+                rest.start = piece.frames.end;
+                Some(piece)
+            })
+        })
+    }
+
+    fn first_piece(&self, clip: &'a Clip, frames: Range<i64>) -> Option<Piece<'a>> {
+        let mut piece = Piece {
+            clip,
+            frames,
+            page: None,
+            page_start: 0,
+        };
+        if let Some(streamed) = &self.song.streamed {
+            let recorded = piece.frames.start - clip.shift..piece.frames.end - clip.shift;
+            let key = PageKey::covering(streamed.number, clip.section, recorded).next()?;
+            piece.page = self.pages.find(streamed, key);
+            piece.page_start = key.frames().start + clip.shift;
+            piece.frames.end = piece.frames.end.min(key.frames().end + clip.shift);
+        }
+        (!piece.frames.is_empty()).then_some(piece)
+    }
+
+    /// Adds one layer of a piece to `sum`, which covers just that.
+    fn add_layer(
         &self,
-        sum: &mut Sum<'s>,
-        clip: &Clip,
-        frames: &Range<i64>,
+        sum: &mut Sum<'a>,
+        piece: &Piece<'a>,
         layer: usize,
-        stem: &'s Layer,
+        stem: &'a Layer,
         game_frame_of: &impl Fn(i64) -> i64,
     ) {
+        let Piece { clip, frames, .. } = piece;
+        let paged = piece.page.map(|page| &page.layers[layer][..]);
+        if self.song.streamed.is_some() && paged.is_none_or(<[Frame]>::is_empty) {
+            return;
+        }
+        let in_page = |frame: i64| (frame - piece.page_start) as usize;
+
         // The song frames on which the file starts and ends.
         let file_start = clip.shift - stem.shift;
         let file_end = file_start + stem.audio.len() as i64;
@@ -205,6 +259,10 @@ impl<'a> Track<'a> {
             match &stem.audio {
                 Audio::Whole(sound) => sum.add(offset, &sound.frames()[slice], [gain; CHANNELS]),
                 Audio::Packed(packed, step) => sum.add_packed(offset, &packed[slice], *step, gain),
+                Audio::Streamed(_) | Audio::Remote { .. } => {
+                    let slice = in_page(unread.start)..in_page(slice_end);
+                    sum.add(offset, &paged.unwrap_or_default()[slice], [gain; CHANNELS]);
+                }
             }
             unread.start = slice_end;
         }
@@ -214,9 +272,11 @@ impl<'a> Track<'a> {
 
         let out = sum.flush();
         for at in unread {
-            let sample = stem
-                .audio
-                .frame((at.min(file_end - 1) - file_start) as usize);
+            let in_file = (at.min(file_end - 1) - file_start) as usize;
+            let sample = match paged {
+                Some(page) => page[in_page(at)],
+                None => stem.audio.frame(in_file),
+            };
             let layer_gain =
                 steady.unwrap_or_else(|| self.playing.layer_gain_at(layer, game_frame_of(at)));
             let gain = layer_gain * stem.volume * clip.gain_at(at);
@@ -226,46 +286,4 @@ impl<'a> Track<'a> {
             }
         }
     }
-
-    /// The last pin at or before `frame`. Both are song frames.
-    pub fn pin_at_or_before(&self, frame: i64) -> Option<i64> {
-        // The next pass's first pin may lie a little before that pass.
-        let mut within = frame + EARLY_PIN;
-        for _ in 0..PIN_SEARCH {
-            let pass = PlacedPass::all_from(self.song, self.map, within).next()?;
-            let pins = pins_of(&pass);
-            let passed = pins.partition_point(|pin| pin + pass.shift <= frame);
-            if let Some(pin) = pins[..passed].last() {
-                return Some(pin + pass.shift);
-            }
-            within = within.min(pass.frames.start) - 1;
-        }
-        None
-    }
-
-    /// The first pin after `frame`. Both are song frames.
-    pub fn pin_after(&self, frame: i64) -> Option<i64> {
-        let mut passes = PlacedPass::all_from(self.song, self.map, frame).take(PIN_SEARCH);
-        passes.find_map(|pass| {
-            let pins = pins_of(&pass);
-            let passed = pins.partition_point(|pin| pin + pass.shift <= frame);
-            Some(pins.get(passed)? + pass.shift)
-        })
-    }
-}
-
-/// The pins that a pass plays, as recording frames. Those just before a cut are left out, which
-/// makes room for the pin on the first beat after it.
-fn pins_of<'a>(pass: &PlacedPass<'a>) -> &'a [i64] {
-    let mut pins = &pass.audio.pins[..];
-    if !pass.opens_files() {
-        let first = pass.frames.start - pass.shift - EARLY_PIN;
-        pins = &pins[pins.partition_point(|&pin| pin < first)..];
-    }
-    if !pass.pass.ends_song {
-        // The extra frame allows for rounding: a pass may be a frame shorter than its section.
-        let last = pass.frames.end - pass.shift - MIN_PIN_GAP + 1;
-        pins = &pins[..pins.partition_point(|&pin| pin <= last)];
-    }
-    pins
 }

@@ -15,6 +15,7 @@ mod processors;
 mod real_time;
 mod sections;
 mod songs;
+mod streaming;
 mod stretch;
 mod voices;
 

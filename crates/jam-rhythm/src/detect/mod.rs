@@ -1,6 +1,6 @@
-//! Finds the tempo and the first beat of a song whose tempo is steady.
+//! Finding the beats of a song. [`track`] follows a tempo that wanders. The rest is for a steady one.
 //!
-//! Everything after the first step works on one value for each millisecond, so an index is also a
+//! There, everything after the first step works on one value for each millisecond, so an index is also a
 //! time.
 //!
 //! 1. [`bands`] splits the audio into bass, middle and treble, and keeps the energy of each.
@@ -15,6 +15,9 @@ mod fold;
 mod onsets;
 mod phase;
 mod tempo;
+mod track;
+
+pub use track::TrackedBeats;
 
 use bands::BandEnergy;
 use jam_clock::Seconds;
@@ -55,6 +58,8 @@ pub struct DetectedTempo {
 #[derive(Clone, Debug, Default)]
 pub struct TempoDetector {
     energy: BandEnergy,
+    spectra: track::Spectra,
+    hinted_bpm: Option<f64>,
 }
 
 impl TempoDetector {
@@ -66,10 +71,40 @@ impl TempoDetector {
     /// Takes the next stereo frames, at [`SAMPLE_RATE`](jam_clock::SAMPLE_RATE).
     pub fn feed(&mut self, frames: &[[f32; 2]]) {
         self.energy.feed(frames);
+        self.spectra.feed(frames);
     }
 
-    /// The tempo of all the audio so far.
+    /// Tells [`track`](Self::track) about what tempo to expect, as a file's tag may. That settles
+    /// whether it is half or double. A tempo that the audio does not have is passed over.
+    pub fn hint(&mut self, bpm: f64) {
+        self.hinted_bpm = Some(bpm);
+    }
+
+    /// The beats and bars of all the audio so far, whether its tempo is steady or drifts.
+    pub fn track(&self) -> Result<TrackedBeats, DetectError> {
+        Ok(track::track(
+            &self.spectra,
+            &self.onsets()?,
+            self.hinted_bpm,
+        ))
+    }
+
+    /// The one tempo that fits all the audio so far. For whole songs, [`track`](Self::track) is
+    /// right more often.
     pub fn finish(&self) -> Result<DetectedTempo, DetectError> {
+        let onsets = self.onsets()?;
+        let bpm = tempo::find_bpm(&onsets);
+        let period = tempo::period_ms(bpm);
+        let folded = fold::fold(&onsets, 0, period);
+        let offset_ms = first_beat(phase::find_beat(&self.energy, &folded, period), period);
+        Ok(DetectedTempo {
+            bpm,
+            offset: Seconds::from_millis(offset_ms),
+            sure: phase::is_steady(&onsets, &folded, period),
+        })
+    }
+
+    fn onsets(&self) -> Result<Vec<f32>, DetectError> {
         if self.energy.length_ms() < MIN_SECONDS * 1000 {
             return Err(DetectError::TooShort);
         }
@@ -77,18 +112,15 @@ impl TempoDetector {
         if onsets.iter().sum::<f32>() < MIN_TOTAL_ONSET_STRENGTH {
             return Err(DetectError::Silent);
         }
+        Ok(onsets)
+    }
+}
 
-        let bpm = tempo::find_bpm(&onsets);
-        let period = tempo::period_ms(bpm);
-        let folded = fold::fold(&onsets, 0, period);
-        let mut offset_ms = phase::find_beat(&self.energy, &folded, period);
-        if offset_ms > period - WRAP_AROUND_MS {
-            offset_ms = 0.0;
-        }
-        Ok(DetectedTempo {
-            bpm,
-            offset: Seconds::from_millis(offset_ms),
-            sure: phase::is_steady(&onsets, &folded, period),
-        })
+/// The time of the first beat, for beats that lie `phase` into each period. All are in ms.
+fn first_beat(phase: f64, period: f64) -> f64 {
+    if phase > period - WRAP_AROUND_MS {
+        0.0
+    } else {
+        phase
     }
 }

@@ -18,7 +18,7 @@ const ACCENT_MS: usize = 50;
 const BASS_WEIGHT: f32 = 1.5;
 const TREBLE_WEIGHT: f32 = 0.5;
 /// Onset strength looks a few milliseconds ahead, so it peaks about this long before the attack.
-const ONSET_LEAD_MS: f64 = 1.0;
+pub const ONSET_LEAD_MS: f64 = 1.0;
 
 /// The song is cut into this many parts to see whether the beat stays in its place.
 const STEADINESS_PARTS: usize = 3;

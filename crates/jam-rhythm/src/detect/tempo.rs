@@ -2,6 +2,7 @@
 
 use super::fold::{fold, index_of_max, mean};
 use rustfft::{Fft, FftDirection, algorithm::Radix4, num_complex::Complex32};
+use std::ops::Range;
 
 const MS_PER_MINUTE: f64 = 60_000.0;
 
@@ -25,6 +26,11 @@ const REFINE_STEPS: usize = 40;
 /// From one of those tempos to the next, the song's last beat moves by this much.
 const REFINE_STEP_MS: f64 = 0.25;
 
+/// The tempo at which a beat lasts `period_ms`.
+pub fn bpm_of(period_ms: f64) -> f64 {
+    MS_PER_MINUTE / period_ms
+}
+
 /// How many milliseconds a beat lasts.
 pub fn period_ms(bpm: f64) -> f64 {
     MS_PER_MINUTE / bpm
@@ -32,17 +38,26 @@ pub fn period_ms(bpm: f64) -> f64 {
 
 /// The tempo of a song that has these onset strengths, one for each millisecond.
 pub fn find_bpm(onsets: &[f32]) -> f64 {
-    refine(onsets, rough_bpm(onsets))
+    let tempos = SLOWEST_BPM - MARGIN_BPM..FASTEST_BPM + MARGIN_BPM;
+    refine(onsets, rough_bpm(onsets, 1, tempos))
 }
 
-/// Harmonic summation: the tempo whose [`HARMONICS`] are strongest in the onsets' spectrum.
-fn rough_bpm(onsets: &[f32]) -> f64 {
+/// The same within a range. It takes an eighth of the memory, and so can do an hour's audio.
+pub fn find_bpm_within(onsets: &[f32], tempos: Range<f64>) -> f64 {
+    const STEP_MS: usize = 8;
+    let coarse: Vec<f32> = onsets.chunks(STEP_MS).map(mean).collect();
+    refine(onsets, rough_bpm(&coarse, STEP_MS, tempos))
+}
+
+/// Harmonic summation: the tempo whose [`HARMONICS`] are strongest in the onsets' spectrum. These
+/// onsets are `step_ms` apart.
+fn rough_bpm(onsets: &[f32], step_ms: usize, tempos: Range<f64>) -> f64 {
     let spectrum = spectrum(onsets);
-    let bpm_per_bin = MS_PER_MINUTE / spectrum.len() as f64;
+    let bpm_per_bin = MS_PER_MINUTE / (spectrum.len() * step_ms) as f64;
 
     let step = bpm_per_bin / CANDIDATES_PER_BIN;
-    let count = ((FASTEST_BPM - SLOWEST_BPM + 2.0 * MARGIN_BPM) / step) as usize;
-    let candidate = |index: usize| SLOWEST_BPM - MARGIN_BPM + index as f64 * step;
+    let count = ((tempos.end - tempos.start) / step) as usize;
+    let candidate = |index: usize| tempos.start + index as f64 * step;
 
     let mut scores = vec![0.0; count];
     for (index, score) in scores.iter_mut().enumerate() {

@@ -1,4 +1,5 @@
-use jam_rhythm::{DetectError, DetectedTempo, TempoDetector};
+use jam_clock::{Beats, Seconds};
+use jam_rhythm::{DetectError, DetectedTempo, TempoDetector, TrackedBeats};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use std::f32::consts::TAU;
 
@@ -106,4 +107,105 @@ fn silence_and_very_short_audio_are_refused() {
 
     detector.feed(&vec![[0.0; 2]; 10 * FRAMES_PER_SECOND]);
     assert_eq!(detector.finish(), Err(DetectError::Silent));
+}
+
+fn track(audio: &[f32], hint: Option<f64>) -> TrackedBeats {
+    let mut detector = TempoDetector::new();
+    detector.feed(&Vec::from_iter(audio.iter().map(|&sample| [sample; 2])));
+    if let Some(bpm) = hint {
+        detector.hint(bpm);
+    }
+    detector.track().unwrap()
+}
+
+/// How far the beat of `found` that is furthest from the one of `beat_times` is, in seconds.
+fn worst_error(found: &TrackedBeats, beat_times: &[f64]) -> f64 {
+    let map = found.tempo_map().unwrap();
+    let first = map.beat_at(Seconds(beat_times[0])).0.round();
+    let errors = (0..)
+        .zip(beat_times)
+        .map(|(index, time)| (map.time_of(Beats(first + f64::from(index))).0 - time).abs());
+    errors.fold(0.0, f64::max)
+}
+
+#[test]
+fn tracking_gives_a_steady_song_one_exact_tempo() {
+    for (bpm, offset) in [(113.37, 0.21), (128.0, 0.0), (174.5, 0.03)] {
+        let times = Vec::from_iter((0..70).map(|beat| offset + f64::from(beat) * 60.0 / bpm));
+
+        let found = track(&song(40, times.iter().copied()), None);
+
+        assert!((found.bpm - bpm).abs() < 0.01, "{bpm}: {found:?}");
+        assert!(found.sure && found.changes.is_empty(), "{bpm}: {found:?}");
+        assert!(worst_error(&found, &times) < 0.005, "{bpm}: {found:?}");
+    }
+}
+
+#[test]
+fn tracking_follows_a_tempo_that_wanders() {
+    // It swings by 4% to each side.
+    let time_of = |beat: f64| 0.1 + 0.47 * beat + 0.19 * (beat / 10.0).sin();
+    let times = Vec::from_iter((0..125).map(|beat| time_of(beat.into())));
+
+    let found = track(&song(60, times.iter().copied()), None);
+
+    assert!(found.sure);
+    assert!(worst_error(&found, &times[..124]) < 0.02, "{found:?}");
+    assert!((4..25).contains(&found.changes.len()), "{found:?}");
+}
+
+#[test]
+fn one_change_of_tempo_is_written_as_hardly_more() {
+    let time_of =
+        |beat: u32| 0.2 + 0.5 * f64::from(beat) - 0.04 * f64::from(beat.saturating_sub(48));
+    let times = Vec::from_iter((0..102).map(time_of));
+
+    let found = track(&song(49, times.iter().copied()), None);
+
+    assert!(worst_error(&found, &times[..101]) < 0.03, "{found:?}");
+    assert!(found.changes.len() <= 3, "{found:?}");
+}
+
+#[test]
+fn the_downbeat_is_where_the_chords_change() {
+    const BEAT_FRAMES: usize = 24_000;
+    for (beats_per_bar, upbeats) in [(4, 1), (4, 2), (3, 2)] {
+        let mut audio = song(40, (0..).map(|beat| 0.5 * f64::from(beat)));
+        for (frame, sample) in audio.iter_mut().enumerate() {
+            let bar = (frame / BEAT_FRAMES + beats_per_bar - upbeats) / beats_per_bar;
+            let root = [220.0, 293.7, 246.9, 329.6, 174.6][bar % 5];
+            for ratio in [1.0, 1.26, 1.5] {
+                let cycles = root * ratio * frame as f64 / FRAMES_PER_SECOND as f64;
+                *sample += 0.08 * (TAU * cycles.fract() as f32).sin();
+            }
+        }
+
+        let found = track(&audio, None);
+
+        assert_eq!(found.beats_per_bar as usize, beats_per_bar);
+        assert!(
+            (found.offset.0 - 0.5 * upbeats as f64).abs() < 0.005,
+            "{found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_hint_settles_half_or_double_and_a_wrong_one_is_passed_over() {
+    let audio = song(30, (0..).map(|beat| 0.4 * f64::from(beat)));
+
+    for (hint, expected) in [(75.0, 75.0), (151.0, 150.0), (133.0, 150.0)] {
+        let found = track(&audio, Some(hint));
+        assert!((found.bpm - expected).abs() < 0.02, "{hint}: {found:?}");
+    }
+}
+
+#[test]
+fn tracking_is_unsure_of_what_has_no_beat() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    let random = std::iter::successors(Some(0.1), |time| Some(time + rng.random_range(0.25..0.8)));
+
+    assert!(!track(&song(40, random), None).sure);
+    assert!(!track(&song(20, std::iter::empty()), None).sure);
+    assert!(!track(&song(4, [1.0, 1.3].into_iter()), None).sure);
 }

@@ -156,7 +156,8 @@ fn render(
     let map = map.starting_at(SETTLING, 1.0);
     let end = map.time_of(part.length()) + overlap;
 
-    let (mut mixer, mut renderer) = loaded.mixing.mixer(SCALE)?;
+    let (mut mixer, mut renderer) = jam_mixer::Mixer::offline();
+    loaded.mixing.set_up(&mut mixer, SCALE)?;
     let mut playback = Playback::new(map);
     playback.sounding = Some(vec![true; plan.layers().len()]);
     mixer.play_song(&loaded.song, playback);

@@ -22,7 +22,7 @@ fn detect_prints_a_manifest_that_works_whatever_the_file_is_named() {
 }
 
 #[test]
-fn detect_says_that_it_is_unsure_of_a_tempo_that_changes() {
+fn detect_writes_the_changes_of_a_tempo_that_drifts() {
     let steady = drum(120.0, 0.0);
     let speeding_up = |time: f64| steady(time + 0.002 * time * time);
     let studio = Studio::new();
@@ -30,7 +30,31 @@ fn detect_says_that_it_is_unsure_of_a_tempo_that_changes() {
 
     let text = studio.run("detect rubato.wav").unwrap();
 
-    assert!(text.contains("Unsure"), "{text}");
+    assert!(!text.contains("Unsure"), "{text}");
+    let manifest = jam_mixer::Manifest::parse("", &format!("looping = false\n{text}")).unwrap();
+    let map = manifest.plan().unwrap().map();
+    for beat in 0..56 {
+        let time = map.time_of(jam_clock::Beats(beat.into())).0;
+        let steady_time = time + 0.002 * time * time;
+        let error = steady_time - (steady_time * 2.0).round() / 2.0;
+        assert!(error.abs() < 0.02, "beat {beat} is {error} s off in {text}");
+    }
+}
+
+#[test]
+fn a_tempo_tag_settles_half_or_double() {
+    let studio = Studio::new();
+    studio.record("slow.wav", 20.0, drum(150.0, 0.0));
+    let path = studio.0.path().join("slow.wav");
+    let mut bytes = std::fs::read(&path).unwrap();
+    bytes.extend(b"acid\x18\0\0\0");
+    bytes.extend([0; 20]);
+    bytes.extend(75_f32.to_le_bytes());
+    std::fs::write(path, bytes).unwrap();
+
+    let manifest: toml::Table = studio.run("detect slow.wav").unwrap().parse().unwrap();
+
+    assert!((manifest["bpm"].as_float().unwrap() - 75.0).abs() < 0.01);
 }
 
 #[test]

@@ -46,6 +46,10 @@ impl Audio for Rc<RefCell<FakeDevice>> {
         self.borrow_mut().jukebox.add_song(name, song);
     }
 
+    fn remove_song(&mut self, name: &str) {
+        self.borrow_mut().jukebox.remove_song(name);
+    }
+
     fn measure(&mut self, _: Seconds, is_wanted: bool) -> Vec<Reading> {
         if !is_wanted {
             return Vec::new();

@@ -7,6 +7,7 @@ mod bests;
 mod hot_reload;
 mod input;
 mod laws;
+mod library;
 mod menus;
 mod mixing;
 mod music;

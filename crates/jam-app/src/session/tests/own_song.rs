@@ -68,6 +68,36 @@ fn a_dropped_songs_tempo_can_be_tapped() {
     assert_song_plays_at(&mut rig, 100.0);
 }
 
+#[test]
+fn a_song_that_drifts_keeps_its_beats_also_when_its_tempo_is_halved() {
+    let time_of = |beat: u32| 0.1 + 0.4 * f64::from(beat) + 0.15 * (f64::from(beat) / 10.0).sin();
+    let mut rig = Rig::new();
+    let mut sound = jam_desk::Sound::default();
+    sound.samples.resize(30 * 48_000, 0.0);
+    for beat in 0..74 {
+        sound.samples[(time_of(beat) * 48_000.0) as usize] = 0.5;
+    }
+    sound.write_wav(rig.path("live.wav"));
+
+    for beats_apart in [1, 2] {
+        drop_file(&mut rig, "live.wav");
+        if beats_apart == 2 {
+            halve_the_tempo(&mut rig);
+        }
+        rig.choose(&["Play to this song"]);
+        rig.work_until(|session| !session.shell.is_open());
+        rig.wait(0.2);
+
+        let song = rig.session.game.context().song(jam_sim::OWN_SONG).unwrap();
+        let time_in_song = |beat: u32| song.plan.map().time_of(jam_clock::Beats(beat.into())).0;
+        let first = (0..8).find(|&beat| (time_of(beat) - time_in_song(0)).abs() < 0.02);
+        for beat in 0..60 / beats_apart {
+            let error = time_in_song(beat) - time_of(first.unwrap() + beat * beats_apart);
+            assert!(error.abs() < 0.02, "beat {beat} is {error} s off");
+        }
+    }
+}
+
 /// Writes `silent.wav`, which is audio but has no beat.
 fn write_silence(rig: &Rig) {
     let silence = ClickTrack {

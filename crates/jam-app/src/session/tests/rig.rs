@@ -2,10 +2,12 @@
 
 use super::fake_audio::{FakeDevice, LATENCY};
 use super::probe::{ASSETS_FOLDER, Probe, SAMPLES_PER_BEAT, write_assets};
+use crate::Game;
 use crate::flags::Flags;
 use crate::input::{Event, FingerPhase, Stamped};
 use crate::load::SongFile;
 use crate::native::Disk;
+use crate::saves::Replay;
 use crate::session::any_game::TypedGame;
 use crate::session::{HostParts, Launcher, Session};
 use glam::Vec2;
@@ -58,7 +60,7 @@ impl Rig {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         write_assets(&folder.path().join("assets"));
-        Self::launch(folder, None)
+        Self::of(Probe::default(), folder, Flags::default(), None, None)
     }
 
     /// Quits, and starts again with the same saves.
@@ -69,24 +71,37 @@ impl Rig {
     /// The same, with the `song` that `--song` would give.
     pub fn relaunch_with(mut self, song: Option<SongFile>) -> Self {
         self.session.close();
-        Self::launch(self.folder, song)
+        Self::of(Probe::default(), self.folder, Flags::default(), None, song)
     }
 
-    fn launch(folder: TempDir, song: Option<SongFile>) -> Self {
+    /// The same with another game, which may play a `replay`.
+    pub fn relaunch_as(mut self, game: impl Game, flags: Flags, replay: Option<Replay>) -> Self {
+        self.session.close();
+        Self::of(game, self.folder, flags, replay, None)
+    }
+
+    /// Any game, whose assets are in `folder`.
+    pub fn of(
+        game: impl Game,
+        folder: TempDir,
+        flags: Flags,
+        replay: Option<Replay>,
+        song: Option<SongFile>,
+    ) -> Self {
         ASSETS_FOLDER.set(folder.path().join("assets"));
-        let (mixer, renderer) = Mixer::new();
+        let (mixer, renderer) = Mixer::offline();
         let device = Rc::new(RefCell::new(FakeDevice::new(mixer)));
         let parts = HostParts {
-            flags: Flags::default(),
+            flags,
             audio: Box::new(device.clone()),
             shelf: Some(Box::new(Disk(folder.path().join("data")))),
             write_log: Box::new(|_| Ok(())),
-            replay: None,
+            replay,
             song,
             entropy: 1,
         };
         let mut rig = Self {
-            session: Session::new(Launcher::new(Probe::default()), parts).unwrap(),
+            session: Session::new(Launcher::new(game), parts).unwrap(),
             device,
             renderer,
             mixed: Vec::new(),

@@ -15,6 +15,7 @@ pub(super) struct Codec {
     pub rate: u32,
     pub channels: usize,
     inner: Inner,
+    parameters: AudioCodecParameters,
     /// The interleaved samples of the latest packet.
     samples: Vec<f32>,
 }
@@ -40,6 +41,7 @@ impl Codec {
             rate: decoder.codec_params().sample_rate.unwrap_or(0),
             channels: channels.map_or(0, |channels| channels.count()),
             inner: Inner::Symphonia(decoder),
+            parameters: parameters.clone(),
             samples: Vec::new(),
         })
     }
@@ -53,6 +55,7 @@ impl Codec {
             rate: jam_clock::SAMPLE_RATE,
             channels: opus.channels(),
             inner: Inner::Opus(opus),
+            parameters: parameters.clone(),
             samples: Vec::new(),
         })
     }
@@ -81,13 +84,34 @@ impl Codec {
         }
     }
 
+    /// Whether its output depends on all the packets before, however little. Both of these make noise
+    /// from a random generator or filters that are never reset.
+    pub fn has_long_memory(&self) -> bool {
+        matches!(self.name, "aac" | "opus")
+    }
+
+    /// Makes it forget the packets so far, but for any [long memory](Self::has_long_memory).
+    pub fn reset(&mut self) {
+        match &mut self.inner {
+            Inner::Symphonia(decoder) => decoder.reset(),
+            #[cfg(feature = "opus")]
+            Inner::Opus(_) => self.renew(),
+        }
+    }
+
+    /// Makes it as it was before its first packet.
+    pub fn renew(&mut self) {
+        if let Ok(new) = Self::new(&self.parameters) {
+            self.inner = new.inner;
+        }
+    }
+
     /// Prepares it for a packet that does not follow the last.
     pub fn skip(&mut self) {
         // An MP3 packet takes some of its bits from those before. The wrong ones would be a burst of
         // noise. Any other codec only overlaps two packets, which does no harm.
-        match &mut self.inner {
-            Inner::Symphonia(decoder) if self.name == "mp3" => decoder.reset(),
-            _ => {}
+        if self.name == "mp3" {
+            self.reset();
         }
     }
 }

@@ -3,20 +3,22 @@
 //! symphonia does most of that. Where it would lose time or audio without a word, the file is
 //! looked through first: see [`mp3`], [`ogg`], [`mp4`] and [`riff`].
 
-use super::mp3::Mp3;
+use super::mp3::{self, Mp3};
 use super::ogg::{self, Loss};
 use super::{mp4, riff, tags, unsupported};
+use crate::AudioFile;
 use jam_clock::Seconds;
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::ops::Range;
+use std::sync::Arc;
 use symphonia::core::codecs::audio::{AudioCodecParameters, well_known as codecs};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::{FormatReader, Track, TrackType};
+use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
-use symphonia::core::units::{Duration, TimeBase};
+use symphonia::core::units::{Duration, TimeBase, Timestamp};
 
 /// The frames of silence that AAC encoders usually put in front of the audio.
 const AAC_DELAY: u64 = 1024;
@@ -29,6 +31,7 @@ const FLAC_GAP: Seconds = Seconds(1e-4);
 const OTHER_GAP: Seconds = Seconds(0.05);
 
 /// A run of packets for one decoder. Its frames are at its own sample rate.
+#[derive(Clone)]
 pub(super) struct Stream {
     pub parameters: AudioCodecParameters,
     /// How many decoded frames to leave out at its start.
@@ -73,21 +76,27 @@ pub(super) enum Container {
 impl Container {
     /// Tells the format from the content alone, because a file's name can have the wrong extension.
     ///
-    /// The error is the words that follow that name.
-    pub fn open(mut source: Box<dyn MediaSource>) -> Result<(Self, Stream), String> {
+    /// `known` is the survey of an earlier opening. The error is the words that follow the name.
+    pub fn open(file: &AudioFile, known: Option<Survey>) -> Result<(Self, Stream), String> {
+        let mut source = file.source();
+        if let Some(index) = known.as_ref().and_then(|survey| survey.mp3.clone()) {
+            return Self::of_mp3(source, index);
+        }
         let unreadable = |error: io::Error| format!("cannot be read: {error}.");
         let mut start = Vec::new();
         let read = source.by_ref().take(12).read_to_end(&mut start);
         read.and_then(|_| source.rewind()).map_err(unreadable)?;
-        let mut survey = Survey::default();
+        let is_known = known.is_some();
+        let mut survey = known.unwrap_or_default();
         match &start[..] {
             [] => return Err("is empty. Export it again.".to_owned()),
-            [b'O', b'g', b'g', b'S', ..] => survey.losses = ogg::find_losses(&mut source),
+            [b'O', b'g', b'g', b'S', ..] if !is_known => survey.ogg = ogg::survey(&mut source),
             [_, _, _, _, b'f', b't', b'y', b'p', ..] => survey.edit = mp4::first_edit(&mut source),
             [.., b'W', b'A', b'V', b'E'] => {
                 let wave = riff::mend(source).map_err(unreadable)?;
                 source = wave.source;
                 survey.loop_points = wave.loop_points;
+                survey.bpm = wave.bpm;
             }
             #[cfg(not(feature = "opus"))]
             [0x1a, 0x45, 0xdf, 0xa3, ..] => return Err(super::needs_feature("WebM")),
@@ -95,21 +104,70 @@ impl Container {
         }
         source.rewind().map_err(unreadable)?;
 
-        let reader = probe(source).map_err(|_| {
+        let mut reader = probe(source).map_err(|_| {
             unsupported("is damaged, or is not WAV, FLAC, Ogg, MP3, M4A, AIFF, CAF or WebM")
         })?;
-        let no_audio = || unsupported("has no audio that can be decoded");
+        survey.bpm = tags::bpm(&mut *reader).or(survey.bpm);
         let (_, parameters) = audio_track(&*reader).ok_or_else(no_audio)?;
         if reader.format_info().short_name == "mp3" && parameters.codec == codecs::CODEC_ID_MP3 {
-            let mut mp3 = Mp3::read(reader.into_inner()).map_err(unreadable)?;
-            let Item::Stream(stream) = mp3.next() else {
-                return Err(no_audio());
-            };
-            return Ok((Self::Mp3(mp3), *stream));
+            let mut index = mp3::Index::read(file.source()).map_err(unreadable)?;
+            index.bpm = survey.bpm;
+            return Self::of_mp3(file.source(), Arc::new(index));
         }
         let mut demuxer = Demuxer::new(reader, survey);
         let stream = demuxer.begin_stream().ok_or_else(no_audio)?;
         Ok((Self::Other(Box::new(demuxer)), stream))
+    }
+
+    fn of_mp3(
+        source: Box<dyn MediaSource>,
+        index: Arc<mp3::Index>,
+    ) -> Result<(Self, Stream), String> {
+        let mut mp3 = Mp3::new(source, index);
+        match mp3.next() {
+            Item::Stream(stream) => Ok((Self::Mp3(mp3), *stream)),
+            _ => Err(no_audio()),
+        }
+    }
+
+    pub fn survey(&self) -> Survey {
+        match self {
+            Self::Mp3(mp3) => Survey {
+                mp3: Some(mp3.index.clone()),
+                bpm: mp3.index.bpm,
+                ..Survey::default()
+            },
+            Self::Other(demuxer) => demuxer.survey.clone(),
+        }
+    }
+
+    /// Whether it is one stream, whose timestamps count its frames, and in which it can seek.
+    pub fn has_exact_timestamps(&self, rate: u32) -> bool {
+        let demuxer = match self {
+            Self::Mp3(mp3) => return mp3.index.is_plain(),
+            Self::Other(demuxer) => demuxer,
+        };
+        let can_seek = match demuxer.reader.format_info().short_name {
+            "ogg" => demuxer.survey.ogg.is_plain(),
+            name => matches!(name, "wave" | "aiff" | "caf" | "flac" | "isomp4"),
+        };
+        can_seek && TimeBase::try_from_recip(rate) == Some(demuxer.time_base)
+    }
+
+    /// Goes to the packet that holds `timestamp`, or to one shortly before.
+    pub fn seek(&mut self, timestamp: i64) -> Option<()> {
+        match self {
+            Self::Mp3(mp3) => mp3.seek(timestamp.try_into().ok()?),
+            Self::Other(demuxer) => {
+                demuxer.waiting.clear();
+                let to = SeekTo::Timestamp {
+                    ts: Timestamp::new(timestamp),
+                    track_id: demuxer.track_id,
+                };
+                demuxer.reader.seek(SeekMode::Accurate, to).ok()?;
+            }
+        }
+        Some(())
     }
 
     /// `decoded` is how much of the stream has been decoded.
@@ -123,7 +181,7 @@ impl Container {
     /// The length of all its streams together, if that is known.
     pub fn length(&self) -> Option<Seconds> {
         match self {
-            Self::Mp3(mp3) => Some(mp3.length),
+            Self::Mp3(mp3) => Some(mp3.index.length),
             Self::Other(_) => None,
         }
     }
@@ -146,6 +204,10 @@ impl Container {
     }
 }
 
+fn no_audio() -> String {
+    unsupported("has no audio that can be decoded")
+}
+
 fn probe(source: Box<dyn MediaSource>) -> Result<Box<dyn FormatReader>, Error> {
     let stream = MediaSourceStream::new(source, Default::default());
     let probe = symphonia::default::get_probe();
@@ -159,9 +221,12 @@ pub(super) fn audio_track(reader: &dyn FormatReader) -> Option<(&Track, &AudioCo
 }
 
 /// What looking through a file has found.
-#[derive(Default)]
-struct Survey {
-    losses: Vec<Loss>,
+#[derive(Clone, Default)]
+pub(super) struct Survey {
+    ogg: ogg::Survey,
+    mp3: Option<Arc<mp3::Index>>,
+    /// What its tags say.
+    pub bpm: Option<f64>,
     /// The timestamp at which an MP4's audio is meant to start.
     edit: Option<u64>,
     loop_points: Option<Range<u64>>,
@@ -240,10 +305,10 @@ impl Demuxer {
         };
         let timestamp = packet.pts.get();
         let is_next = |loss: &Loss| loss.serial == self.track_id && loss.after == timestamp;
-        let loss = self.survey.losses.iter().position(is_next);
+        let loss = self.survey.ogg.losses.iter().copied().find(is_next);
         self.waiting.push_back(item);
 
-        let gap = match loss.map(|index| self.survey.losses.swap_remove(index)) {
+        let gap = match loss {
             Some(loss) => Some(self.measure_loss(&loss)),
             None => self.gap_before(timestamp, decoded),
         };

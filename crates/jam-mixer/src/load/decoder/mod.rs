@@ -14,21 +14,26 @@ mod ogg;
 mod opus;
 mod patched;
 mod riff;
+mod seek;
 mod tags;
 
-use super::LoadError;
+pub(super) use seek::{Mark, SeekIndex};
+
+use super::{AudioFile, LoadError};
 use crate::resample::RATES;
 use crate::sound::SILENCE;
-use crate::{FileFormat, Frame, Sound};
+use crate::{FileFormat, Frame};
 use codec::Codec;
-use container::{Container, Item, Stream};
+use container::{Container, Item, Stream, Survey};
 use jam_clock::Seconds;
-use symphonia::core::io::MediaSource;
+use seek::Restarts;
 
-/// How far a file may pass [`Sound::MAX_LENGTH`], since an encoder pads it.
+/// How far a file may pass its limit, since an encoder pads it.
 const PADDING_ALLOWED: Seconds = Seconds(1.0);
 /// How much shorter than its header says a file may be, without a word.
 const MISSING_ALLOWED: Seconds = Seconds(0.05);
+/// A tempo tag outside this range is a placeholder, such as 0.
+const TEMPOS: std::ops::RangeInclusive<f64> = 40.0..=320.0;
 /// How many flaws of one file are described.
 const MAX_FLAWS: usize = 8;
 
@@ -42,10 +47,29 @@ pub(super) enum Decoded {
     End,
 }
 
+/// Opens a file again, without looking through it again.
+#[derive(Clone)]
+pub(super) struct Opener {
+    file: AudioFile,
+    /// `None` until it has been opened once.
+    survey: Option<Survey>,
+    max_length: Seconds,
+    keeps_m4a_delay: bool,
+}
+
+impl Opener {
+    pub fn open(&self) -> Result<Decoder, LoadError> {
+        let mut decoder = Decoder::open(self.clone())?;
+        if self.keeps_m4a_delay {
+            decoder.keep_m4a_delay();
+        }
+        Ok(decoder)
+    }
+}
+
 /// An open audio file.
 pub(super) struct Decoder {
-    /// What to call the file in errors.
-    pub name: String,
+    opener: Opener,
     /// That of its first stream, with the flaws that have been met so far.
     pub format: FileFormat,
     /// The length of its first stream or more, if the file gives it.
@@ -53,10 +77,15 @@ pub(super) struct Decoder {
     container: Container,
     stream: Stream,
     codec: Codec,
+    restarts: Option<Restarts>,
+    /// What the container has given, but has not been decoded yet.
+    peeked: Option<Item>,
+    pub packets_read: u64,
     /// How many frames of the stream have been decoded, with those of its delay.
     position: u64,
     /// The length of the streams before this one.
     earlier_streams: Seconds,
+    earlier_frames: u64,
     /// How much of the audio so far is silence in place of something that is lost.
     lost: Seconds,
     /// The length of the latest good packet, in frames.
@@ -67,9 +96,20 @@ pub(super) struct Decoder {
 
 impl Decoder {
     /// Reads the file's header, and refuses a file that cannot be loaded.
-    pub fn new(name: String, source: Box<dyn MediaSource>) -> Result<Self, LoadError> {
-        let name_it = |cause| LoadError::new(format!("{name} {cause}"));
-        let (container, stream) = Container::open(source).map_err(name_it)?;
+    pub fn new(file: &AudioFile, max_length: Seconds) -> Result<Self, LoadError> {
+        Self::open(Opener {
+            file: file.clone(),
+            survey: None,
+            max_length,
+            keeps_m4a_delay: false,
+        })
+    }
+
+    fn open(mut opener: Opener) -> Result<Self, LoadError> {
+        let name_it = |cause| LoadError::new(format!("{} {cause}", opener.file.name()));
+        let opened = Container::open(&opener.file, opener.survey.take());
+        let (container, stream) = opened.map_err(name_it)?;
+        opener.survey = Some(container.survey());
         let codec = open_codec(&stream).map_err(name_it)?;
         let seconds = |frames: u64| Seconds(frames as f64 / f64::from(codec.rate));
         let format = FileFormat {
@@ -80,17 +120,22 @@ impl Decoder {
             loop_points: container
                 .loop_points()
                 .map(|frames| seconds(frames.start)..seconds(frames.end)),
+            bpm: container.survey().bpm.filter(|bpm| TEMPOS.contains(bpm)),
             flaws: Vec::new(),
             kept_delay: None,
         };
         let decoder = Self {
             stated_length: container.length().or(stream.stated_length),
-            name,
+            opener,
             format,
             container,
             stream,
             codec,
+            restarts: None,
+            peeked: None,
+            packets_read: 0,
             position: 0,
+            earlier_frames: 0,
             earlier_streams: Seconds(0.0),
             lost: Seconds(0.0),
             packet_length: 0,
@@ -101,8 +146,19 @@ impl Decoder {
         Ok(decoder)
     }
 
-    /// Leaves the delay of an M4A file in its audio, and notes it in the format instead.
+    pub fn opener(&self) -> Opener {
+        self.opener.clone()
+    }
+
+    /// What to call the file in errors.
+    pub fn name(&self) -> &str {
+        self.opener.file.name()
+    }
+
+    /// Leaves the delay of an M4A file in its audio, and notes it in the format instead. Players'
+    /// bests and corrections are stored by a fingerprint of that audio.
     pub fn keep_m4a_delay(&mut self) {
+        self.opener.keeps_m4a_delay = true;
         if self.format.codec == "aac" && self.stream.delay > 0 && self.position == 0 {
             self.format.kept_delay = Some(self.seconds(self.stream.delay));
             self.stream.delay = 0;
@@ -120,11 +176,29 @@ impl Decoder {
         self.earlier_streams + self.seconds(self.heard_of(self.position))
     }
 
+    /// How much has been decoded, from 0 to 1. It stays at 0 if the file does not state its length.
+    pub fn progress(&self) -> f32 {
+        match self.stated_length {
+            Some(stated) => (self.decoded().0 / stated.0).min(1.0) as f32,
+            None => 0.0,
+        }
+    }
+
+    /// Decodes the rest of the file, only to measure it.
+    pub fn skip_to_end(&mut self) -> Result<(), LoadError> {
+        while self.decode(&mut Vec::new())? != Decoded::End {}
+        Ok(())
+    }
+
     /// Decodes the next packet, and appends its audio to `frames`.
     pub fn decode(&mut self, frames: &mut Vec<Frame>) -> Result<Decoded, LoadError> {
         let start = frames.len();
         let decoded = self.seconds(self.position);
-        match self.container.next(decoded) {
+        let item = self.next_item(decoded);
+        if let (Item::Packet(packet), Some(restarts)) = (&item, &mut self.restarts) {
+            restarts.prepare(&mut self.codec, self.position, packet);
+        }
+        match item {
             Item::Packet(packet) => match self.codec.decode(&packet, frames) {
                 Ok(()) => {
                     self.packet_length = (frames.len() - start) as u64;
@@ -154,6 +228,14 @@ impl Decoder {
         self.trim(frames, start);
         self.check_length(self.decoded())?;
         Ok(Decoded::More)
+    }
+
+    /// `decoded` is how much of the stream has been decoded.
+    fn next_item(&mut self, decoded: Seconds) -> Item {
+        let item = self.peeked.take();
+        let item = item.unwrap_or_else(|| self.container.next(decoded));
+        self.packets_read += u64::from(matches!(item, Item::Packet(_)));
+        item
     }
 
     /// Takes the stream's delay and padding out of the new frames, which begin at index `start`.
@@ -192,13 +274,17 @@ impl Decoder {
         self.end_stream();
         let time = self.decoded();
         let codec = open_codec(&stream).map_err(|cause| {
-            LoadError::new(format!("{}, from {:.2} s on, {cause}", self.name, time.0))
+            LoadError::new(format!("{}, from {:.2} s on, {cause}", self.name(), time.0))
         })?;
         let has_new_rate = codec.rate != self.codec.rate;
+        self.earlier_frames = self.frames_given();
         self.earlier_streams = time;
         self.position = 0;
         self.stream = stream;
         self.codec = codec;
+        if self.restarts.is_some() {
+            self.make_repeatable();
+        }
         Ok(if has_new_rate {
             Decoded::NewRate
         } else {
@@ -238,17 +324,17 @@ impl Decoder {
         };
         Err(LoadError::new(format!(
             "{} {cause}. Export it again.",
-            self.name
+            self.name()
         )))
     }
 
-    /// Fails if `length` is more than a sound can hold.
+    /// Fails if `length` is more than its limit.
     fn check_length(&self, length: Seconds) -> Result<(), LoadError> {
-        if length > Sound::MAX_LENGTH + PADDING_ALLOWED {
-            let minutes = Sound::MAX_LENGTH.0 / 60.0;
+        if length > self.opener.max_length + PADDING_ALLOWED {
+            let minutes = self.opener.max_length.0 / 60.0;
             return Err(LoadError::new(format!(
                 "{} is longer than the limit of {minutes} minutes. Trim it.",
-                self.name
+                self.name()
             )));
         }
         Ok(())

@@ -7,12 +7,12 @@
 
 use super::container::{Item, Stream, audio_track};
 use jam_clock::Seconds;
-use std::collections::VecDeque;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
+use std::sync::Arc;
 use symphonia::core::audio::Channels;
 use symphonia::core::codecs::audio::{AudioCodecParameters, well_known::CODEC_ID_MP3};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 use symphonia::core::packet::Packet;
 use symphonia::core::units::{Duration, TimeBase, Timestamp};
 use symphonia::default::formats::MpaReader;
@@ -21,62 +21,114 @@ use symphonia::default::formats::MpaReader;
 const USUAL_DELAY: u64 = 1105;
 /// An MP3 that was cut from a longer one starts with packets that refer to the part that is gone.
 const BAD_START: u64 = 5000;
-/// No more of a file is read. That is more than the longest sound at the highest bit rate.
-const MAX_BYTES: u64 = 256 << 20;
+/// No more of a file is read. That is more than the longest song at the highest bit rate.
+const MAX_BYTES: u64 = 512 << 20;
+const BUFFER_SIZE: usize = 32_768;
+
+/// All that is in a file.
+pub(super) struct Index {
+    entries: Vec<Entry>,
+    pub length: Seconds,
+    /// What its tags say.
+    pub bpm: Option<f64>,
+}
+
+enum Entry {
+    Stream(Box<(Stream, Header)>),
+    Packet(Range<u32>),
+    /// So many packets.
+    Gap(u64),
+}
+
+impl Index {
+    pub fn read(mut source: impl Read + Seek) -> io::Result<Self> {
+        let size = source.seek(SeekFrom::End(0))?.min(MAX_BYTES);
+        let mut bytes = vec![0; size as usize];
+        source.rewind()?;
+        source.read_exact(&mut bytes)?;
+        let mut entries = Vec::new();
+        let mut length = Seconds(0.0);
+        for run in find_runs(&bytes) {
+            length += run.add_to(&mut entries);
+        }
+        entries.shrink_to_fit();
+        Ok(Self {
+            entries,
+            length,
+            bpm: None,
+        })
+    }
+
+    /// Whether it is one stream, with nothing missing.
+    pub fn is_plain(&self) -> bool {
+        let mut rest = self.entries.iter().skip(1);
+        rest.all(|entry| matches!(entry, Entry::Packet(_)))
+    }
+}
 
 pub(super) struct Mp3 {
-    bytes: Vec<u8>,
-    /// What is yet to be given out.
-    entries: VecDeque<Entry>,
-    pub length: Seconds,
+    source: BufReader<Box<dyn MediaSource>>,
+    pub index: Arc<Index>,
+    /// How many of its entries have been given out.
+    given: usize,
     /// Those of the present stream.
     pub time_base: TimeBase,
     packet_frames: u64,
 }
 
-enum Entry {
-    Stream(Box<Stream>, Header),
-    Packet(Range<usize>),
-    /// So many packets.
-    Gap(u64),
-}
-
 impl Mp3 {
-    pub fn read(mut source: impl Read + Seek) -> io::Result<Self> {
-        let mut bytes = Vec::new();
-        source.rewind()?;
-        source.take(MAX_BYTES).read_to_end(&mut bytes)?;
-        let mut entries = VecDeque::new();
-        let mut length = Seconds(0.0);
-        for run in find_runs(&bytes) {
-            length += run.add_to(&mut entries);
-        }
-        Ok(Self {
-            bytes,
-            entries,
-            length,
+    pub fn new(source: Box<dyn MediaSource>, index: Arc<Index>) -> Self {
+        Self {
+            source: BufReader::with_capacity(BUFFER_SIZE, source),
+            index,
+            given: 0,
             time_base: TimeBase::default(),
             packet_frames: 0,
-        })
+        }
     }
 
     pub fn next(&mut self) -> Item {
-        match self.entries.pop_front() {
+        let entry = self.index.entries.get(self.given);
+        self.given += 1;
+        match entry {
             None => Item::End(None),
-            Some(Entry::Stream(stream, header)) => {
+            Some(Entry::Stream(beginning)) => {
+                let (stream, header) = &**beginning;
                 self.time_base = TimeBase::try_from_recip(header.rate).unwrap_or_default();
                 self.packet_frames = header.frames();
-                Item::Stream(stream)
+                Item::Stream(Box::new(stream.clone()))
             }
-            Some(Entry::Packet(bytes)) => {
-                let length = Duration::from(self.packet_frames);
-                Item::Packet(Packet::new(0, Timestamp::ZERO, length, &self.bytes[bytes]))
-            }
+            Some(Entry::Packet(bytes)) => match self.read_packet(bytes.clone()) {
+                Ok(packet) => Item::Packet(packet),
+                Err(error) => Item::End(Some(error.to_string())),
+            },
             Some(Entry::Gap(packets)) => {
                 let rate = f64::from(self.time_base.denom.get());
                 Item::Gap(Seconds((packets * self.packet_frames) as f64 / rate))
             }
         }
+    }
+
+    /// Goes to the packet that holds `timestamp`. Timestamps are right only in a
+    /// [plain](Index::is_plain) file.
+    pub fn seek(&mut self, timestamp: u64) {
+        self.given = (timestamp / self.packet_frames).max(1) as usize;
+    }
+
+    fn read_packet(&mut self, bytes: Range<u32>) -> io::Result<Packet> {
+        let mut data = vec![0; bytes.len()];
+        let position = self.source.stream_position()? as i64;
+        self.source
+            .seek_relative(i64::from(bytes.start) - position)?;
+        self.source.read_exact(&mut data)?;
+        let timestamp = (self.given as u64 - 1) * self.packet_frames;
+        let length = Duration::from(self.packet_frames);
+        Ok(Packet::new(
+            0,
+            Timestamp::new(timestamp as i64),
+            length,
+            data,
+        ))
     }
 }
 
@@ -315,21 +367,21 @@ impl Run {
     }
 
     /// Adds its entries, and returns its length.
-    fn add_to(self, entries: &mut VecDeque<Entry>) -> Seconds {
+    fn add_to(self, entries: &mut Vec<Entry>) -> Seconds {
         let lost = self.lost_packets();
         let packets = self.packets.len() as u64 + lost.iter().sum::<u64>();
         let stream = self.stream(packets);
         let length = self.seconds(stream.length.unwrap_or(0));
-        entries.push_back(Entry::Stream(Box::new(stream), self.header));
+        entries.push(Entry::Stream(Box::new((stream, self.header))));
 
         let mut holes = self.holes.iter().zip(lost).peekable();
         for (index, packet) in self.packets.into_iter().enumerate() {
             if let Some((_, lost @ 1..)) = holes.next_if(|(hole, _)| hole.before == index) {
                 // The damage may have begun inside the packet before, which would be a burst of noise.
-                let suspect = entries.pop_back_if(|entry| matches!(entry, Entry::Packet(_)));
-                entries.push_back(Entry::Gap(lost + u64::from(suspect.is_some())));
+                let suspect = entries.pop_if(|entry| matches!(entry, Entry::Packet(_)));
+                entries.push(Entry::Gap(lost + u64::from(suspect.is_some())));
             }
-            entries.push_back(Entry::Packet(packet));
+            entries.push(Entry::Packet(packet.start as u32..packet.end as u32));
         }
         length
     }

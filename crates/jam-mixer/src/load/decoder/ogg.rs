@@ -10,10 +10,27 @@ use symphonia::core::io::Monitor;
 
 /// The bytes of a page's header, up to its table of segments.
 const HEADER_SIZE: usize = 27;
-/// No more of a file is looked through. That is more than the longest sound at the highest bit rate.
-const MAX_BYTES: u64 = 256 << 20;
+/// The most bytes that a page can have.
+const MAX_PAGE_SIZE: usize = 65_307;
+/// How much of the file is in memory at a time.
+const WINDOW_SIZE: u64 = 1 << 19;
+
+/// What looking through a file has found.
+#[derive(Clone, Default)]
+pub(super) struct Survey {
+    pub losses: Vec<Loss>,
+    streams: usize,
+}
+
+impl Survey {
+    /// Whether the file is one stream, with nothing missing.
+    pub fn is_plain(&self) -> bool {
+        self.streams == 1 && self.losses.is_empty()
+    }
+}
 
 /// A run of missing pages. Its times are granule positions, which count frames.
+#[derive(Clone, Copy)]
 pub(super) struct Loss {
     /// The stream's number.
     pub serial: u32,
@@ -31,6 +48,7 @@ struct Page {
     granule: i64,
     /// How many packets both begin and end on it.
     packets: usize,
+    begins_stream: bool,
     size: usize,
 }
 
@@ -41,20 +59,13 @@ struct Progress {
     has_lost_pages: bool,
 }
 
-pub(super) fn find_losses(source: impl Read) -> Vec<Loss> {
-    let mut bytes = Vec::new();
-    // If this fails, so will decoding, which reports it.
-    let _ = source.take(MAX_BYTES).read_to_end(&mut bytes);
-
+pub(super) fn survey(source: impl Read) -> Survey {
     let mut streams = BTreeMap::new();
     let mut losses = Vec::new();
-    let mut start = 0;
-    while start < bytes.len() {
-        let Some(page) = Page::read(&bytes[start..]) else {
-            start += 1;
-            continue;
-        };
-        start += page.size;
+    let mut stream_count = 0;
+    for page in pages(source) {
+        // A file that is joined to itself has the same number twice.
+        stream_count += usize::from(page.begins_stream);
         let stream = streams.entry(page.serial).or_insert(Progress {
             sequence: page.sequence,
             granule: 0,
@@ -75,7 +86,33 @@ pub(super) fn find_losses(source: impl Read) -> Vec<Loss> {
         }
         stream.granule = page.granule;
     }
-    losses
+    Survey {
+        losses,
+        streams: stream_count,
+    }
+}
+
+/// The pages of a file that are whole.
+fn pages(mut source: impl Read) -> impl Iterator<Item = Page> {
+    let mut window = Vec::new();
+    let mut start = 0;
+    let mut has_more = true;
+    std::iter::from_fn(move || {
+        loop {
+            if has_more && window.len() - start < MAX_PAGE_SIZE {
+                window.drain(..std::mem::take(&mut start));
+                let read = source.by_ref().take(WINDOW_SIZE).read_to_end(&mut window);
+                // If this fails, so will decoding, which reports it.
+                has_more = read.is_ok_and(|length| length > 0);
+            }
+            let rest = window.get(start..).filter(|rest| !rest.is_empty())?;
+            let page = Page::read(rest);
+            start += page.as_ref().map_or(1, |page| page.size);
+            if page.is_some() {
+                return page;
+            }
+        }
+    })
 }
 
 impl Page {
@@ -102,6 +139,7 @@ impl Page {
             sequence: word_at(18),
             granule: i64::from(word_at(10)) << 32 | i64::from(word_at(6)),
             packets: packet_ends.saturating_sub(usize::from(continues_a_packet)),
+            begins_stream: header[5] & 2 != 0,
             size: page.len(),
         })
     }

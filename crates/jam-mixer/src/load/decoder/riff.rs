@@ -21,6 +21,8 @@ const MAX_TRAILER: u64 = 1024;
 pub(super) struct Wave {
     pub source: Box<dyn MediaSource>,
     pub loop_points: Option<Range<u64>>,
+    /// From an ACID chunk, which loop libraries and DAWs write.
+    pub bpm: Option<f64>,
 }
 
 pub(super) fn mend(mut file: Box<dyn MediaSource>) -> io::Result<Wave> {
@@ -29,6 +31,7 @@ pub(super) fn mend(mut file: Box<dyn MediaSource>) -> io::Result<Wave> {
     let mut patches = vec![(0, *b"RIFF"), (4, UNKNOWN.to_le_bytes())];
     let mut rf64_size = None;
     let mut loop_points = None;
+    let mut bpm = None;
 
     let mut start = FIRST_CHUNK;
     for _ in 0..MAX_CHUNKS {
@@ -39,6 +42,7 @@ pub(super) fn mend(mut file: Box<dyn MediaSource>) -> io::Result<Wave> {
         match &name {
             b"ds64" => rf64_size = number_at(&mut file, content + 8),
             b"smpl" => loop_points = first_loop(&mut file, content),
+            b"acid" => bpm = read_at(&mut file, content + 20).map(f32::from_le_bytes),
             b"data" => {
                 size = rf64_size.filter(|_| size == UNKNOWN).unwrap_or(size);
                 if is_followed_by_audio(&mut file, content, size, end) {
@@ -53,6 +57,7 @@ pub(super) fn mend(mut file: Box<dyn MediaSource>) -> io::Result<Wave> {
     Ok(Wave {
         source: Box::new(Patched::new(file, patches)),
         loop_points,
+        bpm: bpm.map(f64::from),
     })
 }
 

@@ -13,6 +13,14 @@ pub(super) fn loop_points(reader: &mut dyn FormatReader) -> Option<Range<u64>> {
     Some(start..end.unwrap_or(u32::MAX.into()))
 }
 
+/// The tempo: `TBPM` in an MP3, `tmpo` in an M4A, and `BPM` or `TEMPO` elsewhere.
+pub(super) fn bpm(reader: &mut dyn FormatReader) -> Option<f64> {
+    let text = ["BPM", "TMPO", "TEMPO"]
+        .into_iter()
+        .find_map(|name| tag(reader, name))?;
+    text.trim().replace(',', ".").parse().ok()
+}
+
 /// The timestamps of an M4A that are meant to be played, as Apple's encoders state them.
 pub(super) fn itunes_gapless(reader: &mut dyn FormatReader) -> Option<Range<u64>> {
     let text = tag(reader, "ITUNSMPB")?;

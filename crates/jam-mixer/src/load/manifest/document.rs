@@ -13,6 +13,8 @@ pub(super) type Optional<T> = Option<Spanned<T>>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Document {
+    pub title: Option<String>,
+    pub artist: Option<String>,
     pub bpm: Spanned<f64>,
     pub beats_per_bar: Optional<u32>,
     /// Either `metre = "7/8"`, or `[[metre]]` tables.

@@ -24,6 +24,8 @@ use std::path::Path;
 pub struct Manifest {
     /// What to call the manifest in errors.
     name: String,
+    title: Option<String>,
+    artist: Option<String>,
     plan: SongPlan,
     /// The layers' own stems first, in order, and then those of the sections' files.
     pub(super) stems: Vec<StemEntry>,
@@ -104,12 +106,24 @@ impl Manifest {
         };
         Ok(Self {
             name: file.name.to_owned(),
+            title: document.title.clone(),
+            artist: document.artist.clone(),
             plan,
             stems,
             sections: sources,
             mix: mixing.mix,
             left_to_audio,
         })
+    }
+
+    /// What to call the song on screen, if it says.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// Who made the song, if it says.
+    pub fn artist(&self) -> Option<&str> {
+        self.artist.as_deref()
     }
 
     /// The audio files, relative to the manifest: the layers' own, and then the sections'.

@@ -4,6 +4,7 @@ use crate::dsp::{STEP, Slope};
 use crate::mix::{PAUSED, Parameter, Value};
 use crate::render::envelope::Envelope;
 use crate::score::Score;
+use crate::stream::Pages;
 use jam_clock::Seconds;
 use std::ops::Range;
 
@@ -16,6 +17,7 @@ pub(in crate::render) struct Timing<'a> {
     pub length: usize,
     pub is_running: bool,
     pub score: &'a Score,
+    pub pages: &'a Pages,
     /// The parameter `paused`, in stream time.
     pub paused: &'a Envelope,
 }

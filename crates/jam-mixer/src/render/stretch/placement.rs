@@ -54,8 +54,8 @@ impl Placement {
         let unpinned = song_time.to_frames().0;
 
         let timed = |pin| TimedPin::new(pin, track.map);
-        let before = track.pin_at_or_before(unpinned).map(timed);
-        let after = track.pin_after(unpinned).map(timed);
+        let before = track.pins().at_or_before(unpinned).map(timed);
+        let after = track.pins().after(unpinned).map(timed);
         let neighbours = [before, after].into_iter().flatten();
         let Some(nearest) = neighbours.min_by_key(|pin| pin.distance_to(game_frame)) else {
             return Self {
@@ -77,10 +77,10 @@ impl Placement {
         let centre = if let (Some(before), Some(after)) = (before, after) {
             centre_between(before, after, game_frame)
         } else if game_frame < nearest.game_frame {
-            // Before the song's first pin.
+            // No pin lies behind, or none that is near.
             unpinned.min(nearest.song_frame - HALF_WINDOW)
         } else {
-            // After its last pin.
+            // The same ahead.
             unpinned.max(nearest.song_frame + HALF_WINDOW)
         };
         Self { centre, pin: None }

@@ -32,3 +32,14 @@ ffmpeg -v error -y -i pips/clean.wav -frame_size 1024 pips/clean.flac
 ffmpeg -v error -y -i pips/clean.wav -page_duration 200000 -serial_offset 1 -fflags +bitexact pips/short-pages.ogg
 ffmpeg -v error -y -i pips/clean.wav -page_duration 200000 -serial_offset 2 -fflags +bitexact pips/short-pages.opus
 ffmpeg -v error -y -i pips/clean.wav -ar 44100 -q:a 6 pips/variable-rate.mp3
+
+# Each file in busy/ is 8 s of noisy hits over a rising tone, so that no two packets are alike.
+hits='(random(0)-0.5)*0.4*exp(-mod(t\,0.23)*30)'
+busy="aevalsrc=$hits+0.1*sin(2*PI*(220+20*t)*t)|$hits+0.1*sin(2*PI*330*t):d=8"
+busy() { ffmpeg -v error -y -f lavfi -i "$busy:s=$1" "${@:2}"; }
+busy 44100 -q:a 0 busy/busy.ogg
+busy 44100 -q:a 9 busy/busy.mp3
+busy 44100 -b:a 48k busy/busy.m4a
+busy 48000 -b:a 48k busy/busy.opus
+busy 48000 -b:a 32k busy/busy.webm
+busy 8000 -ac 1 -sample_fmt s16 busy/busy.flac

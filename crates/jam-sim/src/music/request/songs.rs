@@ -7,7 +7,6 @@ use crate::music::conductor::Entrance;
 use jam_clock::{JumpError, Seconds, TempoMap};
 use jam_mixer::timeline::Moment;
 use jam_mixer::{Playback, SongPlan};
-use jam_names::UnknownName;
 
 /// The least time from the tick that asks for a song to its first frame.
 const SONG_LEAD: Seconds = Seconds(0.1);
@@ -32,9 +31,8 @@ impl Music<'_> {
         let missed = self.take_missed_time();
         self.accept(&PLAY);
         let Some(plan) = self.context.song(name).map(|song| song.plan.clone()) else {
-            let error =
-                UnknownName::new("song", name, self.context.songs.keys().map(String::as_str));
-            return self.context.cues.push(Cue::Mistake(error.to_string()));
+            let mistake = self.context.missing_song(name);
+            return self.context.cues.push(Cue::Mistake(mistake));
         };
         let map = match self.opening_map(&plan, missed) {
             Ok(map) => map,

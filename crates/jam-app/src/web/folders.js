@@ -1,0 +1,129 @@
+// Folders of files that are fetched when they are needed: the game's assets, and the player's songs.
+//
+// folders.rs describes each export. Audio stays here, outside the game's memory, which could never
+// give it back. All other files are read when their folder is opened.
+
+/** Each folder is a map from a path to `{ size, read, bytes }`. Audio has no `bytes`. */
+const folders = new Map();
+/** By number: `{ bytes, received, error }`. */
+const downloads = new Map();
+let downloadsStarted = 0;
+/** The key and the name of a folder that the player has chosen, until the game takes it. */
+let chosenFolder = null;
+let foldersChosen = 0;
+
+/** Larger manifests than this in a player's folder are something else. */
+const MAX_MANIFEST_BYTES = 1_000_000;
+
+/** Reads a stream of `size` bytes into one array, and calls `onProgress` with how many have come. */
+async function readAll(stream, size, onProgress) {
+  const bytes = new Uint8Array(size);
+  const reader = stream.getReader();
+  let received = 0;
+  while (true) {
+    const { done, value: piece } = await reader.read();
+    if (done) break;
+    bytes.set(piece, received);
+    received += piece.length;
+    onProgress(received);
+  }
+  if (received < size) throw new Error("it broke off");
+  return bytes;
+}
+
+async function fetchFile(url, options) {
+  const response = await fetch(url, options);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response;
+}
+
+export async function open_assets(key, audioExtensions) {
+  try {
+    const index = await (await fetchFile("assets/index.json", { cache: "no-cache" })).json();
+    const pack = new Uint8Array(await (await fetchFile(index.pack)).arrayBuffer());
+    const files = new Map();
+    for (const { path, size, url, start } of index.folders[key]) {
+      const read = url
+        ? async (onProgress) => readAll((await fetchFile(url)).body, size, onProgress)
+        : async () => pack.subarray(start, start + size);
+      files.set(path, { size, read });
+    }
+    const isAudio = (path) => audioExtensions.includes(path.split(".").pop().toLowerCase());
+    await addFolder(key, files, (path) => !isAudio(path));
+  } catch (error) {
+    console.error(error);
+    throw new Error("The game could not be downloaded. Check your connection, and try again.");
+  }
+}
+
+async function addFolder(key, files, isNeededNow) {
+  const needed = [...files].filter(([path, file]) => isNeededNow(path, file));
+  await Promise.all(needed.map(async ([, file]) => (file.bytes = await file.read(() => {}))));
+  folders.set(key, files);
+}
+
+export function choose_folder() {
+  const input = Object.assign(document.createElement("input"), { type: "file", webkitdirectory: true });
+  input.onchange = () => openChosenFolder([...input.files]);
+  input.click();
+}
+
+async function openChosenFolder(chosen) {
+  const files = new Map();
+  let name = "That folder";
+  for (const file of chosen) {
+    // A phone may give plain files, with no folder.
+    const [first, ...rest] = (file.webkitRelativePath || `${name}/${file.name}`).split("/");
+    name = first;
+    const read = (onProgress) => readAll(file.stream(), file.size, onProgress);
+    files.set(rest.join("/"), { size: file.size, read });
+  }
+  const key = `chosen ${++foldersChosen}`;
+  const isManifest = (path, file) => /\.toml$/i.test(path) && file.size <= MAX_MANIFEST_BYTES;
+  // A folder that cannot be read has no songs, and the game says so.
+  await addFolder(key, files, isManifest).catch(console.error);
+  chosenFolder = [key, name];
+}
+
+export function take_chosen_folder() {
+  const folder = chosenFolder;
+  chosenFolder = null;
+  return folder;
+}
+
+export function list_folder(key) {
+  return [...(folders.get(key)?.keys() ?? [])];
+}
+
+export function read_file(key, path) {
+  return folders.get(key)?.get(path)?.bytes;
+}
+
+export function size_of_file(key, path) {
+  return folders.get(key)?.get(path)?.size;
+}
+
+export function start_download(key, path) {
+  const download = { bytes: null, received: 0, error: null };
+  const reading = folders.get(key).get(path).read((received) => (download.received = received));
+  reading.then(
+    (bytes) => (download.bytes = bytes),
+    (error) => (download.error = error.message),
+  );
+  downloads.set(++downloadsStarted, download);
+  return downloadsStarted;
+}
+
+export function bytes_so_far(number) {
+  const { bytes, received, error } = downloads.get(number);
+  if (error !== null) throw error;
+  return bytes ? undefined : received;
+}
+
+export function read_download(number, start, buffer) {
+  buffer.set(downloads.get(number).bytes.subarray(start, start + buffer.length));
+}
+
+export function end_download(number) {
+  downloads.delete(number);
+}

@@ -1,0 +1,146 @@
+//! Putting a game's assets beside its page, for it to fetch as it needs them.
+//!
+//! ```text
+//! assets/index.json      Every file's path and size, and where it is
+//! assets/0a1b….bin       All the small files, end to end. itch.io takes 1,000 files at most.
+//! assets/2c3d….ogg       Each larger file
+//! ```
+//!
+//! Files are named by a hash of their content. So any name works on any host, and a browser's cache
+//! is never stale.
+
+use crate::listing::list_files;
+use crate::project::Project;
+use anyhow::{Context, Result};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::fs;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::Path;
+
+/// jam-app's `assets!` leaves `jam-assets<PACKAGE:FOLDER>` in the wasm.
+const MARKER_START: &str = "jam-assets<";
+/// Files of less than this many bytes go into the pack.
+const SMALL: usize = 32_768;
+
+#[derive(Default, Serialize)]
+struct Index {
+    /// The address of the pack.
+    pack: String,
+    /// By their markers.
+    folders: BTreeMap<String, Vec<Entry>>,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    path: String,
+    size: usize,
+    #[serde(flatten)]
+    place: Place,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Place {
+    Url(String),
+    /// In the pack.
+    Start(usize),
+}
+
+/// Writes every folder that `wasm` names to `site/assets`.
+pub fn write(project: &Project, wasm: &[u8], site: &Path) -> Result<()> {
+    let text = String::from_utf8_lossy(wasm);
+    let mut folders = BTreeMap::new();
+    for rest in text.split(MARKER_START).skip(1) {
+        let inside = rest.split('>').next().unwrap_or_default();
+        let (name, folder) = inside.split_once(':').unwrap_or_default();
+        let package = project.packages.iter().find(|package| package.name == name);
+        let package = package.with_context(|| format!("the assets of {name:?} cannot be found"))?;
+        folders.insert(
+            format!("{MARKER_START}{inside}>"),
+            package.folder().join(folder),
+        );
+    }
+    write_folders(&folders, site)
+}
+
+fn write_folders(folders: &BTreeMap<String, std::path::PathBuf>, site: &Path) -> Result<()> {
+    fs::create_dir_all(site.join("assets"))?;
+    let mut index = Index::default();
+    let mut pack = Vec::new();
+    for (marker, folder) in folders {
+        let files = list_files(folder)
+            .with_context(|| format!("the assets in {} cannot be read", folder.display()))?;
+        let entries = index.folders.entry(marker.clone()).or_default();
+        for file in files.into_iter().filter(|file| !is_skipped(&file.name)) {
+            let bytes = fs::read(&file.path)?;
+            let place = if bytes.len() < SMALL {
+                pack.extend(&bytes);
+                Place::Start(pack.len() - bytes.len())
+            } else {
+                Place::Url(write_file(site, &bytes, &file.name)?)
+            };
+            entries.push(Entry {
+                path: file.name,
+                size: bytes.len(),
+                place,
+            });
+        }
+    }
+    index.pack = write_file(site, &pack, "")?;
+    fs::write(site.join("assets/index.json"), serde_json::to_vec(&index)?)?;
+    Ok(())
+}
+
+/// Writes a file under its hash and the extension of its `name`. Returns its address.
+fn write_file(site: &Path, bytes: &[u8], name: &str) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    let is_plain = |extension: &&str| extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let extension = extension.filter(is_plain).unwrap_or("bin");
+    let url = format!("assets/{:016x}.{extension}", hasher.finish());
+    fs::write(site.join(&url), bytes)?;
+    Ok(url)
+}
+
+/// Whether a path is hidden, or lies in a folder named `source`. A game passes over those too.
+fn is_skipped(path: &str) -> bool {
+    let is_hidden = path.split('/').any(|part| part.starts_with('.'));
+    is_hidden || path.rsplit('/').skip(1).any(|folder| folder == "source")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value, json};
+
+    #[test]
+    fn small_files_are_packed_large_ones_stand_alone_and_sources_stay_behind() {
+        let root = tempfile::tempdir().unwrap();
+        let [assets, site] = ["assets", "site"].map(|name| root.path().join(name));
+        fs::create_dir_all(assets.join("source")).unwrap();
+        let large = vec![7; SMALL];
+        for (name, bytes) in [
+            ("a.toml", &b"first"[..]),
+            ("b.png", b"second"),
+            ("Zoë's #1.ogg", &large),
+            ("source/secret.txt", b"secret"),
+            (".env", b"secret"),
+        ] {
+            fs::write(assets.join(name), bytes).unwrap();
+        }
+
+        write_folders(&BTreeMap::from([("key".to_owned(), assets)]), &site).unwrap();
+
+        let read = |url: &Value| fs::read(site.join(url.as_str().unwrap())).unwrap();
+        let index: Value = serde_json::from_slice(&read(&json!("assets/index.json"))).unwrap();
+        let [song, _, picture] = &index["folders"]["key"].as_array().unwrap()[..] else {
+            panic!("{index}");
+        };
+        assert_eq!(read(&index["pack"]), b"firstsecond");
+        assert_eq!(*picture, json!({ "path": "b.png", "size": 6, "start": 5 }));
+        assert_eq!(song["path"], "Zoë's #1.ogg");
+        assert_eq!(read(&song["url"]), large);
+    }
+}
