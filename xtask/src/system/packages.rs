@@ -166,6 +166,13 @@ pub const PACKAGES: &[Package] = &[
     },
     Package {
         need: Need::Peers,
+        probe: Probe::Program("oggenc"),
+        apt: "vorbis-tools",
+        dnf: "vorbis-tools",
+        pacman: "vorbis-tools",
+    },
+    Package {
+        need: Need::Peers,
         probe: Probe::Library("libGL.so.1"),
         apt: "libgl1",
         dnf: "libglvnd-glx",

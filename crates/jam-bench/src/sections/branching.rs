@@ -6,10 +6,10 @@
 
 use super::listening::{seconds_after, summarise_residuals};
 use super::measure::{largest, row};
-use super::processes::{ROLE_VARIABLE, cargo, run_or_panic, this_program};
+use super::outside_game::{ASSETS_VARIABLE, build_for_the_web};
+use super::processes::{ROLE_VARIABLE, this_program};
 use super::signal::{RATE, add_pips, find_pips, write_wav};
 use jam_desk::{Browser, Desk, Heard, Key, Site, TempDir, Value, sleep};
-use jam_engine::app::Assets;
 use std::fs;
 use std::path::Path;
 use std::time::Instant;
@@ -17,8 +17,6 @@ use std::time::Instant;
 const PRESSES: u32 = 24;
 /// How long the game runs before the first press.
 const SETTLING_SECONDS: f64 = 7.0;
-/// Tells the native game where its assets are.
-const ASSETS_VARIABLE: &str = "JAM_BENCH_ASSETS";
 
 const MANIFEST: &str = "
 bpm = 137
@@ -30,22 +28,10 @@ section = [
 transition = [{ on = 'beat' }]
 ";
 
-/// The rest of the game's browser version.
-const WEB_MAIN: &str = r#"
-mod game;
-fn assets() -> jam_engine::app::Assets { jam_engine::app::assets!("assets") }
-fn main() -> std::process::ExitCode { game::main() }
-"#;
-
-/// The assets of the game's native version.
-pub fn assets() -> Assets {
-    Assets::folder(std::env::var(ASSETS_VARIABLE).unwrap())
-}
-
 pub fn run() {
     let folder = TempDir::new().unwrap();
     let project = folder.path().join("branching");
-    build_for_the_web(&project);
+    build_for_the_web(&project, include_str!("branching_game.rs"), write_assets);
     let desk = Desk::new(RATE).uncapped();
 
     let recorder = desk.listen();
@@ -67,26 +53,11 @@ pub fn run() {
     row("Chromium", web, "");
 }
 
-/// Makes `project` a new game, replaces its code and assets, and builds its web zip.
-fn build_for_the_web(project: &Path) {
-    run_or_panic(cargo("xtask new branching --path").arg(project));
-    fs::write(project.join("src/main.rs"), WEB_MAIN).unwrap();
-    let source = include_str!("branching_game.rs");
-    fs::write(project.join("src/game.rs"), source).unwrap();
-
-    let assets = project.join("assets");
-    fs::remove_dir_all(&assets).unwrap();
-    fs::create_dir(&assets).unwrap();
+fn write_assets(assets: &Path) {
     fs::write(assets.join("song.toml"), MANIFEST).unwrap();
     let mut pip = vec![[0.0; 2]; RATE as usize / 10];
     add_pips(&mut pip, RATE, 1.0, 0.8);
     write_wav(&assets.join("pip.wav"), RATE, &pip);
-
-    run_or_panic(&mut cargo("build --quiet --package jam-ship"));
-    let target = this_program().ancestors().nth(2).unwrap().to_owned();
-    let mut dist = std::process::Command::new(target.join("debug/jam-ship"));
-    dist.args(["dist", "--web"]).stdout(std::io::stderr());
-    run_or_panic(dist.current_dir(project).env("CARGO_TARGET_DIR", target));
 }
 
 /// Presses Space at irregular times, each after the section before has begun. Returns when.

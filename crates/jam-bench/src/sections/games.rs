@@ -1,7 +1,7 @@
 //! What the two games cost: in a real window at 1280×720, and over a long time.
 
 use super::measure::row;
-use super::processes::build_game;
+use super::processes::{Usage, build_game};
 use jam_desk::{Desk, Launch, Running, Value, json, sleep};
 use std::ops::Range;
 use std::path::Path;
@@ -10,11 +10,6 @@ use std::path::Path;
 const TICKS_PER_SECOND: u32 = 120;
 /// The name of a recording, in the folder of the game that made it.
 const RECORDING: &str = "run.json";
-
-/// The line of `/proc/PID/status` with the memory that a process holds now.
-const CURRENT_MEMORY: &str = "VmRSS:";
-/// The line with the most memory that it has held.
-const PEAK_MEMORY: &str = "VmHWM:";
 
 pub fn run() {
     let lemmings = build_game("lemmings");
@@ -131,7 +126,7 @@ fn measure_restarts(rootscaped: &Path) {
     for restarts in (10..=100).step_by(10) {
         game.wait_for("over", restarts + 1);
         if [10, 50, 100].contains(&restarts) {
-            let megabytes = memory_mb(&game, CURRENT_MEMORY).unwrap();
+            let megabytes = Usage::of(game.id()).memory_mb;
             cells.push(format!("{megabytes:.0} MB"));
         }
     }
@@ -188,19 +183,11 @@ fn run_to_end(launch: Launch) -> Finished {
     let mut peak_mb = 0.0;
     // The figure is gone once the process has ended, so it is read again and again until then.
     while !game.has_ended() {
-        peak_mb = memory_mb(&game, PEAK_MEMORY).unwrap_or(peak_mb);
+        peak_mb = Usage::of(game.id()).peak_mb.max(peak_mb);
         sleep(0.05);
     }
     Finished {
         last_event: game.finish(),
         peak_mb,
     }
-}
-
-/// A running game's [`CURRENT_MEMORY`] or [`PEAK_MEMORY`].
-fn memory_mb(game: &Running, label: &str) -> Option<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", game.id())).ok()?;
-    let value = status.lines().find_map(|line| line.strip_prefix(label))?;
-    let kibibytes: f64 = value.trim().strip_suffix(" kB")?.parse().ok()?;
-    Some(kibibytes * 1024.0 / 1e6)
 }

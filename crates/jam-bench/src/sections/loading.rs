@@ -1,6 +1,6 @@
 //! Loading long files, and finding their tempo.
 
-use super::measure::{row, timed};
+use super::measure::{distance_from_grid, row, timed};
 use super::signal::{FRAMES_PER_MS, MUSIC_BPM, music, write_wav};
 use jam_engine::mixer::Sound;
 use jam_engine::rhythm::TempoDetector;
@@ -40,12 +40,13 @@ fn measure_tempo_detection() {
     let detection = timed(|| {
         let mut detector = TempoDetector::new();
         detector.feed(&song);
-        detector.finish().unwrap()
+        detector.track().unwrap()
     });
 
     let seconds = detection.seconds;
     let bpm_error = (detection.result.bpm - MUSIC_BPM).abs();
-    let offset_error = (detection.result.offset.to_millis() - OFFSET_MS).abs();
+    let late_by = detection.result.offset.to_millis() - OFFSET_MS;
+    let offset_error = distance_from_grid(late_by, 60_000.0 / MUSIC_BPM).abs();
     row(
         "Finding the tempo of four minutes: time, error of tempo, error of the beat",
         format!("{seconds:.2} s, {bpm_error:.4} bpm, {offset_error:.1} ms"),

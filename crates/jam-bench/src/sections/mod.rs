@@ -6,11 +6,13 @@ mod branching;
 mod builds;
 mod clock;
 mod games;
+mod library;
 mod listening;
 mod loading;
 mod mixing;
 mod scene;
 mod sprites;
+mod streaming;
 mod stretch;
 mod trails;
 mod transitions;
@@ -18,12 +20,15 @@ mod transitions;
 // Programs that a section also builds by themselves, and what those expect of their parent module.
 mod branching_game;
 mod plain_mixing;
-use branching::assets;
+mod streaming_game;
 use jam_engine::mixer as jam_mixer;
+use outside_game::assets;
 
 // What they share.
+mod long_song;
 mod measure;
 mod offline_kira;
+mod outside_game;
 mod processes;
 mod signal;
 
@@ -43,13 +48,15 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 14] = [
+const SECTIONS: [Section; 16] = [
     Section::new("mixing", mixing::run),
     Section::new("release", against_release::run),
     Section::new("scene", scene::run),
     Section::new("transitions", transitions::run),
     Section::new("stretch", stretch::run),
     Section::new("loading", loading::run),
+    Section::new("streaming", streaming::run),
+    Section::new("library", library::run),
     Section::new("clock", clock::run),
     Section::new("listening", listening::natively),
     Section::new("browser", listening::in_a_browser),
@@ -71,6 +78,9 @@ pub fn main() -> ExitCode {
         Ok("pips") => clock::play_pips(),
         Ok("plain-mixing") => plain_mixing::main(),
         Ok("branching") => return branching_game::main(),
+        Ok("streaming") => return streaming_game::main(),
+        Ok("our-streaming") => streaming::play_ours(),
+        Ok("kira-streaming") => streaming::play_kiras(),
         Ok("our-sprites") => return sprites::draw_ours(sprites::COUNT),
         Ok("our-nothing") => return sprites::draw_ours(0),
         Ok("macroquad-sprites") => sprites::draw_macroquads(sprites::COUNT),

@@ -1,4 +1,4 @@
-//! Running cargo, and running copies of this program.
+//! Running cargo and copies of this program, and reading what a process uses.
 
 use jam_desk::Desk;
 use std::path::{Path, PathBuf};
@@ -57,4 +57,40 @@ pub fn output_of_role(desk: &Desk, role: &str) -> String {
     let output = role_command(desk, role).output().unwrap();
     assert!(output.status.success(), "{role} failed");
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
+/// What a process uses, by Linux's `/proc`. All is 0 once it has ended.
+#[derive(Default)]
+pub struct Usage {
+    pub memory_mb: f64,
+    /// The most memory that it has held.
+    pub peak_mb: f64,
+    /// Of all its threads, so far.
+    pub cpu_seconds: f64,
+}
+
+impl Usage {
+    pub fn of(process_id: u32) -> Self {
+        Self::read(process_id).unwrap_or_default()
+    }
+
+    fn read(process_id: u32) -> Option<Self> {
+        const CLOCK_TICKS_PER_SECOND: f64 = 100.0;
+        let read = |file: &str| std::fs::read_to_string(format!("/proc/{process_id}/{file}")).ok();
+        let status = read("status")?;
+        let megabytes = |label: &str| {
+            let value = status.lines().find_map(|line| line.strip_prefix(label))?;
+            let kibibytes: f64 = value.trim().strip_suffix(" kB")?.parse().ok()?;
+            Some(kibibytes * 1024.0 / 1e6)
+        };
+        // After the name come eleven other fields, and then the user's and the system's time.
+        let stat = read("stat")?;
+        let times = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2);
+        let ticks: f64 = times.filter_map(|time| time.parse::<f64>().ok()).sum();
+        Some(Self {
+            memory_mb: megabytes("VmRSS:")?,
+            peak_mb: megabytes("VmHWM:")?,
+            cpu_seconds: ticks / CLOCK_TICKS_PER_SECOND,
+        })
+    }
 }

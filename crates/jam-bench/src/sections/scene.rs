@@ -53,6 +53,10 @@ fn play(mixer: usize, block_length: usize) -> Run {
 
 /// Plays all the rounds in Node.js, whose engine for wasm is Chromium's.
 fn play_in_wasm() -> Vec<Run> {
+    // If this fails, so does the build, which says what is missing.
+    let _ = Command::new("rustup")
+        .args(["target", "add", WASM_TARGET])
+        .output();
     let build = format!("build --quiet --release -p jam-bench-scene --target {WASM_TARGET}");
     run_or_panic(&mut cargo(&build));
     let target = this_program().ancestors().nth(2).unwrap().to_owned();

@@ -97,6 +97,14 @@ impl DevTools {
         }
     }
 
+    /// The same for a method of the browser itself, with no parameters.
+    pub fn call_browser(&mut self, method: &str) -> Value {
+        let session_id = self.session_id.take();
+        let result = self.call(method, json!({}));
+        self.session_id = session_id;
+        result
+    }
+
     /// The parameters of each notification of one kind so far.
     pub fn notifications(&mut self, method: &str) -> Vec<Value> {
         self.notifications.extend(self.inbox.try_iter());

@@ -120,6 +120,16 @@ impl<'a> Browser<'a> {
         width.as_str()?.parse().ok()
     }
 
+    /// The ids of the processes that run pages, and their audio worklets.
+    pub fn page_processes(&mut self) -> Vec<u32> {
+        let answer = self.devtools.call_browser("SystemInfo.getProcessInfo");
+        let all = answer["processInfo"].as_array().unwrap().iter();
+        let pages = all.filter(|process| process["type"] == "renderer");
+        pages
+            .map(|page| page["id"].as_u64().unwrap() as u32)
+            .collect()
+    }
+
     /// The value of a JavaScript expression in the page around the game. A promise is awaited.
     pub fn evaluate(&mut self, expression: &str) -> Value {
         let parameters = json!({

@@ -29,10 +29,19 @@ impl Site {
     /// Serves the browser build of a game. For the program `target/debug/GAME`, that is
     /// `target/dist/GAME-web.zip`.
     pub fn of(program: impl AsRef<Path>) -> Self {
+        Self::within(program, MAX_ZIP_BYTES)
+    }
+
+    /// The same for a build with more music than a game should have.
+    pub fn of_any_size(program: impl AsRef<Path>) -> Self {
+        Self::within(program, u64::MAX)
+    }
+
+    fn within(program: impl AsRef<Path>, max_bytes: u64) -> Self {
         let program = program.as_ref();
         let target = program.ancestors().nth(2).unwrap();
         let game = program.file_name().unwrap().display();
-        let folder = unpack(&target.join(format!("dist/{game}-web.zip")));
+        let folder = unpack(&target.join(format!("dist/{game}-web.zip")), max_bytes);
 
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let shared_server = server.clone();
@@ -64,14 +73,14 @@ impl Drop for Site {
 }
 
 /// Checks the size of a game's zip, and unpacks it into a new folder.
-fn unpack(zip: &Path) -> TempDir {
+fn unpack(zip: &Path, max_bytes: u64) -> TempDir {
     let name = zip.display();
     let Ok(metadata) = zip.metadata() else {
         panic!("{name} is missing. Run `cargo xtask dist --web`.");
     };
     assert!(
-        metadata.len() <= MAX_ZIP_BYTES,
-        "{name} is larger than 8 MB"
+        metadata.len() <= max_bytes,
+        "{name} is larger than {max_bytes} bytes"
     );
 
     let folder = TempDir::new().unwrap();
