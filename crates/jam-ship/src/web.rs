@@ -26,7 +26,9 @@ const COLD_CRATES: [&str; 8] = [
 /// wasm-bindgen reads. It drops the names itself.
 pub fn profile() -> Vec<String> {
     let for_size = COLD_CRATES.map(|name| format!("package.{name}.opt-level='z'"));
-    let settings = for_size.into_iter().chain(["strip='debuginfo'".to_owned()]);
+    // In one unit, a crate has each generic function only once.
+    let general = ["codegen-units=1", "strip='debuginfo'"].map(str::to_owned);
+    let settings = for_size.into_iter().chain(general);
     let configs = settings.map(|setting| format!("--config=profile.release.{setting}"));
     configs.chain(["--release".to_owned()]).collect()
 }
