@@ -4,7 +4,9 @@ use crate::shell::Shell;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_draw::Rect;
 use jam_mixer::Spectrum;
+use jam_mixer::jam_chart::Note;
 use jam_sim::{Action, Context, Device, LibrarySong, MusicStatus, Tuning};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// What drawing can read besides the game: the time and beat being shown, the player's settings
@@ -48,6 +50,22 @@ impl View<'_> {
     /// the layers and the next section.
     pub fn music(&self) -> MusicStatus<'_> {
         self.context.music_at(self.time)
+    }
+
+    /// The notes of the song's `track` that sound within `beats`, in order. They follow its loops and
+    /// the jumps that are planned. It takes no longer in a large chart than in a small one.
+    pub fn notes(&self, track: &str, beats: Range<Beats>) -> Vec<Note> {
+        if let Err(mistake) = self.context.check_track(track) {
+            self.shell.meters.note_mistake(mistake);
+        }
+        self.context.notes(track, beats)
+    }
+
+    /// The beats from `before` seconds ago to `after` seconds ahead: a window of time for
+    /// [`notes`](Self::notes).
+    pub fn beats_around(&self, before: f64, after: f64) -> Range<Beats> {
+        let beat_in = |seconds| self.tempo().beat_at(self.time + Seconds(seconds));
+        beat_in(-before)..beat_in(after)
     }
 
     /// How loud one of the song's layers is in what is heard now, before any processor.

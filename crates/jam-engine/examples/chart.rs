@@ -1,282 +1,341 @@
-//! A four-lane note chart, with hold notes and a change of tempo. Play it with D, F, J and K.
+//! A note-highway game: a song list with previews, four lanes, results, and slow practice.
 //!
-//! A `Judge` grades a press against the nearest beat. Here each note has a beat of its own, so a
-//! press is graded against that, with `Timing` and `Windows`.
+//! Its songs have their notes in MIDI and StepMania files. `--songs FOLDER` adds your own.
 
 use jam_engine::prelude::*;
 
-const SONG: &str = "music/chart.toml";
-/// One character for each half beat: a lane's digit for a note, `-` to go on holding that note, or
-/// `.` for a rest. The spaces only mark the bars.
-const CHART: &str = "0.1.2.12 3.1.0--- 0.1.3.23 3.1.0123 0.1.3.13 2.1.0.12 1.2.3212 3.1.2---";
-/// The silence before the song, in which the first notes come into view.
+/// The silence before a song, in which the first notes come into view.
 const LEAD_IN: Seconds = Seconds(2.0);
-/// The chart starts again after this beat.
-const LAST_BEAT: Beats = Beats(36.0);
-/// A hold note may be let go this long before its end.
-const RELEASE_GRACE: Beats = Beats(0.25);
-
-const LANES: [Lane; 4] = [Lane(0), Lane(1), Lane(2), Lane(3)];
-const LANE_COLORS: [Color; 4] = [Color::ROSE, Color::GOLD, Color::MINT, Color::SKY];
+const PRACTICE_SPEED: f64 = 0.7;
+const PRACTICE_BARS: usize = 4;
+const LANES: [Key; 4] = [Key::Lane(0), Key::Lane(1), Key::Lane(2), Key::Lane(3)];
+const COLORS: [Color; 4] = [Color::ROSE, Color::GOLD, Color::MINT, Color::SKY];
 /// The height of the rings, which a note reaches on its beat.
-const TARGET_Y: f32 = 240.0;
+const TARGET_Y: f32 = 220.0;
 /// In units a second.
-const FALL_SPEED: f32 = 420.0;
+const FALL_SPEED: f32 = 480.0;
 
-/// A lane, counted from the left. It is also the action that plays the lane.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Lane(usize);
-
-impl Action for Lane {
-    const BINDINGS: &'static [Binding<Self>] = &[
-        Binding::new(Lane(0), "Lane 1", &[Control::KeyD, Control::PadLeft]),
-        Binding::new(Lane(1), "Lane 2", &[Control::KeyF, Control::PadUp]),
-        Binding::new(Lane(2), "Lane 3", &[Control::KeyJ, Control::PadNorth]),
-        Binding::new(Lane(3), "Lane 4", &[Control::KeyK, Control::PadEast]),
-    ];
+enum Key {
+    Lane(usize),
+    Play,
+    Practise,
+    Song,
+    Level,
 }
 
-impl Lane {
-    fn x(self) -> f32 {
-        self.0 as f32 * 130.0 - 195.0
-    }
-
-    fn color(self) -> Color {
-        LANE_COLORS[self.0]
-    }
+impl Action for Key {
+    const BINDINGS: &'static [Binding<Self>] = {
+        use Control::*;
+        &[
+            Binding::new(LANES[0], "Lane 1", &[KeyD, PadLeft]),
+            Binding::new(LANES[1], "Lane 2", &[KeyF, PadUp]),
+            Binding::new(LANES[2], "Lane 3", &[KeyJ, PadNorth]),
+            Binding::new(LANES[3], "Lane 4", &[KeyK, PadEast]),
+            Binding::new(Key::Play, "Play", &[Enter, Space, PadSouth]),
+            Binding::new(Key::Practise, "Practise", &[KeyR, PadWest]),
+            Binding::new(Key::Song, "Song", &[ArrowDown, PadDown]),
+            Binding::new(Key::Level, "Level", &[ArrowRight, PadRight]),
+        ]
+    };
 }
 
-struct Note {
-    lane: Lane,
-    start: Beats,
-    /// The same as `start`, unless it is a hold note.
-    end: Beats,
-    /// `None` until it has been hit or missed.
-    grade: Option<Grade>,
-}
-
-impl Note {
-    fn is_hold(&self) -> bool {
-        self.end > self.start
-    }
-
-    fn is_hit(&self) -> bool {
-        self.grade.is_some_and(Grade::is_hit)
-    }
-
-    /// The grade that the note earns in this tick, if it earns one.
-    fn judge(&self, tick: &Tick<Lane>) -> Option<Grade> {
-        if self.grade.is_none() {
-            return self.judge_start(tick);
-        }
-        // A hold note that has been hit is still missed if it is let go too soon.
-        let must_be_held =
-            self.is_hit() && self.is_hold() && tick.beat() < self.end - RELEASE_GRACE;
-        if must_be_held && !tick.is_held(self.lane) {
-            return Some(Grade::Miss);
-        }
-        None
-    }
-
-    fn judge_start(&self, tick: &Tick<Lane>) -> Option<Grade> {
-        // How near to the note a press must be for each grade.
-        let windows = Windows::default();
-        if tick.time() > windows.closes(tick.tempo(), self.start) {
-            return Some(Grade::Miss);
-        }
-        for press in tick.presses(self.lane) {
-            let grade = windows.grade(Timing::new(tick.tempo(), press.time, self.start));
-            // A press that is too far off is no miss: it may be meant for another note.
-            if grade.is_hit() {
-                return Some(grade);
-            }
-        }
-        None
-    }
-}
-
-fn parse_chart(chart: &str) -> Vec<Note> {
-    let mut notes: Vec<Note> = Vec::new();
-    for (half_beats, character) in chart.replace(' ', "").chars().enumerate() {
-        let beat = Beats(half_beats as f64 / 2.0);
-        if let Some(digit) = character.to_digit(10) {
-            notes.push(Note {
-                lane: LANES[digit as usize],
-                start: beat,
-                end: beat,
-                grade: None,
-            });
-        } else if character == '-'
-            && let Some(note) = notes.last_mut()
-        {
-            note.end = beat;
-        }
-    }
-    notes
-}
-
-/// A grade that is shown for a moment.
-struct Feedback {
-    grade: Grade,
-    given_at: Seconds,
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Scene {
+    #[default]
+    List,
+    Run,
+    Results,
 }
 
 #[derive(Default)]
-struct Chart {
-    notes: Vec<Note>,
-    /// How many notes in a row have been hit.
-    combo: u32,
-    feedback: Option<Feedback>,
+struct Highway {
+    scenes: Scenes<Scene>,
+    /// The chosen song's index in the library, and the chosen track's in that song.
+    cursor: usize,
+    level: usize,
+    /// The names of those two. The track's is `None` until the song has loaded.
+    song: String,
+    track: Option<String>,
+    judge: ChartJudge,
+    /// The latest grade, and when it was given.
+    feedback: Option<(Grade, Seconds)>,
+    /// Where practice starts.
+    first_miss: Option<Beats>,
 }
 
-impl Game for Chart {
-    type Action = Lane;
+impl Game for Highway {
+    type Action = Key;
 
     fn setup() -> Setup<Self> {
-        Setup::new("Chart")
+        Setup::new("Highway")
             .assets(assets!("examples/assets"))
-            // Unlike `song`, `songs` only loads. The rules start the song themselves.
-            .songs(&[SONG])
+            .library("songs")
+            .own_library()
             .count_in()
-            .bot(play_perfectly)
+            .bot(|game: &Self, hands: &mut Hands<Key>| hands.play_chart(&game.judge, &LANES))
     }
 
-    fn update(&mut self, tick: &mut Tick<Lane>) {
-        if tick.is_first() || tick.beat() > LAST_BEAT {
-            self.restart(tick);
+    fn update(&mut self, tick: &mut Tick<Key>) {
+        let scene = self.scenes.current();
+        let starts_at_once = tick.skips_title() && tick.song_arrived(&self.song);
+        if scene == Scene::List {
+            self.browse(tick);
         }
-        for note in &mut self.notes {
-            let Some(grade) = note.judge(tick) else {
-                continue;
-            };
-            note.grade = Some(grade);
-            self.combo = if grade.is_hit() { self.combo + 1 } else { 0 };
-            self.feedback = Some(Feedback {
-                grade,
-                given_at: tick.time(),
-            });
-            tick.record_best("combo", self.combo);
+        let Some(track) = self.track.clone() else {
+            return;
+        };
+        match scene {
+            Scene::Run | Scene::Results if tick.pressed(Key::Song) => {
+                self.scenes.show(Scene::List, tick);
+                self.preview(tick);
+            }
+            Scene::Run => self.play(&track, tick),
+            _ if tick.pressed(Key::Play) || starts_at_once => self.start(tick),
+            _ if tick.pressed(Key::Practise) => self.practise(tick),
+            _ => {}
         }
     }
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
-        for lane in LANES {
-            draw_lane(lane, canvas, view);
+        let tally = self.judge.tally();
+        match self.scenes.current() {
+            Scene::List => self.draw_list(canvas, view),
+            Scene::Run => self.draw_highway(canvas, view),
+            Scene::Results => {
+                view.ui(canvas)
+                    .card("Results")
+                    .score(format!("{:.1}", 100.0 * tally.accuracy()), "%")
+                    .stat(tally.best_combo(), "best combo")
+                    .stat(tally.notes(Grade::Miss), "missed")
+                    .histogram(&tally.histogram(27))
+                    .button("Again", Key::Play)
+                    .button("Practise", Key::Practise)
+                    .button("Songs", Key::Song);
+            }
         }
-        for note in &self.notes {
-            draw_note(note, canvas, view);
-        }
-        if let Some(feedback) = &self.feedback {
-            draw_feedback(feedback, canvas, view);
-        }
-        let combo = format!("combo {}\nbest {}", self.combo, view.best("combo"));
-        canvas.text(Anchor::TopLeft, combo);
-        let bpm = view.tempo().bpm_at(view.beat());
-        canvas.text(Anchor::TopRight, format!("{bpm} bpm"));
-    }
-
-    fn score(&self) -> f64 {
-        self.combo.into()
     }
 }
 
-impl Chart {
-    fn restart(&mut self, tick: &mut Tick<Lane>) {
-        *self = Self {
-            notes: parse_chart(CHART),
-            ..Self::default()
+impl Highway {
+    fn browse(&mut self, tick: &mut Tick<Key>) {
+        let songs = tick.library();
+        self.cursor = (self.cursor + usize::from(tick.pressed(Key::Song))) % songs.len();
+        self.level += usize::from(tick.pressed(Key::Level));
+        let song = &songs[self.cursor];
+        if song.name != self.song || song.state == SongState::Unloaded {
+            if songs.iter().any(|old| old.name == self.song) {
+                tick.unload_song(&self.song);
+            }
+            self.song = song.name.clone();
+            self.first_miss = None;
+            tick.load_song(&self.song);
+        }
+        let tracks = tick
+            .song(&self.song)
+            .map_or(&[][..], |song| song.plan.tracks());
+        self.level %= tracks.len().max(1);
+        self.track = tracks.get(self.level).map(|track| track.name().to_owned());
+        if tick.song_arrived(&self.song) {
+            self.preview(tick);
+        }
+    }
+
+    fn preview(&mut self, tick: &mut Tick<Key>) {
+        let start = tick
+            .song(&self.song)
+            .map_or(Beats(0.0), |song| song.plan.preview());
+        tick.music().from(start).fade(Seconds(0.3)).play(&self.song);
+    }
+
+    fn start(&mut self, tick: &mut Tick<Key>) {
+        self.first_miss = None;
+        self.begin_run(tick);
+        tick.music().after(LEAD_IN).play(&self.song);
+    }
+
+    /// Repeats a few bars slowly, from the one with the first miss.
+    fn practise(&mut self, tick: &mut Tick<Key>) {
+        self.begin_run(tick);
+        let map = tick
+            .song(&self.song)
+            .map(|song| song.plan.map().clone())
+            .unwrap_or_default();
+        let start = map.bar_at(self.first_miss.unwrap_or_default()).start;
+        let end = (0..PRACTICE_BARS).fold(start, |beat, _| map.bar_at(beat).end);
+        tick.music()
+            .after(LEAD_IN)
+            .speed(PRACTICE_SPEED)
+            .from(start)
+            .play(&self.song);
+        tick.music()
+            .repeat(start..end.min(map.end(start).unwrap_or(end)));
+    }
+
+    fn begin_run(&mut self, tick: &mut Tick<Key>) {
+        self.scenes.play(Scene::Run, tick);
+        self.judge = ChartJudge::default();
+        tick.music().stop();
+    }
+
+    fn play(&mut self, track: &str, tick: &mut Tick<Key>) {
+        // The player's instrument is silent from a miss until the next hit.
+        let layers = tick
+            .song(&self.song)
+            .map_or(&[][..], |song| song.plan.layers());
+        let mut instruments = [track, "lead", "guitar"].into_iter();
+        let instrument = instruments.find(|name| layers.iter().any(|layer| layer == name));
+        for verdict in tick.judge(&mut self.judge, track, &LANES) {
+            self.feedback = Some((verdict.grade, verdict.time));
+            let is_hit = verdict.grade.is_hit();
+            if let Some(layer) = instrument {
+                tick.music()
+                    .fade(Seconds(0.02))
+                    .layer_volume(layer, f32::from(is_hit));
+            }
+            let missed_note = verdict.note.filter(|_| !is_hit);
+            self.first_miss = self.first_miss.or(missed_note.map(|note| note.beat));
+        }
+        if tick.song_ended() {
+            self.scenes.show(Scene::Results, tick);
+        }
+    }
+
+    fn draw_list(&self, canvas: &mut Canvas, view: &View) {
+        let songs = view.library();
+        let song = &songs[self.cursor];
+        let detail = match (&song.state, &self.track) {
+            (_, Some(track)) => track,
+            (SongState::Failed(cause), _) => cause,
+            (SongState::Loaded, _) => "This song has no notes.",
+            _ => "Loading…",
         };
-        tick.music().after(LEAD_IN).play(SONG);
+        view.ui(canvas)
+            .card(&song.title)
+            .line(format!("Song {} of {}", self.cursor + 1, songs.len()))
+            .badge(detail)
+            .button("Play", Key::Play)
+            .button("Practise", Key::Practise)
+            .button("Next song", Key::Song)
+            .button("Level", Key::Level);
     }
-}
 
-/// Draws a lane's column, which lights up while it is held, with its ring and its key's name.
-fn draw_lane(lane: Lane, canvas: &mut Canvas, view: &View) {
-    let column = Rect::centered(vec2(lane.x(), 0.0), vec2(124.0, 2000.0));
-    let alpha = if view.is_held(lane) { 0.3 } else { 0.08 };
-    canvas.rect(column).color(lane.color().alpha(alpha));
-    canvas
-        .ring(vec2(lane.x(), TARGET_Y), 44.0 + 4.0 * view.beat().pulse())
-        .color(lane.color());
-    canvas.text(vec2(lane.x(), 320.0), view.prompt(lane).unwrap_or(""));
-    // On a touch screen, the whole column is the lane's button.
-    view.button(column, lane);
-}
-
-fn draw_note(note: &Note, canvas: &mut Canvas, view: &View) {
-    let mut head = vec2(note.lane.x(), y_of(note.start, view));
-    let tail = vec2(note.lane.x(), y_of(note.end, view));
-    if note.is_hit() {
-        // A note that is hit goes at once. A hold note waits in the ring until its tail arrives.
-        head.y = TARGET_Y;
-        let is_being_held = note.is_hold() && tail.y < head.y;
-        if !is_being_held {
-            return;
+    fn draw_highway(&self, canvas: &mut Canvas, view: &View) {
+        let x_of = |lane: usize| lane as f32 * 130.0 - 195.0;
+        for (lane, key) in LANES.into_iter().enumerate() {
+            let column = Rect::centered(vec2(x_of(lane), 0.0), vec2(124.0, 2000.0));
+            let glow = if view.is_held(key) { 0.3 } else { 0.08 };
+            canvas.rect(column).color(COLORS[lane].alpha(glow));
+            canvas
+                .ring(vec2(x_of(lane), TARGET_Y), 44.0)
+                .color(COLORS[lane]);
+            canvas.text(vec2(x_of(lane), 310.0), view.prompt(key).unwrap_or(""));
+            view.button(column, key);
         }
-    }
-    let is_missed = note.grade == Some(Grade::Miss);
-    let alpha = if is_missed { 0.25 } else { 1.0 };
-    let color = note.lane.color().alpha(alpha);
-    canvas.line(head, tail).width(36.0).color(color.alpha(0.6));
-    canvas
-        .circle(head, 36.0)
-        .color(color)
-        .outline(4.0, Color::WHITE.alpha(alpha));
-}
-
-/// How far down the screen `beat` has fallen. Notes fall by time and not by beats, so they lie
-/// closer together in the faster half of the song.
-fn y_of(beat: Beats, view: &View) -> f32 {
-    let seconds_past = view.since(view.tempo().time_of(beat));
-    TARGET_Y + FALL_SPEED * seconds_past
-}
-
-/// Draws the grade's name, which fades out between 0.2 and 0.5 seconds after it was given.
-fn draw_feedback(feedback: &Feedback, canvas: &mut Canvas, view: &View) {
-    let age = view.since(feedback.given_at);
-    let opacity = 1.0 - ease::progress(age, 0.2, 0.5);
-    canvas
-        .text(Vec2::ZERO, feedback.grade.name())
-        .size(56.0 + 16.0 * opacity)
-        .color(Color::WHITE.alpha(opacity));
-}
-
-/// The bot that `--autoplay` uses. It holds each note from its start until just after its end.
-fn play_perfectly(game: &Chart, hands: &mut Hands<Lane>) {
-    let now = hands.context().beat();
-    let is_due = |note: &Note| note.start <= now && now < note.end + Beats(0.1);
-    for lane in LANES {
-        let mut notes = game.notes.iter();
-        let is_down = notes.any(|note| note.lane == lane && is_due(note));
-        hands.hold(lane, is_down);
+        let y_of = |beat| TARGET_Y + FALL_SPEED * view.since(view.tempo().time_of(beat));
+        for (note, state) in self
+            .judge
+            .notes_in(view.tempo(), view.beats_around(1.0, 2.5))
+        {
+            let lane = usize::from(note.lane);
+            let mut head = vec2(x_of(lane), y_of(note.beat));
+            let mut color = COLORS[lane];
+            match state {
+                NoteState::Done => continue,
+                NoteState::Holding => head.y = TARGET_Y,
+                NoteState::Failed => color = color.alpha(0.2),
+                _ => {}
+            }
+            if note.kind == NoteKind::Mine {
+                canvas.text(head, "×").size(90.0);
+                continue;
+            }
+            canvas
+                .line(head, vec2(head.x, y_of(note.end())))
+                .width(30.0)
+                .color(color);
+            canvas
+                .circle(head, 30.0)
+                .color(color)
+                .outline(3.0, Color::BLACK);
+        }
+        if let Some((grade, time)) = self.feedback {
+            let opacity = 1.0 - ease::progress(view.since(time), 0.2, 0.5);
+            canvas
+                .text(Vec2::ZERO, grade.name())
+                .size(60.0)
+                .color(Color::WHITE.alpha(opacity));
+        }
+        canvas.text(
+            Anchor::TopLeft,
+            format!("combo {}", self.judge.tally().combo()),
+        );
+        let corner = Anchor::Left.rect(
+            Anchor::Left.of(view.safe_area().grown(-20.0)),
+            vec2(170.0, 60.0),
+        );
+        view.ui(canvas).button(corner, "Songs", Key::Song);
     }
 }
 
 fn main() -> ExitCode {
-    run(Chart::default())
+    run(Highway::default())
 }
 
-#[test]
-fn the_bot_hits_all_38_notes() {
-    let mut sim = Sim::new(Chart::default(), 1).autoplaying();
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    // Beats are those of the song only once the rules have started it.
-    sim.run_to(Seconds(1.0));
-    sim.run_to(Beats(33.0));
+    /// The game, in a run of the library's song with that index.
+    fn playing(song: usize, start_with: Key) -> Sim<Highway> {
+        let mut sim = Sim::new(
+            Highway {
+                cursor: song,
+                ..Highway::default()
+            },
+            1,
+        );
+        sim.tap(start_with, Seconds(0.5));
+        sim.run_to(Seconds(0.6));
+        sim
+    }
 
-    assert_eq!(sim.game().combo, 38);
-}
+    #[test]
+    fn the_bot_plays_each_song_perfectly() {
+        for (song, notes) in [(0, 38), (1, 26), (2, 148)] {
+            let game = Highway {
+                cursor: song,
+                ..Highway::default()
+            };
+            let mut sim = Sim::new(game, 1).autoplaying();
 
-#[test]
-fn a_hold_note_that_is_let_go_breaks_the_combo() {
-    let mut sim = Sim::new(Chart::default(), 1);
-    // The first tick starts the song.
-    sim.step();
+            sim.run_to(Seconds(40.0));
 
-    // The hold note on beat 6 is hit, and let go at once.
-    sim.tap(Lane(0), Beats(6.0));
-    sim.run_to(Beats(6.2));
+            let tally = sim.game().judge.tally();
+            assert!(sim.game().scenes.current() == Scene::Results);
+            assert_eq!((tally.best_combo(), tally.accuracy()), (notes, 1.0));
+        }
+    }
 
-    assert_eq!(sim.best("combo"), 1.0);
-    assert_eq!(sim.game().combo, 0);
+    #[test]
+    fn the_first_miss_is_noted_for_practice() {
+        let mut sim = playing(0, Key::Play);
+
+        sim.run_to(Beats(1.0));
+
+        assert_eq!(sim.game().first_miss, Some(Beats(0.0)));
+        assert_eq!(sim.game().judge.tally().combo(), 0);
+    }
+
+    #[test]
+    fn practice_repeats_four_bars_slowly() {
+        let mut sim = playing(0, Key::Practise);
+
+        sim.run_to(Beats(47.9));
+
+        // The first four bars have 19 notes, at 110 bpm.
+        assert_eq!(sim.game().judge.tally().notes(Grade::Miss), 3 * 19);
+        let beat_length = sim.context().tempo().beat_length(Beats(40.0));
+        assert!((beat_length.0 - 60.0 / 110.0 / PRACTICE_SPEED).abs() < 1e-4);
+    }
 }

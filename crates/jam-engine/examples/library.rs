@@ -128,9 +128,6 @@ fn only_the_song_under_the_cursor_is_loaded_and_it_plays() {
     let loaded = library
         .iter()
         .filter(|song| song.state == SongState::Loaded);
-    assert_eq!(
-        Vec::from_iter(loaded.map(|song| &song.title)),
-        ["Deep dive"]
-    );
-    assert_eq!(sim.context().playing(), Some("music/dive.toml"));
+    assert_eq!(Vec::from_iter(loaded.map(|song| &song.title)), ["Journey"]);
+    assert_eq!(sim.context().playing(), Some("music/journey.toml"));
 }

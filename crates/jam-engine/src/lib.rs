@@ -2,6 +2,7 @@
 
 // The engine's crates, for what the prelude leaves out.
 pub use jam_app as app;
+pub use jam_chart as chart;
 pub use jam_clock as clock;
 pub use jam_draw as draw;
 pub use jam_mixer as mixer;
@@ -16,9 +17,10 @@ pub use {glam, hecs, libm, rand, serde};
 pub mod prelude {
     pub use glam::{IVec2, Vec2, ivec2, uvec2, vec2};
     pub use jam_app::{Bot, Flag, Game, Look, Setup, Sim, Theme, View, assets, run};
+    pub use jam_chart::NoteKind;
     pub use jam_clock::{Beats, Seconds, TempoMap};
     pub use jam_draw::{Anchor, Burst, Camera, Canvas, Color, Particles, Rect, ease};
-    pub use jam_rhythm::{Bus, Grade, Judge, Rhythm, Timing, Windows};
+    pub use jam_rhythm::{Bus, ChartJudge, Grade, Judge, NoteState, Rhythm, Timing, Windows};
     pub use jam_sim::{
         Action, Binding, Control, Device, Dice, Hands, Input, OWN_SONG, Pad, Press, Request,
         Scenes, SongState, StateHash, Tick, Tuning, Voice,
@@ -30,6 +32,7 @@ pub mod prelude {
 
 /// Makes `cargo test` run the manual's code as doctests.
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/charts.md")]
 #[doc = include_str!("../../../docs/drawing.md")]
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/mixing.md")]

@@ -27,6 +27,9 @@ pub struct FileFormat {
     /// The delay that an M4A states, if that has been left in its audio.
     #[doc(hidden)]
     pub kept_delay: Option<Seconds>,
+    /// How much later StepMania plays it. That keeps the delay of an MP3, and plays the info packet of
+    /// one with a constant bit rate as silence. Its charts are timed to that.
+    pub(crate) stepmania_delay: Seconds,
 }
 
 impl FileFormat {

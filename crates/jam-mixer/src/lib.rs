@@ -21,6 +21,7 @@ mod render;
 mod resample;
 mod score;
 mod song;
+mod song_chart;
 mod song_layout;
 mod sound;
 #[cfg(all(feature = "cpal", not(target_arch = "wasm32")))]
@@ -37,12 +38,16 @@ pub use dsp::{Block, Processor};
 pub use effect::{Effect, EffectSettings, Play};
 pub use file_format::FileFormat;
 pub use glide::Glide;
+pub use jam_chart;
 pub use jam_clock;
 pub use jukebox::{AudioCue, Jukebox};
 pub use layer::Layer;
-pub use load::{AudioFile, EffectTable, LoadError, Manifest, SongLoader, SoundLoader};
 #[doc(hidden)]
-pub use load::{FileBytes, PageDecoder, StreamLoader, StreamedSound};
+pub use load::{
+    AUDIO_EXTENSIONS, DiskFolder, FileBytes, ManifestFolder, PageDecoder, StreamLoader,
+    StreamedSound, is_audio,
+};
+pub use load::{AudioFile, EffectTable, LoadError, Manifest, SongLoader, SoundLoader};
 #[doc(hidden)]
 pub use meters::Reading;
 pub use meters::{Meters, Spectrum};

@@ -6,11 +6,14 @@
 
 use crate::layer::{Audio, Layer};
 use crate::mix::{Key, SectionRule, SongMix};
+use crate::song_chart::SongChart;
 use crate::stream::{Page, PageKey, Streamed};
 use crate::{Arrangement, Parameter, stored};
+use jam_chart::Track;
 use jam_clock::form::Section;
 use jam_clock::{Beats, Seconds, TempoMap};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -29,6 +32,7 @@ pub struct SongPlan {
     /// How long a layer takes to fade in or out.
     pub(crate) fade: Beats,
     pub(crate) section_rules: Vec<SectionRule>,
+    pub(crate) chart: SongChart,
 }
 
 impl SongPlan {
@@ -45,6 +49,7 @@ impl SongPlan {
             arrangement: Arrangement::new(thresholds, None),
             fade: Self::DEFAULT_FADE,
             section_rules: Vec::new(),
+            chart: SongChart::default(),
         }
     }
 
@@ -66,6 +71,35 @@ impl SongPlan {
     /// How long a layer takes to fade in or out.
     pub fn fade(&self) -> Beats {
         self.fade
+    }
+
+    /// The tracks of its charts. The difficulties of one instrument are together, the easiest first.
+    pub fn tracks(&self) -> &[Track] {
+        &self.chart.tracks
+    }
+
+    /// A track by its name. Without its difficulty, a name stands for the hardest of them.
+    pub fn track(&self, name: &str) -> Option<&Track> {
+        Track::named(self.tracks(), name)
+    }
+
+    /// The syllables that are sung within `beats` of a performance, whose `map` that is.
+    pub fn lyrics_in(&self, map: &TempoMap, beats: Range<Beats>) -> Vec<(Beats, &str)> {
+        self.chart.lyrics_in(map, beats)
+    }
+
+    /// The beat from which a song list should play it: that of the marker `preview`, or else 0.
+    pub fn preview(&self) -> Beats {
+        let form = self.map.form();
+        let mut markers = form.sections[form.start].markers.iter();
+        let marker = markers.find(|marker| marker.name == "preview");
+        marker.map_or(Beats(0.0), |marker| marker.beat)
+    }
+
+    /// Its tracks, to keep. That takes no time.
+    #[doc(hidden)]
+    pub fn shared_tracks(&self) -> Arc<[Track]> {
+        self.chart.tracks.clone()
     }
 
     /// The section that `parameter` asks for when it changes from `before` to `value`, if that is
@@ -115,6 +149,11 @@ impl Song {
     /// The parameters that its manifest declares.
     pub fn parameters(&self) -> &[Parameter] {
         &self.0.mix.parameters
+    }
+
+    /// Each way in which its notes or its timing differ from what its charts say.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
     }
 
     /// The same song with no processor, and with no volume that follows a parameter.
@@ -200,6 +239,7 @@ pub(crate) struct SongData {
     pub longest_tail: i64,
     pub longest_pickup: i64,
     pub streamed: Option<Streamed>,
+    pub warnings: Vec<String>,
 }
 
 impl SongData {
@@ -227,6 +267,7 @@ impl SongData {
             stems,
             sections,
             streamed: None,
+            warnings: Vec::new(),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::{Song, SongPlan, Sound};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// All of a [`Song`] but its audio, as plain data. It is for moving a decoded song to where memory is
+/// All of a [`Song`] but its audio and its notes, as plain data. It is for moving a decoded song to where memory is
 /// not shared, such as a browser's audio worklet. Its serialised form may change between versions.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SongLayout {
@@ -35,7 +35,11 @@ impl SongLayout {
             length: stem.audio.len(),
         };
         Self {
-            plan: song.plan().clone(),
+            // The mixer has no use for notes.
+            plan: SongPlan {
+                chart: Default::default(),
+                ..song.plan().clone()
+            },
             stems: song.stems().iter().map(layout).collect(),
             sections: song.0.sections.clone(),
             mix: song.0.mix.clone(),

@@ -3,6 +3,7 @@
 //! Players keep these files, so **no name or meaning here may change**. A new field needs a default
 //! that makes older files play as they did.
 
+use crate::song_chart::SongChart;
 use jam_clock::{Beats, TempoMap};
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +17,8 @@ pub(crate) struct SongPlan {
     fade: f64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     section_rules: Vec<SectionRule>,
+    #[serde(default, skip_serializing_if = "SongChart::is_empty")]
+    chart: SongChart,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +58,7 @@ impl From<crate::SongPlan> for SongPlan {
             arrangement: plan.arrangement,
             fade: plan.fade.0,
             section_rules: plan.section_rules.into_iter().map(store).collect(),
+            chart: plan.chart,
         }
     }
 }
@@ -77,6 +81,7 @@ impl TryFrom<SongPlan> for crate::SongPlan {
             layers: stored.layers,
             arrangement: stored.arrangement,
             fade: Beats(stored.fade),
+            chart: stored.chart,
         })
     }
 }

@@ -123,6 +123,21 @@ impl Windows {
         }
     }
 
+    /// The grade of an `error`, with windows that do not narrow at any tempo.
+    pub(crate) fn grade_error(&self, error: Seconds) -> Grade {
+        self.grade(Timing {
+            beat: Beats(0.0),
+            target: Seconds(0.0),
+            error,
+            beat_length: Seconds(f64::INFINITY),
+        })
+    }
+
+    /// The largest error that is a hit at a slow tempo.
+    pub(crate) fn widest(&self) -> Seconds {
+        self.okay
+    }
+
     /// The last moment at which `beat` can be hit.
     pub fn closes(&self, map: &TempoMap, beat: Beats) -> Seconds {
         map.time_of(beat) + self.okay_limit(map.beat_length(beat))

@@ -2,6 +2,7 @@
 
 mod action;
 mod adjusting;
+mod charts;
 mod context;
 mod control;
 mod cue;

@@ -193,6 +193,7 @@ impl<A: Action> Runner<A> {
         if let Some(press) = self.timed_action(index, time) {
             self.context.held[index] = true;
             self.entered.presses.push(press);
+            self.entered.in_order.push((press, true));
         }
     }
 
@@ -209,6 +210,7 @@ impl<A: Action> Runner<A> {
         {
             self.context.held[index] = false;
             self.entered.releases.push(release);
+            self.entered.in_order.push((release, false));
         }
     }
 

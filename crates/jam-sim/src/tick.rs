@@ -33,6 +33,8 @@ impl<A> From<Press<A>> for Timing {
 pub(crate) struct TickInputs<A> {
     pub presses: Vec<Press<A>>,
     pub releases: Vec<Press<A>>,
+    /// Both together: for each, whether it is a press.
+    pub in_order: Vec<(Press<A>, bool)>,
     /// Whether the player brought a song of their own.
     pub has_own_song: bool,
     /// The names of the library's songs that finished loading.
@@ -44,6 +46,7 @@ impl<A> Default for TickInputs<A> {
         Self {
             presses: Vec::new(),
             releases: Vec::new(),
+            in_order: Vec::new(),
             has_own_song: false,
             arrived_songs: Vec::new(),
         }

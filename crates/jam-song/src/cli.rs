@@ -20,9 +20,12 @@ const SAMPLE_RATES: RangeInclusive<i64> = 4000..=768_000;
 /// In frames.
 const BLOCK_SIZES: RangeInclusive<i64> = 1..=1 << 20;
 
-/// What the user asked for. Each `song` is the path of a manifest or of an audio file.
+/// What the user asked for. Each `song` is the path of a manifest, a chart, a song's folder or an audio file.
 pub enum Task {
     Detect {
+        file: PathBuf,
+    },
+    Notes {
         file: PathBuf,
     },
     Check {
@@ -53,6 +56,7 @@ pub fn parse() -> Task {
     let song = value_of(arguments, "song");
     match name {
         "detect" => Task::Detect { file: song },
+        "notes" => Task::Notes { file: song },
         "check" => Task::Check {
             song,
             mixing: mixing_flags_of(arguments),
@@ -136,14 +140,26 @@ fn command() -> Command {
         .args(output_flags());
 
     let detect = Command::new("detect")
-        .about("Print a manifest for an audio file")
-        .arg(song_argument().value_name("FILE").help("An audio file"));
+        .about("Print a manifest for an audio file or a chart")
+        .arg(
+            song_argument()
+                .value_name("FILE")
+                .help("An audio file, or a .mid, .sm, .ssc or .osu file"),
+        );
+
+    let notes = Command::new("notes")
+        .about("Print a chart's notes as JSON Lines, in time order")
+        .arg(
+            song_argument()
+                .value_name("FILE")
+                .help("A .mid, .sm, .ssc or .osu file, a song's folder, or a manifest"),
+        );
 
     Command::new("jam-song")
         .version(env!("CARGO_PKG_VERSION"))
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([check, play, render, detect])
+        .subcommands([check, play, render, detect, notes])
 }
 
 fn song_argument() -> Arg {
@@ -151,7 +167,7 @@ fn song_argument() -> Arg {
         .value_name("SONG")
         .required(true)
         .value_parser(value_parser!(PathBuf))
-        .help("A manifest or an audio file")
+        .help("A manifest, a chart, a song's folder or an audio file")
 }
 
 /// The flags that say what lies between the song and the ear.

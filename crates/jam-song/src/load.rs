@@ -12,7 +12,11 @@ pub struct LoadedSong {
     pub mixing: Mixing,
     /// For each of the song's stems, its file as the manifest names it.
     pub stem_files: Vec<Option<String>>,
-    /// Every file that was read: the manifest, the buses and the audio.
+    /// What its charts hold besides notes and timing.
+    pub left_out: Vec<String>,
+    /// Whether a chart's author has allowed for any delay in its audio.
+    pub is_timed_by_ear: bool,
+    /// Every file that was read: the manifest, the buses, the charts and the audio.
     files: Vec<PathBuf>,
 }
 
@@ -48,10 +52,19 @@ pub enum Audio {
     Streamed,
 }
 
-/// Loads a `.toml` file as a manifest. Any other file is audio, whose tempo is detected.
+/// Whether `path` is a chart, or a folder, which should have one.
+pub fn is_charted(path: &Path) -> bool {
+    path.is_dir() || jam_chart::is_chart(&path.to_string_lossy())
+}
+
+pub fn is_manifest(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+/// Loads a manifest, a chart or a song's folder. Any other file is audio, whose tempo is detected.
 pub fn load(path: &Path, flags: &MixingFlags, audio: Audio) -> Result<LoadedSong> {
-    let extension = path.extension().unwrap_or_default();
-    let manifest = if extension.eq_ignore_ascii_case("toml") {
+    let manifest = if is_manifest(path) || is_charted(path) {
         Manifest::load(path)?
     } else {
         Manifest::parse(&path.display().to_string(), &detect::manifest_for(path)?)?
@@ -61,9 +74,13 @@ pub fn load(path: &Path, flags: &MixingFlags, audio: Audio) -> Result<LoadedSong
     let mixing = Mixing::load(path, flags)?;
     let mut files = vec![path.to_owned()];
     files.extend(mixing.file.clone());
-    files.extend(manifest.files().map(|file| folder.join(file)));
+    let own_files = manifest.files().chain(manifest.chart_files());
+    files.extend(own_files.map(|file| folder.join(file)));
     let stem_files = manifest.stem_files().map(|file| file.map(str::to_owned));
     let stem_files = stem_files.collect();
+
+    let left_out = manifest.left_out().to_vec();
+    let is_timed_by_ear = manifest.is_timed_by_ear();
 
     let mut loader = match audio {
         Audio::Decoded => SongLoader::new(manifest, |file| SoundLoader::open(folder.join(file)))?,
@@ -76,10 +93,19 @@ pub fn load(path: &Path, flags: &MixingFlags, audio: Audio) -> Result<LoadedSong
         progress.set(loader.progress());
     }
     let song = loader.finish()?;
+    drop(progress);
+    // `check` has them in its report.
+    if matches!(audio, Audio::Streamed) {
+        for warning in song.warnings() {
+            eprintln!("warning: {warning}");
+        }
+    }
     Ok(LoadedSong {
         song,
         mixing,
         stem_files,
+        left_out,
+        is_timed_by_ear,
         files,
     })
 }

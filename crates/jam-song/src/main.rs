@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod chart_manifest;
 mod check;
 mod cli;
 mod detect;
@@ -7,6 +8,7 @@ mod length;
 mod load;
 mod log;
 mod mixing;
+mod notes;
 mod part;
 mod performance;
 mod play;
@@ -33,9 +35,14 @@ fn main() -> ExitCode {
 fn run(task: Task) -> Result<()> {
     match task {
         Task::Detect { file } => {
-            let manifest = detect::manifest_for(&file)?;
+            let manifest = if load::is_charted(&file) {
+                chart_manifest::manifest_for(&file)?
+            } else {
+                detect::manifest_for(&file)?
+            };
             std::io::stdout().write_all(manifest.as_bytes())?;
         }
+        Task::Notes { file } => notes::print(&file)?,
         Task::Check {
             song,
             mixing,

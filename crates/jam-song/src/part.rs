@@ -96,7 +96,7 @@ impl<'a> Part<'a> {
     /// For example `113 bpm, 16 bars, looping`, or `verse: 120 bpm, 8 bars of 7/8, then chorus`.
     pub fn summary(&self, song: &Song) -> String {
         let section = self.section;
-        let bpm = section.bpm_at(Beats(0.0));
+        let bpm = rounded_bpm(section.bpm_at(Beats(0.0)));
         let metre = section.opening_metre();
         let bars = if section.has_regular_bars() {
             // Two decimals at most, and none for a whole number.
@@ -199,4 +199,9 @@ fn end_of_gap(song: &Song, frame: i64) -> i64 {
 pub fn peak(frames: impl IntoIterator<Item = Frame>) -> f32 {
     let samples = frames.into_iter().flatten();
     samples.fold(0.0, |peak, sample| sample.abs().max(peak))
+}
+
+/// A MIDI file has its tempos in whole microseconds, so that 110 bpm is 110.00011.
+pub fn rounded_bpm(bpm: f64) -> f64 {
+    (bpm * 1000.0).round() / 1000.0
 }

@@ -3,7 +3,7 @@
 //! Each folder of assets may hold a `source/` folder with two kinds of recipe:
 //!
 //! - `music.toml` lists the scores beside it, which are in ABC notation. Each layer of a score
-//!   becomes `music/SCORE/LAYER.ogg`. [`Piece`] explains the keys.
+//!   becomes `music/SCORE/LAYER.ogg`, and its notes can go into `notes.mid` there. [`Piece`] explains the keys.
 //! - `effects.toml` describes each sound as a mix of synthesised parts and of voices from
 //!   `effects.abc`. Each becomes `sounds/NAME.ogg`. [`Effect`] and [`part::Part`] explain the keys.
 //!
@@ -14,6 +14,7 @@ mod curve;
 mod effect;
 mod filter;
 mod music;
+mod notes;
 mod part;
 mod programs;
 mod room;
@@ -59,6 +60,9 @@ fn render_music(folder: &Path, programs: &Programs) -> Result<()> {
                 .with_context(|| format!("{}: layer \"{layer}\"", path.display()))?;
             let file = folder.join(format!("music/{name}/{layer}.ogg"));
             programs.encode(&clip, piece.quality, &file)?;
+        }
+        if let Some(midi) = piece.midi_file(&score, programs)? {
+            fs::write(folder.join(format!("music/{name}/notes.mid")), midi)?;
         }
     }
     Ok(())

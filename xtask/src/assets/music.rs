@@ -39,6 +39,9 @@ pub struct Piece {
     fade: f64,
     /// The gain of each layer, by the name of its voices.
     gain_db: BTreeMap<String, f64>,
+    /// The layers whose notes are written to a MIDI file, as a track each.
+    #[serde(default)]
+    notes: Vec<String>,
 }
 
 impl Piece {
@@ -53,6 +56,20 @@ impl Piece {
         played.remove_dc();
         played.amplify(db_to_gain(self.gain_db[layer]));
         self.cut(&played)
+    }
+
+    /// The MIDI file of the layers that `notes` lists, if it lists any.
+    pub fn midi_file(&self, score: &str, programs: &Programs) -> Result<Option<Vec<u8>>> {
+        let mut layers = Vec::new();
+        for layer in &self.notes {
+            layers.push((
+                layer.as_str(),
+                programs.to_midi(&voices_named(score, layer)?)?,
+            ));
+        }
+        (!layers.is_empty())
+            .then(|| super::notes::merge(&layers))
+            .transpose()
     }
 
     /// Cuts the layer out of all that the synthesiser played.

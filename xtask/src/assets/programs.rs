@@ -43,13 +43,22 @@ impl Programs {
 
     /// Plays a score in ABC notation through the SoundFont.
     pub fn play(&self, score: &str) -> Result<Clip> {
+        let wav = self.scratch_file("part.wav");
+        midi_to_wav(&self.write_midi(score)?, &wav)?;
+        read_wav(&wav)
+    }
+
+    /// The content of a MIDI file that plays a score in ABC notation.
+    pub fn to_midi(&self, score: &str) -> Result<Vec<u8>> {
+        Ok(fs::read(self.write_midi(score)?)?)
+    }
+
+    fn write_midi(&self, score: &str) -> Result<PathBuf> {
         let abc = self.scratch_file("part.abc");
         let midi = self.scratch_file("part.mid");
-        let wav = self.scratch_file("part.wav");
         fs::write(&abc, score)?;
         abc_to_midi(&abc, &midi)?;
-        midi_to_wav(&midi, &wav)?;
-        read_wav(&wav)
+        Ok(midi)
     }
 
     /// Writes `clip` to `file` as Ogg Vorbis, at a `quality` from 0 to 10.

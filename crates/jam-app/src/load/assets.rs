@@ -3,7 +3,7 @@
 use crate::Outcome;
 #[cfg(target_arch = "wasm32")]
 use crate::web::folders::{self, Download};
-use jam_mixer::AudioFile;
+use jam_mixer::{AudioFile, DiskFolder, ManifestFolder};
 use jam_names::UnknownName;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -13,10 +13,6 @@ use std::{fs, io};
 
 type Bytes = Cow<'static, [u8]>;
 
-/// The extensions by which a file counts as audio.
-pub(crate) const AUDIO_EXTENSIONS: [&str; 11] = [
-    "ogg", "oga", "wav", "flac", "mp3", "m4a", "aif", "aiff", "opus", "caf", "webm",
-];
 /// The most files and folders that a player's folder may hold. More is no folder of songs.
 const MAX_OWN_FILES: usize = 20_000;
 
@@ -179,7 +175,7 @@ impl Assets {
             }
             #[cfg(target_arch = "wasm32")]
             Source::Fetched(key) => {
-                let paths = folders::list_folder(key).into_iter();
+                let paths = folders::list_folder(key, "").into_iter();
                 stamps.extend(
                     paths
                         .filter(|path| !is_skipped(path))
@@ -188,6 +184,21 @@ impl Assets {
             }
         }
         Ok(stamps)
+    }
+
+    /// The names of the files in `folder`, which is empty or ends with a slash.
+    pub(super) fn names_in(&self, folder: &str) -> Vec<String> {
+        let paths = match &self.0 {
+            Source::Folder(root) | Source::OfPlayer(root) => return DiskFolder(root).list(folder),
+            Source::Embedded { list, .. } => list(),
+            #[cfg(target_arch = "wasm32")]
+            Source::Fetched(key) => folders::list_folder(key, folder),
+        };
+        let names = paths.iter().filter_map(|path| path.strip_prefix(folder));
+        let names = names.filter(|name| !name.contains('/') && !is_skipped(name));
+        let mut names: Vec<String> = names.map(str::to_owned).collect();
+        names.sort();
+        names
     }
 
     /// Reads a file by its path in the assets.
@@ -271,11 +282,4 @@ fn is_skipped(path: &str) -> bool {
     // Every part but the last is a folder.
     let mut folders = path.rsplit('/').skip(1);
     is_hidden || folders.any(|folder| folder == "source")
-}
-
-pub(super) fn is_audio(path: &str) -> bool {
-    let Some((_, extension)) = path.rsplit_once('.') else {
-        return false;
-    };
-    AUDIO_EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }

@@ -1,13 +1,14 @@
 //! The quick part of loading: which songs, effects and tuning a game's assets hold.
 
-use super::assets::{Assets, Stamps, is_audio};
+use super::assets::{Assets, Stamps};
 use super::downloads::Downloads;
-use super::library::list_songs;
+use super::listing::{folder_of, list_songs};
 use crate::Outcome;
 use crate::setup::Info;
-use jam_mixer::{EffectTable, LoadError, Manifest, Mix, SongLoader, SongPlan};
+use jam_mixer::jam_chart::{is_chart, is_midi};
+use jam_mixer::{EffectTable, LoadError, Manifest, ManifestFolder, Mix, SongLoader, SongPlan};
 use jam_names::UnknownName;
-use jam_sim::{AudioCue, Cue, LibrarySong, SongInfo};
+use jam_sim::{AudioCue, Cue, LibrarySong, SongInfo, SongState};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -24,6 +25,8 @@ pub(crate) struct Catalogue {
     /// Those that load when the rules ask, and the manifests of those that have one.
     pub library: Vec<LibrarySong>,
     pub(super) library_manifests: BTreeMap<String, Manifest>,
+    /// The songs' own folders, as other games have them. Nothing in one is a sprite or an effect.
+    song_folders: Vec<String>,
     /// By the effect's name.
     pub(super) effects: BTreeMap<String, EffectTable>,
     pub(super) mix: Mix,
@@ -48,6 +51,11 @@ impl Catalogue {
         }
         for path in &info.songs {
             let manifest = read_manifest(assets, path)?;
+            if !catalogue.stamps.contains_key(path) {
+                catalogue
+                    .song_folders
+                    .push(format!("{}/", path.trim_end_matches('/')));
+            }
             catalogue.songs.insert(path.clone(), manifest);
         }
         if let Some(folder) = &info.library {
@@ -65,21 +73,41 @@ impl Catalogue {
 
     /// Lists the songs in `folder`, but for those that load at launch.
     fn read_library(&mut self, assets: &Assets, folder: &str) -> Outcome {
-        let prefix = format!("{}/", layer_path("", folder).trim_end_matches('/'));
-        let is_inside = |path: &&String| path.starts_with(&prefix) || prefix == "/";
-        self.library = list_songs(assets, self.stamps.keys().filter(is_inside));
-        if self.library.is_empty() {
+        let root = format!("{}/", layer_path("", folder).trim_end_matches('/'));
+        let root = root.trim_start_matches('/');
+        let listed = list_songs(assets, &self.stamps, root);
+        if listed.is_empty() {
             return Err(format!(
                 "the library {folder:?} has no songs. Put some in that folder of the assets."
             ));
         }
-        self.library
-            .retain(|song| !self.songs.contains_key(&song.name));
-        for song in self.library.iter().filter(|song| !is_audio(&song.name)) {
-            let manifest = read_manifest(assets, &song.name)?;
-            self.library_manifests.insert(song.name.clone(), manifest);
+        for (song, manifest) in listed {
+            if let SongState::Failed(cause) = song.state {
+                return Err(cause);
+            }
+            let name = &song.name;
+            if is_chart(name) && !is_midi(name) && folder_of(name) != root {
+                self.song_folders.push(folder_of(name).to_owned());
+            }
+            if !self.songs.contains_key(name) {
+                self.library_manifests
+                    .extend(manifest.map(|manifest| (name.clone(), manifest)));
+                self.library.push(song);
+            }
         }
         Ok(())
+    }
+
+    /// The files that may be sprites, fonts or effects.
+    pub fn loose_files(&self) -> Stamps {
+        let mut stamps = self.stamps.clone();
+        stamps.retain(|path, _| {
+            !self
+                .song_folders
+                .iter()
+                .any(|folder| path.starts_with(folder))
+        });
+        stamps
     }
 
     /// Fails if the cue reports a mistake in the rules, or names an effect or a parameter that does
@@ -187,9 +215,26 @@ fn check_needs_no_assets(info: &Info) -> Outcome {
     }
 }
 
+/// Reads a manifest, a chart or a song's folder.
 pub(super) fn read_manifest(assets: &Assets, path: &str) -> Outcome<Manifest> {
-    let text = assets.read_text(path)?;
-    Manifest::parse(path, &text).map_err(|error| error.to_string())
+    Manifest::read(path, &Around { assets, path }).map_err(|error| error.to_string())
+}
+
+/// The folder of the assets that has the file at `path`.
+struct Around<'a> {
+    assets: &'a Assets,
+    path: &'a str,
+}
+
+impl ManifestFolder for Around<'_> {
+    fn read(&self, file: &str) -> Result<Vec<u8>, LoadError> {
+        let bytes = self.assets.read(&layer_path(self.path, file));
+        Ok(bytes.map_err(LoadError::new)?.into_owned())
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.assets.names_in(&layer_path(self.path, folder))
+    }
 }
 
 /// The path in the assets of a `file` that a manifest names relative to itself. For example,

@@ -144,6 +144,10 @@ impl Decoding {
                 let path = layer_path(&song.manifest_path, file);
                 self.loaded.note_flaws(&path, format);
             }
+            let warnings = decoded.warnings().iter();
+            self.loaded
+                .warnings
+                .extend(warnings.map(|warning| format!("warning: {warning}")));
             self.loaded.songs.push((song.manifest_path, decoded));
             self.layers_done += song.layers;
         } else {
@@ -167,7 +171,7 @@ fn changed_effects(now: &Catalogue, before: &Catalogue) -> Vec<String> {
     names
 }
 
-/// The songs whose manifest, or any of whose layers, has changed.
+/// The songs whose manifest, or any of whose layers or charts, has changed.
 fn changed_songs(
     now: &Catalogue,
     before: &Catalogue,
@@ -180,10 +184,16 @@ fn changed_songs(
         .iter()
         .filter(|(path, _)| is_loaded(path));
     for (path, manifest) in now.songs.iter().chain(loaded) {
-        let has_changed_layer = manifest
-            .files()
-            .any(|file| has_changed(&layer_path(path, file), now, before));
-        if has_changed_layer || has_changed(path, now, before) {
+        // A song's folder may have lost a chart, so the files that it had count too.
+        let earlier = before
+            .songs
+            .get(path)
+            .or(before.library_manifests.get(path));
+        let versions = earlier.into_iter().chain([manifest]);
+        let mut files =
+            versions.flat_map(|manifest| manifest.files().chain(manifest.chart_files()));
+        let has_changed_file = files.any(|file| has_changed(&layer_path(path, file), now, before));
+        if has_changed_file || has_changed(path, now, before) {
             songs.push_back(QueuedSong {
                 manifest_path: path.clone(),
                 manifest: manifest.clone(),

@@ -1,10 +1,10 @@
 //! Finding a game's sound effects and its buses among its assets.
 
-use super::assets::{Assets, is_audio};
+use super::assets::Assets;
 use super::catalogue::{Catalogue, file_stem, layer_path, read_manifest};
 use crate::Outcome;
 use crate::setup::Info;
-use jam_mixer::{EffectTable, Mix};
+use jam_mixer::{EffectTable, Mix, is_audio};
 use jam_names::UnknownName;
 use std::collections::BTreeMap;
 
@@ -52,7 +52,7 @@ impl Catalogue {
 
     /// Takes each audio file that is not `taken` as an effect, named after the file.
     fn add_single_files(&mut self, taken: &[String]) -> Outcome {
-        for path in self.stamps.keys() {
+        for path in self.loose_files().keys() {
             if !is_audio(path) || taken.contains(path) {
                 continue;
             }
@@ -104,6 +104,9 @@ impl Catalogue {
     /// The paths of the layers of every song in the assets, even one that this game does not play.
     fn find_layers(&self, assets: &Assets) -> Vec<String> {
         let mut layers = Vec::new();
+        for (path, manifest) in self.songs.iter().chain(&self.library_manifests) {
+            layers.extend(manifest.files().map(|file| layer_path(path, file)));
+        }
         for path in self.stamps.keys().filter(|path| path.ends_with(".toml")) {
             // A TOML file that is no manifest holds something else, such as tuning.
             if let Ok(manifest) = read_manifest(assets, path) {

@@ -1,14 +1,14 @@
-//! Listing the songs in a folder without opening their audio, and loading one of them.
+//! The jobs of listing a player's folder, and of loading one of a library's songs.
 
-use super::assets::{Assets, is_audio};
-use super::catalogue::{file_stem, layer_path, read_manifest, song_loader};
+use super::assets::Assets;
+use super::catalogue::{layer_path, read_manifest, song_loader};
 use super::downloads::{DOWNLOAD_SHARE, Downloads, after_downloads};
+use super::listing::{list_songs, title_from_path, title_of};
 use super::own_song::{LoadSong, OwnSong, detect_beats};
 use super::task::{Job, Step};
 use crate::Outcome;
-use jam_mixer::Manifest;
-use jam_sim::{LibrarySong, OWN_SONG, SongState};
-use std::collections::BTreeSet;
+use jam_mixer::{Manifest, is_audio};
+use jam_sim::{LibrarySong, OWN_SONG};
 
 /// A folder that the player has chosen.
 #[derive(Clone, Debug)]
@@ -47,7 +47,8 @@ impl Job<Vec<LibrarySong>> for ListFolder {
 
     fn finish(self: Box<Self>) -> Outcome<Vec<LibrarySong>> {
         let files = &self.0.files;
-        let mut songs = list_songs(files, files.stamps()?.keys());
+        let listed = list_songs(files, &files.stamps()?, "");
+        let mut songs: Vec<_> = listed.into_iter().map(|(song, _)| song).collect();
         if songs.is_empty() {
             let folder = &self.0.path;
             return Err(format!(
@@ -61,65 +62,7 @@ impl Job<Vec<LibrarySong>> for ListFolder {
     }
 }
 
-/// The songs among `paths`: each manifest, and each audio file that no manifest uses.
-pub(super) fn list_songs<'a>(
-    assets: &Assets,
-    paths: impl Iterator<Item = &'a String> + Clone,
-) -> Vec<LibrarySong> {
-    let mut songs = Vec::new();
-    let mut stems = BTreeSet::new();
-    let mut folders_of_faulty = BTreeSet::new();
-    for path in paths.clone().filter(|path| is_manifest(assets, path)) {
-        let mut song = LibrarySong::new(path, title_from_path(path));
-        match read_manifest(assets, path) {
-            Ok(manifest) => {
-                stems.extend(manifest.files().map(|file| layer_path(path, file)));
-                song.title = title_of(path, &manifest);
-                song.artist = manifest.artist().unwrap_or_default().to_owned();
-            }
-            Err(cause) => {
-                // Nobody knows which of the files beside it are its stems.
-                folders_of_faulty.insert(folder_of(path));
-                song.state = SongState::Failed(cause);
-            }
-        }
-        songs.push(song);
-    }
-    for path in paths.filter(|path| is_audio(path) && !stems.contains(*path)) {
-        if !folders_of_faulty.contains(folder_of(path)) {
-            songs.push(LibrarySong::new(path, title_from_path(path)));
-        }
-    }
-    songs.sort_by_cached_key(|song| song.name.to_lowercase());
-    songs
-}
-
-/// Whether a file is meant as a manifest, even if it is faulty. Other TOML has no layers.
-fn is_manifest(assets: &Assets, path: &str) -> bool {
-    let names_layers = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains("layer");
-    let is_toml = path.to_ascii_lowercase().ends_with(".toml");
-    is_toml && assets.read(path).is_ok_and(|bytes| names_layers(&bytes))
-}
-
-fn title_of(path: &str, manifest: &Manifest) -> String {
-    let stated = manifest.title();
-    stated.unwrap_or(title_from_path(path)).to_owned()
-}
-
-/// The file's name, or its folder's if that name is only `song`.
-fn title_from_path(path: &str) -> &str {
-    let stem = file_stem(path);
-    match folder_of(path).rsplit('/').next() {
-        Some(folder) if !folder.is_empty() && stem.eq_ignore_ascii_case("song") => folder,
-        _ => stem,
-    }
-}
-
-fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The job of loading the manifest at `path`, or of finding the beats of the audio file there.
+/// The job of loading the manifest or the chart at `path`, or of finding the beats of the audio file there.
 pub(crate) fn open_library_song(assets: &Assets, path: &str) -> Outcome<Box<dyn Job<OwnSong>>> {
     let mut downloads = Downloads::default();
     let mut manifest = None;

@@ -1,16 +1,15 @@
 //! A song that the player brings.
 //!
-//! A manifest states its tempo, so it loads in one go. A bare audio file takes two jobs: the first
+//! A manifest or a chart states its tempo, so it loads in one go. A bare audio file takes two jobs: the first
 //! listens to it and finds its beats, which gives a [`Draft`], and the second makes that a song.
 
-use super::Draft;
 use super::task::{Job, Step};
+use super::{Draft, SongFile};
 use crate::Outcome;
 use jam_clock::{SAMPLE_RATE, Seconds};
 use jam_mixer::{AudioFile, Frame, Layer, LoadError, Manifest, Song, SongLoader, StreamLoader};
 use jam_rhythm::TempoDetector;
 use jam_sim::{SongInfo, StateHash};
-use std::path::{Path, PathBuf};
 
 /// The share of the progress bar that listening fills. The rest is for finding the beats.
 const LISTENING_SHARE: f32 = 0.9;
@@ -22,42 +21,6 @@ const FINGERPRINT_FRAMES: usize = FINGERPRINT_SECONDS * SAMPLE_RATE as usize;
 /// differently still agree on the fingerprint.
 const LOUDNESS_STEP: u64 = 64;
 
-/// A file that the player has chosen.
-#[derive(Clone, Debug)]
-pub(crate) struct SongFile {
-    /// In a browser this is only the file's name.
-    pub path: PathBuf,
-    /// The content, in a browser, which cannot open a path.
-    pub bytes: Option<Vec<u8>>,
-}
-
-impl SongFile {
-    /// The file's name, without its folders.
-    pub fn name(&self) -> String {
-        let name = self.path.file_name().unwrap_or_default();
-        name.to_string_lossy().into_owned()
-    }
-
-    /// The path that a recording stores. It is absolute, so that a replay finds the file from any
-    /// working folder.
-    pub fn lasting_path(&self) -> Option<String> {
-        let absolute = std::path::absolute(&self.path);
-        let path = absolute.as_ref().unwrap_or(&self.path);
-        Some(path.to_string_lossy().into_owned())
-    }
-
-    /// The song's title: the file's name without its extension.
-    fn title(&self) -> String {
-        let stem = self.path.file_stem().unwrap_or_default();
-        stem.to_string_lossy().into_owned()
-    }
-
-    fn is_manifest(&self) -> bool {
-        let extension = self.path.extension().unwrap_or_default();
-        extension.eq_ignore_ascii_case("toml")
-    }
-}
-
 /// What a job in this file results in.
 pub(crate) enum OwnSong {
     /// It needs [`Draft::finish`] before it can play.
@@ -66,30 +29,45 @@ pub(crate) enum OwnSong {
     Ready(Song, Box<SongInfo>),
 }
 
-/// The job of loading a manifest, or of listening to an audio file and finding its beats.
-pub(crate) fn open_song(file: SongFile) -> Outcome<Box<dyn Job<OwnSong>>> {
-    let title = file.title();
-    let name = file.name();
-    let job = match (file.is_manifest(), file.bytes) {
-        (true, Some(_)) => {
-            return Err(format!(
-                "{name} is a manifest, whose layers a page cannot reach. Choose an audio file."
-            ));
-        }
-        (true, None) => open_manifest(&file.path, title),
-        (false, Some(bytes)) => detect_beats(&AudioFile::from_bytes(&name, bytes), title),
-        (false, None) => AudioFile::open(&file.path).and_then(|audio| detect_beats(&audio, title)),
-    };
-    job.map_err(|error| error.to_string())
+/// A song that the player has brought, as it starts to load.
+pub(crate) struct OpenedSong {
+    pub job: Box<dyn Job<OwnSong>>,
+    /// What the player should know about a chart beside its audio.
+    pub news: Option<String>,
 }
 
-fn open_manifest(path: &Path, title: String) -> Result<Box<dyn Job<OwnSong>>, LoadError> {
-    let manifest = Manifest::load(path)?;
-    let open = |file: &str| AudioFile::open(path.with_file_name("").join(file));
+/// Starts to load a manifest or a chart, or to listen to an audio file and find its beats.
+pub(crate) fn open_song(file: &SongFile) -> Outcome<OpenedSong> {
+    let mut news = None;
+    let mut manifest = file.manifest().map_err(|error| error.to_string())?;
+    if manifest.is_none() {
+        match file.chart_beside() {
+            Ok(charted) => manifest = charted,
+            Err(error) => {
+                news = Some(format!(
+                    "The beat is found by ear, since the chart is faulty. {error}"
+                ))
+            }
+        }
+        if let Some(chart) = manifest.iter().flat_map(Manifest::chart_files).next() {
+            news = Some(format!("The beat comes from {chart}."));
+        }
+    }
+    let job = match manifest {
+        Some(manifest) => load_manifest(file, manifest),
+        None => file
+            .audio()
+            .and_then(|audio| detect_beats(&audio, file.title())),
+    };
+    let job = job.map_err(|error| error.to_string())?;
+    Ok(OpenedSong { job, news })
+}
+
+fn load_manifest(file: &SongFile, manifest: Manifest) -> Result<Box<dyn Job<OwnSong>>, LoadError> {
     Ok(Box::new(LoadSong {
-        title: manifest.title().map_or(title, str::to_owned),
+        title: manifest.title().map_or(file.title(), str::to_owned),
         identity: None,
-        loader: SongLoader::streaming(manifest, open)?,
+        loader: SongLoader::streaming(manifest, |path| file.audio_beside(path))?,
     }))
 }
 

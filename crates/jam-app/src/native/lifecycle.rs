@@ -43,7 +43,7 @@ pub(super) fn open_session(
         shelf,
         write_log,
         replay,
-        song: song_path.map(|path| SongFile { path, bytes: None }),
+        song: song_path.map(SongFile::on_disk),
         // The standard library seeds its hashers from the system's RNG.
         entropy: RandomState::new().hash_one(0),
     };

@@ -10,10 +10,11 @@ use super::{DEFAULT_SIZE, game_thread, gamepads};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::{Event, Stamped};
-use crate::load::{AUDIO_EXTENSIONS, SongFile, SongFolder};
+use crate::load::{SongFile, SongFolder};
 use crate::session::{HostRequest, Launcher};
 use crate::ui::Display;
 use glam::uvec2;
+use jam_mixer::AUDIO_EXTENSIONS;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
@@ -147,10 +148,13 @@ impl WindowHandler {
     fn choose_file(&self) {
         let answer = rfd::AsyncFileDialog::new()
             .set_title("Choose a song")
-            .add_filter("Music", &[&AUDIO_EXTENSIONS[..], &["toml"]].concat())
+            .add_filter(
+                "Music",
+                &[&AUDIO_EXTENSIONS[..], &["toml", "sm", "ssc", "osu"]].concat(),
+            )
             .add_filter("All files", &["*"])
             .pick_file();
-        let event_of = |path| Event::File(SongFile { path, bytes: None });
+        let event_of = |path| Event::File(SongFile::on_disk(path));
         self.await_choice(answer, event_of, NO_SONG_CHOSEN);
     }
 

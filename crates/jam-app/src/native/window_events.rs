@@ -46,7 +46,7 @@ impl Translator {
             WindowEvent::MouseWheel { delta, .. } => self.wheel(delta),
             WindowEvent::Touch(touch) => Some(self.touch(touch)),
             WindowEvent::Focused(has_focus) => self.focus(has_focus),
-            WindowEvent::DroppedFile(path) => Some(Event::File(SongFile { path, bytes: None })),
+            WindowEvent::DroppedFile(path) => Some(Event::File(SongFile::on_disk(path))),
             _ => None,
         }
     }

@@ -49,7 +49,7 @@ impl AssetWatcher {
 
 /// The stamps of the sprites and fonts alone.
 fn art_stamps(catalogue: &Catalogue) -> Stamps {
-    let mut stamps = catalogue.stamps.clone();
+    let mut stamps = catalogue.loose_files();
     stamps.retain(|path, _| Art::takes(path));
     stamps
 }
@@ -97,7 +97,7 @@ impl Session {
         let catalogue = Catalogue::read(&self.shell.info)?;
         let mut art = None;
         if art_stamps(&catalogue) != art_stamps(&self.catalogue) {
-            art = Some(read_art(&self.shell.info, &catalogue.stamps)?);
+            art = Some(read_art(&self.shell.info, &catalogue.loose_files())?);
         }
         let audio = Task::start(catalogue.decode(&self.catalogue, Some(self.game.context())));
         Ok(Reload {

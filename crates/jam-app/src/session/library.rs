@@ -144,6 +144,9 @@ impl Session {
                     self.shell.corrected(draft).finish().map(Task::start)
                 }
                 Some(Ok(OwnSong::Ready(song, info))) => {
+                    for warning in song.warnings() {
+                        crate::host::say(&format!("warning: {warning}"));
+                    }
                     self.shell.audio.add_song(&name, song);
                     self.finish_load(&name, Ok(*info));
                     continue;

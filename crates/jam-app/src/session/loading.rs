@@ -3,7 +3,7 @@
 use super::skipped_audio::SkippedAudio;
 use super::{Session, time_after};
 use crate::Outcome;
-use crate::load::{Catalogue, Loaded, OwnSong, SongFile, Task, open_song};
+use crate::load::{Catalogue, Loaded, OpenedSong, OwnSong, SongFile, Task, open_song};
 use crate::saves::Replay;
 use jam_clock::{Seconds, Transport};
 use jam_sim::{Input, OWN_SONG, Start, TICKS_PER_SECOND};
@@ -31,6 +31,8 @@ pub(super) struct Loading {
 struct LoadingSong {
     file: SongFile,
     task: Task<OwnSong>,
+    /// For the player, once it has loaded.
+    news: Option<String>,
 }
 
 impl Loading {
@@ -43,8 +45,9 @@ impl Loading {
     ) -> Outcome<Self> {
         let mut own_song = None;
         if let Some(file) = song.or_else(|| recorded_song(replay.as_ref()?)) {
-            let task = Task::start(open_song(file.clone())?);
-            own_song = Some(LoadingSong { file, task });
+            let OpenedSong { job, news } = open_song(&file)?;
+            let task = Task::start(job);
+            own_song = Some(LoadingSong { file, task, news });
         }
         let nothing_decoded = Catalogue::default();
         Ok(Self {
@@ -76,11 +79,8 @@ impl Loading {
 
 /// The song that `replay` was played to. If its file has been moved, the replay has no music.
 fn recorded_song(replay: &Replay) -> Option<SongFile> {
-    let file = SongFile {
-        path: replay.song_path.as_ref()?.into(),
-        bytes: None,
-    };
-    file.path.is_file().then_some(file)
+    let file = SongFile::on_disk(replay.song_path.as_ref()?.into());
+    file.path.exists().then_some(file)
 }
 
 impl Session {
@@ -145,6 +145,9 @@ impl Session {
                 own_song.task = Task::start(draft.finish()?);
             }
             OwnSong::Ready(song, info) => {
+                if let Some(news) = own_song.news.take() {
+                    self.shell.answer(news);
+                }
                 self.song_path = own_song.file.lasting_path();
                 self.shell.audio.add_song(OWN_SONG, song);
                 loading.start.songs.insert(OWN_SONG.to_owned(), *info);

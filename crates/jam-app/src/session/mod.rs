@@ -143,7 +143,7 @@ impl Session {
         let catalogue = Catalogue::read(&info)?;
         let seed = flags.seed.unwrap_or(host.entropy % RANDOM_SEED_LIMIT);
         let loading = Loading::start(&catalogue, seed, host.replay, host.song)?;
-        let art = read_art(&info, &catalogue.stamps)?;
+        let art = read_art(&info, &catalogue.loose_files())?;
         let shell = Shell::new(info, Saves::open(host.shelf), host.audio);
         let watcher = AssetWatcher::new(&catalogue);
 

@@ -33,9 +33,12 @@ impl ViewMeters {
         known: impl Iterator<Item = &'a str> + Clone,
     ) {
         if !known.clone().any(|other| other == name) {
-            let error = UnknownName::new(kind, name, known);
-            self.mistake.set(Some(error.to_string()));
+            self.note_mistake(UnknownName::new(kind, name, known).to_string());
         }
+    }
+
+    pub fn note_mistake(&self, mistake: String) {
+        self.mistake.set(Some(mistake));
     }
 }
 

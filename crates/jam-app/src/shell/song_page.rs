@@ -74,7 +74,7 @@ impl SongPage {
 }
 
 /// An audio file goes from `Loading` to `Previewing`, and to `Loading` again when the player
-/// accepts it. A manifest states its tempo, so it needs no preview.
+/// accepts it. A manifest or a chart states its tempo, so it needs no preview.
 enum State {
     Loading(Task<OwnSong>),
     Previewing(Box<Preview>),
@@ -127,14 +127,17 @@ impl Shell {
     /// the player why and returns false.
     pub fn begin_song(&mut self, file: SongFile) -> bool {
         let source = Source::of(&file);
-        let job = match open_song(file) {
-            Ok(job) => job,
+        let opened = match open_song(&file) {
+            Ok(opened) => opened,
             Err(message) => {
                 self.answer(message);
                 return false;
             }
         };
-        let mut page = SongPage::new(source, State::Loading(Task::start(job)));
+        if let Some(news) = opened.news {
+            self.answer(news);
+        }
+        let mut page = SongPage::new(source, State::Loading(Task::start(opened.job)));
         // A page that was only loading has nothing to return to, but the one before it may have.
         page.previous = match self.song_page.take() {
             Some(old) if matches!(old.state, State::Loading(_)) => old.previous,

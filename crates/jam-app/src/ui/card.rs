@@ -109,6 +109,12 @@ impl<'a> Card<'a> {
         self
     }
 
+    /// Adds a bar chart of how many presses were early and late, such as
+    /// [`Tally::histogram`](jam_rhythm::Tally::histogram) gives.
+    pub fn histogram(self, counts: &[u32]) -> Self {
+        self.with(Part::Histogram(counts.to_vec()))
+    }
+
     /// Leaves a space of `height` to draw in, or less on a small screen. [`draw`](Self::draw) says
     /// where it is.
     pub fn picture(self, height: f32) -> Self {

@@ -11,6 +11,7 @@ const SCORE_SIZE: f32 = 108.0;
 const UNIT_SIZE: f32 = 42.0;
 const STAT_SIZE: f32 = 36.0;
 const SMALL_SIZE: f32 = 21.0;
+const HISTOGRAM_HEIGHT: f32 = 84.0;
 
 /// One strip of a card. They are stacked in the order in which they were added.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub(super) enum Part {
     Badge(String),
     /// Numbers side by side, each with its label.
     Stats(Vec<[String; 2]>),
+    /// Counts of presses, from early to late.
+    Histogram(Vec<u32>),
     /// An empty space of this height.
     Picture(f32),
 }
@@ -41,6 +44,7 @@ impl Part {
             Self::Badge(_) => 2.3 * small_size,
             Self::Score { .. } => SCORE_SIZE,
             Self::Stats(_) => 1.3 * STAT_SIZE + 1.6 * small_size,
+            Self::Histogram(_) => HISTOGRAM_HEIGHT + 1.6 * small_size,
             Self::Picture(height) => *height,
         }
     }
@@ -64,6 +68,7 @@ impl Part {
             }
             Self::Score { value, unit } => draw_score(style, canvas, area, value, unit),
             Self::Stats(stats) => draw_stats(style, canvas, area, stats),
+            Self::Histogram(counts) => draw_histogram(style, canvas, area, counts),
             Self::Picture(_) => {}
         }
     }
@@ -98,5 +103,35 @@ fn draw_stats(style: &Style, canvas: &mut Canvas, area: Rect, stats: &[[String; 
         let label = style.line(label, SMALL_SIZE, style.quiet_color());
         style.draw_line(canvas, value, above, Anchor::Center);
         style.draw_line(canvas, label, below, Anchor::Top);
+    }
+}
+
+fn draw_histogram(style: &Style, canvas: &mut Canvas, area: Rect, counts: &[u32]) {
+    /// An empty bin still shows, as the axis.
+    const LEAST_HEIGHT: f32 = 2.0;
+    let baseline = area.min.y + HISTOGRAM_HEIGHT;
+    let width = area.size().x / counts.len() as f32;
+    let highest = counts.iter().copied().fold(1, u32::max) as f32;
+    for (index, &count) in counts.iter().enumerate() {
+        let foot = vec2(area.min.x + width * (index as f32 + 0.5), baseline);
+        let height = LEAST_HEIGHT + 0.85 * HISTOGRAM_HEIGHT * count as f32 / highest;
+        let is_on_time = 2 * index + 1 == counts.len();
+        let color = if is_on_time {
+            style.theme.accent
+        } else {
+            style.quiet_color()
+        };
+        canvas
+            .rect(Anchor::Bottom.rect(foot, vec2(0.8 * width, height)))
+            .color(color);
+    }
+    let below = Rect::new(vec2(area.min.x, baseline), area.max);
+    for (text, anchor) in [
+        ("early", Anchor::Left),
+        ("on time", Anchor::Center),
+        ("late", Anchor::Right),
+    ] {
+        let label = style.line(text, SMALL_SIZE, style.quiet_color());
+        style.draw_line(canvas, label, below, anchor);
     }
 }

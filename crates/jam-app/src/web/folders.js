@@ -12,8 +12,9 @@ let downloadsStarted = 0;
 let chosenFolder = null;
 let foldersChosen = 0;
 
-/** Larger manifests than this in a player's folder are something else. */
-const MAX_MANIFEST_BYTES = 1_000_000;
+/** The manifests and charts in a player's folder. A larger file is something else. */
+const SONG_DESCRIPTION = /\.(toml|midi?|kar|sm|ssc|osu|ini)$/i;
+const MAX_DESCRIPTION_BYTES = 32 << 20;
 
 /** Reads a stream of `size` bytes into one array, and calls `onProgress` with how many have come. */
 async function readAll(stream, size, onProgress) {
@@ -25,6 +26,8 @@ async function readAll(stream, size, onProgress) {
     if (done) break;
     bytes.set(piece, received);
     received += piece.length;
+    // This frees it now. The garbage collector would keep a second copy of the file for a while.
+    if (piece.length === piece.buffer.byteLength) piece.buffer.transfer?.(0);
     onProgress(received);
   }
   if (received < size) throw new Error("it broke off");
@@ -79,9 +82,10 @@ async function openChosenFolder(chosen) {
     files.set(rest.join("/"), { size: file.size, read });
   }
   const key = `chosen ${++foldersChosen}`;
-  const isManifest = (path, file) => /\.toml$/i.test(path) && file.size <= MAX_MANIFEST_BYTES;
+  const describesSong = (path, file) =>
+    SONG_DESCRIPTION.test(path) && file.size <= MAX_DESCRIPTION_BYTES;
   // A folder that cannot be read has no songs, and the game says so.
-  await addFolder(key, files, isManifest).catch(console.error);
+  await addFolder(key, files, describesSong).catch(console.error);
   chosenFolder = [key, name];
 }
 
@@ -91,8 +95,8 @@ export function take_chosen_folder() {
   return folder;
 }
 
-export function list_folder(key) {
-  return [...(folders.get(key)?.keys() ?? [])];
+export function list_folder(key, prefix) {
+  return [...(folders.get(key)?.keys() ?? [])].filter((path) => path.startsWith(prefix));
 }
 
 export function read_file(key, path) {

@@ -19,8 +19,8 @@ extern "C" {
     /// Takes the key and the name of a folder that the player has chosen, if there is a new one.
     pub fn take_chosen_folder() -> Option<Vec<String>>;
 
-    /// The path of each file in a folder.
-    pub fn list_folder(key: &str) -> Vec<String>;
+    /// The paths in a folder that start with `prefix`.
+    pub fn list_folder(key: &str, prefix: &str) -> Vec<String>;
 
     /// The content of a file that is not audio.
     pub fn read_file(key: &str, path: &str) -> Option<Vec<u8>>;

@@ -253,12 +253,13 @@ impl GameLoop {
     }
 }
 
-/// The file that the player has chosen or dropped since the last call, if any.
+/// The song that the player has chosen or dropped since the last call, if any.
 fn take_file() -> Option<SongFile> {
-    Some(SongFile {
-        path: page::take_file_name()?.into(),
-        bytes: page::take_bytes("file"),
-    })
+    let file = |name: &String| {
+        let bytes = page::take_bytes(&format!("file {name}"))?;
+        Some(jam_mixer::AudioFile::from_bytes(name, bytes))
+    };
+    SongFile::among(page::take_file_names().iter().filter_map(file).collect())
 }
 
 fn take_folder() -> Option<SongFolder> {

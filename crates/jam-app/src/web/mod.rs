@@ -15,12 +15,13 @@ mod worklet;
 
 use crate::address::Address;
 use crate::flags::Flags;
-use crate::load::{AUDIO_EXTENSIONS, SongFile};
+use crate::load::SongFile;
 use crate::saves::Replay;
 use crate::session::{HostParts, Launcher, Session};
 use crate::{Assets, Outcome};
 use audio::{AudioClock, WorkletAudio};
 use game_loop::GameLoop;
+use jam_mixer::{AUDIO_EXTENSIONS, AudioFile};
 use jam_sim::LogEvent;
 use std::cell::RefCell;
 use std::process::ExitCode;
@@ -75,9 +76,12 @@ fn start(launcher: Launcher, flags: Flags, address: &Address) -> Outcome {
     {
         replay = Some(Replay::open(&path.to_string_lossy(), &bytes, &game_name)?);
     }
-    let song = flags.song.clone().map(|path| SongFile {
-        path,
-        bytes: page::take_bytes("song"),
+    let song = flags.song.as_ref().and_then(|path| {
+        let name = path.file_name()?.to_string_lossy();
+        SongFile::among(vec![AudioFile::from_bytes(
+            &name,
+            page::take_bytes("song")?,
+        )])
     });
     let wants_log = address.is_on("log");
     let write_log = move |event: &LogEvent| {

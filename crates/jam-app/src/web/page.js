@@ -50,8 +50,8 @@ let isFullScreenWaiting = false;
 let claimedKeys = [];
 /** Whether the game has taken a press of Ctrl that has not ended. */
 let isCtrlHeld = false;
-/** The name of a file that the player has brought, until the game takes it. */
-let broughtFileName = null;
+/** The names of the files that the player has brought, until the game takes them. */
+let broughtFileNames = [];
 /** The content of each file that the game has yet to take, by its kind. */
 const fileBytes = new Map();
 
@@ -523,7 +523,7 @@ function onContextMenu(event) {
 
 function onDrop(event) {
   event.preventDefault();
-  readBroughtFile(event.dataTransfer.files[0]);
+  readBroughtFiles([...event.dataTransfer.files]);
 }
 
 // Gamepads
@@ -610,33 +610,36 @@ async function fetchNamedFile(kind) {
   fileBytes.set(kind, new Uint8Array(bytes));
 }
 
-/** Reads a file that the player has chosen or dropped. The game takes it at a later step. */
-async function readBroughtFile(file) {
-  if (!file) return;
-  if (file.size > MAX_FILE_MB * 1e6) {
-    notify(`${file.name} is too large. The limit is ${MAX_FILE_MB} MB.`);
+/** Reads a song's files, which the player has chosen or dropped. The game takes them later. */
+async function readBroughtFiles(files) {
+  if (files.length === 0) return;
+  const what = files.length === 1 ? files[0].name : "That song";
+  if (files.reduce((sum, file) => sum + file.size, 0) > MAX_FILE_MB * 1e6) {
+    notify(`${what} is too large. The limit is ${MAX_FILE_MB} MB.`);
     return;
   }
   try {
-    fileBytes.set("file", new Uint8Array(await file.arrayBuffer()));
-    broughtFileName = file.name;
+    const contents = await Promise.all(files.map((file) => file.arrayBuffer()));
+    broughtFileNames = files.map((file) => file.name);
+    for (const [index, name] of broughtFileNames.entries()) {
+      fileBytes.set(`file ${name}`, new Uint8Array(contents[index]));
+    }
   } catch {
-    notify(`${file.name} cannot be opened. Please choose an audio file.`);
+    notify(`${what} cannot be opened. Please choose an audio file.`);
   }
 }
 
 export function choose_file() {
   const input = document.createElement("input");
   input.type = "file";
-  input.accept = "audio/*,.ogg,.flac,.m4a,.aiff,.caf,.opus,.webm";
-  input.onchange = () => readBroughtFile(input.files[0]);
+  input.multiple = true;
+  input.accept = "audio/*,.ogg,.flac,.m4a,.aiff,.caf,.opus,.webm,.toml,.mid,.sm,.ssc,.osu,.ini";
+  input.onchange = () => readBroughtFiles([...input.files]);
   input.click();
 }
 
-export function take_file_name() {
-  const name = broughtFileName;
-  broughtFileName = null;
-  return name;
+export function take_file_names() {
+  return broughtFileNames.splice(0);
 }
 
 export function take_bytes(kind) {

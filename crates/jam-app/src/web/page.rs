@@ -38,14 +38,14 @@ extern "C" {
     /// Asks for full screen, or to leave it. An event reports what came of that.
     pub fn set_full_screen(on: bool);
 
-    /// Opens the browser's file chooser. The file comes through [`take_file_name`].
+    /// Opens the browser's file chooser. The files come through [`take_file_names`].
     pub fn choose_file();
 
-    /// Takes the name of a file that the player has chosen or dropped, if there is a new one.
-    pub fn take_file_name() -> Option<String>;
+    /// Takes the names of the files that the player has just chosen or dropped together.
+    pub fn take_file_names() -> Vec<String>;
 
     /// Takes a file's content. `kind` is "replay" or "song" for the files that the address names,
-    /// and "file" for the one that the player has chosen or dropped.
+    /// and "file NAME" for one that the player has chosen or dropped.
     pub fn take_bytes(kind: &str) -> Option<Vec<u8>>;
 
     /// Gives the player a file.

@@ -4,6 +4,7 @@
 mod against_release;
 mod branching;
 mod builds;
+mod charts;
 mod clock;
 mod games;
 mod library;
@@ -48,7 +49,7 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 16] = [
+const SECTIONS: [Section; 17] = [
     Section::new("mixing", mixing::run),
     Section::new("release", against_release::run),
     Section::new("scene", scene::run),
@@ -57,6 +58,7 @@ const SECTIONS: [Section; 16] = [
     Section::new("loading", loading::run),
     Section::new("streaming", streaming::run),
     Section::new("library", library::run),
+    Section::new("charts", charts::run),
     Section::new("clock", clock::run),
     Section::new("listening", listening::natively),
     Section::new("browser", listening::in_a_browser),

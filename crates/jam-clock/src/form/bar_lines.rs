@@ -38,7 +38,7 @@ impl BarLines {
 
     /// Changes to `metre` from `bar` on. Add changes in order.
     pub fn change(&mut self, bar: i64, metre: Metre) -> Result<(), TempoError> {
-        if self.spans.iter().any(|span| span.bar >= bar) {
+        if self.spans.last().is_some_and(|span| span.bar >= bar) {
             return Err(TempoError::MetreOrder((bar + 1) as u32));
         }
         let beat = self.start_of(bar);

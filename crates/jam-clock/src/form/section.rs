@@ -1,5 +1,6 @@
 //! One part of a song, such as a verse or a fill.
 
+use super::tempo_curve::checked_bpm;
 use super::{BarLines, TempoCurve};
 use crate::{Beats, Metre, Seconds, TempoError};
 
@@ -49,21 +50,35 @@ pub struct Section {
 impl Section {
     /// A steady tempo in 4/4, with no end.
     pub fn new(bpm: f64) -> Result<Self, TempoError> {
-        Ok(Self {
+        Ok(Self::of_tempo(TempoCurve::steady(checked_bpm(bpm)?)?))
+    }
+
+    /// The same with a chart's tempos, however slow or fast. Each has its beat, and the first is on 0.
+    pub fn with_any_tempos(tempos: &[(f64, f64)]) -> Result<Self, TempoError> {
+        let mut tempo = TempoCurve::steady(tempos[0].1)?;
+        for &(beat, bpm) in &tempos[1..] {
+            tempo.change(beat, bpm, false)?;
+        }
+        Ok(Self::of_tempo(tempo))
+    }
+
+    pub(crate) fn of_tempo(tempo: TempoCurve) -> Self {
+        Self {
             name: None,
             offset: Seconds(0.0),
             then: Vec::new(),
             pickup: Beats(0.0),
             markers: Vec::new(),
             length: None,
-            tempo: TempoCurve::steady(bpm)?,
+            tempo,
             bars: BarLines::new(Metre::default()),
-        })
+        }
     }
 
     /// A section with no end that keeps this one's opening tempo and metre.
     pub fn opening(&self) -> Self {
-        let mut section = Self::new(self.tempo.bpm_at(0.0)).expect("its tempo was checked");
+        let tempo = TempoCurve::steady(self.tempo.bpm_at(0.0));
+        let mut section = Self::of_tempo(tempo.expect("its tempo was checked"));
         section.set_metre(self.opening_metre());
         section
     }
@@ -82,7 +97,7 @@ impl Section {
     /// Makes the tempo `bpm` from `beat` on: at once, or by a ramp from the change before. Add
     /// changes in order.
     pub fn change_tempo(&mut self, beat: Beats, bpm: f64, is_ramp: bool) -> Result<(), TempoError> {
-        self.tempo.change(beat.0, bpm, is_ramp)?;
+        self.tempo.change(beat.0, checked_bpm(bpm)?, is_ramp)?;
         self.check_changes_are_reached()
     }
 
@@ -105,6 +120,21 @@ impl Section {
         self.check_changes_are_reached()
     }
 
+    /// Drops the changes of tempo and metre that lie past `length`.
+    pub fn forget_changes_from(&mut self, length: Beats) {
+        self.tempo
+            .spans
+            .retain(|span| span.beat == 0.0 || span.beat < length.0);
+        self.bars
+            .spans
+            .retain(|span| span.bar == 0 || span.beat < length.0);
+    }
+
+    /// Whether each beat falls at the same time in both.
+    pub fn has_timing_of(&self, other: &Self) -> bool {
+        self.offset == other.offset && self.tempo == other.tempo
+    }
+
     /// Makes the song end at `length`, where its audio does. Changes may be written past there.
     pub fn end_at(&mut self, length: Beats) {
         self.length = Some(length.max(Beats(0.125)));
@@ -120,9 +150,8 @@ impl Section {
         let mut excerpt = Self {
             name: Some(name.to_owned()),
             offset: self.offset + self.seconds_at(Beats(first)),
-            tempo: self.tempo.excerpt(first, end)?,
             bars: self.bars.excerpt(first_bar, end_bar)?,
-            ..Self::new(self.tempo.bpm_at(first))?
+            ..Self::of_tempo(self.tempo.excerpt(first, end)?)
         };
         excerpt.set_length(Beats(end - first))?;
         Ok(excerpt)

@@ -13,6 +13,9 @@
 use super::current;
 use crate::TempoError;
 
+/// Anything slower is a stop, and anything faster a warp.
+const FELT_TEMPOS: std::ops::RangeInclusive<f64> = 5.0..=10_000.0;
+
 /// A stretch of steady or evenly changing tempo. It lasts until the next begins.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TempoSpan {
@@ -56,8 +59,18 @@ pub(crate) struct TempoCurve {
     pub spans: Vec<TempoSpan>,
 }
 
-fn checked_bpm(bpm: f64) -> Result<f64, TempoError> {
+/// The tempos that can be written by hand.
+pub(super) fn checked_bpm(bpm: f64) -> Result<f64, TempoError> {
     if (20.0..=1000.0).contains(&bpm) {
+        Ok(bpm)
+    } else {
+        Err(TempoError::Bpm(bpm))
+    }
+}
+
+/// A chart can have any tempo at all. That is how it stops, or leaps over some beats.
+fn any_bpm(bpm: f64) -> Result<f64, TempoError> {
+    if (1e-12..=1e12).contains(&bpm) {
         Ok(bpm)
     } else {
         Err(TempoError::Bpm(bpm))
@@ -69,7 +82,7 @@ impl TempoCurve {
         let span = TempoSpan {
             beat: 0.0,
             seconds: 0.0,
-            bpm: checked_bpm(bpm)?,
+            bpm: any_bpm(bpm)?,
             slope: 0.0,
         };
         Ok(Self { spans: vec![span] })
@@ -81,7 +94,7 @@ impl TempoCurve {
         if !beat.is_finite() || beat <= last.beat {
             return Err(TempoError::ChangeOrder(beat));
         }
-        let bpm = checked_bpm(bpm)?;
+        let bpm = any_bpm(bpm)?;
         if is_ramp {
             last.slope = (bpm - last.bpm) / (beat - last.beat);
         }
@@ -106,7 +119,7 @@ impl TempoCurve {
 
     /// The curve from beat `first` to beat `end`, moved to start on beat 0.
     pub fn excerpt(&self, first: f64, end: f64) -> Result<Self, TempoError> {
-        let mut excerpt = Self::steady(self.bpm_at(first))?;
+        let mut excerpt = Self::steady(self.exact_bpm_at(first))?;
         let mut before = self.span_at(first);
         for &span in &self.spans {
             if first < span.beat && span.beat < end {
@@ -116,12 +129,23 @@ impl TempoCurve {
         }
         if before.slope != 0.0 {
             let last_bpm = before.bpm + before.slope * (end - before.beat);
-            excerpt.change(end - first, last_bpm.clamp(20.0, 1000.0), true)?;
+            excerpt.change(end - first, last_bpm, true)?;
         }
         Ok(excerpt)
     }
 
+    /// The tempo that is felt at `beat`. In a stop or a warp, that is the one which follows.
     pub fn bpm_at(&self, beat: f64) -> f64 {
+        let bpm = self.exact_bpm_at(beat);
+        if FELT_TEMPOS.contains(&bpm) {
+            return bpm;
+        }
+        let later = &self.spans[self.spans.partition_point(|span| span.beat <= beat)..];
+        let mut tempos = later.iter().map(|span| span.bpm);
+        tempos.find(|bpm| FELT_TEMPOS.contains(bpm)).unwrap_or(bpm)
+    }
+
+    fn exact_bpm_at(&self, beat: f64) -> f64 {
         let span = self.span_at(beat);
         if span.is_steady_at(beat - span.beat) {
             span.bpm
@@ -132,15 +156,30 @@ impl TempoCurve {
 
     /// The time from beat 0 to `beat`.
     pub fn seconds_at(&self, beat: f64) -> f64 {
-        let span = self.span_at(beat);
+        let span = if beat < 0.0 {
+            self.count_in()
+        } else {
+            self.span_at(beat)
+        };
         span.seconds + span.seconds_for(beat - span.beat)
     }
 
     /// The beat at `seconds`, if beat 0 is numbered `first_number`. That is added here, and first,
     /// because the order of the sum decides the last bit, and recordings depend on it.
     pub fn beat_at(&self, seconds: f64, first_number: f64) -> f64 {
-        let span = current(&self.spans, |span| span.seconds <= seconds);
+        let span = match seconds < 0.0 {
+            true => self.count_in(),
+            false => current(&self.spans, |span| span.seconds <= seconds),
+        };
         first_number + span.beat + span.beats_in(seconds - span.seconds)
+    }
+
+    /// What reaches back before beat 0: the opening tempo, even if the music opens with a stop.
+    fn count_in(&self) -> TempoSpan {
+        TempoSpan {
+            bpm: self.bpm_at(0.0),
+            ..self.spans[0]
+        }
     }
 
     fn span_at(&self, beat: f64) -> TempoSpan {

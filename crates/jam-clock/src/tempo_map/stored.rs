@@ -204,11 +204,11 @@ fn read_tempos(tempos: &[Tempo]) -> Result<form::Section, TempoError> {
     let Some((first, changes)) = tempos.split_first() else {
         return Err(TempoError::Form("a song has no tempo".into()));
     };
-    let mut section = form::Section::new(first.bpm)?;
+    let mut tempo = form::TempoCurve::steady(first.bpm)?;
     for change in changes {
-        section.change_tempo(Beats(change.beat), change.bpm, change.glide)?;
+        tempo.change(change.beat, change.bpm, change.glide)?;
     }
-    Ok(section)
+    Ok(form::Section::of_tempo(tempo))
 }
 
 fn read_speeds(speeds: &[Speed]) -> Result<Vec<SpeedSpan>, TempoError> {

@@ -63,6 +63,15 @@ impl AudioFile {
         &self.name
     }
 
+    /// All its bytes.
+    #[doc(hidden)]
+    pub fn content(&self) -> Result<Vec<u8>, LoadError> {
+        let mut bytes = vec![0; self.bytes.size() as usize];
+        let read = self.bytes.read_at(0, &mut bytes);
+        read.map_err(|error| LoadError::unreadable(Path::new(&self.name), &error))?;
+        Ok(bytes)
+    }
+
     /// A reader at its first byte.
     pub(super) fn source(&self) -> Box<dyn MediaSource> {
         Box::new(Source {

@@ -17,7 +17,7 @@ mod toml_file;
 
 pub use audio_file::{AudioFile, FileBytes};
 pub use error::LoadError;
-pub use manifest::Manifest;
+pub use manifest::{AUDIO_EXTENSIONS, DiskFolder, Manifest, ManifestFolder, is_audio};
 pub use page_decoder::PageDecoder;
 pub use song_loader::SongLoader;
 pub use sound_loader::SoundLoader;

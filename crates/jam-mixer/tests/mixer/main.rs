@@ -3,6 +3,7 @@
 mod arrangement;
 mod block_size;
 mod buses;
+mod charts;
 mod damage;
 mod desk;
 mod effects;

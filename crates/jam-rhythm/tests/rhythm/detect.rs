@@ -142,6 +142,31 @@ fn tracking_gives_a_steady_song_one_exact_tempo() {
 }
 
 #[test]
+fn the_beats_of_a_bare_click_track_are_its_clicks() {
+    for (bpm, hz) in [
+        (120.0, 1000.0),
+        (75.0, 60.0),
+        (96.0, 300.0),
+        (150.0, 8000.0),
+    ] {
+        let period = 60.0 / bpm;
+        let click = |frame: u32| {
+            let age = (f64::from(frame) / 48_000.0 - 0.25).rem_euclid(period);
+            (0.5 * (std::f64::consts::TAU * hz * age).sin() * (-60.0 * age).exp()) as f32
+        };
+
+        let found = track(&Vec::from_iter((0..20 * 48_000).map(click)), None);
+
+        let times = Vec::from_iter((4..20).map(|beat| 0.25 + f64::from(beat) * period));
+        assert!(worst_error(&found, &times) < 0.01, "{bpm} bpm: {found:?}");
+        assert!(
+            found.changes.is_empty() && (found.bpm - bpm).abs() < 0.05,
+            "{bpm} bpm: {found:?}"
+        );
+    }
+}
+
+#[test]
 fn tracking_follows_a_tempo_that_wanders() {
     // It swings by 4% to each side.
     let time_of = |beat: f64| 0.1 + 0.47 * beat + 0.19 * (beat / 10.0).sin();

@@ -3,5 +3,6 @@
 
 mod bus;
 mod calibration;
+mod chart_judge;
 mod detect;
 mod judge;

@@ -92,6 +92,23 @@ impl Conductor {
             .flat_map(CuedSong::sounding_layers)
     }
 
+    /// The plan of the counted song, until it has stopped.
+    pub fn counted_plan(&self) -> Option<&SongPlan> {
+        self.plan_of(self.counted)
+    }
+
+    /// The plans of the songs that play or are queued.
+    pub fn plans(&self) -> impl Iterator<Item = &SongPlan> + Clone {
+        self.cued.iter().map(|song| &song.plan)
+    }
+
+    fn plan_of(&self, id: PerformanceId) -> Option<&SongPlan> {
+        self.cued
+            .iter()
+            .find(|song| song.id == id)
+            .map(|song| &song.plan)
+    }
+
     /// What has fallen due in the latest tick.
     pub fn playhead(&self) -> &Playhead {
         &self.playhead
@@ -265,6 +282,10 @@ impl Conductor {
         Followed {
             id,
             map: performance.map.clone(),
+            tracks: self
+                .plan_of(id)
+                .map(SongPlan::shared_tracks)
+                .unwrap_or_default(),
             beats_until: stop.filter(|_| is_succeeded),
             marks_until: stop,
         }

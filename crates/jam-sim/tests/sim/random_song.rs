@@ -46,21 +46,33 @@ pub fn random_song(seed: u64, overlaps: Overlaps) -> (Song, String) {
         write_transition(&mut manifest, from, rng, overlaps);
     }
 
-    let parsed = Manifest::parse("random.toml", &manifest).unwrap();
-    let loader = SongLoader::new(parsed, |file| {
-        let index = NAMES.iter().position(|&name| name == file).unwrap();
-        Ok(wav(file, files[index].iter().copied()))
+    let files_of = |file: &str| {
+        &files[NAMES
+            .iter()
+            .position(|name| file.starts_with(name))
+            .unwrap()]
+    };
+    let parsed = Manifest::parse_with("random.toml", &manifest, |file| {
+        Ok(files_of(file).chart.clone().into())
+    });
+    let loader = SongLoader::new(parsed.unwrap(), |file| {
+        Ok(wav(file, files_of(file).samples.iter().copied()))
     });
     (loader.unwrap().finish().unwrap(), manifest)
 }
 
-/// Adds a section and its marker to `manifest`, and returns its audio.
+struct SectionFiles {
+    samples: Vec<f32>,
+    chart: String,
+}
+
+/// Adds a section and its marker to `manifest`.
 fn write_section(
     manifest: &mut String,
     name: &str,
     rng: &mut Dice,
     overlaps: Overlaps,
-) -> Vec<f32> {
+) -> SectionFiles {
     let bpm = f64::from(rng.random_range(140..=330));
     let (metre, bar) = one_of(rng, &METRES);
     let bars = rng.random_range(1..=3);
@@ -77,7 +89,7 @@ fn write_section(
 
     let mut table = format!("[[section]]\nname = '{name}'\nfiles = {{ clicks = '{name}' }}\n");
     writeln!(table, "bpm = {bpm}\nmetre = '{metre}'\nbars = {bars}").unwrap();
-    writeln!(table, "pickup_beats = {pickup}").unwrap();
+    writeln!(table, "pickup_beats = {pickup}\nchart = '{name}.sm'").unwrap();
     if !then.is_empty() {
         writeln!(table, "then = {then}").unwrap();
     }
@@ -103,7 +115,34 @@ fn write_section(
         }
     }
     samples[frame_of(marker)] += MARKER;
-    samples
+    let chart = chart(bpm, pickup + marker, pickup + beats);
+    SectionFiles { samples, chart }
+}
+
+/// A chart of `beats`. The track "marker" has one note on that beat, and "steps" has taps and holds.
+fn chart(bpm: f64, marker: f64, beats: f64) -> String {
+    let track = |name: &str, row_at: &dyn Fn(usize) -> &'static str| {
+        let row = |index: usize| {
+            if index as f64 / 2.0 < beats {
+                row_at(index)
+            } else {
+                "0000\n"
+            }
+        };
+        let measures = [0, 8, 16, 24].map(|first| (first..first + 8).map(row).collect::<String>());
+        format!("#NOTES:{name}:::::\n{};", measures.join(","))
+    };
+    let marker = track("marker", &|index| {
+        if index as f64 / 2.0 == marker {
+            "1000\n"
+        } else {
+            "0000\n"
+        }
+    });
+    let steps = track("steps", &|index| {
+        ["2001\n", "0100\n", "0010\n", "3100\n"][index % 4]
+    });
+    format!("#BPMS:0={bpm};{marker}{steps}")
 }
 
 fn write_transition(manifest: &mut String, from: &str, rng: &mut Dice, overlaps: Overlaps) {

@@ -24,7 +24,12 @@ pub fn wav(name: &str, samples: impl IntoIterator<Item = f32>) -> SoundLoader {
 /// what is playing. The file `"0.25 for 2"` is 0.25 for two seconds, and `"0.25 for 2, 0.5 for 1"`
 /// goes on with 0.5 for one more.
 pub fn song_of_levels(manifest: &str) -> Song {
-    let manifest = Manifest::parse("song.toml", manifest).unwrap();
+    song_with_chart(manifest, "")
+}
+
+/// The same for a manifest that names a chart, whose text that is.
+pub fn song_with_chart(manifest: &str, chart: &str) -> Song {
+    let manifest = Manifest::parse_with("song.toml", manifest, |_| Ok(chart.into())).unwrap();
     let loader = SongLoader::new(manifest, |file| Ok(levels(file)));
     loader.unwrap().finish().unwrap()
 }

@@ -20,8 +20,8 @@ const CLIPPED_RUN: usize = 3;
 const LAST_FRAMES: i64 = 240;
 
 /// Describes each fault that `stem` has in `part`, in words that follow its name.
-pub fn find(stem: &Stem, part: &Part) -> Vec<String> {
-    let mut faults = Vec::from_iter(late_start(stem.layer, part));
+pub fn find(stem: &Stem, part: &Part, is_timed_by_ear: bool) -> Vec<String> {
+    let mut faults = Vec::from_iter(late_start(stem.layer, part).filter(|_| !is_timed_by_ear));
     let flaws = stem
         .layer
         .format()

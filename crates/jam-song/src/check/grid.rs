@@ -3,7 +3,7 @@
 //! The tempo detector is run on each part of the song that has one tempo. If it finds another
 //! tempo, the beats drift. If it finds the same tempo at another phase, they are all early or late.
 
-use crate::part::Part;
+use crate::part::{Part, rounded_bpm};
 use jam_clock::{Beats, Frames, Seconds};
 use jam_rhythm::TempoDetector;
 use std::ops::Range;
@@ -59,7 +59,8 @@ fn check_span(part: &Part, span: &Range<Beats>) -> Option<String> {
 
     if let Some(actual_bpm) = drifting_tempo(detected.bpm, bpm, duration) {
         return Some(format!(
-            "the beats drift off the grid: the audio runs at {actual_bpm:.3} bpm, not {bpm}."
+            "the beats drift off the grid: the audio runs at {actual_bpm:.3} bpm, not {}.",
+            rounded_bpm(bpm)
         ));
     }
 

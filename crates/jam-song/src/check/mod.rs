@@ -11,6 +11,7 @@ use crate::part::{Part, peak};
 use crate::progress::Progress;
 use anyhow::Result;
 use ebur128::{EbuR128, Mode};
+use jam_chart::Track;
 use jam_clock::SAMPLE_RATE;
 use jam_mixer::{Frame, Layer};
 
@@ -64,7 +65,7 @@ impl Report {
     }
 
     /// Measures each file that no earlier section has played, and looks for its faults.
-    fn add_files(&mut self, part: &Part) -> Result<()> {
+    fn add_files(&mut self, loaded: &LoadedSong, part: &Part) -> Result<()> {
         for stem in &part.stems {
             if !self.table[1..].iter().any(|row| row.name == stem.label) {
                 self.table.push(Row {
@@ -74,7 +75,7 @@ impl Report {
                 });
             }
             let file = &stem.label[stem.layer_name.len()..];
-            for fault in faults::find(stem, part) {
+            for fault in faults::find(stem, part, loaded.is_timed_by_ear) {
                 let warning = format!("layer {:?}{file} {fault}", stem.layer_name);
                 if !self.warnings.contains(&warning) {
                     self.warnings.push(warning);
@@ -125,13 +126,22 @@ pub fn check(loaded: &LoadedSong) -> Result<Report> {
     let mut report = Report {
         table: vec![heading],
         notes: parts.iter().map(|part| part.summary(song)).collect(),
-        warnings: Vec::new(),
+        warnings: song.warnings().to_vec(),
     };
+    report
+        .notes
+        .extend(song.plan().tracks().iter().map(describe_track));
+    report.notes.extend(
+        loaded
+            .left_out
+            .iter()
+            .map(|things| format!("note: {things}")),
+    );
 
     for (index, part) in parts.iter().enumerate() {
         // The seams count as one more section.
         progress.set(index as f32 / (parts.len() + 1) as f32);
-        report.add_files(part)?;
+        report.add_files(loaded, part)?;
         report.add_mix(loaded, part)?;
     }
     // A click must be found even if the parameters hide it at their defaults.
@@ -151,6 +161,17 @@ pub fn check(loaded: &LoadedSong) -> Result<Report> {
         }
     }
     Ok(report)
+}
+
+fn describe_track(track: &Track) -> String {
+    let sections = (0..track.section_count()).map(|section| track.notes_of_section(section));
+    let notes: usize = sections.map(<[_]>::len).sum();
+    let lanes = track.lanes().map(|lanes| format!(" on {lanes} lanes"));
+    format!(
+        "track {:?}: {notes} notes{}",
+        track.name(),
+        lanes.unwrap_or_default()
+    )
 }
 
 fn describe_format(layer: &Layer) -> String {

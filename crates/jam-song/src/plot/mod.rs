@@ -1,4 +1,4 @@
-//! `check --plot`: each section's waveforms, against its bar lines, markers, pickup and tail.
+//! `check --plot`: each section's waveforms and notes, against its bar lines, markers, pickup and tail.
 
 mod image;
 
@@ -6,6 +6,7 @@ use crate::load::LoadedSong;
 use crate::part::{Part, Stem, peak};
 use anyhow::{Context, Result};
 use image::{Image, Rgb};
+use jam_chart::Note;
 use jam_clock::Beats;
 use std::ops::Range;
 use std::path::Path;
@@ -22,6 +23,8 @@ const HEADING_HEIGHT: i32 = 62;
 const ALL_LANES_HEIGHT: i32 = 8000;
 const MIN_LANE_HEIGHT: i32 = 16;
 const MAX_LANE_HEIGHT: i32 = 64;
+/// Only so many of a chart's tracks are drawn.
+const MAX_TRACKS: usize = 32;
 /// Lines and numbers that would stand closer than this are thinned out.
 const MIN_BEAT_SPACING: i32 = 6;
 const MIN_NUMBER_SPACING: i32 = 36;
@@ -31,6 +34,7 @@ const LABEL_SIZE: f32 = 14.0;
 const PAPER: Rgb = [255, 255, 255];
 const INK: Rgb = [32, 36, 48];
 const WAVE: Rgb = [44, 82, 150];
+const NOTE: Rgb = [196, 84, 20];
 const BEAT_LINE: Rgb = [222, 225, 232];
 const BAR_LINE: Rgb = [130, 136, 150];
 const MARKER: Rgb = [176, 32, 150];
@@ -41,18 +45,21 @@ const CUT: Rgb = [255, 200, 200];
 
 pub fn plot(loaded: &LoadedSong, path: &Path) -> Result<()> {
     let parts = Part::all_of(loaded);
-    let lanes: i32 = parts.iter().map(|part| part.stems.len() as i32).sum();
+    let tracks = loaded.song.plan().tracks();
+    let tracks = &tracks[..tracks.len().min(MAX_TRACKS)];
+    let lanes_of = |part: &Part| (part.stems.len() + tracks.len()) as i32;
+    let lanes: i32 = parts.iter().map(lanes_of).sum();
     let lane_height = (ALL_LANES_HEIGHT / lanes.max(1)).clamp(MIN_LANE_HEIGHT, MAX_LANE_HEIGHT);
     let headings = parts.len() as i32 * (HEADING_HEIGHT + MARGIN);
     let mut image = Image::new(WIDTH, LEGEND_HEIGHT + headings + lanes * lane_height, PAPER);
 
     draw_legend(&mut image);
     let mut top = LEGEND_HEIGHT;
-    for part in &parts {
+    for (section, part) in parts.iter().enumerate() {
         let lanes_top = top + HEADING_HEIGHT;
         let block = Block {
             part,
-            rows: lanes_top..lanes_top + part.stems.len() as i32 * lane_height,
+            rows: lanes_top..lanes_top + lanes_of(part) * lane_height,
         };
         image.text(
             &part.summary(&loaded.song),
@@ -67,6 +74,16 @@ pub fn plot(loaded: &LoadedSong, path: &Path) -> Result<()> {
             let lane_top = lanes_top + lane * lane_height;
             block.draw_waveform(&mut image, stem, lane_top..lane_top + lane_height);
         }
+        for (lane, track) in (part.stems.len() as i32..).zip(tracks) {
+            let lane_top = lanes_top + lane * lane_height;
+            let notes = track.notes_of_section(section);
+            block.draw_notes(
+                &mut image,
+                track.name(),
+                notes,
+                lane_top..lane_top + lane_height,
+            );
+        }
         block.draw_markers(&mut image);
         top = block.rows.end + MARGIN;
     }
@@ -80,6 +97,7 @@ fn draw_legend(image: &mut Image) {
         (TAIL, "tail"),
         (CUT, "never played"),
         (MARKER, "marker"),
+        (NOTE, "note"),
     ];
     for (left, (color, meaning)) in (TRACK.start..).step_by(200).zip(entries) {
         image.fill(left..left + 16, 12..28, color);
@@ -168,6 +186,32 @@ impl Block<'_> {
             image.fill(column..column + 1, middle - reach..middle + reach + 1, WAVE);
         }
         image.text(stem.layer_name, MARGIN, middle + 5, LABEL_SIZE, INK);
+    }
+
+    /// Draws a piano roll, whose lowest and highest keys fill the lane.
+    fn draw_notes(&self, image: &mut Image, name: &str, notes: &[Note], rows: Range<i32>) {
+        const DOT: i32 = 3;
+        let keys = || notes.iter().map(|note| i32::from(note.lane));
+        let lowest = keys().min().unwrap_or(0);
+        let span = (keys().max().unwrap_or(0) - lowest).max(1);
+        let height = rows.len() as i32 - 4 * DOT;
+        for (note, key) in notes.iter().zip(keys()) {
+            let bottom = rows.end - DOT - (key - lowest) * height / span;
+            let left = self.column_of_beat(note.beat);
+            let right = if note.is_long() {
+                self.column_of_beat(note.end()) - 1
+            } else {
+                left
+            };
+            image.fill(left..right.max(left + DOT), bottom - DOT..bottom, NOTE);
+        }
+        image.text(
+            name,
+            MARGIN,
+            rows.start.midpoint(rows.end) + 5,
+            LABEL_SIZE,
+            NOTE,
+        );
     }
 
     fn draw_markers(&self, image: &mut Image) {

@@ -1,5 +1,6 @@
 //! Tests that run jam-song as a program.
 
+mod charts;
 mod check;
 mod detect;
 mod mixing;

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 /// Down moves a cursor. A loads its song, which plays when it has arrived, and B unloads it.
 #[derive(Default)]
-struct Picker {
+pub struct Picker {
     cursor: usize,
     /// When each song arrived.
     arrivals: Vec<Seconds>,
@@ -56,7 +56,7 @@ impl Game for Picker {
 const LOAD: Control = Control::Space;
 const UNLOAD: Control = Control::KeyX;
 
-fn write_clicks(path: &Path, seconds: u32) {
+pub fn write_clicks(path: &Path, seconds: u32) {
     let clicks = ClickTrack {
         seconds,
         samples_per_click: SAMPLES_PER_BEAT,
@@ -83,7 +83,7 @@ fn rig() -> Rig {
     Rig::of(Picker::default(), folder, Flags::default(), None, None)
 }
 
-fn titles(rig: &Rig) -> Vec<String> {
+pub fn titles(rig: &Rig) -> Vec<String> {
     let library = rig.session.game.context().library();
     library.iter().map(|song| song.title.clone()).collect()
 }
@@ -101,7 +101,7 @@ fn load(rig: &mut Rig) {
 
 fn drop_folder(rig: &mut Rig, name: &str) {
     let path = rig.path(name);
-    rig.send(Event::File(SongFile { path, bytes: None }));
+    rig.send(Event::File(SongFile::on_disk(path)));
     rig.work_until(|session| session.library.is_idle());
     rig.wait(2.0 * STEP);
 }

@@ -4,6 +4,7 @@
 //! depends on the speed of the machine.
 
 mod bests;
+mod charts;
 mod hot_reload;
 mod input;
 mod laws;

@@ -11,7 +11,7 @@ use jam_sim::Pad;
 /// Drops a file of the test's folder on the window, and waits until it has loaded or failed.
 fn drop_file(rig: &mut Rig, name: &str) {
     let path = rig.path(name);
-    rig.send(Event::File(SongFile { path, bytes: None }));
+    rig.send(Event::File(SongFile::on_disk(path)));
     rig.work_until(|session| session.shell.selected_label() != "Cancel");
 }
 
@@ -158,7 +158,7 @@ fn corrections_come_back_with_their_song_under_any_name_and_with_no_other() {
 
     // As `--song` gives it.
     let path = rig.path("renamed.wav");
-    let rig = rig.relaunch_with(Some(SongFile { path, bytes: None }));
+    let rig = rig.relaunch_with(Some(SongFile::on_disk(path)));
     assert_eq!(rig.game().own_bpm.map(f64::round), Some(75.0));
 }
 
@@ -204,7 +204,7 @@ fn the_page_is_fit_for_thumbs_even_with_a_long_name_and_a_notice() {
     let path = rig.path(&format!("{}.wav", "A very long name ".repeat(12)));
     std::fs::rename(rig.path("mine.wav"), &path).unwrap();
     let mut tester = Tester::new(Probe::default(), "", TestScreen::DESKTOP);
-    tester.send(Event::File(SongFile { path, bytes: None }));
+    tester.send(Event::File(SongFile::on_disk(path)));
     jam_desk::wait_for("the song", || {
         tester.wait(0.1);
         tester.says("Play to this song")

@@ -40,6 +40,8 @@ pub(super) struct Stream {
     pub length: Option<u64>,
     /// The delay that it probably has, but does not state.
     pub hidden_delay: Option<u64>,
+    /// See [`FileFormat::stepmania_delay`](crate::FileFormat::stepmania_delay).
+    pub stepmania_delay: u64,
     /// Until this many frames have been decoded, a bad packet is left out, and is not a gap.
     pub bad_start: u64,
     pub stated_length: Option<Seconds>,
@@ -52,6 +54,7 @@ impl Stream {
             delay: 0,
             length: None,
             hidden_delay: None,
+            stepmania_delay: 0,
             bad_start: 0,
             stated_length: None,
         }

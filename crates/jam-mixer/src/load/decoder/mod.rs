@@ -123,6 +123,7 @@ impl Decoder {
             bpm: container.survey().bpm.filter(|bpm| TEMPOS.contains(bpm)),
             flaws: Vec::new(),
             kept_delay: None,
+            stepmania_delay: seconds(stream.stepmania_delay),
         };
         let decoder = Self {
             stated_length: container.length().or(stream.stated_length),

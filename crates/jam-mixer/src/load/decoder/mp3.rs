@@ -200,6 +200,8 @@ struct Info {
     packets: Option<u64>,
     delay: u64,
     padding: u64,
+    /// Whether it is labelled "Info", as in a file with a constant bit rate, and not "Xing".
+    is_constant_rate: bool,
 }
 
 impl Info {
@@ -215,6 +217,7 @@ impl Info {
             packets: frames.map(|frames| (frames + delay + padding) / header.frames()),
             delay,
             padding,
+            is_constant_rate: packet.windows(4).take(40).any(|word| word == b"Info"),
         })
     }
 }
@@ -404,6 +407,7 @@ impl Run {
             delay: info.delay,
             length: Some(heard(packets).min(stated.unwrap_or(u64::MAX))),
             hidden_delay: (info.delay == 0).then_some(USUAL_DELAY),
+            stepmania_delay: info.delay + u64::from(info.is_constant_rate) * self.header.frames(),
             bad_start: if self.info.is_some() { 0 } else { BAD_START },
             stated_length: stated.map(|frames| self.seconds(frames)),
             ..Stream::new(parameters)

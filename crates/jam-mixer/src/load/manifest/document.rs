@@ -15,7 +15,9 @@ pub(super) type Optional<T> = Option<Spanned<T>>;
 pub(super) struct Document {
     pub title: Option<String>,
     pub artist: Option<String>,
-    pub bpm: Spanned<f64>,
+    pub bpm: Optional<f64>,
+    pub midi: Optional<Names>,
+    pub chart: Optional<Names>,
     pub beats_per_bar: Optional<u32>,
     /// Either `metre = "7/8"`, or `[[metre]]` tables.
     pub metre: Optional<toml::Value>,
@@ -93,6 +95,7 @@ pub(super) struct SectionTable {
     pub pickup_beats: Optional<f64>,
     pub tail: Optional<bool>,
     pub from_bar: Optional<f64>,
+    pub chart: Optional<Names>,
     /// By the layer's name. The keys from here on are only for a section that has `files`.
     pub files: Optional<BTreeMap<String, Spanned<String>>>,
     pub bpm: Optional<f64>,
@@ -123,10 +126,7 @@ pub(super) struct MarkerTable {
 }
 
 #[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "write a section's name in quotes, or a list of names"
-)]
+#[serde(untagged, expecting = "write a name in quotes, or a list of names")]
 pub(super) enum Names {
     One(String),
     Several(Vec<String>),

@@ -38,6 +38,7 @@ pub(super) fn read_stem(
         layer,
         volume,
         offset: Seconds::from_millis(offset_ms.unwrap_or(0.0)),
+        is_timed_by_stepmania: false,
     };
     Ok(match &table.file {
         Some(path) => silent.with_file(file, path),

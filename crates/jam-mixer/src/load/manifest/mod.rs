@@ -1,19 +1,26 @@
 //! Reading and checking a song's TOML manifest.
 
+mod charts;
 mod document;
+mod ending;
+mod folder;
 mod layers;
 mod mixing;
 mod sections;
+mod song_folder;
 mod sources;
 mod timing;
 mod transitions;
 
+pub use folder::{AUDIO_EXTENSIONS, DiskFolder, ManifestFolder, is_audio};
 pub(super) use sources::{SectionSource, StemEntry, Tail};
 
 use super::{LoadError, TomlFile};
 use crate::mix::SongMix;
 use crate::{Parameter, SongPlan};
+use charts::{ChartReader, ChartReport};
 use document::Document;
+use jam_chart::{Chart, is_chart};
 use jam_clock::form::{Form, Next, Section};
 use jam_clock::{Beats, Seconds, TempoMap};
 use sections::{ReadSection, SectionReader};
@@ -33,6 +40,7 @@ pub struct Manifest {
     pub(super) sections: Vec<SectionSource>,
     pub(super) mix: SongMix,
     left_to_audio: LeftToAudio,
+    charts: ChartReport,
 }
 
 /// What a manifest does not say, and is not in its plan until the audio is decoded.
@@ -46,23 +54,72 @@ enum LeftToAudio {
 }
 
 impl Manifest {
-    /// Reads a manifest on disk.
+    /// Reads a manifest on disk, with the charts that it names.
+    ///
+    /// `path` may also be a chart with its audio beside it, or the folder of a StepMania, osu! or
+    /// Frets on Fire song. Such a song plays once.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = path.as_ref();
+        let folder = &DiskFolder(path.parent().unwrap_or(Path::new("")));
+        if path.is_dir() {
+            let without_last_slash = path.components().as_path();
+            return Self::of_folder(&without_last_slash.display().to_string(), folder);
+        }
+        let name = &path.display().to_string();
+        if is_chart(name) {
+            return Self::of_chart(name, folder);
+        }
         let text =
             std::fs::read_to_string(path).map_err(|error| LoadError::unreadable(path, &error))?;
-        Self::parse(&path.display().to_string(), &text)
+        Self::parse_in(name, &text, folder)
     }
 
-    /// Reads a manifest's text. `file` names it in errors.
+    /// The same for a `path` that is not on disk. It lies in `folder`.
+    #[doc(hidden)]
+    pub fn read(path: &str, folder: &dyn ManifestFolder) -> Result<Self, LoadError> {
+        let name = folder::split_path(path).1;
+        if is_chart(name) {
+            return Self::of_chart(path, folder);
+        }
+        let bytes = match folder.read(name) {
+            Ok(bytes) => bytes,
+            Err(_) if name.is_empty() || !folder.list(&format!("{name}/")).is_empty() => {
+                return Self::of_folder(path, folder);
+            }
+            Err(error) => return Err(error),
+        };
+        let not_text = |_| LoadError::new(format!("{path} is not UTF-8 text. Save it as UTF-8."));
+        Self::parse_in(path, &String::from_utf8(bytes).map_err(not_text)?, folder)
+    }
+
+    /// Reads the text of a manifest that names no chart. `file` names it in errors.
     pub fn parse(file: &str, text: &str) -> Result<Self, LoadError> {
+        Self::parse_with(file, text, |chart| {
+            Err(LoadError::new(format!(
+                "{chart} is out of reach. Use `Manifest::parse_with`."
+            )))
+        })
+    }
+
+    /// The same for any manifest. `read` gives a chart's content, by its path from the manifest.
+    pub fn parse_with(
+        file: &str,
+        text: &str,
+        read: impl Fn(&str) -> Result<Vec<u8>, LoadError>,
+    ) -> Result<Self, LoadError> {
+        Self::parse_in(file, text, &read)
+    }
+
+    fn parse_in(file: &str, text: &str, folder: &dyn ManifestFolder) -> Result<Self, LoadError> {
         let file = &TomlFile { name: file, text };
         let document: Document = file.parse()?;
         let has_sections = !document.section.is_empty();
         if has_sections {
             refuse_keys_of_plain_songs(file, &document)?;
         }
-        let own_timing = timing::read_own_timing(file, &document)?;
+        let mut charts = ChartReader::new(file.name, folder);
+        let top_charts = charts.read_top(file, &document)?;
+        let own_timing = timing::read_own_timing(file, &document, top_charts.main())?;
         let layers = layers::read_names(file, &document)?;
         let mixing = mixing::read(file, &document, &layers)?;
         let mut stems = Vec::new();
@@ -80,6 +137,7 @@ impl Manifest {
             left_to_audio = left_to_audio_by(&document);
         }
         transitions::read_markers(file, &document, &names, &own_timing, &mut read)?;
+        let chart = charts.fill_sections(file, &document, &top_charts, &own_timing, &mut read)?;
         let (sections, sources): (Vec<_>, Vec<_>) = read
             .into_iter()
             .map(|read| (read.section, read.source))
@@ -103,17 +161,30 @@ impl Manifest {
             layers,
             fade: fade.map_or(SongPlan::DEFAULT_FADE, Beats),
             section_rules: mixing.section_rules,
+            chart,
         };
-        Ok(Self {
+        let of_chart =
+            |part: fn(&Chart) -> Option<&str>| Some(part(top_charts.main()?)?.to_owned());
+        let manifest = Self {
             name: file.name.to_owned(),
-            title: document.title.clone(),
-            artist: document.artist.clone(),
+            title: document.title.clone().or_else(|| of_chart(Chart::title)),
+            artist: document.artist.clone().or_else(|| of_chart(Chart::artist)),
             plan,
             stems,
             sections: sources,
             mix: mixing.mix,
             left_to_audio,
-        })
+            charts: charts.report,
+        };
+        Ok(manifest.with_stems_timed())
+    }
+
+    /// Tells the layers' own stems whose idea of their start the song's timing has.
+    fn with_stems_timed(mut self) -> Self {
+        for stem in &mut self.stems[..self.plan.layers.len()] {
+            stem.is_timed_by_stepmania = self.charts.is_timed_by(&[".sm", ".ssc"]);
+        }
+        self
     }
 
     /// What to call the song on screen, if it says.
@@ -129,6 +200,23 @@ impl Manifest {
     /// The audio files, relative to the manifest: the layers' own, and then the sections'.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.stems.iter().filter_map(|stem| stem.file.as_deref())
+    }
+
+    /// The files of its charts, relative to the manifest.
+    pub fn chart_files(&self) -> impl Iterator<Item = &str> {
+        self.charts.files.iter().map(String::as_str)
+    }
+
+    /// For each chart that holds more than notes and timing, a line that says what.
+    #[doc(hidden)]
+    pub fn left_out(&self) -> &[String] {
+        &self.charts.left_out
+    }
+
+    /// Whether its timing was set by ear, in another game. It then allows for any delay in the audio.
+    #[doc(hidden)]
+    pub fn is_timed_by_ear(&self) -> bool {
+        self.charts.is_timed_by(&[".sm", ".ssc", ".osu", ".ini"])
     }
 
     /// The parameters that it declares.
@@ -158,73 +246,14 @@ impl Manifest {
         self.plan.layers.len()
     }
 
-    /// The song's plan, once it is known that the longest of the layers' own files ends at `end`.
-    pub(super) fn plan_ending_at(&self, end: Seconds) -> Result<SongPlan, LoadError> {
-        let mut form = self.plan.map.form().clone();
-        let fail = |cause: String| LoadError::new(format!("{}: {cause}", self.name));
-        for (section, source) in form.sections.iter().zip(&self.sections) {
-            if source.is_region && section.offset >= end {
-                let name = section.name.as_deref().unwrap_or_default();
-                let cause = format!(
-                    "section {name:?} starts after the layers' files end, at {:.1} s. Check its from_bar.",
-                    end.0
-                );
-                return Err(LoadError::new(format!(
-                    "{}:{}: {cause}",
-                    self.name, source.line
-                )));
-            }
-        }
-
-        let section = &mut form.sections[0];
-        let last_beat = section.beat_at(end - section.offset);
-        match self.left_to_audio {
-            LeftToAudio::Nothing => return Ok(self.plan.clone()),
-            LeftToAudio::End => section.end_at(last_beat),
-            LeftToAudio::Loop if section.offset >= end => {
-                return Err(fail(format!(
-                    "offset_ms lies past the end of the audio, at {:.0} ms.",
-                    end.to_millis()
-                )));
-            }
-            LeftToAudio::Loop => {
-                let length = if section.has_regular_bars() {
-                    Beats(last_beat.0.round().max(1.0))
-                } else {
-                    section
-                        .nearest_bar_line(last_beat)
-                        .max(section.start_of_bar(2))
-                };
-                section
-                    .set_length(length)
-                    .map_err(|error| fail(error.to_string()))?;
-            }
-        }
-        let is_past_end = |beat: Beats| section.length().is_some_and(|length| beat >= length);
-        if let Some(marker) = section
-            .markers
-            .iter()
-            .find(|marker| is_past_end(marker.beat))
-        {
-            return Err(fail(format!(
-                "marker {:?} lies past the end of the audio.",
-                marker.name
-            )));
-        }
-        Ok(SongPlan {
-            map: map_of(&self.name, form)?,
-            ..self.plan.clone()
-        })
-    }
-
     /// Puts the line and the layer of stem number `index` in front of `cause`.
     pub(super) fn stem_error(&self, index: usize, cause: impl std::fmt::Display) -> LoadError {
         let stem = &self.stems[index];
         let layer = &self.plan.layers[stem.layer];
-        LoadError::new(format!(
-            "{}:{}: layer {layer:?}: {cause}",
-            self.name, stem.line
-        ))
+        LoadError::new(match stem.line {
+            0 => format!("{}: {cause}", self.name),
+            line => format!("{}:{line}: layer {layer:?}: {cause}", self.name),
+        })
     }
 }
 

@@ -9,12 +9,14 @@ use toml::Spanned;
 pub(crate) struct StemEntry {
     /// Relative to the manifest. `None` for the own stem of a layer that has no file.
     pub file: Option<String>,
-    /// The line of the manifest that names the file.
+    /// The line of the manifest that names the file. It is 0 in a song that has only a chart.
     pub line: usize,
     pub layer: usize,
     pub volume: f32,
     /// How much of the file to skip.
     pub offset: Seconds,
+    /// See [`FileFormat::stepmania_delay`](crate::FileFormat::stepmania_delay).
+    pub is_timed_by_stepmania: bool,
 }
 
 impl StemEntry {

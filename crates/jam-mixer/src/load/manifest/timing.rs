@@ -1,8 +1,10 @@
 //! Reading a manifest's tempos and metres. Each key is applied on its own, so that an error can
 //! name it.
 
+use super::charts::timing_of;
 use super::document::{Document, MetreTables, TempoTable};
 use crate::load::{LoadError, TomlFile};
+use jam_chart::Chart;
 use jam_clock::form::Section;
 use jam_clock::{Beats, Metre, Seconds, TempoError};
 use toml::{Spanned, Value};
@@ -16,9 +18,50 @@ pub(super) fn blame<T>(
     move |error| file.error_at(place, format!("{key}: {error}"))
 }
 
-/// The timing of the layers' own files, as a section with no end.
-pub(super) fn read_own_timing(file: &TomlFile, document: &Document) -> Result<Section, LoadError> {
-    let bpm = &document.bpm;
+/// The timing of the layers' own files. With no `bpm`, it is that of `chart`.
+pub(super) fn read_own_timing(
+    file: &TomlFile,
+    document: &Document,
+    chart: Option<&Chart>,
+) -> Result<Section, LoadError> {
+    let mut section = match (&document.bpm, chart) {
+        (Some(bpm), _) => read_opening(file, document, bpm)?,
+        (None, Some(chart)) => timing_from(file, document, chart)?,
+        (None, None) => {
+            return Err(LoadError::new(format!(
+                "{}:1: missing field `bpm`. Give the tempo, or a file that has it in `midi` or `chart`.",
+                file.name
+            )));
+        }
+    };
+    if let Some(offset) = &document.offset_ms {
+        let seconds = section.offset + Seconds::from_millis(*offset.get_ref());
+        section
+            .set_offset(seconds)
+            .map_err(blame(file, "offset_ms", offset))?;
+    }
+    if let Some(bars) = &document.bars {
+        let length = length_of_bars(file, &section, bars)?;
+        if document.bpm.is_none() {
+            section.forget_changes_from(length);
+        }
+        section
+            .set_length(length)
+            .map_err(blame(file, "bars", bars))?;
+    }
+    read_tempo_changes(file, &document.tempo, &mut section)?;
+    Ok(section)
+}
+
+/// The opening tempo, and the metres.
+fn read_opening(
+    file: &TomlFile,
+    document: &Document,
+    bpm: &Spanned<f64>,
+) -> Result<Section, LoadError> {
+    if document.midi.is_some() {
+        return Err(file.error_at(bpm, "bpm and midi both give the tempo: remove one"));
+    }
     let mut section = Section::new(*bpm.get_ref()).map_err(blame(file, "bpm", bpm))?;
     if let Some(beats) = &document.beats_per_bar {
         let metre = Metre::new(*beats.get_ref(), 4);
@@ -26,19 +69,26 @@ pub(super) fn read_own_timing(file: &TomlFile, document: &Document) -> Result<Se
         section.set_metre(metre.map_err(blame(file, "beats_per_bar", beats))?);
     }
     read_metres(file, document, &mut section)?;
-    if let Some(offset) = &document.offset_ms {
-        let seconds = Seconds::from_millis(*offset.get_ref());
-        section
-            .set_offset(seconds)
-            .map_err(blame(file, "offset_ms", offset))?;
-    }
-    if let Some(bars) = &document.bars {
-        let length = length_of_bars(file, &section, bars)?;
-        section
-            .set_length(length)
-            .map_err(blame(file, "bars", bars))?;
-    }
-    read_tempo_changes(file, &document.tempo, &mut section)?;
+    Ok(section)
+}
+
+/// A chart's timing, without its markers.
+fn timing_from(file: &TomlFile, document: &Document, chart: &Chart) -> Result<Section, LoadError> {
+    let source = if document.midi.is_some() {
+        "midi"
+    } else {
+        "chart"
+    };
+    let twice = |key| {
+        format!(
+            "{key} cannot be set here, since {source} gives the timing. Change it in that file."
+        )
+    };
+    file.refuse(document.beats_per_bar.as_ref(), twice("beats_per_bar"))?;
+    file.refuse(document.metre.as_ref(), twice("metre"))?;
+    file.refuse(document.tempo.first(), twice("[[tempo]]"))?;
+    let mut section = timing_of(chart).clone();
+    section.markers.clear();
     Ok(section)
 }
 

@@ -1,5 +1,6 @@
 //! Reading a manifest's markers and transitions.
 
+use super::charts::start_of_region;
 use super::document::{Document, MarkerTable, Names, Optional, TransitionTable};
 use super::sections::ReadSection;
 use crate::load::{LoadError, TomlFile};
@@ -84,8 +85,7 @@ fn add_to_regions(
     let mut is_played = false;
     for read in sections.iter_mut().filter(|read| read.source.is_region) {
         let region = &mut read.section;
-        let start =
-            own_timing.nearest_bar_line(own_timing.beat_at(region.offset - own_timing.offset));
+        let start = start_of_region(region, own_timing);
         let beat = Beats(*table.beat.get_ref()) - start;
         if beat >= Beats(0.0) && region.length().is_some_and(|length| beat < length) {
             add_marker(file, table, region, beat)?;

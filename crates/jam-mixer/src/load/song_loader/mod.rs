@@ -186,10 +186,12 @@ impl SongLoader {
         let plan;
         let sources;
         let mut mix = SongMix::default();
+        let mut warnings = Vec::new();
         match self.origin {
             Origin::Manifest(manifest) => {
                 let own_stems = &stems[..manifest.layer_count()];
                 plan = manifest.plan_ending_at(Frames(end_of(own_stems)).to_seconds())?;
+                warnings = manifest.warnings_for(&plan);
                 sources = manifest.sections;
                 mix = manifest.mix;
             }
@@ -204,6 +206,7 @@ impl SongLoader {
             sections.push(section_audio(section, source, &stems, attacks.as_deref()));
         }
         let mut song = SongData::new(plan, stems, sections, mix);
+        song.warnings = warnings;
         if attacks.is_none() {
             song.streamed = Some(Streamed::with_opening_of(&song));
         }
@@ -242,10 +245,12 @@ fn stem_of(entry: &StemEntry, audio: Audio, format: Option<FileFormat>) -> Layer
     // A layer's own offset counts from the very start of the file, so it replaces the delay.
     let delay = format.as_ref().and_then(|format| format.kept_delay);
     let offset = delay.filter(|_| entry.offset == Seconds(0.0));
+    let late = format.as_ref().filter(|_| entry.is_timed_by_stepmania);
+    let late = late.map_or(Seconds(0.0), |format| format.stepmania_delay);
     Layer {
         audio,
         volume: entry.volume,
-        shift: offset.unwrap_or(entry.offset).to_frames().0,
+        shift: (offset.unwrap_or(entry.offset) - late).to_frames().0,
         format,
         file: None,
     }

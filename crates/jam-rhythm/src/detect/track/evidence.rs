@@ -24,6 +24,12 @@ pub struct Evidence<'a> {
     chromas: &'a [Chroma],
 }
 
+/// The two things that make a hop like a beat. Their sum is its score.
+pub struct Beatness {
+    pub accents: Vec<f32>,
+    pub harmony: Vec<f32>,
+}
+
 impl<'a> Evidence<'a> {
     pub fn new(spectra: &'a Spectra) -> Self {
         let curve = |part: fn(&Change) -> f32| {
@@ -45,7 +51,7 @@ impl<'a> Evidence<'a> {
     ///
     /// A hi-hat on the off-beat is often the sharpest onset of all. But beats have the loud bass, and
     /// the changes of chord. The square root keeps one strong accent from outweighing many plain beats.
-    pub fn beatness(&self, period: f32) -> Vec<f32> {
+    pub fn beatness(&self, period: f32) -> Beatness {
         let hops = 0..self.flux.len();
         let changes: Vec<f32> = hops.map(|hop| self.harmony_change(hop, period)).collect();
         let usual_changes = moving_mean(&changes, HARMONY_PASSAGE);
@@ -59,8 +65,8 @@ impl<'a> Evidence<'a> {
             accents.push(onset.max(0.0).sqrt() * (1.0 + 0.3 * change));
             harmony.push(0.5 * change);
         }
-        let both = blurred(&accents).into_iter().zip(harmony);
-        both.map(|(accent, harmony)| accent + harmony).collect()
+        let accents = blurred(&accents);
+        Beatness { accents, harmony }
     }
 
     /// How far the notes of the `length` hops after `hop` differ from those before: 1 less the cosine

@@ -8,9 +8,13 @@
 //! off-beat, by a few hurried beats. The second keeps close to the first's running median, which a few
 //! beats do not move.
 
+use super::evidence::Beatness;
+
 /// How much an onset counts halfway between two beats, and two thirds of the way as in swing.
 const OF_HALF: f32 = 0.3;
 const OF_SWING: f32 = 0.6;
+/// It never counts more there than this share of what it would on a beat.
+const MOST_OF_BEAT: f32 = 0.5;
 /// A beat can be this many hops longer or shorter than the one before.
 const MAX_STEP: usize = 6;
 /// The running median is over this many beats to each side, each measured over a bar.
@@ -38,8 +42,21 @@ const CLOSE: Rules = Rules {
 
 /// The curves that a series is scored by.
 pub struct Curves<'a> {
-    pub beatness: &'a [f32],
+    pub beatness: &'a Beatness,
     pub flux: &'a [f32],
+}
+
+impl Curves<'_> {
+    /// What a beat on `hop` is worth.
+    fn beat(&self, hop: usize) -> f32 {
+        self.beatness.accents[hop] + self.beatness.harmony[hop]
+    }
+
+    /// What the onset at `hop` is worth between two beats. Without the limit, a bare click track would
+    /// be taken for the off-beats of a silent pulse.
+    fn offbeat(&self, hop: usize, weight: f32) -> f32 {
+        (weight * self.flux[hop]).min(MOST_OF_BEAT * self.beatness.accents[hop])
+    }
 }
 
 /// The hop of each beat. There are at least two, if the curves are three periods long.
@@ -90,11 +107,11 @@ fn best_series(curves: &Curves, expected: &[f32], rules: &Rules) -> Vec<usize> {
         scores[hop % longest].fill(f32::MIN);
         for period in allowed(usual) {
             let share = period as f32 / usual;
-            let mut gain = curves.beatness[hop] - rules.cost_of_straying * (share - 1.0).powi(2);
+            let mut gain = curves.beat(hop) - rules.cost_of_straying * (share - 1.0).powi(2);
             let mut score_before = 0.0;
             if let Some(hop_before) = hop.checked_sub(period) {
-                let half = OF_HALF * curves.flux[hop - period.div_ceil(2)];
-                gain += half.max(OF_SWING * curves.flux[hop - (period + 1) / 3]);
+                let half = curves.offbeat(hop - period.div_ceil(2), OF_HALF);
+                gain += half.max(curves.offbeat(hop - (period + 1) / 3, OF_SWING));
                 let (period_before, score) =
                     best_before(&scores[hop_before % longest], period, rules);
                 previous[hop * periods + period - shortest] = period_before as u8;

@@ -1,13 +1,21 @@
-//! Following a performance: which beats, markers and sections fall due between two moments.
+//! Following a performance: which beats, markers, sections and notes fall due between two moments.
 //!
 //! A playhead keeps two *readings* of the tempo map, the latest and the one before. An event is
 //! delivered when it is due by the latest reading and was not by the one before. It is cancelled
 //! when it is the other way round. That holds whatever a jump has done to the future in between, so
 //! no event comes twice or never, and nothing has to be remembered about any one of them.
 
+mod marks;
+mod notes;
+
+pub use marks::{Mark, Marks};
+pub use notes::Notes;
+
 use crate::{Rhythm, Step, Steps};
+use jam_chart::Track;
 use jam_clock::{Beats, Seconds, TempoMap};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Events of two readings that are closer than this are the same event.
 const SAME_BEAT: Beats = Beats(1e-6);
@@ -19,9 +27,10 @@ pub struct Followed {
     /// Tells it from other songs, and from other performances of the same song.
     pub id: u64,
     pub map: TempoMap,
+    pub tracks: Arc<[Track]>,
     /// The beat from which its beats are no longer events, since another song has taken over.
     pub beats_until: Option<Beats>,
-    /// The beat from which its markers and sections are not, since it has been stopped.
+    /// The beat from which its markers, sections and notes are not, since it has been stopped.
     pub marks_until: Option<Beats>,
 }
 
@@ -47,9 +56,11 @@ impl Reading {
 
     /// Whether the two surely have the same events on the same beats.
     fn has_same_events_as(&self, other: &Self) -> bool {
+        let [tracks, other_tracks] = [&self.song.tracks, &other.song.tracks];
         self.song.map.shares_route_with(&other.song.map)
             && self.song.beats_until == other.song.beats_until
             && self.song.marks_until == other.song.marks_until
+            && (Arc::ptr_eq(tracks, other_tracks) || tracks.is_empty() && other_tracks.is_empty())
     }
 
     fn is_due(&self, beat: Beats, lead: Beats, kind: Kind) -> bool {
@@ -66,7 +77,8 @@ impl Reading {
 
 /// Something that happens on a beat.
 trait Event {
-    fn beat_mut(&mut self) -> &mut Beats;
+    /// Puts it in another song's beats.
+    fn convert(&mut self, convert: impl Fn(Beats) -> Beats);
     fn beat(&self) -> Beats;
     /// Whether this, in one reading, is `other` in another.
     fn is_same_as(&self, other: &Self) -> bool {
@@ -75,36 +87,12 @@ trait Event {
 }
 
 impl Event for Step {
-    fn beat_mut(&mut self) -> &mut Beats {
-        &mut self.beat
+    fn convert(&mut self, convert: impl Fn(Beats) -> Beats) {
+        self.beat = convert(self.beat);
     }
 
     fn beat(&self) -> Beats {
         self.beat
-    }
-}
-
-/// A marker, or the start of a section, that has fallen due.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Mark {
-    /// The marker's or the section's name.
-    pub name: String,
-    /// Where it lies, even if it was delivered early. [`TempoMap::time_of`] gives its exact time.
-    pub beat: Beats,
-}
-
-impl Event for Mark {
-    fn beat_mut(&mut self) -> &mut Beats {
-        &mut self.beat
-    }
-
-    fn beat(&self) -> Beats {
-        self.beat
-    }
-
-    fn is_same_as(&self, other: &Self) -> bool {
-        self.name == other.name && (self.beat - other.beat).abs() < SAME_BEAT
     }
 }
 
@@ -120,8 +108,8 @@ enum Kind {
 /// Which events are asked for, and how far ahead.
 struct Question<'a, T> {
     kind: Kind,
-    /// Lists the events that a map has in a range of beats.
-    list: &'a dyn Fn(&TempoMap, Range<Beats>) -> Vec<T>,
+    /// Lists the events that a song has in a range of beats.
+    list: &'a dyn Fn(&Followed, Range<Beats>) -> Vec<T>,
     lead: Beats,
     /// How far ahead they were asked for at the reading before.
     lead_before: Beats,
@@ -133,7 +121,7 @@ struct Changes<T> {
     cancelled: Vec<T>,
 }
 
-/// Delivers a song's beats, markers and sections exactly once, even while it branches.
+/// Delivers a song's beats, markers, sections and notes exactly once, even while it branches.
 ///
 /// Call [`advance`](Self::advance) once a frame with the song's map as it is then. The other
 /// methods then tell what fell due in that frame.
@@ -165,6 +153,7 @@ impl Playhead {
         let song = Followed {
             id: 0,
             map: map.clone(),
+            tracks: Arc::default(),
             beats_until: None,
             marks_until: None,
         };
@@ -217,24 +206,9 @@ impl Playhead {
         self.steps(rhythm, Beats(0.0))
     }
 
-    /// The markers called `name` that have fallen due.
-    pub fn markers(&self, name: &str) -> Marks {
-        self.marks(MarkKind::Marker(Some(name.to_owned())))
-    }
-
-    /// The markers of any name that have fallen due.
-    pub fn all_markers(&self) -> Marks {
-        self.marks(MarkKind::Marker(None))
-    }
-
-    /// The sections whose start has fallen due. One that merely repeats does not start again.
-    pub fn sections(&self) -> Marks {
-        self.marks(MarkKind::Section)
-    }
-
     /// The beat on which the song has ended, if it just has. Its tail may ring on.
     pub fn song_end(&self) -> Option<Beats> {
-        let ends = |map: &TempoMap, beats: Range<Beats>| {
+        let ends = |Followed { map, .. }: &Followed, beats: Range<Beats>| {
             let passes = map.passes(beats.start);
             let mut passes = passes.take_while(|pass| pass.beats.start < beats.end);
             let end = passes
@@ -252,15 +226,6 @@ impl Playhead {
         changes.delivered.first().map(|end| end.beat)
     }
 
-    fn marks(&self, kind: MarkKind) -> Marks {
-        Marks {
-            playhead: self.clone(),
-            kind,
-            lead: Beats(0.0),
-            remaining: None,
-        }
-    }
-
     fn steps(&self, rhythm: Rhythm, lead_before: Beats) -> Steps {
         let changes = self.changes(&Question {
             kind: if rhythm.is_once() {
@@ -268,7 +233,7 @@ impl Playhead {
             } else {
                 Kind::Step
             },
-            list: &|map, beats| rhythm.hits_in(map, beats),
+            list: &|song, beats| rhythm.hits_in(&song.map, beats),
             lead: rhythm.lead(),
             lead_before,
         });
@@ -304,7 +269,7 @@ impl Playhead {
 
     fn in_first_songs_beats<T: Event>(&self, mut event: T, song: &Followed) -> T {
         if let Some(first) = self.now.first().filter(|first| first.song.id != song.id) {
-            *event.beat_mut() = first.song.map.beat_at(song.map.time_of(event.beat()));
+            event.convert(|beat| first.song.map.beat_at(song.map.time_of(beat)));
         }
         event
     }
@@ -337,7 +302,7 @@ fn compare<T: Event>(
         };
         // The range is a little generous, and `is_due` has the last word.
         let beats = start - SAME_BEAT * 4.0..reading.horizon(lead) + SAME_BEAT;
-        let mut events = (question.list)(&reading.song.map, beats);
+        let mut events = (question.list)(&reading.song, beats);
         events.retain(|event| reading.is_due(event.beat(), lead, question.kind));
         events
     };
@@ -353,69 +318,5 @@ fn compare<T: Event>(
     Changes {
         delivered,
         cancelled,
-    }
-}
-
-#[derive(Clone, Debug)]
-enum MarkKind {
-    /// Markers of this name, or of any.
-    Marker(Option<String>),
-    Section,
-}
-
-/// The markers or the sections that have fallen due, as an iterator. It borrows nothing.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Marks {
-    playhead: Playhead,
-    kind: MarkKind,
-    lead: Beats,
-    /// Worked out at the first call of `next`, when the lead is known.
-    remaining: Option<std::vec::IntoIter<Mark>>,
-}
-
-impl Marks {
-    /// Delivers each `lead` ahead of its place. Ask with the same lead in every tick.
-    pub fn early(self, lead: Beats) -> Self {
-        Self { lead, ..self }
-    }
-
-    /// Those that were delivered [early](Self::early), and that a jump has just taken away.
-    pub fn cancelled(self) -> impl Iterator<Item = Mark> {
-        self.changes().cancelled.into_iter()
-    }
-
-    fn changes(&self) -> Changes<Mark> {
-        let marks = |map: &TempoMap, beats: Range<Beats>| {
-            let owned = |landmark: jam_clock::Landmark| Mark {
-                name: landmark.name.to_owned(),
-                beat: landmark.beat,
-            };
-            match &self.kind {
-                MarkKind::Section => map.sections_in(beats).map(owned).collect(),
-                MarkKind::Marker(None) => map.markers_in(beats).map(owned).collect(),
-                MarkKind::Marker(Some(name)) => {
-                    let named = map.markers_in(beats).filter(|marker| marker.name == name);
-                    named.map(owned).collect()
-                }
-            }
-        };
-        self.playhead.changes(&Question {
-            kind: Kind::Mark,
-            list: &marks,
-            lead: self.lead,
-            lead_before: self.lead,
-        })
-    }
-}
-
-impl Iterator for Marks {
-    type Item = Mark;
-
-    fn next(&mut self) -> Option<Mark> {
-        if self.remaining.is_none() {
-            self.remaining = Some(self.changes().delivered.into_iter());
-        }
-        self.remaining.as_mut()?.next()
     }
 }
