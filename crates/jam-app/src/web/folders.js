@@ -18,20 +18,39 @@ const MAX_DESCRIPTION_BYTES = 32 << 20;
 
 /** Reads a stream of `size` bytes into one array, and calls `onProgress` with how many have come. */
 async function readAll(stream, size, onProgress) {
-  const bytes = new Uint8Array(size);
-  const reader = stream.getReader();
-  let received = 0;
-  while (true) {
-    const { done, value: piece } = await reader.read();
-    if (done) break;
-    bytes.set(piece, received);
-    received += piece.length;
-    // This frees it now. The garbage collector would keep a second copy of the file for a while.
-    if (piece.length === piece.buffer.byteLength) piece.buffer.transfer?.(0);
-    onProgress(received);
+  const readOn = readerInPlace(stream) ?? copyingReader(stream);
+  let filled = new Uint8Array(new ArrayBuffer(size), 0, 0);
+  while (filled.length < size) {
+    filled = await readOn(filled);
+    onProgress(filled.length);
   }
-  if (received < size) throw new Error("it broke off");
-  return bytes;
+  return filled;
+}
+
+// Each of these two gives a function that takes the part of a buffer that is filled, and returns a
+// longer part. The first makes no garbage, which would be as large as the file. Safari lacks it.
+
+function readerInPlace(stream) {
+  try {
+    const reader = stream.getReader({ mode: "byob" });
+    return async ({ buffer, length }) => {
+      const { done, value } = await reader.read(new Uint8Array(buffer, length));
+      if (done) throw new Error("it broke off");
+      return new Uint8Array(value.buffer, 0, length + value.length);
+    };
+  } catch {
+    return null;
+  }
+}
+
+function copyingReader(stream) {
+  const reader = stream.getReader();
+  return async ({ buffer, length }) => {
+    const { done, value } = await reader.read();
+    if (done) throw new Error("it broke off");
+    new Uint8Array(buffer).set(value, length);
+    return new Uint8Array(buffer, 0, length + value.length);
+  };
 }
 
 async function fetchFile(url, options) {

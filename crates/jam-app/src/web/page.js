@@ -61,6 +61,8 @@ const audio = {
   port: null,
   /** What the worklet has measured for the meters, oldest first. */
   readings: [],
+  /** The arrays that the worklet has emptied and sent back. */
+  spareSamples: [],
   /** The worklet's latest report on its streamed songs, until the game takes it. */
   streamReport: null,
   /** When the player first clicked or pressed a key. */
@@ -315,7 +317,8 @@ async function openAudio(module, workletSource) {
     };
     node.connect(context.destination);
     audio.port = node.port;
-    audio.port.onmessage = ({ data: { readings, streamReport } }) => {
+    audio.port.onmessage = ({ data: { readings, streamReport, spareSamples } }) => {
+      if (spareSamples) keepSpareSamples(spareSamples);
       if (readings) keepReadings(readings);
       if (streamReport) audio.streamReport = streamReport;
     };
@@ -343,18 +346,26 @@ function outputTimestamp() {
   return hasPlayed ? { page_time: performanceTime, context_time: contextTime } : null;
 }
 
-/** `view` looks into the game's memory, which cannot be handed over. So a copy of it is. */
-function postToWorklet(view) {
-  const copy = view.slice();
+// These two are given a view into the game's memory, which cannot be handed over. So a copy of it is.
+
+export function post_samples(samples) {
+  const spare = audio.spareSamples.pop();
+  const copy = spare?.length === samples.length ? spare : new Float32Array(samples.length);
+  copy.set(samples);
   audio.port?.postMessage(copy, [copy.buffer]);
 }
 
-export function post_samples(samples) {
-  postToWorklet(samples);
+export function post_message(json) {
+  const copy = json.slice();
+  audio.port?.postMessage(copy, [copy.buffer]);
 }
 
-export function post_message(json) {
-  postToWorklet(json);
+/** Only arrays that are as small as a streamed song's pages are worth keeping. */
+function keepSpareSamples(samples) {
+  const MAX_LENGTH = 32_768;
+  if (samples.length <= MAX_LENGTH) {
+    audio.spareSamples.push(samples);
+  }
 }
 
 /** A hidden page takes no readings, so only those of the last few seconds are kept. */

@@ -40,8 +40,8 @@ class MixerProcessor extends AudioWorkletProcessor {
   takeSound(samples) {
     const address = unsigned(this.wasm.jam_room_for_sound(samples.length / CHANNELS));
     new Float32Array(this.wasm.memory.buffer, address, samples.length).set(samples);
-    // This frees it now. The garbage collector would let tens of megabytes pile up.
-    samples.buffer.transfer?.(0);
+    // The page uses it again. As garbage, a streamed song's would pile up to tens of megabytes.
+    this.port.postMessage({ spareSamples: samples }, [samples.buffer]);
   }
 
   takeMessage(json) {

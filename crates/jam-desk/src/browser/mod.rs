@@ -103,11 +103,21 @@ impl<'a> Browser<'a> {
 
     /// Opens the site, starts the game by a click or a touch, and waits until it moves.
     pub fn play(&mut self, query: &str) {
-        match self.open(query).as_str() {
-            "Tap to start" => self.touch(TOP_CENTRE),
-            "Click or press a key to start" => self.click(TOP_CENTRE),
+        let press = match self.open(query).as_str() {
+            "Tap to start" => Self::touch,
+            "Click or press a key to start" => Self::click,
             message => panic!("the page says: {message}"),
-        }
+        };
+        // Chromium drops input to a page that it has not painted yet.
+        wait_for("the game to take a press", || {
+            self.next_frame();
+            let is_open =
+                self.evaluate("frames[0].document.getElementById('jam-gate').hidden") == true;
+            if !is_open {
+                press(self, TOP_CENTRE);
+            }
+            is_open
+        });
         wait_for("a first frame", || self.canvas_width().is_some());
         let desk = self.desk;
         desk.play_until_motion(self);

@@ -3,7 +3,7 @@
 use super::{GAME, SCREENSHOTS, assert_resumes, wait_for_notice, wait_for_pause};
 use jam_desk::{Browser, Desk, GameLog, Key, SAMPLE_RATE, Site, Sound};
 use jam_desk::{json, wait_for, wait_for_some};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The song's beats, in seconds: 100 bpm, from a moment that is no multiple of anything.
 const BEAT: f64 = 0.6;
@@ -35,8 +35,8 @@ fn count_half_beats(heard: &Sound) -> usize {
         .count()
 }
 
-/// Confirms the title's "Own song" card, and answers the file chooser with `file`.
-fn choose_song(browser: &mut Browser, file: impl AsRef<Path>) {
+/// Confirms the title's "Own song" card, and answers the file chooser with `files`.
+fn choose_song(browser: &mut Browser, files: &[PathBuf]) {
     const OPENED: &str = "Page.fileChooserOpened";
     let choosers_before = browser.notifications(OPENED).len();
     browser.tap(Key::Space);
@@ -45,7 +45,7 @@ fn choose_song(browser: &mut Browser, file: impl AsRef<Path>) {
     });
     let answer = json!({
         "backendNodeId": chooser["backendNodeId"],
-        "files": [std::fs::canonicalize(file).unwrap()],
+        "files": files,
     });
     browser.call("DOM.setFileInputFiles", answer);
 }
@@ -70,11 +70,13 @@ fn an_own_song_is_heard_in_step_with_its_corrected_beat_also_after_a_reload() {
     // The cards wrap around, and "Own song" is the last.
     browser.tap(Key::Left);
 
-    choose_song(&mut browser, "Cargo.toml");
-    wait_for_notice(&mut browser, "Cargo.toml is a manifest");
+    let steps = format!("#MUSIC:mine.wav;#OFFSET:-{FIRST_BEAT};#BPMS:0=100;#LABELS:1=charted;");
+    std::fs::write(site.path("mine.sm"), steps).unwrap();
+    choose_song(&mut browser, &[site.path("mine.sm")]);
+    wait_for_notice(&mut browser, "its audio, mine.wav, is not beside it");
 
     // The song's page pauses the title's music, and then plays the song against a click.
-    choose_song(&mut browser, site.path("mine.wav"));
+    choose_song(&mut browser, &[site.path("mine.wav")]);
     wait_for_pause(&mut browser);
     let recorder = desk.listen();
     wait_for("clicks on the song's beeps", || {
@@ -107,5 +109,13 @@ fn an_own_song_is_heard_in_step_with_its_corrected_beat_also_after_a_reload() {
     desk.play_until(&mut browser, "lanes between the beeps", |_| {
         count_half_beats(&recorder.heard()) >= 3
     });
+    browser.assert_clean();
+
+    // A chart that is chosen with the song gives its beats, with no page to confirm.
+    browser.play("");
+    browser.wait_for("layer", 1);
+    browser.tap(Key::Left);
+    choose_song(&mut browser, &[site.path("mine.sm"), site.path("mine.wav")]);
+    assert_eq!(browser.wait_for("marker", 1)["name"], "charted");
     browser.assert_clean();
 }
