@@ -272,7 +272,7 @@ impl Highway {
         );
         let corner = Anchor::Left.rect(
             Anchor::Left.of(view.safe_area().grown(-20.0)),
-            vec2(170.0, 60.0),
+            vec2(230.0, 60.0),
         );
         view.ui(canvas).button(corner, "Songs", Key::Song);
     }
@@ -302,7 +302,7 @@ mod tests {
 
     #[test]
     fn the_bot_plays_each_song_perfectly() {
-        for (song, notes) in [(0, 38), (1, 26), (2, 148)] {
+        for (song, notes) in [(0, 38), (1, 13), (2, 148)] {
             let game = Highway {
                 cursor: song,
                 ..Highway::default()

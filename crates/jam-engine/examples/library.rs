@@ -125,6 +125,7 @@ fn only_the_song_under_the_cursor_is_loaded_and_it_plays() {
     sim.run_to(Seconds(2.0));
 
     let library = sim.context().library();
+    assert_eq!(library.len(), 3, "no stem of any manifest is listed");
     let loaded = library
         .iter()
         .filter(|song| song.state == SongState::Loaded);

@@ -23,8 +23,13 @@ pub(super) fn list_songs(
         used: BTreeSet::new(),
         closed_folders: BTreeSet::new(),
     };
-    for path in paths.clone().filter(|path| is_manifest(assets, path)) {
-        listing.add(path);
+    for path in stamps.keys().filter(|path| is_manifest(assets, path)) {
+        if path.starts_with(root) {
+            listing.add(path);
+        } else if let Ok(manifest) = read_manifest(assets, path) {
+            // A song from elsewhere may keep its stems here.
+            listing.take_files_of(path, &manifest);
+        }
     }
     let mut folders: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for path in paths.clone() {
@@ -67,8 +72,7 @@ impl Listing<'_> {
         let manifest = read_manifest(self.assets, path);
         match &manifest {
             Ok(manifest) => {
-                let files = manifest.files().chain(manifest.chart_files());
-                self.used.extend(files.map(|file| layer_path(path, file)));
+                self.take_files_of(path, manifest);
                 song.title = title_of(path, manifest);
                 song.artist = manifest.artist().unwrap_or_default().to_owned();
             }
@@ -81,6 +85,11 @@ impl Listing<'_> {
             }
         }
         self.songs.push((song, manifest.ok()));
+    }
+
+    fn take_files_of(&mut self, path: &str, manifest: &Manifest) {
+        let files = manifest.files().chain(manifest.chart_files());
+        self.used.extend(files.map(|file| layer_path(path, file)));
     }
 
     /// Adds the charts among the `paths` of one `folder`.

@@ -20,6 +20,8 @@ use std::ops::Range;
 
 /// An attack within this many frames of a beat counts as on that beat: 12.5 ms.
 const ON_BEAT: i64 = 600;
+/// How long after a note begins its attack may be found: 2 ms.
+const SWELL: i64 = 96;
 const ROUNDS: i64 = 2;
 /// How far from a pin an attack can decide whether it is one, in frames.
 pub(super) const REACH: i64 = (2 * ROUNDS - 1) * MIN_PIN_GAP + ON_BEAT;
@@ -115,10 +117,14 @@ fn candidate_of(section: &Section, attack: &Attack) -> Candidate {
         Merit::Attack { strength }
     };
     // An attack just before the first beat is outside the loop, so later passes would lose its pin.
-    // Move it onto the beat.
+    // One just after it is a note on the beat that takes a moment to swell. Move both onto the beat.
     let first_beat = frame_of(section, 0.0);
-    let is_early = (first_beat - ON_BEAT..first_beat).contains(&attack.frame);
-    let frame = if is_early { first_beat } else { attack.frame };
+    let is_on_first = (first_beat - ON_BEAT..=first_beat + SWELL).contains(&attack.frame);
+    let frame = if is_on_first {
+        first_beat
+    } else {
+        attack.frame
+    };
     Candidate { frame, merit }
 }
 

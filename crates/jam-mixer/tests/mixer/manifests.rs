@@ -36,7 +36,7 @@ fn a_senseless_key_of_a_section_is_refused() {
         ("then = 'vrese'", r#"Did you mean "verse"?"#),
         ("then = ['verse', 'nowhere']", r#""nowhere""#),
         ("then = []", "then is empty"),
-        ("then = 3", "a section's name in quotes"),
+        ("then = 3", "a name in quotes"),
         ("next = 'verse'", "unknown field `next`"),
         ("pickup_beats = -1", "pickup_beats = -1 is out of range"),
         ("from_bar = 0", "from_bar = 0 is out of range"),

@@ -14,12 +14,16 @@ fn our_manifests() -> Vec<PathBuf> {
         "../../assets/lemmings/music",
         "../../assets/rootscaped/music",
         "../jam-engine/examples/assets/music",
+        "../jam-engine/examples/assets/songs",
     ];
     let mut manifests = Vec::new();
     for folder in folders {
         for entry in std::fs::read_dir(folder).unwrap() {
             let path = entry.unwrap().path();
-            if path.is_file() {
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "toml")
+            {
                 manifests.push(path);
             }
         }
@@ -43,7 +47,7 @@ fn clipped_tone(time: f64) -> f64 {
 #[test]
 fn our_own_songs_have_no_warning() {
     let manifests = our_manifests();
-    assert_eq!(manifests.len(), 8);
+    assert_eq!(manifests.len(), 10);
 
     for manifest in manifests {
         let output = Command::new(PROGRAM)
