@@ -10,7 +10,8 @@ use std::ops::Range;
 pub struct Mark {
     /// The marker's or the section's name.
     pub name: String,
-    /// Where it lies, even if it was delivered early. [`TempoMap::time_of`] gives its exact time.
+    /// Where it lies, even if it was delivered early. [`time_of`](jam_clock::TempoMap::time_of) gives its
+    /// exact time.
     pub beat: Beats,
 }
 
