@@ -1,11 +1,12 @@
 //! A web host like itch.io: a page that scrolls, with the game in an iframe, under a sub-path and
 //! with no special headers.
 
+use oxhttp::Server;
+use oxhttp::model::{Body, Response, StatusCode};
+use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Arc;
 use tempfile::TempDir;
-use tiny_http::{Header, Request, Response, Server};
 
 /// The path under which the game's files are served.
 const GAME_PATH: &str = "/html/1234/";
@@ -18,9 +19,9 @@ const PAGE: &str = r#"<!doctype html><meta name="viewport" content="width=device
 /// The largest download that a game may be.
 const MAX_ZIP_BYTES: u64 = 8_000_000;
 
-/// A web server on this machine's loopback address.
+/// A web server on this machine's loopback address. Once dropped, it has none of the game's files.
 pub struct Site {
-    server: Arc<Server>,
+    address: SocketAddr,
     /// The unpacked game.
     folder: TempDir,
 }
@@ -43,20 +44,16 @@ impl Site {
         let game = program.file_name().unwrap().display();
         let folder = unpack(&target.join(format!("dist/{game}-web.zip")), max_bytes);
 
-        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
-        let shared_server = server.clone();
+        let address = free_address();
         let root = folder.path().to_owned();
-        std::thread::spawn(move || {
-            for request in shared_server.incoming_requests() {
-                answer(request, &root);
-            }
-        });
-        Self { server, folder }
+        let server = Server::new(move |request| answer(request.uri().path(), &root));
+        server.bind(address).spawn().unwrap();
+        Self { address, folder }
     }
 
     /// The address of the page around the game. Its parameters are passed on to the game.
     pub fn address(&self) -> String {
-        format!("http://{}/", self.server.server_addr())
+        format!("http://{}/", self.address)
     }
 
     /// Where to put a file that the game should find beside itself.
@@ -65,11 +62,10 @@ impl Site {
     }
 }
 
-impl Drop for Site {
-    /// Ends the server's thread.
-    fn drop(&mut self) {
-        self.server.unblock();
-    }
+/// Port 0 asks the system for any free port.
+fn free_address() -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.local_addr().unwrap()
 }
 
 /// Checks the size of a game's zip, and unpacks it into a new folder.
@@ -90,8 +86,7 @@ fn unpack(zip: &Path, max_bytes: u64) -> TempDir {
     folder
 }
 
-fn answer(request: Request, root: &Path) {
-    let path = request.url().split('?').next().unwrap();
+fn answer(path: &str, root: &Path) -> Response<Body> {
     // Only a script's type matters to a browser. The game must load from a host that gets the
     // others wrong.
     let content_type = if path.ends_with(".js") {
@@ -99,13 +94,12 @@ fn answer(request: Request, root: &Path) {
     } else {
         "text/html"
     };
+    let response = Response::builder().header("Content-Type", content_type);
     let response = match content_at(path, root) {
-        Some(content) => Response::from_data(content),
-        None => Response::from_data([]).with_status_code(404),
+        Some(content) => response.body(content.into()),
+        None => response.status(StatusCode::NOT_FOUND).body(Body::empty()),
     };
-    let header = Header::from_bytes("Content-Type", content_type).unwrap();
-    // This fails if the browser has left the page, which is no error.
-    let _ = request.respond(response.with_header(header));
+    response.unwrap()
 }
 
 /// The page, or one of the game's files in `root`.
