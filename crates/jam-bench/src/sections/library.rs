@@ -7,7 +7,7 @@ use super::measure::{largest, median, row, timed};
 use super::outside_game::{self, ASSETS_VARIABLE};
 use super::processes::{ROLE_VARIABLE, Usage, this_program};
 use super::signal::RATE;
-use jam_desk::{Browser, Desk, Key, Site, TempDir, sleep};
+use jam_desk::{Browser, Desk, Key, Site, TempDir, json, sleep};
 use std::fs;
 use std::path::Path;
 
@@ -38,6 +38,8 @@ pub fn run() {
 
     let site = Site::of_any_size(this_program().with_file_name("streaming"));
     let mut browser = Browser::new(&desk, &site, "");
+    // DevTools would keep a copy of every download in the page's process. A player has none.
+    browser.call("Network.disable", json!({}));
     browser.emulate_desktop([640, 360]);
     browser.open("");
     let opening = timed(|| browser.open(""));
