@@ -11,8 +11,7 @@ pub(crate) use font::Font;
 
 use glam::Vec2;
 use jam_2d::Rect;
-use jam_names::UnknownName;
-use std::collections::HashMap;
+use jam_names::PathIndex;
 use std::sync::Arc;
 use vector::Vector;
 
@@ -44,18 +43,17 @@ impl SpriteSource {
     }
 }
 
-#[derive(Clone)]
-struct LoadedSprite {
-    /// The file that it came from, for error messages.
-    file: String,
-    source: SpriteSource,
-}
+/// Of two pictures that differ only in their ending, a name means the first here. An SVG comes
+/// last, since beside a bitmap it is the source that the bitmap was exported from.
+const PICTURE_ENDINGS: &[&str] = &["png", "webp", "gif", "jpg", "jpeg", "svg"];
+const SHEET_ENDING: &str = ".sheet.svg";
+const FONT_ENDINGS: &[&str] = &["ttf", "otf"];
 
-#[derive(Clone)]
-struct NamedFont {
-    name: String,
-    font: Font,
-}
+/// Nunito, by the names that games use. The first is the default font.
+const BUILT_IN_FONTS: [(&str, &[u8]); 2] = [
+    ("bold", include_bytes!("../../fonts/Nunito-Bold.ttf")),
+    ("black", include_bytes!("../../fonts/Nunito-Black.ttf")),
+];
 
 /// The kinds of file that [`Art::add`] takes.
 #[derive(Clone, Copy)]
@@ -70,7 +68,7 @@ impl FileKind {
     /// Tells by the end of the name, in upper or lower case.
     fn of(file: &str) -> Option<Self> {
         let file = file.to_ascii_lowercase();
-        if file.ends_with(".sheet.svg") {
+        if file.ends_with(SHEET_ENDING) {
             Some(Self::SvgSheet)
         } else if file.ends_with(".svg") {
             Some(Self::Svg)
@@ -90,11 +88,13 @@ impl FileKind {
 /// and `black`.
 #[derive(Clone)]
 pub struct Art {
-    sprites: Vec<LoadedSprite>,
+    sprites: Vec<SpriteSource>,
     /// Where each name's sprite is in `sprites`.
-    sprite_indices: HashMap<String, usize>,
-    /// The first is the default.
-    fonts: Vec<NamedFont>,
+    sprite_names: PathIndex<usize>,
+    /// The built-in fonts, and then the game's.
+    fonts: Vec<Font>,
+    /// Where each of the game's fonts is in `fonts`.
+    font_names: PathIndex<usize>,
 }
 
 impl Default for Art {
@@ -106,21 +106,13 @@ impl Default for Art {
 impl Art {
     /// No sprites, and the built-in fonts.
     pub fn new() -> Self {
-        const BUILT_IN_FONTS: [(&str, &[u8]); 2] = [
-            ("bold", include_bytes!("../../fonts/Nunito-Bold.ttf")),
-            ("black", include_bytes!("../../fonts/Nunito-Black.ttf")),
-        ];
-        let mut art = Self {
+        let fonts = BUILT_IN_FONTS.map(|(_, bytes)| Font::new(bytes).expect("Nunito is a font"));
+        Self {
             sprites: Vec::new(),
-            sprite_indices: HashMap::new(),
-            fonts: Vec::new(),
-        };
-        for (name, bytes) in BUILT_IN_FONTS {
-            if let Some(font) = Font::new(bytes) {
-                art.insert_font(name, font);
-            }
+            sprite_names: PathIndex::new("sprite", PICTURE_ENDINGS),
+            fonts: fonts.into(),
+            font_names: PathIndex::new("font", FONT_ENDINGS),
         }
-        art
     }
 
     /// Whether [`add`](Self::add) takes a file of this name.
@@ -135,6 +127,9 @@ impl Art {
     /// - `NAME.sheet.svg` has a sprite for each group with an id, whose pivot is the group's own
     ///   origin.
     /// - `NAME.ttf` and `NAME.otf` are a font.
+    ///
+    /// Its name is its path, or any end of that which no other file has: `"art/player/idle.png"`,
+    /// `"player/idle"` or `"idle"`. A sheet counts as the folder of its sprites.
     #[doc(alias = "load")]
     pub fn add(&mut self, file: &str, bytes: &[u8]) -> Result<(), ArtError> {
         self.load(file, bytes)
@@ -144,87 +139,68 @@ impl Art {
     /// An error is a sentence that lacks only the file's name at its start.
     fn load(&mut self, file: &str, bytes: &[u8]) -> Result<(), String> {
         let kind = FileKind::of(file).ok_or("is not a PNG, an SVG or a font.")?;
-        let name = file_stem(file);
         match kind {
             FileKind::SvgSheet => {
+                let folder = &file[..file.len() - SHEET_ENDING.len()];
                 for (group_id, vector) in Vector::sheet(bytes)? {
-                    self.insert_sprite(file, &group_id, SpriteSource::Vector(vector))?;
+                    let name = format!("{folder}/{group_id}");
+                    self.sprite_names.insert_name(&name, self.sprites.len());
+                    self.sprites.push(SpriteSource::Vector(vector));
                 }
             }
             FileKind::Svg => {
                 let vector = Vector::whole(bytes)?;
-                self.insert_sprite(file, name, SpriteSource::Vector(vector))?;
+                self.insert_sprite(file, SpriteSource::Vector(vector));
             }
             FileKind::Png => {
                 let bitmap = Arc::new(Bitmap::decode(bytes)?);
-                self.insert_sprite(file, name, SpriteSource::Bitmap(bitmap))?;
+                self.insert_sprite(file, SpriteSource::Bitmap(bitmap));
             }
             FileKind::Font => {
                 let font = Font::new(bytes)
                     .ok_or("is not a TrueType or OpenType font. Export it again.")?;
-                self.insert_font(name, font);
+                self.font_names.insert_file(file, self.fonts.len());
+                self.fonts.push(font);
             }
         }
         Ok(())
     }
 
-    /// Fails if the name is taken.
-    fn insert_sprite(
-        &mut self,
-        file: &str,
-        name: &str,
-        source: SpriteSource,
-    ) -> Result<(), String> {
-        if let Some(other) = self.sprite_index(name) {
-            let other_file = &self.sprites[other].file;
-            return Err(format!(
-                "has a sprite named {name:?}, and so has {other_file}. Rename one."
-            ));
-        }
-        self.sprite_indices
-            .insert(name.to_owned(), self.sprites.len());
-        self.sprites.push(LoadedSprite {
-            file: file.to_owned(),
-            source,
-        });
-        Ok(())
-    }
-
-    /// Replaces any font of the same name.
-    fn insert_font(&mut self, name: &str, font: Font) {
-        self.fonts.retain(|other| other.name != name);
-        self.fonts.push(NamedFont {
-            name: name.to_owned(),
-            font,
-        });
+    fn insert_sprite(&mut self, file: &str, source: SpriteSource) {
+        self.sprite_names.insert_file(file, self.sprites.len());
+        self.sprites.push(source);
     }
 
     pub(crate) fn sprite_index(&self, name: &str) -> Option<usize> {
-        self.sprite_indices.get(name).copied()
+        self.sprite_names.get(name).copied()
     }
 
     pub(crate) fn sprite(&self, index: usize) -> &SpriteSource {
-        &self.sprites[index].source
+        &self.sprites[index]
     }
 
+    /// A game's font hides a built-in one of the same name.
     pub(crate) fn font_index(&self, name: &str) -> Option<usize> {
-        self.fonts.iter().position(|font| font.name == name)
+        let built_in = || BUILT_IN_FONTS.iter().position(|(other, _)| *other == name);
+        self.font_names.get(name).copied().or_else(built_in)
     }
 
     pub(crate) fn font(&self, index: usize) -> &Font {
-        &self.fonts[index].font
+        &self.fonts[index]
     }
 
     /// The error for a sprite that does not exist. It suggests the nearest name that does.
     pub(crate) fn unknown_sprite(&self, name: &str) -> ArtError {
-        let known = self.sprite_indices.keys().map(String::as_str);
-        ArtError(UnknownName::new("sprite", name, known).to_string())
+        ArtError(self.sprite_names.error(name).to_string())
     }
 
     /// The same for a font.
     pub(crate) fn unknown_font(&self, name: &str) -> ArtError {
-        let known = self.fonts.iter().map(|font| font.name.as_str());
-        ArtError(UnknownName::new("font", name, known).to_string())
+        let mut names = self.font_names.clone();
+        for (index, (built_in, _)) in BUILT_IN_FONTS.iter().enumerate() {
+            names.insert_name(built_in, index);
+        }
+        ArtError(names.error(name).to_string())
     }
 }
 
@@ -236,14 +212,5 @@ impl std::fmt::Debug for Art {
             self.sprites.len(),
             self.fonts.len()
         )
-    }
-}
-
-/// A file's name without its folders and its last extension: `art/frog.png` gives `frog`.
-fn file_stem(file: &str) -> &str {
-    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-    match name.rsplit_once('.') {
-        Some((stem, _extension)) => stem,
-        None => name,
     }
 }

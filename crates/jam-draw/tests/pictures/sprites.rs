@@ -109,13 +109,23 @@ fn a_damaged_file_is_refused_by_name() {
 }
 
 #[test]
-fn a_second_sprite_of_one_name_is_refused_with_both_files() {
+fn a_name_that_two_sprites_share_is_an_error_only_when_it_is_asked_for() {
     let empty_svg = br#"<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>"#;
+    let mut art = art();
+    art.add("hud/bar.svg", empty_svg).unwrap();
+    let mut painter = painter();
+    painter.set_art(art);
 
-    let error = art().add("bar.svg", empty_svg).unwrap_err();
+    paint(&mut painter, |canvas| {
+        canvas.sprite("all/bar", MIDDLE);
+    });
+    assert_eq!(painter.mistake(), None);
 
+    paint(&mut painter, |canvas| {
+        canvas.sprite("bar", MIDDLE);
+    });
     assert_eq!(
-        error.to_string(),
-        r#"bar.svg has a sprite named "bar", and so has art/all.sheet.svg. Rename one."#
+        painter.mistake().unwrap().to_string(),
+        r#"more than one sprite is named "bar". Ask for "all/bar" or "hud/bar"."#
     );
 }
