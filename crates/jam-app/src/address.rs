@@ -2,6 +2,7 @@
 
 use crate::Outcome;
 use crate::flags::Flags;
+use crate::game_flags::FlagKind;
 use crate::setup::Info;
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -61,8 +62,8 @@ enum Kind {
 /// What kind of flag `name` is, if it is one.
 fn kind_of(name: &str, info: &Info) -> Option<Kind> {
     match info.flags.iter().find(|flag| flag.name == name) {
-        Some(flag) if flag.range.is_some() => Some(Kind::Value),
-        Some(_) => Some(Kind::Switch),
+        Some(flag) if flag.kind == FlagKind::Switch => Some(Kind::Switch),
+        Some(_) => Some(Kind::Value),
         None if ENGINE_SWITCHES.contains(&name) => Some(Kind::Switch),
         None if ENGINE_VALUES.contains(&name) => Some(Kind::Value),
         None => None,
@@ -93,12 +94,12 @@ mod tests {
         Address(parameters)
     }
 
-    /// The flags of a game that has the switch `zen` and the number `tips`.
+    /// The flags of a game that has the switch `zen`, the number `tips` and the text `level`.
     fn flags(query: &str) -> Outcome<Flags> {
         let zen = Flag::switch("zen", "");
         let tips = Flag::number("tips", "", 1.0..=256.0, 1.0);
         let info = Info {
-            flags: vec![zen, tips],
+            flags: vec![zen, tips, Flag::text("level", "", "first")],
             ..Info::default()
         };
         address(query).flags(&info)
@@ -109,16 +110,25 @@ mod tests {
         for query in ["play&zen", "play=1&zen=1", "play=True&zen=on&v=17"] {
             let flags = flags(query).unwrap();
             assert!(flags.play, "{query}");
-            assert_eq!(flags.options["zen"], 1.0, "{query}");
+            assert_eq!(flags.of_game.number("zen"), 1.0, "{query}");
         }
         let flags = flags("play=0&zen=false&seed=7&tips=3").unwrap();
         assert!(!flags.play);
-        assert_eq!(flags.options["zen"], 0.0);
-        assert_eq!(flags.options["tips"], 3.0);
+        assert_eq!(flags.of_game.number("zen"), 0.0);
+        assert_eq!(flags.of_game.number("tips"), 3.0);
         assert_eq!(flags.seed, Some(7));
 
         assert!(address("log=1").is_on("log"));
         assert!(!address("log=0").is_on("log"));
+    }
+
+    #[test]
+    fn text_stays_text_even_if_it_looks_like_a_flag() {
+        assert_eq!(flags("play").unwrap().of_game.text("level"), "first");
+
+        let flags = flags("level=--autoplay é").unwrap();
+        assert_eq!(flags.of_game.text("level"), "--autoplay é");
+        assert!(!flags.autoplay);
     }
 
     #[test]

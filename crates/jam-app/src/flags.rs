@@ -1,10 +1,10 @@
 //! The command-line flags that every game has. In a browser they come from the page's address.
 
-use crate::setup::{Flag, Info};
+use crate::game_flags::{FlagKind, FlagValues};
+use crate::setup::Info;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use glam::UVec2;
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -39,8 +39,8 @@ pub(crate) struct Flags {
     pub song: Option<PathBuf>,
     pub songs: Option<PathBuf>,
     pub poster: Option<PathBuf>,
-    /// The value of each of the game's own flags, by name.
-    pub options: BTreeMap<String, f64>,
+    /// The game's own flags.
+    pub of_game: FlagValues,
 }
 
 impl Flags {
@@ -55,10 +55,6 @@ impl Flags {
         if matches.get_flag("autoplay") && !info.has_bot {
             let message = "--autoplay needs a bot, and this game has none";
             return Err(command.error(ErrorKind::InvalidValue, message));
-        }
-        let mut options = BTreeMap::new();
-        for flag in &info.flags {
-            options.insert(flag.name.to_owned(), get_game_flag(&matches, flag));
         }
         Ok(Self {
             seed: matches.get_one("seed").copied(),
@@ -75,11 +71,17 @@ impl Flags {
             replay: get_path(&matches, "replay"),
             log: get_path(&matches, "log"),
             data_dir: get_path(&matches, "data-dir"),
-            song: get_path(&matches, "song"),
-            songs: get_path(&matches, "songs"),
-            poster: get_path(&matches, "poster"),
-            options,
+            // In a game that does not have these, the names are free for flags of its own.
+            song: get_path(&matches, "song").filter(|_| info.own_songs),
+            songs: get_path(&matches, "songs").filter(|_| info.own_library),
+            poster: get_path(&matches, "poster").filter(|_| info.poster.is_some()),
+            of_game: game_values(info, &matches),
         })
+    }
+
+    /// Whether runs, bests and the save are stored. A bot's and a replay's are not.
+    pub fn is_players_own(&self) -> bool {
+        !self.autoplay && self.replay.is_none()
     }
 
     /// Whether a person is at the controls. Only then does the game take input, pause itself
@@ -94,21 +96,42 @@ fn get_path(matches: &ArgMatches, name: &str) -> Option<PathBuf> {
     matches.try_get_one::<PathBuf>(name).ok()?.cloned()
 }
 
-/// The value of one of the game's own flags. A switch is 0 or 1.
-fn get_game_flag(matches: &ArgMatches, flag: &Flag) -> f64 {
-    match flag.range {
-        Some(_) => matches.get_one(flag.name).copied().unwrap_or(flag.default),
-        None => f64::from(matches.get_flag(flag.name)),
+/// The game's own flags. One that is not given has its default.
+fn game_values(info: &Info, matches: &ArgMatches) -> FlagValues {
+    let mut values = FlagValues::defaults(&info.flags);
+    for flag in &info.flags {
+        let name = flag.name.to_owned();
+        match flag.kind {
+            FlagKind::Switch => {
+                let is_on = matches.get_flag(&name);
+                values.numbers.insert(name, f64::from(is_on));
+            }
+            FlagKind::Number { .. } => {
+                let given = matches.get_one::<f64>(&name);
+                values.numbers.extend(given.map(|&number| (name, number)));
+            }
+            FlagKind::Text { .. } => {
+                let given = matches.get_one::<String>(&name);
+                values.texts.extend(given.map(|text| (name, text.clone())));
+            }
+            FlagKind::Path => {
+                let given = get_path(matches, &name);
+                values.paths.insert(name, given);
+            }
+        }
     }
+    values
 }
 
 /// A game's whole command line, in the order in which `--help` lists it.
 fn command(info: &Info) -> Command {
     let mut args = Vec::new();
     for flag in &info.flags {
-        args.push(match flag.range.clone() {
-            Some(range) => number(flag.name, "X", flag.help, range),
-            None => switch(flag.name, flag.help),
+        args.push(match &flag.kind {
+            FlagKind::Switch => switch(flag.name, flag.help),
+            FlagKind::Number { range, .. } => number(flag.name, "X", flag.help, range.clone()),
+            FlagKind::Text { .. } => with_value(flag.name, "TEXT", flag.help),
+            FlagKind::Path => path(flag.name, "PATH", flag.help),
         });
     }
     if info.own_songs {
@@ -133,7 +156,8 @@ fn command(info: &Info) -> Command {
 fn engine_args(info: &Info) -> Vec<Arg> {
     // A recording holds these itself, so they cannot be given with `--replay`.
     let mut recorded_flags = vec!["seed", "play", "autoplay"];
-    recorded_flags.extend(info.flags.iter().map(|flag| flag.name));
+    let but_paths = info.flags.iter().filter(|flag| flag.kind != FlagKind::Path);
+    recorded_flags.extend(but_paths.map(|flag| flag.name));
 
     vec![
         with_value("seed", "N", "The seed of every run's world").value_parser(parse_seed),

@@ -5,6 +5,7 @@ mod address;
 mod audio;
 mod flags;
 mod game;
+mod game_flags;
 mod input;
 mod load;
 #[cfg(not(target_arch = "wasm32"))]
@@ -20,15 +21,17 @@ mod view;
 #[cfg(target_arch = "wasm32")]
 mod web;
 
-// The host is the platform's side of a game. Each has `run`, `say` and `CAN_QUIT`.
+// The host is the platform's side of a game. Each has `run`, `say`, `CAN_QUIT` and
+// `HAS_TOUCH_KEYBOARD`.
 #[cfg(not(target_arch = "wasm32"))]
 use native as host;
 #[cfg(target_arch = "wasm32")]
 use web as host;
 
 pub use game::{Bot, Game, Look};
+pub use game_flags::{Flag, FlagValues};
 pub use load::Assets;
-pub use setup::{Flag, Setup, Theme};
+pub use setup::{Setup, Theme};
 pub use sim::{Sim, When};
 pub use ui::{Button, Card, CardParts, Ui};
 pub use view::View;
@@ -37,9 +40,9 @@ pub use view::View;
 #[doc(hidden)]
 pub use session::tester as testing;
 
-/// Lets [`assets!`] embed files in a game that does not itself depend on rust-embed.
+/// Lets [`assets!`] embed files in a game that does not itself depend on jam-macros.
 #[doc(hidden)]
-pub use rust_embed as __rust_embed;
+pub use jam_macros::embed_folder as __embed_folder;
 
 /// Runs `game` until the player quits. Return the result from `main`.
 ///

@@ -1,13 +1,11 @@
 //! What a game tells the engine about itself.
 
 use crate::saves::slug;
-use crate::{Assets, Bot, Game, Look};
+use crate::{Assets, Bot, Flag, FlagValues, Game, Look, Outcome};
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_draw::Color;
-use jam_sim::{Action, Control, Tuning, TuningFile};
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use jam_sim::{Action, Control, SaveData, SaveType, Tuning, TuningFile};
 
 /// The colours and the font of the engine's screens.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,44 +46,6 @@ impl Default for Theme {
     }
 }
 
-/// A command-line flag of a game's own. The rules read it with
-/// [`Tick::option`](jam_sim::Tick::option).
-#[derive(Clone, Debug, PartialEq)]
-pub struct Flag {
-    pub(crate) name: &'static str,
-    pub(crate) help: &'static str,
-    /// The values that it takes, or `None` for a switch.
-    pub(crate) range: Option<RangeInclusive<f64>>,
-    pub(crate) default: f64,
-}
-
-impl Flag {
-    /// The flag `--name`. The option is 1 if it is given, and 0 if not.
-    pub fn switch(name: &'static str, help: &'static str) -> Self {
-        Self {
-            name,
-            help,
-            range: None,
-            default: 0.0,
-        }
-    }
-
-    /// The flag `--name X`, with `X` in `range`. The option is `X`, or else `default`.
-    pub fn number(
-        name: &'static str,
-        help: &'static str,
-        range: RangeInclusive<f64>,
-        default: f64,
-    ) -> Self {
-        Self {
-            name,
-            help,
-            range: Some(range),
-            default,
-        }
-    }
-}
-
 /// One of a game's own options. See [`Setup::option`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Choice {
@@ -102,6 +62,14 @@ pub(crate) struct Choice {
 pub(crate) struct ActionInfo {
     pub name: &'static str,
     pub default_controls: &'static [Control],
+}
+
+/// One player's part of the keyboard, without the actions' type.
+#[derive(Clone, Debug)]
+pub(crate) struct PartInfo {
+    pub name: &'static str,
+    /// Each key with the index of its action.
+    pub default_keys: Vec<(usize, Control)>,
 }
 
 /// A row that a game adds to the pause menu. See [`Setup::pause_item`].
@@ -126,8 +94,12 @@ pub(crate) struct Info {
     pub title: String,
     /// It is safe to use as a file's name.
     pub name: String,
+    /// It is safe to use in a file's name.
+    pub id: Option<String>,
+    pub keeps_saves_from_before_id: bool,
     /// The rest of this crate knows an action by its index here.
     pub actions: Vec<ActionInfo>,
+    pub keyboard_parts: Vec<PartInfo>,
     pub assets: Option<Assets>,
     /// The paths of the songs' manifests.
     pub songs: Vec<String>,
@@ -136,7 +108,9 @@ pub(crate) struct Info {
     /// The folder of the songs that load on demand.
     pub library: Option<String>,
     pub own_library: bool,
-    pub tuning: Option<TuningFile>,
+    /// Each has a type of its own.
+    pub tunings: Vec<TuningFile>,
+    pub save: Option<SaveType>,
     /// The game's own flags.
     pub flags: Vec<Flag>,
     /// The game's own options.
@@ -151,19 +125,19 @@ pub(crate) struct Info {
     pub poster: Option<UVec2>,
     pub rules_version: u32,
     pub has_bot: bool,
+    /// Whether any of this depends on the flags.
+    pub reads_flags: bool,
+    /// What is wrong with the setup, though the game can run.
+    pub warnings: Vec<String>,
 }
 
 impl Info {
-    /// The default value of each of the game's own flags and options, by name.
-    pub fn default_options(&self) -> BTreeMap<String, f64> {
-        let mut options = BTreeMap::new();
-        for flag in &self.flags {
-            options.insert(flag.name.to_owned(), flag.default);
+    /// What sets the game's storage apart from that of others.
+    pub fn storage_name(&self) -> String {
+        match &self.id {
+            Some(id) => format!("{}-{id}", self.name),
+            None => self.name.clone(),
         }
-        for choice in &self.choices {
-            options.insert(choice.name.to_owned(), 0.0);
-        }
-        options
     }
 }
 
@@ -176,6 +150,8 @@ pub struct Setup<G: Game> {
     pub(crate) info: Info,
     pub(crate) look: Option<Box<dyn Look<G>>>,
     pub(crate) bot: Option<Box<dyn Bot<G>>>,
+    /// What is to be set up once the flags are known, in order.
+    later_steps: Vec<fn(Self, &FlagValues) -> Self>,
 }
 
 impl<G: Game> Setup<G> {
@@ -185,10 +161,18 @@ impl<G: Game> Setup<G> {
             name: binding.name,
             default_controls: binding.controls,
         });
+        let keyboard_parts = G::Action::KEYBOARD_PARTS.iter().map(|part| {
+            let keys = part.keys.iter().map(|&(action, key)| (action.index(), key));
+            PartInfo {
+                name: part.name,
+                default_keys: keys.collect(),
+            }
+        });
         let info = Info {
             title: title.to_owned(),
             name: slug(title),
             actions: actions.collect(),
+            keyboard_parts: keyboard_parts.collect(),
             rules_version: 1,
             ..Info::default()
         };
@@ -196,13 +180,53 @@ impl<G: Game> Setup<G> {
             info,
             look: None,
             bot: None,
+            later_steps: Vec::new(),
         }
+    }
+
+    /// The game's whole setup, for a launch with these `flags`.
+    pub(crate) fn of_launch(flags: &FlagValues) -> Outcome<Self> {
+        let mut setup = G::setup();
+        let before = setup.info.clone();
+        while !setup.later_steps.is_empty() {
+            let step = setup.later_steps.remove(0);
+            setup = step(setup, flags);
+        }
+        // The window and the storage are open by now, and the command line has been read.
+        let after = &setup.info;
+        let is_same_game =
+            after.title == before.title && after.storage_name() == before.storage_name();
+        if !is_same_game || after.flags != before.flags {
+            return Err("`with_flags` cannot change a game's title, name, id or flags.".to_owned());
+        }
+        Ok(setup)
     }
 
     /// Names the folder of saves, and the game in its recordings. The default is made from the
     /// title, so set this before you change the title of a game that has been released.
     pub fn name(mut self, name: &str) -> Self {
         self.info.name = slug(name);
+        self
+    }
+
+    /// Gives the game storage of its own, even beside another of the same name. All the games on
+    /// itch.io share a browser's storage, so every game needs one. Make up eight random letters and
+    /// digits, and never change them.
+    ///
+    /// If the game has players already, add
+    /// [`keep_saves_from_before_id`](Self::keep_saves_from_before_id).
+    pub fn id(mut self, id: &str) -> Self {
+        // jam-ship looks for this text in the wasm, and warns of a game that has no id.
+        #[cfg(target_arch = "wasm32")]
+        std::hint::black_box("jam-game-has-id");
+        self.info.id = Some(slug(id));
+        self
+    }
+
+    /// Keeps what players stored while the game had no [`id`](Self::id). In a browser it is copied
+    /// to the game's own storage once. On a desktop the game stays in its folder.
+    pub fn keep_saves_from_before_id(mut self) -> Self {
+        self.info.keeps_saves_from_before_id = true;
         self
     }
 
@@ -243,8 +267,31 @@ impl<G: Game> Setup<G> {
     }
 
     /// Reads a TOML file in the assets into a `T`, for [`Tick::tuning`](jam_sim::Tick::tuning).
+    /// A game can have several, each of another type.
     pub fn tuning<T: Tuning>(mut self, file: &str) -> Self {
-        self.info.tuning = Some(TuningFile::new::<T>(file));
+        let file = TuningFile::new::<T>(file);
+        let mut tunings = self.info.tunings.iter_mut();
+        match tunings.find(|other| other.has_type_of(&file)) {
+            None => self.info.tunings.push(file),
+            Some(other) => {
+                self.info.warnings.push(format!(
+                    "{} is not used, because {} is read into the same type. Give each a type \
+                     of its own, or read them with `tick.data()`.",
+                    other.name(),
+                    file.name()
+                ));
+                *other = file;
+            }
+        }
+        self
+    }
+
+    /// Keeps a `T` from one launch to the next, for [`Tick::save`](jam_sim::Tick::save).
+    pub fn save<T: SaveData>(mut self) -> Self {
+        if self.info.save.replace(SaveType::of::<T>()).is_some() {
+            let warning = "a game has one save, so only the last `save` of its setup counts.";
+            self.info.warnings.push(warning.to_owned());
+        }
         self
     }
 
@@ -264,6 +311,23 @@ impl<G: Game> Setup<G> {
     /// Adds a command-line flag.
     pub fn flag(mut self, flag: Flag) -> Self {
         self.info.flags.push(flag);
+        self
+    }
+
+    /// Goes on with the setup once the [flags](Self::flag) have been read, so that they can choose
+    /// its assets, songs, tuning, look or bot.
+    ///
+    /// ```
+    /// # use jam_app::{Flag, Game, Setup};
+    /// # fn setup<G: Game>() -> Setup<G> {
+    /// Setup::new("Pulse")
+    ///     .flag(Flag::text("track", "The song to play", "intro.toml"))
+    ///     .with_flags(|setup, flags| setup.song(flags.text("track")))
+    /// # }
+    /// ```
+    pub fn with_flags(mut self, go_on: fn(Self, &FlagValues) -> Self) -> Self {
+        self.later_steps.push(go_on);
+        self.info.reads_flags = true;
         self
     }
 

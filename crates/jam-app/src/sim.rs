@@ -3,9 +3,11 @@
 use crate::load::{Catalogue, OwnSong, Task, open_library_song};
 use crate::session::Stage;
 use crate::setup::Info;
-use crate::{Bot, Game, Outcome};
+use crate::{Bot, FlagValues, Game, Outcome, Setup};
 use jam_clock::{Beats, Seconds, TempoMap};
-use jam_sim::{AudioCue, Context, Cue, Input, LogEvent, SongInfo, Start};
+use jam_sim::{
+    AudioCue, Context, Cue, Input, LogEvent, Runner, SaveData, SongInfo, Start, StoredSave,
+};
 use std::collections::BTreeMap;
 
 /// A moment in a game: [`Seconds`] from launch, or [`Beats`] of the song that is playing.
@@ -34,13 +36,14 @@ impl When for Beats {
 ///
 /// # Panics
 /// Its methods panic, with the message that a player would get, if an asset is faulty or the rules
-/// name a sound, a song or a layer that does not exist.
+/// name a sound, a song, a layer or a file that does not exist.
 #[doc(alias("simulation", "harness"))]
 pub struct Sim<G: Game> {
     stage: Stage<G>,
     info: Info,
     /// What the rules were started with, which the methods that configure a `Sim` change.
     start: Start,
+    flags: FlagValues,
     catalogue: Catalogue,
     /// The bot of the game's setup, until `autoplaying` lets it play.
     own_bot: Option<Box<dyn Bot<G>>>,
@@ -62,31 +65,23 @@ fn or_panic<T>(outcome: Outcome<T>) -> T {
 impl<G: Game> Sim<G> {
     /// The game at launch, before its first tick. `seed` seeds the rules' RNG.
     pub fn new(game: G, seed: u64) -> Self {
-        let setup = G::setup();
-        let info = setup.info;
-        let catalogue = or_panic(Catalogue::read(&info));
-
-        let mut start = Start::new(seed);
-        start.options = info.default_options();
-        start.tuning = catalogue.tuning.clone();
-        start.songs = or_panic(catalogue.plans());
-        start.first_song = info.first_song.clone();
-
-        let stage = Stage {
-            game,
-            runner: or_panic(Stage::<G>::runner(&info, start.clone())),
-            bot: None,
-        };
-        Self {
-            stage,
+        let info = G::setup().info;
+        let sim = Self {
+            stage: Stage {
+                game,
+                runner: Runner::new(Start::new(seed)),
+                bot: None,
+            },
+            flags: FlagValues::defaults(&info.flags),
             info,
-            start,
-            catalogue,
-            own_bot: setup.bot,
+            start: Start::new(seed),
+            catalogue: Catalogue::default(),
+            own_bot: None,
             log: Vec::new(),
             sounds: Vec::new(),
             bests: BTreeMap::new(),
-        }
+        };
+        sim.set_up()
     }
 
     /// Asks the game to start a run with no title screen, as `--play` does.
@@ -109,10 +104,35 @@ impl<G: Game> Sim<G> {
         // Reading the option panics if the game has none of that name.
         self.context().option(name);
         self.start.options.insert(name.to_owned(), value);
+        if let Some(number) = self.flags.numbers.get_mut(name) {
+            *number = value;
+        }
+        self.with_new_flags()
+    }
+
+    /// Sets one of the game's own flags that takes text or a path.
+    #[must_use]
+    pub fn with_text_option(mut self, name: &str, value: &str) -> Self {
+        // Reading the option panics if the game has none of that name.
+        self.context().text_option(name);
+        match self.flags.paths.get_mut(name) {
+            Some(path) => *path = Some(value.into()),
+            None => _ = self.flags.texts.insert(name.to_owned(), value.to_owned()),
+        }
+        self.start.text_options = self.flags.text_options();
+        self.with_new_flags()
+    }
+
+    /// Starts from this save, and not from a new player's.
+    #[must_use]
+    pub fn with_save<T: SaveData>(mut self, save: &T) -> Self {
+        // Reading the save panics if the game has none of that type.
+        self.context().save::<T>();
+        self.start.save = Some(or_panic(StoredSave::of(save)));
         self.restarted()
     }
 
-    /// Changes the tuning: `change` gets the text of the tuning file, and returns the text to use.
+    /// Changes the tuning: `change` gets the text of the first tuning file, and returns the text to use.
     #[must_use]
     pub fn with_tuning(mut self, change: impl FnOnce(&str) -> String) -> Self {
         self.start.tuning = change(&self.start.tuning);
@@ -152,6 +172,9 @@ impl<G: Game> Sim<G> {
             self.send(Input::library(self.catalogue.library.clone()), Seconds(0.0));
         }
         self.stage.tick();
+        if let Some(fault) = self.context().take_data_fault() {
+            panic!("{fault}");
+        }
         for cue in self.stage.runner.drain_cues() {
             or_panic(self.catalogue.check(&cue));
             match cue {
@@ -246,10 +269,47 @@ impl<G: Game> Sim<G> {
         }
     }
 
+    /// Runs the game's setup for the flags, reads the assets that it names, and starts afresh.
+    fn set_up(mut self) -> Self {
+        let setup = or_panic(Setup::<G>::of_launch(&self.flags));
+        self.own_bot = setup.bot;
+        self.info = setup.info;
+        let catalogue = or_panic(Catalogue::read(&self.info));
+
+        let start = &mut self.start;
+        // A change by `with_tuning` stays for as long as it is one of the same files.
+        if catalogue.tunings != self.catalogue.tunings {
+            catalogue.give_tunings(start);
+        }
+        for choice in &self.info.choices {
+            start.options.entry(choice.name.to_owned()).or_insert(0.0);
+        }
+        start.options.extend(self.flags.numbers.clone());
+        start.text_options = self.flags.text_options();
+        start.songs = or_panic(catalogue.plans());
+        start.first_song = self.info.first_song.clone();
+        self.catalogue = catalogue;
+        self.restarted()
+    }
+
+    /// Lets a change to the flags take effect. Reading the assets again is slow, so that is done
+    /// only if the setup looks at the flags.
+    fn with_new_flags(self) -> Self {
+        if self.info.reads_flags {
+            self.set_up()
+        } else {
+            self.restarted()
+        }
+    }
+
     /// Starts the rules afresh, so that a change to `start` takes effect.
     fn restarted(mut self) -> Self {
         assert_eq!(self.stage.runner.ticks(), 0, "set a Sim up before it runs");
-        self.stage.runner = or_panic(Stage::<G>::runner(&self.info, self.start.clone()));
+        self.stage.runner = or_panic(Stage::<G>::runner(
+            &self.info,
+            &self.catalogue,
+            self.start.clone(),
+        ));
         self
     }
 }

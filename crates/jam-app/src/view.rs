@@ -1,11 +1,12 @@
 //! What drawing can see.
 
+use crate::input::Source;
 use crate::shell::Shell;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_draw::Rect;
 use jam_mixer::Spectrum;
 use jam_mixer::jam_chart::Note;
-use jam_sim::{Action, Context, Device, LibrarySong, MusicStatus, Tuning};
+use jam_sim::{Action, Context, Data, Device, LibrarySong, MusicStatus, SaveData, Tuning};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -111,6 +112,16 @@ impl View<'_> {
         self.context.tuning()
     }
 
+    /// The game's own files. See [`Data`].
+    pub fn data(&self) -> Data<'_> {
+        self.context.data()
+    }
+
+    /// The game's save. See [`Context::save`].
+    pub fn save<T: SaveData>(&self) -> Arc<T> {
+        self.context.save()
+    }
+
     /// Whether `action` is down: for lighting up a key or a lane.
     pub fn is_held(&self, action: impl Action) -> bool {
         self.context.is_held(action)
@@ -148,6 +159,36 @@ impl View<'_> {
     pub fn prompt(&self, action: impl Action) -> Option<&str> {
         let control = self.shell.controls.prompt(action.index())?;
         Some(self.shell.label(control))
+    }
+
+    /// The same for one of [several players](jam_sim::Tick::seat_players), on their own gamepad or
+    /// part of the keyboard. It is also `None` if they have not joined.
+    pub fn prompt_for(&self, player: usize, action: impl Action) -> Option<&str> {
+        let control = self.shell.controls.prompt_for(player, action.index())?;
+        Some(self.shell.label(control))
+    }
+
+    /// What the next player can press to join, such as "Enter or a gamepad’s A". It names the
+    /// controls of `action`, though any of a player's controls will do. It is `None` if no seat is
+    /// free.
+    pub fn join_prompt(&self, action: impl Action) -> Option<String> {
+        let controls = &self.shell.controls;
+        let player = controls.seats.first_free()?;
+        let label_on = |source| {
+            let control = controls.prompt_on(source, player, action.index())?;
+            Some(self.shell.label(control))
+        };
+        let parts = (0..self.shell.info.keyboard_parts.len().max(1)).map(Source::Keys);
+        let free_parts = parts.filter(|&part| controls.seats.player_on(part).is_none());
+        let keys: Vec<&str> = free_parts.filter_map(label_on).collect();
+        let gamepad = match label_on(Source::Gamepad(0)) {
+            Some(button) => format!("a gamepad’s {button}"),
+            None => "a gamepad’s button".to_owned(),
+        };
+        Some(match keys.join(", ").as_str() {
+            "" => gamepad,
+            keys => format!("{keys} or {gamepad}"),
+        })
     }
 }
 

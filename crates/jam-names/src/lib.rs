@@ -5,5 +5,5 @@ mod spelling;
 mod unknown;
 
 pub use path_index::PathIndex;
-pub use spelling::fold_path;
+pub use spelling::{composed, fold_path};
 pub use unknown::UnknownName;

@@ -166,6 +166,14 @@ impl<T> PathIndex<T> {
         self.get(name).ok_or_else(|| self.error(name))
     }
 
+    /// The same, for changing it.
+    pub fn find_mut(&mut self, name: &str) -> Result<&mut T, UnknownName> {
+        match *self.holders(name) {
+            [index] => Ok(&mut self.entries[index].value),
+            _ => Err(self.error(name)),
+        }
+    }
+
     /// Why [`get`](Self::get) finds nothing for `name`.
     pub fn error(&self, name: &str) -> UnknownName {
         let holders = self.holders(name);
@@ -187,10 +195,24 @@ impl<T> PathIndex<T> {
         shortest.unwrap_or(&path).to_owned()
     }
 
-    /// Everything, in the order in which it was added, each with its shortest name.
-    pub fn iter(&self) -> impl Iterator<Item = (String, &T)> {
-        let entries = self.entries.iter().enumerate();
-        entries.map(|(index, entry)| (self.shortest_name(index), &entry.value))
+    /// The same names for other values. `convert` gets each old one with its shortest name.
+    pub fn map<U>(self, mut convert: impl FnMut(String, T) -> U) -> PathIndex<U> {
+        let indices = 0..self.entries.len();
+        let names: Vec<String> = indices.map(|index| self.shortest_name(index)).collect();
+        let mut entries = Vec::new();
+        for (name, entry) in names.into_iter().zip(self.entries) {
+            entries.push(Entry {
+                stem: entry.stem,
+                ending: entry.ending,
+                value: convert(name, entry.value),
+            });
+        }
+        PathIndex {
+            kind: self.kind,
+            preferred_endings: self.preferred_endings,
+            entries,
+            by_name: self.by_name,
+        }
     }
 }
 
@@ -269,7 +291,8 @@ mod tests {
     #[test]
     fn each_thing_is_listed_by_the_shortest_name_that_finds_it() {
         let [index, _] = indexes_of(&["a/hit.svg", "a/hit.png", "a/idle.png", "b/idle.png"]);
-        let names: Vec<String> = index.iter().map(|(name, _)| name).collect();
+        let mut names = Vec::new();
+        index.map(|name, _| names.push(name));
         assert_eq!(names, ["hit.svg", "hit", "a/idle", "b/idle"]);
     }
 }

@@ -4,7 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// `text` with each accented letter as one character (Unicode's NFC), which is how people type it.
 /// macOS stores a file's name with the accents apart.
-pub(crate) fn composed(text: &str) -> String {
+pub fn composed(text: &str) -> String {
     text.nfc().collect()
 }
 

@@ -9,6 +9,7 @@ use flate2::{Compression, write::GzEncoder};
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::{self, File};
 use std::path::Path;
+use std::time::SystemTime;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 /// The kind of archive that this system's users expect.
@@ -29,6 +30,8 @@ pub fn pack_web(project: &Project, games: &[&Package]) -> Result<()> {
 /// release build has its assets inside the program.
 pub fn pack_native(project: &Project, games: &[&Package]) -> Result<()> {
     let mut build = Toolchain::ACTIVE.cargo("build", project, games);
+    // A new value makes cargo embed the assets again, with any that have been added.
+    build.env("JAM_EMBEDDED_AT", format!("{:?}", SystemTime::now()));
     run(build.arg("--release"))?;
 
     let release = project.target_directory.join("release");

@@ -25,10 +25,32 @@ impl<A> Binding<A> {
     }
 }
 
+/// The keys of one player, for when several share a keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyboardPart<A: 'static> {
+    /// Shown in the options, and stored in settings: keep it once the game is out.
+    pub name: &'static str,
+    /// Each key with its action. An action may have several.
+    pub keys: &'static [(A, Control)],
+}
+
+impl<A> KeyboardPart<A> {
+    /// A part with the given fields.
+    pub const fn new(name: &'static str, keys: &'static [(A, Control)]) -> Self {
+        Self { name, keys }
+    }
+}
+
 /// A game's actions, usually an enum. [`Pad`] is a ready-made one.
 pub trait Action: Copy + Eq + Send + 'static {
     /// One binding for each action.
     const BINDINGS: &'static [Binding<Self>];
+
+    /// How [several players](crate::Tick::seat_players) share the keyboard. With no parts, the
+    /// whole keyboard is one player. An action that is in no part keeps the keys of its binding,
+    /// which anyone may press.
+    const KEYBOARD_PARTS: &'static [KeyboardPart<Self>] = &[];
 
     /// The action's place in `BINDINGS`.
     ///
@@ -78,6 +100,30 @@ impl Action for Pad {
             ),
             Binding::new(Self::A, "A", &[Space, KeyZ, MouseLeft, PadSouth, Tap]),
             Binding::new(Self::B, "B", &[KeyX, ShiftLeft, MouseRight, PadEast]),
+        ]
+    };
+
+    const KEYBOARD_PARTS: &'static [KeyboardPart<Self>] = {
+        use Control::*;
+        const LEFT: &[(Pad, Control)] = &[
+            (Pad::Up, KeyW),
+            (Pad::Down, KeyS),
+            (Pad::Left, KeyA),
+            (Pad::Right, KeyD),
+            (Pad::A, Space),
+            (Pad::B, ShiftLeft),
+        ];
+        const RIGHT: &[(Pad, Control)] = &[
+            (Pad::Up, ArrowUp),
+            (Pad::Down, ArrowDown),
+            (Pad::Left, ArrowLeft),
+            (Pad::Right, ArrowRight),
+            (Pad::A, Enter),
+            (Pad::B, ShiftRight),
+        ];
+        &[
+            KeyboardPart::new("Left keys", LEFT),
+            KeyboardPart::new("Right keys", RIGHT),
         ]
     };
 }

@@ -77,8 +77,33 @@ impl<A: Action> Tick<'_, A> {
     /// Lets `judge` grade this tick's presses and releases against the current song's `track`. Call it
     /// in every tick of a run. `lanes` has the action of each lane, from the left.
     pub fn judge(&mut self, judge: &mut ChartJudge, track: &str, lanes: &[A]) -> Vec<Verdict> {
+        self.judge_presses(None, judge, track, lanes)
+    }
+
+    /// The same for the presses of one of [several players](Self::seat_players).
+    pub fn judge_player(
+        &mut self,
+        player: usize,
+        judge: &mut ChartJudge,
+        track: &str,
+        lanes: &[A],
+    ) -> Vec<Verdict> {
+        self.judge_presses(Some(player), judge, track, lanes)
+    }
+
+    /// With no `player`, everyone's presses count.
+    fn judge_presses(
+        &mut self,
+        player: Option<usize>,
+        judge: &mut ChartJudge,
+        track: &str,
+        lanes: &[A],
+    ) -> Vec<Verdict> {
         self.report_unknown_track(track);
         for &(input, is_press) in &self.inputs.in_order {
+            if player.is_some_and(|player| player != input.player) {
+                continue;
+            }
             match lanes.iter().position(|&action| action == input.action) {
                 Some(lane) if is_press => judge.press(lane, input.time),
                 Some(lane) => judge.release(lane, input.time),
@@ -100,7 +125,7 @@ impl<A: Action> Tick<'_, A> {
 impl<A: Action> Hands<'_, A> {
     /// Plays the notes that `judge` is waiting for, perfectly. `lanes` is what [`Tick::judge`] is given.
     pub fn play_chart(&mut self, judge: &ChartJudge, lanes: &[A]) {
-        let coming_tick = self.0.time()..time_after(self.0.ticks() + 1);
+        let coming_tick = self.runner.time()..time_after(self.runner.ticks() + 1);
         for input in judge.perfect_inputs(self.context().tempo(), coming_tick) {
             let Some(&action) = lanes.get(input.lane) else {
                 continue;
@@ -110,7 +135,7 @@ impl<A: Action> Hands<'_, A> {
             } else {
                 Input::release(action)
             };
-            self.0.send(input.time, change);
+            self.send(input.time, change);
         }
     }
 }

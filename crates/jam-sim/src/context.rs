@@ -1,11 +1,15 @@
 //! What the rules, the view and a bot can read of the world around a game.
 
+use crate::data::DataStore;
 use crate::music::Conductor;
+use crate::players::Seat;
 use crate::playing::moment_of;
+use crate::save::LoadedSave;
 use crate::scheduled::ScheduledSounds;
 use crate::tuning::LoadedTuning;
 use crate::{
-    Action, Cue, Dice, LibrarySong, MusicStatus, SongInfo, Start, TICKS_PER_SECOND, Tuning,
+    Action, Cue, Data, Dice, LibrarySong, MAX_PLAYERS, MusicStatus, SongInfo, Start,
+    TICKS_PER_SECOND, TextFocus, Tuning,
 };
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
@@ -40,14 +44,21 @@ pub struct Context {
     pub(crate) songs: BTreeMap<String, SongInfo>,
     pub(crate) library: Arc<[LibrarySong]>,
     pub(crate) own_folder: Option<String>,
-    /// For each action, whether it is down.
-    pub(crate) held: Vec<bool>,
-    pub(crate) stick: Vec2,
+    pub(crate) seats: [Seat; MAX_PLAYERS],
+    /// How many of them players may take.
+    pub(crate) seat_count: usize,
+    pub(crate) text_focus: Option<TextFocus>,
+    /// How many times the editing of a field has begun.
+    pub(crate) focuses_given: u64,
     pub(crate) pointer: Vec2,
     /// What the rules have given out, until the host takes it.
     pub(crate) cues: Vec<Cue>,
     pub(crate) options: BTreeMap<String, f64>,
-    pub(crate) tuning: Option<LoadedTuning>,
+    text_options: BTreeMap<String, String>,
+    pub(crate) tunings: Vec<LoadedTuning>,
+    pub(crate) data: DataStore,
+    /// `None` if the game has declared none.
+    pub(crate) save: Option<LoadedSave>,
 }
 
 /// The game time after `ticks` ticks.
@@ -58,6 +69,8 @@ pub(crate) fn time_after(ticks: u64) -> Seconds {
 impl Context {
     /// The context at time 0, with no song playing and no tuning read.
     pub(crate) fn new<A: Action>(start: &Start) -> Self {
+        let mut seats = std::array::from_fn(|_| Seat::empty::<A>());
+        seats[0].is_taken = true;
         Self {
             ticks: 0,
             seed: start.seed,
@@ -73,12 +86,17 @@ impl Context {
             songs: start.songs.clone(),
             library: Arc::default(),
             own_folder: None,
-            held: vec![false; A::BINDINGS.len()],
-            stick: Vec2::ZERO,
+            seats,
+            seat_count: 1,
+            text_focus: None,
+            focuses_given: 0,
             pointer: Vec2::ZERO,
             cues: Vec::new(),
             options: start.options.clone(),
-            tuning: None,
+            text_options: start.text_options.clone(),
+            tunings: Vec::new(),
+            data: DataStore::default(),
+            save: None,
         }
     }
 
@@ -97,9 +115,10 @@ impl Context {
         &self.conductor.counted().map
     }
 
-    /// Whether `action` is down.
+    /// Whether `action` is down, for any player.
     pub fn is_held(&self, action: impl Action) -> bool {
-        self.held[action.index()]
+        let index = action.index();
+        self.seats.iter().any(|seat| seat.held[index])
     }
 
     /// Where the mouse or the latest finger is, in screen space.
@@ -160,12 +179,35 @@ impl Context {
         value
     }
 
+    /// One of the game's own flags that takes text or a path. A path that was not given is empty.
+    ///
+    /// # Panics
+    /// If the game has declared none of that name.
+    pub fn text_option(&self, name: &str) -> &str {
+        let Some(value) = self.text_options.get(name) else {
+            let known = self.text_options.keys().map(String::as_str);
+            panic!("{}", UnknownName::new("text flag", name, known));
+        };
+        value
+    }
+
+    /// The game's own files, for a view or a bot. The rules use [`Tick::data`](crate::Tick::data).
+    pub fn data(&self) -> Data<'_> {
+        Data::for_onlooker(&self.data)
+    }
+
+    /// The first fault that reading [data](Self::data) has met since the last call, for a host to show.
+    #[doc(hidden)]
+    pub fn take_data_fault(&self) -> Option<String> {
+        self.data.take_fault()
+    }
+
     /// The game's tuning.
     ///
     /// # Panics
     /// If the game has declared no tuning file of this type.
     pub fn tuning<T: Tuning>(&self) -> Arc<T> {
-        let Some(tuning) = self.tuning.as_ref().and_then(LoadedTuning::value) else {
+        let Some(tuning) = self.tunings.iter().find_map(LoadedTuning::value) else {
             let type_name = std::any::type_name::<T>();
             panic!("no tuning file was declared for {type_name}");
         };

@@ -74,4 +74,9 @@ controls! {
     Touch {
         Tap SwipeUp "Swipe up" SwipeDown "Swipe down" SwipeLeft "Swipe left" SwipeRight "Swipe right"
     }
+    // A game may rely on the controls' order, so new ones go last.
+    Gamepad {
+        RightStickUp "Right stick up" RightStickDown "Right stick down" RightStickLeft "Right stick left"
+        RightStickRight "Right stick right"
+    }
 }

@@ -1,6 +1,6 @@
 //! All that the rules give out.
 
-use crate::{AudioCue, LogEvent};
+use crate::{AudioCue, LogEvent, StoredSave};
 
 /// Something that the rules want done outside.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,13 @@ pub enum Cue {
     UnloadSong(String),
     /// The rules used a name that does not exist. The text says which.
     Mistake(String),
+    /// The game's save has changed to this.
+    Save(StoredSave),
+    /// So many players may now join. Those beyond that have left. So has everyone, if there is or
+    /// was only one seat.
+    SeatPlayers(usize),
+    /// The seat of the player with this number is free again.
+    DismissPlayer(usize),
 }
 
 /// Something that a game can ask of the engine. Only a person's game gets it: not a bot's, nor a replay.

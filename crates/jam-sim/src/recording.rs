@@ -1,8 +1,10 @@
 //! A game, as its start and its timed inputs.
 
+use crate::data::FileRead;
 use crate::input::{InputKind, TimedInput};
 use crate::{Action, Start, stored};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// All that a game's rules saw from launch, restarts included. Running the same rules on it gives
@@ -15,6 +17,8 @@ pub struct Recording {
     pub(crate) start: Start,
     pub(crate) ticks: u64,
     pub(crate) inputs: Vec<TimedInput>,
+    /// The data that the rules read. A file that changed meanwhile is there twice.
+    pub(crate) data: BTreeSet<FileRead>,
 }
 
 impl Recording {
@@ -25,6 +29,7 @@ impl Recording {
             start,
             ticks: 0,
             inputs: Vec::new(),
+            data: BTreeSet::new(),
         }
     }
 
@@ -42,8 +47,10 @@ impl Recording {
     /// left out.
     pub(crate) fn inputs_for<A: Action>(&self) -> impl Iterator<Item = TimedInput> {
         self.inputs.iter().cloned().filter_map(|mut timed| {
-            if let InputKind::Press(action) | InputKind::Release(action) | InputKind::Hold(action) =
-                &mut timed.input.0
+            if let InputKind::Press(action)
+            | InputKind::Release(action)
+            | InputKind::Hold(action)
+            | InputKind::Push(action, _) = &mut timed.input.kind
             {
                 *action = self.index_today::<A>(*action)?;
             }

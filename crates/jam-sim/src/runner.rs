@@ -5,13 +5,14 @@ use crate::input::{InputKind, SongChange, TimedInput};
 use crate::tick::TickInputs;
 use crate::tuning::LoadedTuning;
 use crate::{
-    Action, Context, Cue, Hands, Input, Music, OWN_SONG, Press, Recorder, Recording, Start,
-    StateHash, Tick, TuningError, TuningFile,
+    Action, Context, Cue, DataSource, Hands, Input, Music, OWN_SONG, Press, Recorder, Recording,
+    SaveType, Start, StateHash, StoredSave, Tick, TuningError, TuningFile,
 };
 use jam_clock::Seconds;
 use jam_rhythm::Timing;
 use rand::Rng;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 /// How often the rules are run.
 pub const TICKS_PER_SECOND: u32 = 120;
@@ -25,8 +26,9 @@ pub struct Runner<A> {
     /// What has entered the latest tick.
     entered: TickInputs<A>,
     recorder: Recorder,
-    /// The start's tuning, until [`with_tuning`](Self::with_tuning) says how to read it.
-    tuning_text: String,
+    save_type: Option<SaveType>,
+    /// Whether the next tick is to be told that data which the rules had read has changed.
+    has_new_data: bool,
 }
 
 impl<A: Action> Runner<A> {
@@ -41,15 +43,41 @@ impl<A: Action> Runner<A> {
             context,
             queue: VecDeque::new(),
             entered: TickInputs::default(),
-            tuning_text: start.tuning.clone(),
+            save_type: None,
+            has_new_data: false,
             recorder: Recorder::new(Recording::new::<A>(start)),
         }
     }
 
-    /// Reads the start's tuning as `file` says.
+    /// Reads the start's tuning as `file` says. Call it once for each of the game's files.
     pub fn with_tuning(mut self, file: TuningFile) -> Result<Self, TuningError> {
-        self.context.tuning = Some(LoadedTuning::new(file, &self.tuning_text)?);
+        let recording = self.recorder.lock();
+        let start = &recording.start;
+        let text = start.more_tunings.get(file.name()).unwrap_or(&start.tuning);
+        let tuning = LoadedTuning::new(file, text)?;
+        drop(recording);
+        let tunings = &mut self.context.tunings;
+        tunings.retain(|other| !other.file.has_type_of(&tuning.file));
+        tunings.push(tuning);
         Ok(self)
+    }
+
+    /// Reads the start's save as `save_type` says. Fails if it does not fit.
+    pub fn with_save(mut self, save_type: SaveType) -> Result<Self, String> {
+        self.context.save = Some(save_type.load(self.recorder.lock().start.save.as_ref())?);
+        self.save_type = Some(save_type);
+        Ok(self)
+    }
+
+    /// Gives the game its [data](Tick::data), at first and whenever the files at the `changed` paths
+    /// have been added, saved or removed.
+    pub fn set_data(&mut self, source: Arc<dyn DataSource>, changed: &[String]) {
+        self.has_new_data |= self.context.data.set_source(source, changed);
+    }
+
+    /// The files and folders that the rules read in `recording`, and that hold something else now.
+    pub fn data_changed_since(&self, recording: &Recording) -> Vec<String> {
+        self.context.data.changed_since(&recording.data)
     }
 
     /// Queues a recording's inputs, each for the very tick that it entered. Make the runner from
@@ -70,19 +98,18 @@ impl<A: Action> Runner<A> {
         let tick = own_tick.max(self.context.ticks);
 
         let place = self.queue.partition_point(|queued| queued.tick <= tick);
-        if place > 0 {
-            let previous = &mut self.queue[place - 1];
-            if previous.tick == tick && input.supersedes(&previous.input) {
-                previous.input = input;
-                return;
-            }
+        let before = self.queue.range_mut(..place).rev();
+        let mut of_same_tick = before.take_while(|queued| queued.tick == tick);
+        if let Some(earlier) = of_same_tick.find(|queued| input.supersedes(&queued.input)) {
+            earlier.input = input;
+            return;
         }
         self.queue.insert(place, TimedInput { tick, time, input });
     }
 
     /// Lets a bot act before the next tick.
     pub fn hands(&mut self) -> Hands<'_, A> {
-        Hands(self)
+        Hands::new(self)
     }
 
     /// Whether the next tick should run by `now`: if it is over, or has begun and holds a press,
@@ -113,6 +140,12 @@ impl<A: Action> Runner<A> {
             inputs: &self.entered,
         });
         context.conductor.publish(&mut context.cues);
+
+        // A field keeps the keyboard only for as long as the rules go on editing it.
+        let ticks = context.ticks;
+        context.text_focus.take_if(|focus| focus.tick != ticks);
+        let reads = context.data.take_unrecorded();
+        self.recorder.lock().data.extend(reads);
     }
 
     /// Takes what the rules have given out since the last call.
@@ -159,6 +192,7 @@ impl<A: Action> Runner<A> {
     fn take_due_inputs(&mut self) {
         let ticks = self.context.ticks;
         self.entered = TickInputs::default();
+        self.entered.has_new_data = std::mem::take(&mut self.has_new_data);
         self.recorder.lock().ticks = ticks;
         while let Some(timed) = self.queue.pop_front_if(|queued| queued.tick < ticks) {
             self.apply(&timed);
@@ -167,17 +201,33 @@ impl<A: Action> Runner<A> {
     }
 
     fn apply(&mut self, timed: &TimedInput) {
-        match &timed.input.0 {
-            InputKind::Press(action) => self.press(*action, timed.time),
-            InputKind::Release(action) => self.release(*action, timed.time),
-            InputKind::Hold(action) => self.hold(*action),
-            InputKind::Stick(to) => self.context.stick = *to,
+        let player = usize::from(timed.input.player);
+        let seat = &mut self.context.seats[player];
+        match &timed.input.kind {
+            InputKind::Press(action) => self.press(player, *action, timed.time),
+            InputKind::Release(action) => self.release(player, *action, timed.time),
+            InputKind::Hold(action) => {
+                if let Some(is_held) = seat.held.get_mut(*action) {
+                    *is_held = true;
+                }
+            }
+            InputKind::Push(action, strength) => {
+                if let Some(push) = seat.pushes.get_mut(*action) {
+                    *push = *strength;
+                }
+            }
+            InputKind::Stick(to) => seat.stick = *to,
+            InputKind::Join => self.join(player),
+            InputKind::Unplug => seat.is_unplugged = seat.is_taken,
+            InputKind::Typed(typed) => self.entered.typed.push(typed.clone()),
+            InputKind::Save(save) => self.change_save(save),
             InputKind::Pointer(to) => self.context.pointer = *to,
             InputKind::Option(change) => {
                 let name = change.name.clone();
                 self.context.options.insert(name, change.value);
             }
-            InputKind::Tuning(text) => self.change_tuning(text),
+            InputKind::Tuning(text) => self.change_tuning(None, text),
+            InputKind::OtherTuning(change) => self.change_tuning(Some(&change.file), &change.text),
             InputKind::Song(change) => self.change_song(change),
             InputKind::Listing(listing) => self.context.take_listing(listing),
             InputKind::Arrival(arrival) => {
@@ -189,45 +239,67 @@ impl<A: Action> Runner<A> {
         }
     }
 
-    fn press(&mut self, index: usize, time: Seconds) {
-        if let Some(press) = self.timed_action(index, time) {
-            self.context.held[index] = true;
+    fn press(&mut self, player: usize, index: usize, time: Seconds) {
+        if let Some(press) = self.timed_action(player, index, time) {
+            self.context.seats[player].held[index] = true;
             self.entered.presses.push(press);
             self.entered.in_order.push((press, true));
         }
     }
 
-    fn hold(&mut self, index: usize) {
-        if let Some(is_held) = self.context.held.get_mut(index) {
-            *is_held = true;
-        }
-    }
-
     /// The release of an action that is not down is no event.
-    fn release(&mut self, index: usize, time: Seconds) {
-        if let Some(release) = self.timed_action(index, time)
-            && self.context.held[index]
+    fn release(&mut self, player: usize, index: usize, time: Seconds) {
+        if let Some(release) = self.timed_action(player, index, time)
+            && self.context.seats[player].held[index]
         {
-            self.context.held[index] = false;
+            self.context.seats[player].held[index] = false;
             self.entered.releases.push(release);
             self.entered.in_order.push((release, false));
         }
     }
 
     /// The action of that index, measured against the beat. `None` if there is no such action.
-    fn timed_action(&self, index: usize, time: Seconds) -> Option<Press<A>> {
+    fn timed_action(&self, player: usize, index: usize, time: Seconds) -> Option<Press<A>> {
         Some(Press {
             action: A::BINDINGS.get(index)?.action,
             time,
             timing: Timing::nearest_beat(self.context.tempo(), time),
+            player,
         })
     }
 
-    fn change_tuning(&mut self, text: &str) {
-        if let Some(tuning) = &mut self.context.tuning
+    fn join(&mut self, player: usize) {
+        // The rules may have taken the seat away since the player pressed.
+        if player >= self.context.seat_count {
+            return;
+        }
+        let seat = &mut self.context.seats[player];
+        if !seat.is_taken {
+            self.entered.joined.push(player);
+        }
+        seat.is_taken = true;
+        seat.is_unplugged = false;
+    }
+
+    /// With no `file`, it is the first.
+    fn change_tuning(&mut self, file: Option<&str>, text: &str) {
+        let mut tunings = self.context.tunings.iter_mut();
+        let tuning = tunings.find(|tuning| file.is_none_or(|name| name == tuning.file.name()));
+        if let Some(tuning) = tuning
             && let Err(error) = tuning.reload(text)
         {
             self.context.cues.push(Cue::Mistake(error.to_string()));
+        }
+    }
+
+    fn change_save(&mut self, save: &StoredSave) {
+        match self.save_type.map(|save_type| save_type.load(Some(save))) {
+            Some(Ok(save)) => self.context.save = Some(save),
+            Some(Err(cause)) => {
+                let mistake = format!("the save cannot be read: {cause}");
+                self.context.cues.push(Cue::Mistake(mistake));
+            }
+            None => {}
         }
     }
 

@@ -4,8 +4,10 @@
 //! default that makes older files play as they did. The types that the engine works with convert
 //! to and from these, and are free to change.
 
-use crate::SongState;
+use crate::data::FileRead;
 use crate::input::{InputKind, TimedInput};
+use crate::text_field::Typed;
+use crate::{MAX_PLAYERS, SongState, StoredSave, TextEnd};
 use jam_clock::Seconds;
 use jam_mixer::SongPlan;
 use serde::{Deserialize, Serialize};
@@ -25,6 +27,9 @@ pub(crate) struct Recording {
     /// input that it does not know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     leads: Vec<Entry>,
+    /// The path and the fingerprint of each file or folder that the rules read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    data: Vec<(String, u64)>,
 }
 
 /// Stored as `[tick, seconds, input]`.
@@ -39,7 +44,13 @@ pub(crate) struct Start {
     is_seed_given: bool,
     skips_title: bool,
     options: BTreeMap<String, f64>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    text_options: BTreeMap<String, String>,
     tuning: String,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    more_tunings: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    save: Option<StoredSave>,
     songs: BTreeMap<String, crate::SongInfo>,
     first_song: Option<String>,
     /// Which behaviour of the engine it was recorded with. The first release wrote none.
@@ -74,6 +85,35 @@ pub(crate) enum Input {
     Library(Option<String>, Vec<LibrarySong>),
     /// The song's name, and the song or why it failed.
     Loaded(String, Box<Result<crate::SongInfo, String>>),
+    /// The file's name, and its text.
+    TuningOf(String, String),
+    /// The action, and its strength.
+    Push(usize, f32),
+    /// The input of a player other than player 0.
+    By(Player, Box<Input>),
+    Join,
+    Unplug,
+    Text(String),
+    TextConfirmed,
+    TextCancelled,
+    Save(Box<StoredSave>),
+}
+
+/// A player's number.
+#[derive(Serialize, Deserialize)]
+#[serde(try_from = "u8")]
+pub(crate) struct Player(u8);
+
+impl TryFrom<u8> for Player {
+    type Error = String;
+
+    fn try_from(number: u8) -> Result<Self, String> {
+        if usize::from(number) < MAX_PLAYERS {
+            Ok(Self(number))
+        } else {
+            Err(format!("there is no player {number}"))
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -116,12 +156,17 @@ impl From<crate::Recording> for Recording {
         let entry = |timed: TimedInput| Entry(timed.tick, timed.time.0, timed.input.into());
         let entries = recording.inputs.into_iter().map(entry);
         let (leads, inputs) = entries.partition(|entry| matches!(entry.2, Input::Lead(_)));
+        let data = recording
+            .data
+            .into_iter()
+            .map(|read| (read.path, read.fingerprint));
         Self {
             actions: recording.actions,
             start: recording.start.into(),
             ticks: recording.ticks,
             inputs,
             leads,
+            data: data.collect(),
         }
     }
 }
@@ -137,11 +182,13 @@ impl From<Recording> for crate::Recording {
         let mut inputs: Vec<TimedInput> = entries.map(timed).collect();
         // The sort is stable, so the inputs of one tick keep their order.
         inputs.sort_by_key(|timed| timed.tick);
+        let read = |(path, fingerprint)| FileRead { path, fingerprint };
         Self {
             actions: stored.actions,
             start: stored.start.into(),
             ticks: stored.ticks,
             inputs,
+            data: stored.data.into_iter().map(read).collect(),
         }
     }
 }
@@ -153,7 +200,10 @@ impl From<crate::Start> for Start {
             is_seed_given: start.is_seed_given,
             skips_title: start.skips_title,
             options: start.options,
+            text_options: start.text_options,
             tuning: start.tuning,
+            more_tunings: start.more_tunings,
+            save: start.save,
             songs: start.songs,
             first_song: start.first_song,
             engine: (!start.is_first_release).then_some(ENGINE),
@@ -168,7 +218,10 @@ impl From<Start> for crate::Start {
             is_seed_given: stored.is_seed_given,
             skips_title: stored.skips_title,
             options: stored.options,
+            text_options: stored.text_options,
             tuning: stored.tuning,
+            more_tunings: stored.more_tunings,
+            save: stored.save,
             songs: stored.songs,
             first_song: stored.first_song,
             is_first_release: stored.engine.is_none(),
@@ -194,7 +247,7 @@ impl From<SongInfo> for crate::SongInfo {
 
 impl From<crate::Input> for Input {
     fn from(input: crate::Input) -> Self {
-        match input.0 {
+        let stored = match input.kind {
             InputKind::Press(action) => Self::Press(action),
             InputKind::Release(action) => Self::Release(action),
             InputKind::Hold(action) => Self::Hold(action),
@@ -209,6 +262,18 @@ impl From<crate::Input> for Input {
             }
             InputKind::Arrival(arrival) => Self::Loaded(arrival.name, Box::new(arrival.song)),
             InputKind::Lead(lead) => Self::Lead(lead.0),
+            InputKind::OtherTuning(change) => Self::TuningOf(change.file, change.text),
+            InputKind::Push(action, strength) => Self::Push(action, strength),
+            InputKind::Join => Self::Join,
+            InputKind::Unplug => Self::Unplug,
+            InputKind::Typed(Typed::Text(text)) => Self::Text(text.into()),
+            InputKind::Typed(Typed::End(TextEnd::Confirmed)) => Self::TextConfirmed,
+            InputKind::Typed(Typed::End(TextEnd::Cancelled)) => Self::TextCancelled,
+            InputKind::Save(save) => Self::Save(save),
+        };
+        match input.player {
+            0 => stored,
+            player => Self::By(Player(player), Box::new(stored)),
         }
     }
 }
@@ -216,12 +281,12 @@ impl From<crate::Input> for Input {
 impl From<Input> for crate::Input {
     fn from(stored: Input) -> Self {
         match stored {
-            Input::Press(action) => Self(InputKind::Press(action)),
-            Input::Release(action) => Self(InputKind::Release(action)),
-            Input::Hold(action) => Self(InputKind::Hold(action)),
+            Input::Press(action) => Self::of(InputKind::Press(action)),
+            Input::Release(action) => Self::of(InputKind::Release(action)),
+            Input::Hold(action) => Self::of(InputKind::Hold(action)),
             // Not through `Input::stick`, whose clamping could round a second time.
-            Input::Stick(to) => Self(InputKind::Stick(to.into())),
-            Input::Pointer(to) => Self(InputKind::Pointer(to.into())),
+            Input::Stick(to) => Self::of(InputKind::Stick(to.into())),
+            Input::Pointer(to) => Self::of(InputKind::Pointer(to.into())),
             Input::Option(name, value) => Self::option(&name, value),
             Input::Tuning(text) => Self::tuning(&text),
             Input::Song(name, song) => Self::song(&name, *song),
@@ -234,6 +299,15 @@ impl From<Input> for crate::Input {
             }
             Input::Loaded(name, song) => Self::loaded_song(&name, *song),
             Input::Lead(seconds) => Self::lead(Seconds(seconds)),
+            Input::TuningOf(file, text) => Self::tuning_of(&file, &text),
+            Input::Push(action, strength) => Self::push_by_index(action, strength),
+            Input::By(Player(player), input) => Self::from(*input).by(player.into()),
+            Input::Join => Self::join(0),
+            Input::Unplug => Self::unplug(0),
+            Input::Text(text) => Self::text(&text),
+            Input::TextConfirmed => Self::end_text(TextEnd::Confirmed),
+            Input::TextCancelled => Self::end_text(TextEnd::Cancelled),
+            Input::Save(save) => Self::save(*save),
         }
     }
 }

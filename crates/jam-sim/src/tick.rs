@@ -1,10 +1,11 @@
 //! What the rules can see and do in one step.
 
+use crate::text_field::Typed;
 use crate::{
-    Action, Adjusting, AudioCue, Context, Cue, Dice, LogEvent, Logging, Music, MusicStatus,
-    OWN_SONG, Pad, Playing, Request, SongInfo, Tuning, Voice,
+    Action, Adjusting, AudioCue, Context, Cue, Data, Dice, LogEvent, Logging, Music, MusicStatus,
+    OWN_SONG, Playing, Request, SongInfo, Tuning, Voice,
 };
-use glam::{Vec2, vec2};
+use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_names::UnknownName;
 use jam_rhythm::{Marks, Playhead, Rhythm, Steps, Timing};
@@ -20,6 +21,8 @@ pub struct Press<A> {
     pub time: Seconds,
     /// Where that lies relative to the nearest beat.
     pub timing: Timing,
+    /// The number of the player who did it. It is 0 in a game for one.
+    pub player: usize,
 }
 
 impl<A> From<Press<A>> for Timing {
@@ -39,6 +42,11 @@ pub(crate) struct TickInputs<A> {
     pub has_own_song: bool,
     /// The names of the library's songs that finished loading.
     pub arrived_songs: Vec<String>,
+    /// The numbers of the players who joined.
+    pub joined: Vec<usize>,
+    pub typed: Vec<Typed>,
+    /// Whether a file that the rules had read has changed.
+    pub has_new_data: bool,
 }
 
 impl<A> Default for TickInputs<A> {
@@ -49,6 +57,9 @@ impl<A> Default for TickInputs<A> {
             in_order: Vec::new(),
             has_own_song: false,
             arrived_songs: Vec::new(),
+            joined: Vec::new(),
+            typed: Vec::new(),
+            has_new_data: false,
         }
     }
 }
@@ -154,6 +165,24 @@ impl<A: Action> Tick<'_, A> {
         self.context.option(name)
     }
 
+    /// See [`Context::text_option`].
+    pub fn text_option(&self, name: &str) -> &str {
+        self.context.text_option(name)
+    }
+
+    /// The game's own files: `tick.data().toml::<Level>("levels/1.toml")`. The recording notes what
+    /// each held, and a replay warns if it holds something else.
+    pub fn data(&self) -> Data<'_> {
+        Data::for_rules(&self.context.data)
+    }
+
+    /// Whether a file that the rules have read has just been saved with a change: the moment to
+    /// build the level anew. It is only ever true in a debug build.
+    #[doc(alias("reload", "hot_reload"))]
+    pub fn has_new_data(&self) -> bool {
+        self.inputs.has_new_data
+    }
+
     /// See [`Context::tuning`].
     pub fn tuning<T: Tuning>(&self) -> Arc<T> {
         self.context.tuning()
@@ -207,7 +236,7 @@ impl<A: Action> Tick<'_, A> {
         self.context.pointer
     }
 
-    /// Plays an effect, by its file's name without the ending: now, unless told otherwise.
+    /// Plays an effect, by its file's name or path: now, unless told otherwise.
     pub fn play(&mut self, name: &str) -> Playing<'_> {
         Playing::new(self.context, name, AudioCue::Play)
     }
@@ -283,23 +312,8 @@ impl<A: Action> Tick<'_, A> {
 }
 
 /// Copies out those of one action, so that the loop over them is free to use the tick.
-fn of_action<A: Action>(all: &[Press<A>], action: A) -> std::vec::IntoIter<Press<A>> {
+pub(crate) fn of_action<A: Action>(all: &[Press<A>], action: A) -> std::vec::IntoIter<Press<A>> {
     let mut wanted = all.to_vec();
     wanted.retain(|press| press.action == action);
     wanted.into_iter()
-}
-
-impl Tick<'_, Pad> {
-    /// The direction being held, within a radius of 1: the analogue stick if it is pushed, else the four directions.
-    pub fn stick(&self) -> Vec2 {
-        let keys = vec2(
-            self.axis(Pad::Left, Pad::Right),
-            self.axis(Pad::Up, Pad::Down),
-        );
-        if self.context.stick == Vec2::ZERO {
-            keys.normalize_or_zero()
-        } else {
-            self.context.stick
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! A game's numbers, kept in a TOML file.
 
 use serde::de::DeserializeOwned;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 /// A struct that a tuning file is read into. Derive `Deserialize` for it, with
@@ -25,6 +25,7 @@ type AnyTuning = Arc<dyn Any + Send + Sync>;
 #[derive(Clone, Debug)]
 pub struct TuningFile {
     name: String,
+    type_id: TypeId,
     /// [`parse_as`] for that type.
     parser: fn(name: &str, text: &str) -> Result<AnyTuning, TuningError>,
 }
@@ -34,6 +35,7 @@ impl TuningFile {
     pub fn new<T: Tuning>(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
+            type_id: TypeId::of::<T>(),
             parser: parse_as::<T>,
         }
     }
@@ -41,6 +43,11 @@ impl TuningFile {
     /// The file's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Whether the two are read into one type, so that the rules could not tell them apart.
+    pub fn has_type_of(&self, other: &Self) -> bool {
+        self.type_id == other.type_id
     }
 
     /// Whether `text` can be used.
@@ -56,22 +63,27 @@ impl TuningFile {
 
 /// Reads `text` into a `T` and checks it. `name` names the file in errors.
 fn parse_as<T: Tuning>(name: &str, text: &str) -> Result<AnyTuning, TuningError> {
-    let tuning: T = toml::from_str(text).map_err(|error| {
-        let byte = error.span().map_or(0, |span| span.start);
-        let line_ends = text.bytes().take(byte).filter(|&byte| byte == b'\n');
-        let line = 1 + line_ends.count();
-        TuningError(format!("{name}:{line}: {}", error.message()))
-    })?;
+    let tuning: T = parse_toml(name, text).map_err(TuningError)?;
     match tuning.check() {
         Ok(()) => Ok(Arc::new(tuning)),
         Err(message) => Err(TuningError(format!("{name}: {message}"))),
     }
 }
 
+/// Reads TOML. An error starts with the file's `name` and the line.
+pub(crate) fn parse_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, String> {
+    toml::from_str(text).map_err(|error| {
+        let byte = error.span().map_or(0, |span| span.start);
+        let line_ends = text.bytes().take(byte).filter(|&byte| byte == b'\n');
+        let line = 1 + line_ends.count();
+        format!("{name}:{line}: {}", error.message())
+    })
+}
+
 /// A tuning file, and the last good values that were read from it.
 #[derive(Debug)]
 pub(crate) struct LoadedTuning {
-    file: TuningFile,
+    pub file: TuningFile,
     value: AnyTuning,
 }
 

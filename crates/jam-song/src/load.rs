@@ -4,7 +4,7 @@ use crate::detect;
 use crate::mixing::{Mixing, MixingFlags};
 use crate::progress::Progress;
 use anyhow::{Result, ensure};
-use jam_mixer::{AudioFile, Manifest, Song, SongLoader, SoundLoader};
+use jam_mixer::{AudioFile, DiskFolder, Manifest, Song, SongLoader, SoundLoader};
 use std::path::{Path, PathBuf};
 
 pub struct LoadedSong {
@@ -75,7 +75,7 @@ pub fn load(path: &Path, flags: &MixingFlags, audio: Audio) -> Result<LoadedSong
     let mut files = vec![path.to_owned()];
     files.extend(mixing.file.clone());
     let own_files = manifest.files().chain(manifest.chart_files());
-    files.extend(own_files.map(|file| folder.join(file)));
+    files.extend(own_files.map(|file| DiskFolder(folder).locate(file)));
     let stem_files = manifest.stem_files().map(|file| file.map(str::to_owned));
     let stem_files = stem_files.collect();
 
@@ -83,10 +83,12 @@ pub fn load(path: &Path, flags: &MixingFlags, audio: Audio) -> Result<LoadedSong
     let is_timed_by_ear = manifest.is_timed_by_ear();
 
     let mut loader = match audio {
-        Audio::Decoded => SongLoader::new(manifest, |file| SoundLoader::open(folder.join(file)))?,
-        Audio::Streamed => {
-            SongLoader::streaming(manifest, |file| AudioFile::open(folder.join(file)))?
-        }
+        Audio::Decoded => SongLoader::new(manifest, |file| {
+            SoundLoader::open(DiskFolder(folder).locate(file))
+        })?,
+        Audio::Streamed => SongLoader::streaming(manifest, |file| {
+            AudioFile::open(DiskFolder(folder).locate(file))
+        })?,
     };
     let progress = Progress::start("Loading");
     while !loader.step()? {

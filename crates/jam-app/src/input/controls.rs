@@ -1,44 +1,35 @@
-//! The bindings from controls to actions, and which of both are held.
-//!
-//! A *control* is a key, a button or a gesture. An *action* is what the game calls it, such as
-//! "jump". Here an action is its index in the game's list of bindings.
+//! Which controls are down, which actions they hold, and which control a prompt should name.
 
-use super::Event;
-use glam::Vec2;
+use super::{Bindings, Layout, Seats, Slot, Source};
 use jam_sim::{Control, Device};
-
-/// A stick that is pushed further than this presses that direction.
-const STICK_PRESS: f32 = 0.55;
-/// It releases the direction within this. The gap keeps a trembling stick from pressing again.
-const STICK_RELEASE: f32 = 0.35;
-/// How much weaker than the other axis a push may be and still press, so that diagonals press both.
-const DIAGONAL_TOLERANCE: f32 = 0.05;
-
-const STICK_DIRECTIONS: [(Control, Vec2); 4] = [
-    (Control::StickUp, Vec2::NEG_Y),
-    (Control::StickDown, Vec2::Y),
-    (Control::StickLeft, Vec2::NEG_X),
-    (Control::StickRight, Vec2::X),
-];
 
 /// What keeps an action held. Several can hold one action, and it ends when the last lets go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Holder {
     Control(Control),
+    /// A control of one of several players' gamepads, with the host's number for that.
+    OnGamepad(usize, Control),
     Finger(u64),
+}
+
+/// An action of one player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PlayerAction {
+    pub player: usize,
+    pub action: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Hold {
     holder: Holder,
-    action: usize,
+    held: PlayerAction,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Controls {
-    /// The controls that are bound to each action.
-    pub bound: Vec<Vec<Control>>,
-    /// The device that the player used last.
+    pub bindings: Bindings,
+    pub seats: Seats,
+    /// The device that was used last.
     pub device: Device,
     /// The controls that are physically down, whether the game or a menu took the press.
     down: Vec<Control>,
@@ -48,6 +39,7 @@ pub(crate) struct Controls {
     recently_used: Vec<Control>,
 }
 
+/// Controls.
 impl Controls {
     pub fn is_down(&self, control: Control) -> bool {
         self.down.contains(&control)
@@ -63,116 +55,104 @@ impl Controls {
         self.down.retain(|&other| other != control);
     }
 
-    /// Notes all of a device's controls as up. For when their releases will not be reported.
-    pub fn forget(&mut self, device: Device) {
-        self.down.retain(|control| control.device() != device);
+    /// Notes all of a device's controls as up, and returns those that were down.
+    pub fn forget(&mut self, device: Device) -> Vec<Control> {
+        let down = self
+            .down
+            .extract_if(.., |control| control.device() == device);
+        down.collect()
     }
+}
 
-    /// Treats the stick as four buttons, and returns their presses and releases as it moves.
-    pub fn stick_button_events(&self, stick: Vec2) -> Vec<Event> {
-        let strongest_push = stick.abs().max_element();
-        let mut events = Vec::new();
-        for (control, direction) in STICK_DIRECTIONS {
-            let push = stick.dot(direction);
-            let is_strongest = push >= strongest_push - DIAGONAL_TOLERANCE;
-            if self.is_down(control) {
-                if push < STICK_RELEASE {
-                    events.push(Event::Up(control));
-                }
-            } else if push > STICK_PRESS && is_strongest {
-                events.push(Event::down(control));
-            }
-        }
-        events
-    }
-
-    /// Whether any action is bound to a swipe.
-    pub fn has_swipes(&self) -> bool {
-        let mut controls = self.bound.iter().flatten();
-        controls.any(|&control| control.device() == Device::Touch && control != Control::Tap)
-    }
-
-    /// Makes `holder` hold the actions that `control` is bound to, and returns them.
-    pub fn press(&mut self, holder: Holder, control: Control) -> Vec<usize> {
+/// Actions.
+impl Controls {
+    /// Makes `holder` hold the actions that `control` has in `layout` for `player`, and returns them.
+    pub fn press(
+        &mut self,
+        holder: Holder,
+        control: Control,
+        player: usize,
+        layout: Layout,
+    ) -> Vec<PlayerAction> {
         // One click should not turn a keyboard player's prompts into prompts to click.
         if control != Control::MouseLeft {
             self.recently_used.retain(|&other| other != control);
             self.recently_used.push(control);
         }
-        let mut actions = Vec::new();
-        for (action, controls) in self.bound.iter().enumerate() {
-            if controls.contains(&control) {
-                self.holds.push(Hold { holder, action });
-                actions.push(action);
+        let mut pressed = Vec::new();
+        for slot in self.bindings.slots_with(control) {
+            if slot == self.bindings.slot(layout, slot.action) {
+                let action = slot.action;
+                let held = PlayerAction { player, action };
+                self.holds.push(Hold { holder, held });
+                pressed.push(held);
             }
         }
-        actions
+        pressed
     }
 
-    /// Makes `holder` hold `action`, whatever the bindings are. On-screen buttons work this way.
-    pub fn hold(&mut self, holder: Holder, action: usize) {
-        self.holds.push(Hold { holder, action });
+    /// Makes `holder` hold an action, whatever the bindings are. On-screen buttons work this way.
+    pub fn hold(&mut self, holder: Holder, held: PlayerAction) {
+        self.holds.push(Hold { holder, held });
     }
 
-    pub fn is_holding(&self, holder: Holder, action: usize) -> bool {
+    pub fn is_holding(&self, holder: Holder, held: PlayerAction) -> bool {
         let mut holds = self.holds.iter();
-        holds.any(|hold| hold.holder == holder && hold.action == action)
+        holds.any(|hold| hold.holder == holder && hold.held == held)
     }
 
     /// Makes `holder` let go, and returns those of its actions that nothing else holds.
-    pub fn release(&mut self, holder: Holder) -> Vec<usize> {
-        let mut actions: Vec<usize> = self
+    pub fn release(&mut self, holder: Holder) -> Vec<PlayerAction> {
+        let ended = self.holds.extract_if(.., |hold| hold.holder == holder);
+        let mut released: Vec<PlayerAction> = ended.map(|hold| hold.held).collect();
+        released.retain(|&action| self.holds.iter().all(|hold| hold.held != action));
+        released
+    }
+
+    /// Makes every holder of the players for whom `is_chosen` let go. Returns what they held.
+    pub fn release_players(&mut self, is_chosen: impl Fn(usize) -> bool) -> Vec<PlayerAction> {
+        let ended = self
             .holds
-            .extract_if(.., |hold| hold.holder == holder)
-            .map(|hold| hold.action)
-            .collect();
-        actions.retain(|&action| !self.is_held(action));
-        actions
+            .extract_if(.., |hold| is_chosen(hold.held.player));
+        ended.map(|hold| hold.held).collect()
     }
+}
 
-    /// Makes every holder let go, and returns the actions that they held.
-    pub fn release_all(&mut self) -> Vec<usize> {
-        self.holds.drain(..).map(|hold| hold.action).collect()
-    }
-
-    /// The control to name in a prompt for `action`. Of the action's controls on the device in use,
-    /// it is the one that was used last, or else the first.
+/// Prompts.
+impl Controls {
+    /// The control to name in a prompt for `action` that is meant for anyone.
     pub fn prompt(&self, action: usize) -> Option<Control> {
-        let bound = &self.bound[action];
-        let is_usable =
-            |control: &Control| control.device() == self.device && bound.contains(control);
-        let used_last = self.recently_used.iter().copied().rfind(is_usable);
-        used_last.or_else(|| bound.iter().copied().find(is_usable))
-    }
-
-    /// Makes `control` the only one that `action` has on that device, and takes it from any other
-    /// action. If that leaves the other action with no control on the device, the two swap.
-    ///
-    /// Returns the other actions that have changed.
-    pub fn rebind(&mut self, action: usize, control: Control) -> Vec<usize> {
-        let is_on_same_device = |other: &Control| other.device() == control.device();
-        let replaced: Vec<Control> = self.bound[action]
-            .extract_if(.., |other| is_on_same_device(other))
-            .collect();
-        let spare = replaced.into_iter().find(|&old| old != control);
-
-        let mut changed = Vec::new();
-        for (other_action, controls) in self.bound.iter_mut().enumerate() {
-            if !controls.contains(&control) {
-                continue;
-            }
-            changed.push(other_action);
-            controls.retain(|&other| other != control);
-            let has_another = controls.iter().any(is_on_same_device);
-            if !has_another && let Some(spare) = spare {
-                controls.push(spare);
-            }
+        if self.seats.is_for_one() {
+            return self.prompt_in(Slot::main(action), self.device);
         }
-        self.bound[action].insert(0, control);
-        changed
+        match self.seats.latest_player() {
+            Some(player) => self.prompt_for(player, action),
+            None if self.device == Device::Keyboard => self.prompt_on(Source::Keys(0), 0, action),
+            None => self.prompt_in(Slot::main(action), self.device),
+        }
     }
 
-    fn is_held(&self, action: usize) -> bool {
-        self.holds.iter().any(|hold| hold.action == action)
+    /// The same for one player. `None` also if they have not joined.
+    pub fn prompt_for(&self, player: usize, action: usize) -> Option<Control> {
+        if self.seats.is_for_one() {
+            return self.prompt(action).filter(|_| player == 0);
+        }
+        self.prompt_on(self.seats.source_of(player)?, player, action)
+    }
+
+    /// The same for whoever plays, or would play, on `source` as `player`.
+    pub fn prompt_on(&self, source: Source, player: usize, action: usize) -> Option<Control> {
+        let slot = self.bindings.slot(source.layout(player), action);
+        self.prompt_in(slot, source.device())
+    }
+
+    /// Of the slot's controls on `device`, the one that was used last, or else the first.
+    fn prompt_in(&self, slot: Slot, device: Device) -> Option<Control> {
+        let usable = self.bindings.on_device(slot, device);
+        let used_last = self
+            .recently_used
+            .iter()
+            .rfind(|used| usable.contains(used));
+        used_last.or(usable.first()).copied()
     }
 }

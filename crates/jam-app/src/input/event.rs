@@ -1,5 +1,6 @@
 //! What a platform reports, in a form that is the same on all of them.
 
+use super::{Edit, PadChange};
 use crate::load::{SongFile, SongFolder};
 use crate::ui::Display;
 use glam::Vec2;
@@ -30,8 +31,15 @@ pub(crate) enum Event {
     },
     /// A key or a button is released.
     Up(Control),
-    /// The gamepad's left stick moves. Each axis goes from -1 to 1, and y points down.
-    Stick(Vec2),
+    /// Something happens on the gamepad that the host knows by this number.
+    Gamepad(usize, PadChange),
+    /// A key, an input method or the clipboard would change a text. It comes before the key's `Down`.
+    Edit {
+        edit: Edit,
+        /// Whether it comes from a key that is being held.
+        #[serde(default)]
+        is_repeat: bool,
+    },
     /// The mouse moves to this position.
     Mouse(Vec2),
     /// The mouse wheel turns this many rows down.
@@ -49,8 +57,6 @@ pub(crate) enum Event {
     Display(Display),
     /// The window no longer gets the keyboard's events.
     FocusLost,
-    /// The gamepad in use is disconnected.
-    GamepadLost,
     /// The window is now in full screen, or is not. The game need not have asked for that.
     FullScreen(bool),
     /// A key is pressed that is no [`Control`], and so cannot be bound.
@@ -74,10 +80,20 @@ impl Event {
         }
     }
 
+    /// An edit that no held key repeats.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn edit(edit: Edit) -> Self {
+        let is_repeat = false;
+        Self::Edit { edit, is_repeat }
+    }
+
     /// Whether a key, a button or a finger goes down.
     pub fn is_press(&self) -> bool {
-        let is_landing = matches!(self, Self::Touch { phase, .. } if *phase == FingerPhase::Down);
-        is_landing || matches!(self, Self::Down { .. })
+        match self {
+            Self::Down { .. } | Self::Gamepad(_, PadChange::Down(_)) => true,
+            Self::Touch { phase, .. } => *phase == FingerPhase::Down,
+            _ => false,
+        }
     }
 }
 
@@ -115,7 +131,10 @@ mod tests {
                 Event::down(Control::PadUp),
             ),
             (json!({"Up": "KeyW"}), Event::Up(Control::KeyW)),
-            (json!({"Stick": [0, -1]}), Event::Stick(vec2(0.0, -1.0))),
+            (
+                json!({"Gamepad": [1, {"Down": "PadUp"}]}),
+                Event::Gamepad(1, PadChange::Down(Control::PadUp)),
+            ),
             (json!({"Mouse": [0.5, 0]}), Event::Mouse(vec2(0.5, 0.0))),
             (json!({"Wheel": -1}), Event::Wheel(-1)),
             (
@@ -128,7 +147,10 @@ mod tests {
                 Event::Display(Display::with_density(2.0)),
             ),
             (json!("FocusLost"), Event::FocusLost),
-            (json!("GamepadLost"), Event::GamepadLost),
+            (
+                json!({"Gamepad": [0, "Unplugged"]}),
+                Event::Gamepad(0, PadChange::Unplugged),
+            ),
             (json!({"FullScreen": true}), Event::FullScreen(true)),
             (json!({"Notice": "Hi"}), Event::Notice("Hi".into())),
         ];

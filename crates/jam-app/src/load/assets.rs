@@ -1,41 +1,19 @@
 //! A game's files, on disk, embedded in the program, or beside its web page.
 
+use super::stamps::{MAX_OWN_FILES, Stamps, is_skipped, listed_path, stamp_folder};
 use crate::Outcome;
 #[cfg(target_arch = "wasm32")]
 use crate::web::folders::{self, Download};
 use jam_mixer::{AudioFile, DiskFolder, ManifestFolder};
 use jam_names::UnknownName;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::PathBuf;
 use std::{fs, io};
 
 type Bytes = Cow<'static, [u8]>;
 
-/// The most files and folders that a player's folder may hold. More is no folder of songs.
-const MAX_OWN_FILES: usize = 20_000;
-
-/// Every file's path in the assets, with its stamp. An embedded file cannot change, and has none.
-pub(crate) type Stamps = BTreeMap<String, Option<Stamp>>;
-
-/// Enough about a file to notice that it has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stamp {
-    modified: SystemTime,
-    /// In bytes.
-    length: u64,
-}
-
-impl Stamp {
-    /// Returns `None` where the file system keeps no times.
-    fn of(metadata: &fs::Metadata) -> Option<Self> {
-        Some(Self {
-            modified: metadata.modified().ok()?,
-            length: metadata.len(),
-        })
-    }
-}
+/// Files that are inside the program: each one's path and content, in the order of the paths.
+type EmbeddedFiles = &'static [(&'static str, &'static [u8])];
 
 /// The folder of a game's files, by its path from the crate's `Cargo.toml`: `assets!("assets")`.
 ///
@@ -57,13 +35,7 @@ macro_rules! assets {
             ">"
         ));
         #[cfg(not(any(debug_assertions, target_arch = "wasm32")))]
-        let assets = {
-            use $crate::__rust_embed as rust_embed;
-            #[derive(rust_embed::Embed)]
-            #[folder = $folder]
-            struct Folder;
-            $crate::Assets::embedded::<Folder>()
-        };
+        let assets = $crate::Assets::embedded($crate::__embed_folder!($folder));
         assets
     }};
 }
@@ -72,19 +44,20 @@ macro_rules! assets {
 ///
 /// | File | What it is |
 /// |---|---|
-/// | PNG or SVG | A sprite |
+/// | A picture | A sprite |
 /// | TTF or OTF | A font |
 /// | Audio that no song's manifest uses | A sound effect |
 /// | `sounds.toml` | The effects' settings |
 /// | `mix.toml` | The buses and their processors |
 ///
-/// A sprite, font or effect is named after its file, without the extension. Folders named `source`
-/// and names that start with a dot are skipped.
+/// A sprite, font or effect is named by its path, or by any end of that which no other has:
+/// `"art/player/idle.png"`, `"player/idle"` or `"idle"`. Folders named `source` and names that
+/// start with a dot are neither loaded nor shipped.
 #[derive(Clone, Debug)]
 pub struct Assets(Source);
 
 /// Where the files are.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 enum Source {
     Folder(PathBuf),
     /// A folder of the player's, which may hold anything.
@@ -92,11 +65,19 @@ enum Source {
     /// A folder that the page knows by this key.
     #[cfg(target_arch = "wasm32")]
     Fetched(String),
-    /// Inside the program, behind two functions that rust-embed generates.
-    Embedded {
-        list: fn() -> Vec<String>,
-        read: fn(&str) -> Option<Bytes>,
-    },
+    Embedded(EmbeddedFiles),
+}
+
+/// Leaves out the embedded bytes, which may be many millions.
+impl std::fmt::Debug for Source {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Folder(folder) | Self::OfPlayer(folder) => folder.fmt(formatter),
+            #[cfg(target_arch = "wasm32")]
+            Self::Fetched(key) => key.fmt(formatter),
+            Self::Embedded(files) => write!(formatter, "{} embedded files", files.len()),
+        }
+    }
 }
 
 impl Assets {
@@ -107,11 +88,8 @@ impl Assets {
 
     /// For [`assets!`](crate::assets).
     #[doc(hidden)]
-    pub fn embedded<E: rust_embed::RustEmbed>() -> Self {
-        Self(Source::Embedded {
-            list: list_embedded::<E>,
-            read: |path| E::get(path).map(|file| file.data),
-        })
+    pub fn embedded(files: EmbeddedFiles) -> Self {
+        Self(Source::Embedded(files))
     }
 
     /// For [`assets!`](crate::assets).
@@ -136,13 +114,14 @@ impl Assets {
 
     #[cfg(target_arch = "wasm32")]
     pub(super) fn download(&self, path: &str) -> Option<std::sync::Arc<Download>> {
-        Download::start(self.key()?, path)
+        let key = self.key()?;
+        Download::start(key, path).or_else(|| Download::start(key, &self.respell(path)?))
     }
 
     /// An audio file that needs no download. One on disk stays there.
     pub(super) fn audio_file(&self, path: &str) -> Outcome<AudioFile> {
         if let Source::Folder(folder) | Source::OfPlayer(folder) = &self.0
-            && let Ok(file) = AudioFile::open(folder.join(path))
+            && let Ok(file) = AudioFile::open(DiskFolder(folder).locate(path))
         {
             return Ok(file.named(path));
         }
@@ -158,10 +137,8 @@ impl Assets {
     pub(crate) fn stamps(&self) -> Outcome<Stamps> {
         let mut stamps = Stamps::new();
         match &self.0 {
-            Source::Embedded { list, .. } => {
-                for path in list() {
-                    stamps.insert(path, None);
-                }
+            Source::Embedded(files) => {
+                stamps.extend(files.iter().map(|&(path, _)| (path.to_owned(), None)));
             }
             Source::Folder(folder) => {
                 if let Err(error) = stamp_folder(folder, "", &mut stamps, &mut None) {
@@ -188,9 +165,9 @@ impl Assets {
 
     /// The names of the files in `folder`, which is empty or ends with a slash.
     pub(super) fn names_in(&self, folder: &str) -> Vec<String> {
-        let paths = match &self.0 {
+        let paths: Vec<String> = match &self.0 {
             Source::Folder(root) | Source::OfPlayer(root) => return DiskFolder(root).list(folder),
-            Source::Embedded { list, .. } => list(),
+            Source::Embedded(files) => files.iter().map(|&(path, _)| path.to_owned()).collect(),
             #[cfg(target_arch = "wasm32")]
             Source::Fetched(key) => folders::list_folder(key, folder),
         };
@@ -201,25 +178,36 @@ impl Assets {
         names
     }
 
-    /// Reads a file by its path in the assets.
+    /// Reads a file by its path in the assets. Its case and the form of its accents need not match.
     pub(crate) fn read(&self, path: &str) -> Outcome<Bytes> {
-        match &self.0 {
-            Source::Embedded { read, .. } => read(path).ok_or_else(|| self.not_found(path)),
-            #[cfg(target_arch = "wasm32")]
-            Source::Fetched(key) => match folders::read_file(key, path) {
-                Some(bytes) => Ok(Cow::Owned(bytes)),
-                None => Err(self.not_found(path)),
-            },
-            Source::Folder(folder) | Source::OfPlayer(folder) => {
-                match fs::read(folder.join(path)) {
-                    Ok(bytes) => Ok(Cow::Owned(bytes)),
-                    Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                        Err(self.not_found(path))
-                    }
-                    Err(error) => Err(format!("{path} cannot be read: {error}")),
-                }
-            }
+        if let Source::Folder(folder) | Source::OfPlayer(folder) = &self.0 {
+            return match fs::read(DiskFolder(folder).locate(path)) {
+                Ok(bytes) => Ok(Cow::Owned(bytes)),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Err(self.not_found(path)),
+                Err(error) => Err(format!("{path} cannot be read: {error}")),
+            };
         }
+        let bytes = self.in_memory(path);
+        let bytes = bytes.or_else(|| self.in_memory(&self.respell(path)?));
+        bytes.ok_or_else(|| self.not_found(path))
+    }
+
+    /// The file of exactly that path, if it is in the program or in the page.
+    fn in_memory(&self, path: &str) -> Option<Bytes> {
+        match &self.0 {
+            Source::Embedded(files) => {
+                let index = files.binary_search_by_key(&path, |&(path, _)| path).ok()?;
+                Some(Cow::Borrowed(files[index].1))
+            }
+            #[cfg(target_arch = "wasm32")]
+            Source::Fetched(key) => folders::read_file(key, path).map(Cow::Owned),
+            Source::Folder(_) | Source::OfPlayer(_) => None,
+        }
+    }
+
+    /// How the assets themselves spell `path`.
+    fn respell(&self, path: &str) -> Option<String> {
+        listed_path(&self.stamps().ok()?, path).map(str::to_owned)
     }
 
     pub(crate) fn read_text(&self, path: &str) -> Outcome<String> {
@@ -229,57 +217,46 @@ impl Assets {
 
     /// The error for a missing file. It suggests a file with a similar path.
     fn not_found(&self, path: &str) -> String {
+        if !self.can_change() && is_skipped(path) {
+            return not_shipped(path);
+        }
         let stamps = self.stamps().unwrap_or_default();
         let known = stamps.keys().map(String::as_str);
         UnknownName::new("asset", path, known).to_string()
     }
 }
 
-fn list_embedded<E: rust_embed::RustEmbed>() -> Vec<String> {
-    let paths = E::iter().map(String::from);
-    paths.filter(|path| !is_skipped(path)).collect()
+/// What is wrong with using a file that is passed over, or that lies outside the assets.
+pub(super) fn not_shipped(path: &str) -> String {
+    format!(
+        "{path} is not shipped with the game. Move it into the assets, out of any folder named \
+         source, under a name that starts with no dot."
+    )
 }
 
-/// Adds the files in and below `folder` to `stamps`. `prefix` is the folder's own path in the
-/// assets: empty, or ending in a slash. `room` counts down the entries that may yet be met.
-fn stamp_folder(
-    folder: &Path,
-    prefix: &str,
-    stamps: &mut Stamps,
-    room: &mut Option<usize>,
-) -> io::Result<()> {
-    let entries = match fs::read_dir(folder) {
-        // A player's drive has folders that only the system may read.
-        Err(_) if room.is_some() && !prefix.is_empty() => return Ok(()),
-        entries => entries?,
-    };
-    for entry in entries {
-        let entry = entry?;
-        if let Some(room) = room {
-            let too_many = || io::Error::other(format!("it has over {MAX_OWN_FILES} files"));
-            *room = room.checked_sub(1).ok_or_else(too_many)?;
-        }
-        // An editor's temporary file can be gone by now.
-        let Ok(metadata) = fs::metadata(entry.path()) else {
-            continue;
-        };
-        let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
-        if metadata.is_dir() {
-            let inner_prefix = format!("{path}/");
-            if !is_skipped(&inner_prefix) {
-                stamp_folder(&entry.path(), &inner_prefix, stamps, room)?;
-            }
-        } else if !is_skipped(&path) {
-            stamps.insert(path, Stamp::of(&metadata));
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Its `source` folder and its dot-file each hold the word "secret".
+    const EMBEDDED: EmbeddedFiles = crate::__embed_folder!("../../fixtures/shipped");
+
+    #[test]
+    fn a_release_embeds_what_a_debug_build_lists_and_no_source_or_dot_file() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/shipped");
+        let listed = Assets::folder(folder).stamps().unwrap();
+
+        let embedded: Vec<&str> = EMBEDDED.iter().map(|&(path, _)| path).collect();
+        assert_eq!(embedded, ["levels/One.txt", "levels/source"]);
+        assert!(listed.keys().eq(embedded));
     }
-    Ok(())
-}
 
-/// Whether a path is hidden, or lies in a folder named `source`.
-fn is_skipped(path: &str) -> bool {
-    let is_hidden = path.split('/').any(|part| part.starts_with('.'));
-    // Every part but the last is a folder.
-    let mut folders = path.rsplit('/').skip(1);
-    is_hidden || folders.any(|folder| folder == "source")
+    #[test]
+    fn an_embedded_file_is_found_in_any_case_and_a_source_says_why_it_is_not() {
+        let assets = Assets::embedded(EMBEDDED);
+
+        assert_eq!(assets.read_text("Levels/one.TXT").unwrap(), "one");
+        let error = assets.read("art/source/layers.txt").unwrap_err();
+        assert!(error.starts_with("art/source/layers.txt is not shipped"));
+    }
 }

@@ -1,12 +1,15 @@
 //! The quick part of loading: which songs, effects and tuning a game's assets hold.
 
-use super::assets::{Assets, Stamps};
+use super::assets::{Assets, not_shipped};
+use super::data::TuningText;
 use super::downloads::Downloads;
+use super::effects::Effects;
 use super::listing::{folder_of, list_songs};
+use super::stamps::{Stamps, is_skipped, listed_path};
 use crate::Outcome;
 use crate::setup::Info;
 use jam_mixer::jam_chart::{is_chart, is_midi};
-use jam_mixer::{EffectTable, LoadError, Manifest, ManifestFolder, Mix, SongLoader, SongPlan};
+use jam_mixer::{LoadError, Manifest, ManifestFolder, Mix, SongLoader, SongPlan};
 use jam_names::UnknownName;
 use jam_sim::{AudioCue, Cue, LibrarySong, SongInfo, SongState};
 use std::collections::BTreeMap;
@@ -18,8 +21,8 @@ pub(crate) struct Catalogue {
     pub(super) assets: Option<Assets>,
     /// The files as they were when the catalogue was read.
     pub stamps: Stamps,
-    /// The text of the tuning file. Empty if the game has none.
-    pub tuning: String,
+    /// In the order of the game's setup.
+    pub tunings: Vec<TuningText>,
     /// The songs that load at launch, by the manifest's path.
     pub(super) songs: BTreeMap<String, Manifest>,
     /// Those that load when the rules ask, and the manifests of those that have one.
@@ -27,9 +30,10 @@ pub(crate) struct Catalogue {
     pub(super) library_manifests: BTreeMap<String, Manifest>,
     /// The songs' own folders, as other games have them. Nothing in one is a sprite or an effect.
     song_folders: Vec<String>,
-    /// By the effect's name.
-    pub(super) effects: BTreeMap<String, EffectTable>,
+    pub effects: Effects,
     pub(super) mix: Mix,
+    /// What is wrong with files that the game can do without, for its makers.
+    pub warnings: Vec<String>,
 }
 
 impl Catalogue {
@@ -44,14 +48,20 @@ impl Catalogue {
             stamps: assets.stamps()?,
             ..Self::default()
         };
-        if let Some(file) = &info.tuning {
+        for file in &info.tunings {
             let text = assets.read_text(file.name())?;
             file.check(&text).map_err(|error| error.to_string())?;
-            catalogue.tuning = text;
+            catalogue.warn_if_not_shipped(file.name());
+            let file = file.name().to_owned();
+            catalogue.tunings.push(TuningText { file, text });
         }
         for path in &info.songs {
             let manifest = read_manifest(assets, path)?;
-            if !catalogue.stamps.contains_key(path) {
+            for file in manifest.files().chain(manifest.chart_files()) {
+                catalogue.warn_if_not_shipped(&layer_path(path, file));
+            }
+            catalogue.warn_if_not_shipped(path);
+            if listed_path(&catalogue.stamps, path).is_none() {
                 catalogue
                     .song_folders
                     .push(format!("{}/", path.trim_end_matches('/')));
@@ -63,12 +73,17 @@ impl Catalogue {
         }
         catalogue.read_mix(assets, info)?;
         catalogue.find_effects(assets)?;
-        if let Some(sound) = &info.best_sound
-            && !catalogue.effects.contains_key(&sound.name)
-        {
-            return Err(catalogue.unknown_effect(&sound.name));
+        if let Some(sound) = &info.best_sound {
+            catalogue.effects.find(&sound.name)?;
         }
         Ok(catalogue)
+    }
+
+    /// A debug build can read such a file, so without this only players would meet the error.
+    fn warn_if_not_shipped(&mut self, path: &str) {
+        if is_skipped(path) {
+            self.warnings.push(not_shipped(path));
+        }
     }
 
     /// Lists the songs in `folder`, but for those that load at launch.
@@ -117,7 +132,7 @@ impl Catalogue {
             Cue::Mistake(message) => Err(message.clone()),
             Cue::Audio(
                 AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _),
-            ) if !self.effects.contains_key(name) => Err(self.unknown_effect(name)),
+            ) => self.effects.find(name).map(drop),
             Cue::Audio(AudioCue::SetParameter(name, _)) => self.check_parameter(name),
             _ => Ok(()),
         }
@@ -137,18 +152,6 @@ impl Catalogue {
         Err(format!(
             "{error} A song's manifest or mix.toml declares each."
         ))
-    }
-
-    /// How many voices of an effect can sound at once.
-    pub fn voice_limit(&self, effect: &str) -> u32 {
-        let effect = self.effects.get(effect);
-        effect.map_or(0, |effect| effect.settings.voices)
-    }
-
-    /// The error for an effect that does not exist. It suggests a similar name.
-    pub(super) fn unknown_effect(&self, name: &str) -> String {
-        let known = self.effects.keys().map(String::as_str);
-        UnknownName::new("sound", name, known).to_string()
     }
 
     /// What the rules know of the song whose manifest is at `path`.
@@ -204,7 +207,7 @@ pub(super) fn song_loader(
 fn check_needs_no_assets(info: &Info) -> Outcome {
     let song = info.songs.first().or(info.library.as_ref());
     let song = song.map(String::as_str);
-    let tuning = info.tuning.as_ref().map(|file| file.name());
+    let tuning = info.tunings.first().map(|file| file.name());
     let sound = info.best_sound.as_ref().map(|sound| sound.name.as_str());
     match song.or(tuning).or(sound) {
         Some(file) => Err(format!(
@@ -243,7 +246,7 @@ pub(super) fn layer_path(manifest_path: &str, file: &str) -> String {
     let mut parts: Vec<&str> = manifest_path.split('/').collect();
     // Start from the manifest's folder.
     parts.pop();
-    for part in file.split('/') {
+    for part in file.split(['/', '\\']) {
         match part {
             "." => {}
             // A path that has left the assets goes on upwards.
@@ -270,6 +273,7 @@ mod tests {
     fn a_layers_path_is_taken_from_its_manifests_folder() {
         assert_eq!(layer_path("a/song.toml", "./x"), "a/x");
         assert_eq!(layer_path("a/song.toml", "../b/x"), "b/x");
+        assert_eq!(layer_path("a/song.toml", r"..\b\x"), "b/x");
         assert_eq!(layer_path("a/song.toml", "../../x"), "../x");
         assert_eq!(layer_path("song.toml", "../../x"), "../../x");
     }

@@ -2,6 +2,7 @@
 
 use super::catalogue::{Catalogue, layer_path, song_loader};
 use super::downloads::{DOWNLOAD_SHARE, Downloads, after_downloads};
+use super::stamps::{Stamps, listed_path};
 use super::task::{Job, Step};
 use crate::Outcome;
 use jam_mixer::{Effect, FileFormat, LoadError, Manifest, Mix, Song, SongLoader, SoundLoader};
@@ -17,6 +18,9 @@ pub(crate) struct Loaded {
     pub warnings: Vec<String>,
     /// Each with its name.
     pub effects: Vec<(String, Effect)>,
+    /// The effects that cannot be decoded, each with its name and why. A game may never play them,
+    /// so it runs all the same.
+    pub broken_effects: Vec<(String, String)>,
     /// Each with its manifest's path.
     pub songs: Vec<(String, Song)>,
 }
@@ -25,7 +29,7 @@ impl Loaded {
     fn note_flaws(&mut self, path: &str, format: &FileFormat) {
         for flaw in &format.flaws {
             self.warnings
-                .push(format!("warning: {path} {flaw}. Export it again."));
+                .push(format!("{path} {flaw}. Export it again."));
         }
     }
 }
@@ -37,7 +41,10 @@ impl Catalogue {
         let songs = changed_songs(self, before, rules);
         let effects = changed_effects(self, before);
         let mut downloads = Downloads::default();
-        for path in effects.iter().flat_map(|name| &self.effects[name].files) {
+        for path in effects
+            .iter()
+            .flat_map(|name| &self.effects.tables[name].files)
+        {
             self.download(path, &mut downloads);
         }
         for song in &songs {
@@ -92,8 +99,10 @@ impl Job<Loaded> for Decoding {
             return Ok(Step::Waiting { progress });
         }
         if let Some(name) = self.effects.pop() {
-            self.decode_effect(name)
-                .map_err(|error| error.to_string())?;
+            match self.decode_effect(&name) {
+                Ok(effect) => self.loaded.effects.push((name, effect)),
+                Err(error) => self.loaded.broken_effects.push((name, error.to_string())),
+            }
             return Ok(Step::Busy {
                 progress: after_downloads(0.0),
             });
@@ -112,8 +121,8 @@ impl Job<Loaded> for Decoding {
 }
 
 impl Decoding {
-    fn decode_effect(&mut self, name: String) -> Result<(), LoadError> {
-        let table = &self.catalogue.effects[&name];
+    fn decode_effect(&mut self, name: &str) -> Result<Effect, LoadError> {
+        let table = &self.catalogue.effects.tables[name];
         let mut sounds = Vec::new();
         for path in &table.files {
             let mut loader = SoundLoader::new(&self.downloads.file(path)?)?;
@@ -121,8 +130,7 @@ impl Decoding {
             self.loaded.note_flaws(path, loader.format());
             sounds.push(loader.finish()?);
         }
-        self.loaded.effects.push((name, table.with_sounds(sounds)));
-        Ok(())
+        Ok(table.with_sounds(sounds))
     }
 
     /// Decodes a piece of `song`, and puts it back if there is more. Returns the share of all the
@@ -147,7 +155,7 @@ impl Decoding {
             let warnings = decoded.warnings().iter();
             self.loaded
                 .warnings
-                .extend(warnings.map(|warning| format!("warning: {warning}")));
+                .extend(warnings.map(ToString::to_string));
             self.loaded.songs.push((song.manifest_path, decoded));
             self.layers_done += song.layers;
         } else {
@@ -161,8 +169,8 @@ impl Decoding {
 /// The names of the effects that are new, or whose file or settings have changed.
 fn changed_effects(now: &Catalogue, before: &Catalogue) -> Vec<String> {
     let mut names = Vec::new();
-    for (name, effect) in &now.effects {
-        let is_listed_alike = before.effects.get(name) == Some(effect);
+    for (name, effect) in &now.effects.tables {
+        let is_listed_alike = before.effects.tables.get(name) == Some(effect);
         let mut files = effect.files.iter();
         if !is_listed_alike || files.any(|path| has_changed(path, now, before)) {
             names.push(name.clone());
@@ -206,5 +214,6 @@ fn changed_songs(
 
 /// Whether the file at `path` has been added, changed or removed.
 fn has_changed(path: &str, now: &Catalogue, before: &Catalogue) -> bool {
-    now.stamps.get(path) != before.stamps.get(path)
+    let stamp_in = |stamps: &Stamps| stamps.get(listed_path(stamps, path)?).copied();
+    stamp_in(&now.stamps) != stamp_in(&before.stamps)
 }

@@ -1,22 +1,73 @@
 //! Finding a game's sound effects and its buses among its assets.
 
 use super::assets::Assets;
-use super::catalogue::{Catalogue, file_stem, layer_path, read_manifest};
+use super::catalogue::{Catalogue, layer_path, read_manifest};
+use super::song_file::is_toml;
+use super::stamps::listed_path;
 use crate::Outcome;
 use crate::setup::Info;
-use jam_mixer::{EffectTable, Mix, is_audio};
-use jam_names::UnknownName;
-use std::collections::BTreeMap;
+use jam_mixer::{AudioCue, EffectTable, Mix, is_audio};
+use jam_names::{PathIndex, UnknownName, fold_path};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The optional files that hold the effects' settings, and the buses.
 const EFFECT_SETTINGS: &str = "sounds.toml";
 const MIX: &str = "mix.toml";
 
+/// Of two sounds that differ only in their ending, a name means the first here. The lossless ones
+/// come last, since beside a compressed file they are the source that it was exported from.
+const SOUND_ENDINGS: &[&str] = &[
+    "ogg", "oga", "opus", "webm", "mp3", "m4a", "flac", "wav", "aiff", "aif", "caf",
+];
+
+/// A game's sound effects. The rules may call one by several names, and the mixer by one.
+#[derive(Clone)]
+pub(crate) struct Effects {
+    /// By the mixer's name for each, which is the shortest that tells it from the others.
+    pub(super) tables: BTreeMap<String, EffectTable>,
+    /// The mixer's name for each of the rules' names.
+    names: PathIndex<String>,
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self {
+            tables: BTreeMap::new(),
+            names: PathIndex::new("sound", SOUND_ENDINGS),
+        }
+    }
+}
+
+impl Effects {
+    /// The mixer's name for the effect that the rules call `name`.
+    pub fn find(&self, name: &str) -> Outcome<&str> {
+        let found = self.names.find(name).map_err(|error| error.to_string())?;
+        Ok(found)
+    }
+
+    /// `cue` as the mixer needs it. One that names no effect stays as it is.
+    pub fn for_mixer(&self, mut cue: AudioCue) -> AudioCue {
+        if let AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _) =
+            &mut cue
+            && let Some(mixers_name) = self.names.get(name)
+        {
+            name.clone_from(mixers_name);
+        }
+        cue
+    }
+
+    /// How many voices of an effect can sound at once, by the mixer's name for it.
+    pub fn voice_limit(&self, name: &str) -> u32 {
+        let table = self.tables.get(name);
+        table.map_or(0, |table| table.settings.voices)
+    }
+}
+
 impl Catalogue {
     /// Reads the buses, if the assets have a file of them.
     pub(super) fn read_mix(&mut self, assets: &Assets, info: &Info) -> Outcome {
         // A game may have given that name to its tuning or to a song.
-        let is_tuning = info.tuning.as_ref().is_some_and(|file| file.name() == MIX);
+        let is_tuning = info.tunings.iter().any(|file| file.name() == MIX);
         if !self.stamps.contains_key(MIX) || is_tuning || read_manifest(assets, MIX).is_ok() {
             return Ok(());
         }
@@ -26,93 +77,125 @@ impl Catalogue {
 
     /// Lists the effects. Each has at least one file.
     pub(super) fn find_effects(&mut self, assets: &Assets) -> Outcome {
-        let mut tables = BTreeMap::new();
-        if self.stamps.contains_key(EFFECT_SETTINGS) {
-            let text = assets.read_text(EFFECT_SETTINGS)?;
-            let parsed = EffectTable::parse_all(EFFECT_SETTINGS, &text);
-            tables = parsed.map_err(|error| error.to_string())?;
-        }
+        let settings = self.read_effect_settings(assets)?;
         let mut taken = self.find_layers(assets);
         taken.extend(self.library.iter().map(|song| song.name.clone()));
+        taken.extend(settings.values().flat_map(|table| table.files.clone()));
+
+        // Each audio file that nothing else has taken is an effect, named after the file.
+        let mut effects = PathIndex::new("sound", SOUND_ENDINGS);
+        for path in self.loose_files().into_keys() {
+            if is_audio(&path) && !taken.contains(&path) {
+                let mut single = EffectTable::default();
+                single.files.push(path.clone());
+                effects.insert_file(&path, single);
+            }
+        }
+        for (name, table) in &settings {
+            let at_line = |error| format!("{EFFECT_SETTINGS}:{}: {error}", table.line);
+            apply_table(&mut effects, name, table.clone()).map_err(at_line)?;
+        }
+
+        self.effects.names = effects.map(|name, mut table| {
+            // A table that has only moved in its file need not be decoded again.
+            table.line = 0;
+            self.effects.tables.insert(name.clone(), table);
+            name
+        });
+        Ok(())
+    }
+
+    /// The tables of the effects' settings, by name. The files that they list exist, and are given
+    /// by their paths in the assets.
+    fn read_effect_settings(&self, assets: &Assets) -> Outcome<BTreeMap<String, EffectTable>> {
+        if !self.stamps.contains_key(EFFECT_SETTINGS) {
+            return Ok(BTreeMap::new());
+        }
+        let text = assets.read_text(EFFECT_SETTINGS)?;
+        let parsed = EffectTable::parse_all(EFFECT_SETTINGS, &text);
+        let mut tables = parsed.map_err(|error| error.to_string())?;
         for table in tables.values_mut() {
-            for file in &mut table.files {
-                *file = layer_path(EFFECT_SETTINGS, file);
-                taken.push(file.clone());
-            }
+            self.check_table(table)
+                .map_err(|error| format!("{EFFECT_SETTINGS}:{}: {error}", table.line))?;
         }
-
-        self.add_single_files(&taken)?;
-        for (name, table) in tables {
-            let line = table.line;
-            self.apply_table(name, table)
-                .map_err(|error| format!("{EFFECT_SETTINGS}:{line}: {error}"))?;
-        }
-        Ok(())
+        Ok(tables)
     }
 
-    /// Takes each audio file that is not `taken` as an effect, named after the file.
-    fn add_single_files(&mut self, taken: &[String]) -> Outcome {
-        for path in self.loose_files().keys() {
-            if !is_audio(path) || taken.contains(path) {
-                continue;
-            }
-            let name = file_stem(path);
-            if let Some(other) = self.effects.get(name) {
-                return Err(format!(
-                    "{} and {path} would both be the sound {name:?}. Rename one.",
-                    other.files[0]
-                ));
-            }
-            let mut effect = EffectTable::default();
-            effect.files.push(path.clone());
-            self.effects.insert(name.to_owned(), effect);
-        }
-        Ok(())
-    }
-
-    /// Gives an effect its settings, or adds a group.
-    fn apply_table(&mut self, name: String, mut table: EffectTable) -> Outcome {
+    /// Checks a table's bus and files, and spells the files' paths as the assets do.
+    fn check_table(&self, table: &mut EffectTable) -> Outcome {
         if let Some(bus) = &table.bus {
             let checked = self.mix.check_sound_bus(bus);
             checked.map_err(|error| format!("{error} {MIX} declares the buses."))?;
         }
-        if let Some(file) = table
-            .files
-            .iter()
-            .find(|file| !self.stamps.contains_key(*file))
-        {
-            let known = self.stamps.keys().filter(|path| is_audio(path));
-            return Err(UnknownName::new("file", file, known.map(String::as_str)).to_string());
+        for file in &mut table.files {
+            let path = layer_path(EFFECT_SETTINGS, file);
+            let Some(listed) = listed_path(&self.stamps, &path) else {
+                let known = self.stamps.keys().filter(|path| is_audio(path));
+                return Err(UnknownName::new("file", &path, known.map(String::as_str)).to_string());
+            };
+            *file = listed.to_owned();
         }
-        match self.effects.get(&name) {
-            Some(single) if table.files.is_empty() => table.files = single.files.clone(),
-            None if table.files.is_empty() => return Err(self.unknown_effect(&name)),
-            Some(single) => {
-                return Err(format!(
-                    "{} would be the sound {name:?} too. Add it to these files, or rename one.",
-                    single.files[0]
-                ));
-            }
-            None => {}
-        }
-        // A table that has only moved in its file need not be decoded again.
-        table.line = 0;
-        self.effects.insert(name, table);
         Ok(())
     }
 
     /// The paths of the layers of every song in the assets, even one that this game does not play.
-    fn find_layers(&self, assets: &Assets) -> Vec<String> {
-        let mut layers = Vec::new();
+    /// A faulty manifest among those becomes a warning.
+    fn find_layers(&mut self, assets: &Assets) -> BTreeSet<String> {
+        let mut named = Vec::new();
         for (path, manifest) in self.songs.iter().chain(&self.library_manifests) {
-            layers.extend(manifest.files().map(|file| layer_path(path, file)));
+            named.extend(manifest.files().map(|file| layer_path(path, file)));
         }
-        for path in self.stamps.keys().filter(|path| path.ends_with(".toml")) {
-            // A TOML file that is no manifest holds something else, such as tuning.
-            if let Ok(manifest) = read_manifest(assets, path) {
-                layers.extend(manifest.files().map(|file| layer_path(path, file)));
+        for path in self.stamps.keys().filter(|path| is_toml(path)) {
+            let text = assets.read_text(path).unwrap_or_default();
+            let mentioned = audio_mentioned_in(&text);
+            // Other TOML holds something else, such as tuning or a level.
+            if path == EFFECT_SETTINGS || mentioned.is_empty() {
+                continue;
+            }
+            match read_manifest(assets, path) {
+                Ok(manifest) => named.extend(manifest.files().map(|file| layer_path(path, file))),
+                Err(fault) if fold_path(&text).contains("[layer") => {
+                    self.warnings.push(fault);
+                    named.extend(mentioned.iter().map(|file| layer_path(path, file)));
+                }
+                Err(_) => {}
             }
         }
-        layers
+        let listed = named
+            .iter()
+            .filter_map(|path| listed_path(&self.stamps, path));
+        listed.map(str::to_owned).collect()
     }
+}
+
+/// The quoted names of audio files in some TOML, which need not be well formed.
+fn audio_mentioned_in(text: &str) -> Vec<&str> {
+    let lines = text.lines();
+    let pieces = lines.flat_map(|line| line.split('"').chain(line.split('\'')));
+    pieces.filter(|piece| is_audio(piece)).collect()
+}
+
+/// Gives the effect `name` its settings, or adds a group of that name if `table` lists files.
+fn apply_table(effects: &mut PathIndex<EffectTable>, name: &str, table: EffectTable) -> Outcome {
+    if !table.files.is_empty() {
+        if let Some(single) = effects.get(name) {
+            return Err(format!(
+                "{} would be the sound {name:?} too. Add it to these files, or rename one.",
+                single.files[0]
+            ));
+        }
+        effects.insert_name(name, table);
+        return Ok(());
+    }
+    let single = effects.find_mut(name).map_err(|error| error.to_string())?;
+    if single.line != 0 {
+        return Err(format!(
+            "{} has its settings on line {} already.",
+            single.files[0], single.line
+        ));
+    }
+    let files = std::mem::take(&mut single.files);
+    *single = table;
+    single.files = files;
+    Ok(())
 }

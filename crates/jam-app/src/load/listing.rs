@@ -1,10 +1,12 @@
 //! Finding the songs among some files, without opening their audio.
 
-use super::assets::{Assets, Stamps};
+use super::assets::Assets;
 use super::catalogue::{file_stem, layer_path, read_manifest};
 use super::song_file::is_toml;
+use super::stamps::Stamps;
 use jam_mixer::jam_chart::{charts_among, is_midi};
 use jam_mixer::{Manifest, is_audio};
+use jam_names::fold_path;
 use jam_sim::{LibrarySong, SongState};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -59,7 +61,7 @@ struct Listing<'a> {
     /// The folder that is being listed.
     root: &'a str,
     songs: Vec<(LibrarySong, Option<Manifest>)>,
-    /// The files that belong to one of the songs.
+    /// The folded paths of the files that belong to one of the songs.
     used: BTreeSet<String>,
     /// The folders whose other files are no songs.
     closed_folders: BTreeSet<String>,
@@ -89,7 +91,8 @@ impl Listing<'_> {
 
     fn take_files_of(&mut self, path: &str, manifest: &Manifest) {
         let files = manifest.files().chain(manifest.chart_files());
-        self.used.extend(files.map(|file| layer_path(path, file)));
+        self.used
+            .extend(files.map(|file| fold_path(&layer_path(path, file))));
     }
 
     /// Adds the charts among the `paths` of one `folder`.
@@ -124,7 +127,7 @@ impl Listing<'_> {
     }
 
     fn is_free(&self, path: &str) -> bool {
-        !self.used.contains(path) && !self.closed_folders.contains(folder_of(path))
+        !self.used.contains(&fold_path(path)) && !self.closed_folders.contains(folder_of(path))
     }
 }
 

@@ -6,6 +6,7 @@
 mod art;
 mod assets;
 mod catalogue;
+mod data;
 mod decoding;
 mod downloads;
 mod draft;
@@ -13,16 +14,19 @@ mod effects;
 mod library;
 mod listing;
 mod own_song;
+mod rescan;
 mod song_file;
+mod stamps;
 mod task;
 
 pub(crate) use art::read_art;
 pub use assets::Assets;
-pub(crate) use assets::Stamps;
 pub(crate) use catalogue::Catalogue;
 pub(crate) use decoding::Loaded;
 pub(crate) use draft::Draft;
 pub(crate) use library::{SongFolder, open_library_song};
 pub(crate) use own_song::{OpenedSong, OwnSong, open_song};
+pub(crate) use rescan::{Change, NewAssets, Rescan};
 pub(crate) use song_file::SongFile;
+pub(crate) use stamps::Stamps;
 pub(crate) use task::Task;

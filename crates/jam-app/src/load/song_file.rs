@@ -2,6 +2,7 @@
 
 use jam_mixer::jam_chart::is_chart;
 use jam_mixer::{AudioFile, DiskFolder, LoadError, Manifest, ManifestFolder, is_audio};
+use jam_names::fold_path;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -97,7 +98,7 @@ impl SongFile {
     pub(super) fn audio_beside(&self, file: &str) -> Result<AudioFile, LoadError> {
         match &self.brought {
             Some(brought) => brought.file(file),
-            None => AudioFile::open(self.folder().join(file)),
+            None => AudioFile::open(DiskFolder(self.folder()).locate(file)),
         }
     }
 
@@ -109,9 +110,9 @@ impl SongFile {
 impl Brought {
     /// A page is told no folders, so only the last part of `path` counts.
     fn file(&self, path: &str) -> Result<AudioFile, LoadError> {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let found = self.0.iter().find(|file| file.name() == name).cloned();
-        found.ok_or_else(|| {
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let is_alike = |file: &&AudioFile| fold_path(file.name()) == fold_path(name);
+        self.0.iter().find(is_alike).cloned().ok_or_else(|| {
             LoadError::new(format!(
                 "{name} is missing. Choose all the song's files together."
             ))

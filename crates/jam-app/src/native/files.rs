@@ -2,6 +2,7 @@
 
 use crate::Outcome;
 use crate::flags::Flags;
+use crate::setup::Info;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -24,14 +25,19 @@ pub(super) fn folder_of(path: &Path) -> &Path {
 }
 
 /// The folder of the settings, bests and recordings. A headless run has one only by `--data-dir`.
-pub(super) fn data_folder(flags: &Flags, game_name: &str) -> Option<PathBuf> {
+pub(super) fn data_folder(flags: &Flags, info: &Info) -> Option<PathBuf> {
     if let Some(folder) = &flags.data_dir {
         return Some(folder.clone());
     }
     if flags.headless {
         return None;
     }
-    let folders = directories::ProjectDirs::from("", "", game_name)?;
+    let name = if info.keeps_saves_from_before_id {
+        info.name.clone()
+    } else {
+        info.storage_name()
+    };
+    let folders = directories::ProjectDirs::from("", "", &name)?;
     Some(folders.data_dir().to_owned())
 }
 

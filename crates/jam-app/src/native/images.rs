@@ -33,7 +33,7 @@ fn pictures_folder(session: &Session) -> PathBuf {
     {
         return pictures.to_owned();
     }
-    data_folder(&session.flags, &session.shell.info.name).unwrap_or_default()
+    data_folder(&session.flags, &session.shell.info).unwrap_or_default()
 }
 
 /// Saves the current frame under its `number`, if `--frames` asks for that.

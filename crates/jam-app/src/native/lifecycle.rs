@@ -32,7 +32,7 @@ pub(super) fn open_session(
         None => Box::new(|_: &_| Ok(())),
     };
     let mut shelf: Option<Box<dyn Shelf>> = None;
-    if let Some(folder) = data_folder(&flags, game_name) {
+    if let Some(folder) = data_folder(&flags, &launcher.info) {
         shelf = Some(Box::new(Disk(folder)));
     }
     let song_path = flags.song.clone();
@@ -104,7 +104,7 @@ fn report_crash(session: &Session, recording: &str) -> String {
     let game_name = &session.shell.info.name;
     let stem = format!("{game_name}-crash");
     let folders = [
-        data_folder(&session.flags, game_name),
+        data_folder(&session.flags, &session.shell.info),
         Some(std::env::temp_dir()),
     ];
     for folder in folders.into_iter().flatten() {

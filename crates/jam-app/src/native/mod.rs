@@ -4,6 +4,7 @@
 //! [`game_thread`] runs the rules and draws. They share nothing but [`messages`].
 
 mod audio;
+mod clipboard;
 mod disk;
 mod faults;
 mod files;
@@ -13,6 +14,7 @@ mod headless;
 mod images;
 mod lifecycle;
 mod messages;
+mod text_keys;
 mod window;
 mod window_events;
 #[cfg(target_os = "linux")]
@@ -30,6 +32,8 @@ use std::time::Instant;
 
 /// Whether the pause menu offers "Quit".
 pub(crate) const CAN_QUIT: bool = true;
+/// Whether the platform gives a finger a keyboard. Through winit, no desktop reliably does.
+pub(crate) const HAS_TOUCH_KEYBOARD: bool = false;
 
 /// The size of the window, or of a headless run's frames, unless `--size` gives one.
 const DEFAULT_SIZE: UVec2 = UVec2::new(1280, 720);

@@ -4,6 +4,7 @@
 //! never waits for the game's thread. Every `Window` method is called here, because Windows and
 //! macOS allow them nowhere else.
 
+use super::clipboard::{self, Errand};
 use super::messages::{NewSurface, ToGame, ToWindow};
 use super::window_events::Translator;
 use super::{DEFAULT_SIZE, game_thread, gamepads};
@@ -11,7 +12,7 @@ use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::{Event, Stamped};
 use crate::load::{SongFile, SongFolder};
-use crate::session::{HostRequest, Launcher};
+use crate::session::{HostRequest, Launcher, TypingState};
 use crate::ui::Display;
 use glam::uvec2;
 use jam_mixer::AUDIO_EXTENSIONS;
@@ -21,7 +22,7 @@ use std::sync::mpsc::Sender;
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
-use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
@@ -52,6 +53,8 @@ pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Out
         window: None,
         translator: Translator::new(),
         is_full_screen: false,
+        is_typing: false,
+        clipboard: None,
         outcome: Ok(()),
     };
 
@@ -75,6 +78,10 @@ struct WindowHandler {
     translator: Translator,
     /// Whether the window was in full screen when it was last resized.
     is_full_screen: bool,
+    /// Whether input methods are allowed.
+    is_typing: bool,
+    /// Its thread starts when it is first needed.
+    clipboard: Option<Sender<Errand>>,
     /// How the game has ended.
     outcome: Outcome,
 }
@@ -124,7 +131,8 @@ impl WindowHandler {
 
     /// Passes on an event that came `at` that instant, if it is one that a game can use.
     fn forward(&mut self, at: Instant, event: WindowEvent) {
-        if let Some(event) = self.translator.translate(event) {
+        let edit = self.translator.edit(&event);
+        for event in edit.into_iter().chain(self.translator.translate(event)) {
             self.send(ToGame::Event(Stamped { at, event }));
         }
     }
@@ -142,6 +150,28 @@ impl WindowHandler {
         if let Some(window) = self.window() {
             window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)));
         }
+    }
+
+    /// An input method would swallow a game's keys, so it is allowed only while the player types.
+    fn set_typing(&mut self, typing: Option<TypingState>) {
+        let was_typing = std::mem::replace(&mut self.is_typing, typing.is_some());
+        let Some(window) = self.window() else { return };
+        if self.is_typing != was_typing {
+            window.set_ime_allowed(self.is_typing);
+        }
+        if let Some(typing) = typing {
+            let window_size = self.translator.window_size.as_vec2();
+            let corner = typing.top_left * window_size;
+            let size = typing.bottom_right * window_size - corner;
+            let position = PhysicalPosition::new(corner.x, corner.y);
+            window.set_ime_cursor_area(position, PhysicalSize::new(size.x, size.y));
+        }
+    }
+
+    fn use_clipboard(&mut self, errand: Errand) {
+        let start = || clipboard::spawn(self.to_game.clone());
+        // This fails only if that thread has panicked, which must not stop the game.
+        let _ = self.clipboard.get_or_insert_with(start).send(errand);
     }
 
     /// Opens the system's file chooser.
@@ -235,6 +265,9 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
             ToWindow::Request(HostRequest::FullScreen(on)) => self.set_full_screen(on),
             ToWindow::Request(HostRequest::ChooseFile) => self.choose_file(),
             ToWindow::Request(HostRequest::ChooseFolder) => self.choose_folder(),
+            ToWindow::Request(HostRequest::Typing(typing)) => self.set_typing(typing),
+            ToWindow::Request(HostRequest::Copy(text)) => self.use_clipboard(Errand::Copy(text)),
+            ToWindow::Request(HostRequest::Paste) => self.use_clipboard(Errand::Paste),
             ToWindow::MakeSurface => self.send_surface(),
             ToWindow::Exit(outcome) => {
                 self.outcome = outcome;

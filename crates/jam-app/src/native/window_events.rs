@@ -1,14 +1,15 @@
 //! Translating winit's events into ours.
 
-use crate::input::{Event, FingerPhase};
+use super::text_keys::KeyPress;
+use crate::input::{Edit, Event, FingerPhase};
 use crate::load::SongFile;
 use glam::{UVec2, Vec2, vec2};
 use jam_sim::Control;
 use winit::dpi::PhysicalPosition;
 use winit::event::{
-    ElementState, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
+    ElementState, Ime, KeyEvent, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent,
 };
-use winit::keyboard::PhysicalKey;
+use winit::keyboard::{ModifiersState, PhysicalKey};
 
 /// How many pixels of scrolling on a touchpad count as one row of a menu.
 const PIXELS_PER_ROW: f32 = 40.0;
@@ -18,6 +19,7 @@ pub(super) struct Translator {
     /// In pixels.
     pub window_size: UVec2,
     has_focus: bool,
+    modifiers: ModifiersState,
     /// Scrolling that has not yet added up to a whole row.
     scrolled_rows: f32,
 }
@@ -27,7 +29,40 @@ impl Translator {
         Self {
             window_size: UVec2::ONE,
             has_focus: false,
+            modifiers: ModifiersState::empty(),
             scrolled_rows: 0.0,
+        }
+    }
+
+    /// What `event` would do to a text. A key gives this besides its press.
+    pub fn edit(&mut self, event: &WindowEvent) -> Option<Event> {
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.modifiers = modifiers.state();
+                None
+            }
+            WindowEvent::Ime(Ime::Preedit(text, _)) => {
+                Some(Event::edit(Edit::Compose(text.clone())))
+            }
+            WindowEvent::Ime(Ime::Commit(text)) => Some(Event::edit(Edit::Insert(text.clone()))),
+            WindowEvent::Ime(Ime::Disabled) => Some(Event::edit(Edit::Compose(String::new()))),
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } if event.state.is_pressed() => {
+                let press = KeyPress {
+                    key: &event.logical_key,
+                    position: event.physical_key,
+                    text: event.text.as_deref(),
+                    modifiers: self.modifiers,
+                };
+                Some(Event::Edit {
+                    edit: press.edit(cfg!(target_os = "macos"))?,
+                    is_repeat: event.repeat,
+                })
+            }
+            _ => None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! The stored files.
 //!
-//! **The types in this file are format 1.** [`Settings`], [`Bests`] and [`Replay`] are serialised
-//! as they stand, so each field's name is a key in the files that players already have. The same
+//! **The types in this file are format 1.** [`Settings`], [`Bests`], [`SaveFile`] and [`Replay`] are
+//! serialised as they stand, so each field's name is a key in the files that players already have. The same
 //! goes for the names of [`Control`]'s variants. Never rename or remove one, or change its type or
 //! its meaning.
 //!
@@ -10,7 +10,7 @@
 //! `format-1/` holds one file of each kind, which the tests open.
 
 use crate::Outcome;
-use jam_sim::{Control, Recording};
+use jam_sim::{Control, Recording, StoredSave};
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
@@ -37,6 +37,10 @@ pub(crate) struct Settings {
     pub sound_offsets_ms: BTreeMap<String, i32>,
     /// The bindings that the player has changed, by the action's name.
     pub controls: BTreeMap<String, Vec<Control>>,
+    /// The same for several players: by the name of a part of the keyboard or of a player's
+    /// gamepad, and then by the action's name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub player_controls: BTreeMap<String, BTreeMap<String, Vec<Control>>>,
     /// What keys are marked with, where the player's layout differs from the US one.
     pub key_labels: BTreeMap<Control, String>,
     /// The name of the value that is chosen for each of the game's own options, by its name.
@@ -87,6 +91,7 @@ impl Default for Settings {
             picture_offset_ms: 0,
             sound_offsets_ms: BTreeMap::new(),
             controls: BTreeMap::new(),
+            player_controls: BTreeMap::new(),
             key_labels: BTreeMap::new(),
             options: BTreeMap::new(),
             songs: BTreeMap::new(),
@@ -129,6 +134,19 @@ impl Bests {
 impl Stored for Bests {
     const THINGS: &str = "best scores";
     const SYNTAX: Syntax = Syntax::Toml;
+}
+
+/// The content of `save.json` and of its copy, in format 1: no field may be renamed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SaveFile {
+    /// It rises with each write.
+    pub revision: u64,
+    pub save: StoredSave,
+}
+
+impl Stored for SaveFile {
+    const THINGS: &str = "saved games";
+    const SYNTAX: Syntax = Syntax::Json;
 }
 
 /// The content of a recording's file, such as `last-run.json`, in format 1: no field may be
@@ -220,7 +238,11 @@ impl Syntax {
     fn parse<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Unusable> {
         let parsed = match self {
             Self::Toml => toml::from_slice(bytes).map_err(|error| error.message().to_owned()),
-            Self::Json => serde_json::from_slice(bytes).map_err(|error| error.to_string()),
+            Self::Json => {
+                // Notepad may add a byte order mark, which only the TOML parser passes over itself.
+                let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+                serde_json::from_slice(bytes).map_err(|error| error.to_string())
+            }
         };
         parsed.map_err(|cause| Unusable::Damaged { cause })
     }

@@ -13,12 +13,17 @@ use std::io;
 
 pub(super) const SETTINGS: &str = "settings.toml";
 /// The bests are stored twice, so that one damaged file loses none.
-const BESTS: &str = "bests.toml";
-const BESTS_COPY: &str = "bests-copy.toml";
-const LAST_RUN: &str = "last-run.json";
+pub(super) const BESTS: &str = "bests.toml";
+pub(super) const BESTS_COPY: &str = "bests-copy.toml";
+pub(super) const LAST_RUN: &str = "last-run.json";
 
 /// How many damaged files of one name can be set aside.
 const MAX_DAMAGED: u32 = 999;
+
+/// The file of the run that set the best of this name.
+pub(super) fn best_run_file(best: &str) -> String {
+    format!("best-{}.json", slug(best))
+}
 
 /// Storage for named files: a folder, or a browser's local storage.
 pub(crate) trait Shelf: Send {
@@ -121,7 +126,7 @@ impl Keeper {
                 // Another copy of the game may have beaten it meanwhile.
                 let is_still_best = stored.bests.get(name) == Some(value);
                 if is_still_best {
-                    files.push(format!("best-{}.json", slug(name)));
+                    files.push(best_run_file(name));
                 }
             }
         }
@@ -139,7 +144,7 @@ impl Keeper {
     }
 
     /// Keeps other copies of the game out while a `T` is written, until the result is dropped.
-    fn lock<T: Stored>(&self) -> Result<Box<dyn std::any::Any>, Trouble> {
+    pub(super) fn lock<T: Stored>(&self) -> Result<Box<dyn std::any::Any>, Trouble> {
         let lock = self.shelf.lock();
         lock.map_err(|error| Trouble::locked_out(T::THINGS, &self.shelf.locate(""), &error))
     }
@@ -158,7 +163,7 @@ impl Keeper {
         outcome
     }
 
-    fn write<T: Stored>(&self, name: &str, content: &T) -> Result<(), Trouble> {
+    pub(super) fn write<T: Stored>(&self, name: &str, content: &T) -> Result<(), Trouble> {
         let text = content.encode().map_err(io::Error::other);
         let written = text.and_then(|text| self.shelf.write(name, &text));
         written.map_err(|error| Trouble::unsaved(T::THINGS, &self.shelf.locate(name), &error))
@@ -176,7 +181,7 @@ impl Keeper {
     }
 
     /// Reads a file if it can be used. This changes and reports nothing, so it needs no lock.
-    fn peek<T: Stored>(&self, name: &str) -> Option<T> {
+    pub(super) fn peek<T: Stored>(&self, name: &str) -> Option<T> {
         let bytes = self.shelf.read(name).ok()??;
         T::decode(&bytes).ok()
     }
@@ -184,6 +189,15 @@ impl Keeper {
     /// Reads a file, or returns `None` if it is missing. A damaged file is set aside, and then
     /// counts as missing. An error means that the file must be left alone.
     fn read<T: Stored>(&mut self, name: &str) -> Result<Option<T>, Trouble> {
+        self.read_with(name, T::decode)
+    }
+
+    /// The same for a file that has to pass more checks, which `decode` makes.
+    pub(super) fn read_with<T: Stored>(
+        &mut self,
+        name: &str,
+        decode: impl FnOnce(&[u8]) -> Result<T, Unusable>,
+    ) -> Result<Option<T>, Trouble> {
         let location = self.shelf.locate(name);
         let unreadable = |cause: &str| Trouble::unreadable(T::THINGS, &location, cause);
         let bytes = match self.shelf.read(name) {
@@ -191,7 +205,7 @@ impl Keeper {
             Ok(None) => return Ok(None),
             Err(error) => return Err(unreadable(&error.to_string())),
         };
-        match T::decode(&bytes) {
+        match decode(&bytes) {
             Ok(content) => Ok(Some(content)),
             Err(Unusable::FromLaterVersion) => {
                 Err(Trouble::from_later_version(T::THINGS, &location))

@@ -1,17 +1,18 @@
-//! Merging the settings of two copies of a game that run at once, such as two tabs.
+//! Merging the settings or the saves of two copies of a game that run at once, such as two tabs.
 //!
 //! It is a three-way merge, as in version control. It goes key by key through the stored form, so
-//! a new setting needs no code here.
+//! a new setting needs no code here. A list counts as one value.
 
-use super::formats::Settings;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 /// `theirs`, with each change that leads from `base` to `ours`. Where both have changed the same
-/// setting, ours wins.
-pub(super) fn merge(base: &Settings, ours: &Settings, theirs: &Settings) -> Settings {
+/// value, ours wins.
+pub(super) fn merge<T: Serialize + DeserializeOwned + Clone>(base: &T, ours: &T, theirs: &T) -> T {
     let mut merged = json!(theirs);
     apply_changes(&json!(base), &json!(ours), &mut merged);
-    // Every value comes from valid settings, so this does not fail.
+    // Every value comes from a valid `T`, so this does not fail.
     serde_json::from_value(merged).unwrap_or_else(|_| ours.clone())
 }
 
@@ -31,10 +32,10 @@ fn apply_changes(base: &Value, ours: &Value, target: &mut Value) {
         }
     }
     for (key, value) in ours {
-        let before = base.get(key).unwrap_or(&Value::Null);
-        if value != before {
+        let before = base.get(key);
+        if before != Some(value) {
             let entry = table.entry(key).or_insert(Value::Null);
-            apply_changes(before, value, entry);
+            apply_changes(before.unwrap_or(&Value::Null), value, entry);
         }
     }
 }

@@ -1,12 +1,15 @@
-//! Settings, bests and recordings. They are read at launch and written off the game's thread. No
+//! Settings, bests, recordings and the game's own save. They are read at launch and written off the game's thread. No
 //! fault of the disk stops a game: it becomes a notice for the player.
 //!
 //! Several copies of a game may run at once, such as two tabs. Each *syncs* now and then: it merges
 //! its own changes into the stored files, and takes in what the others have stored.
 
 mod formats;
+mod game_save;
 mod keeper;
 mod merge;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod moving;
 #[cfg(test)]
 mod tests;
 mod trouble;
@@ -14,8 +17,12 @@ mod writer;
 
 pub(crate) use formats::{BeatCorrection, Bests, Replay, Settings, Stored};
 pub(crate) use keeper::{Keeper, Shelf};
+#[cfg(any(test, target_arch = "wasm32"))]
+pub(crate) use moving::copy_once;
 pub(crate) use trouble::Trouble;
 
+use game_save::GameSave;
+use jam_sim::{SaveType, StoredSave};
 use merge::merge;
 use std::collections::BTreeSet;
 use std::sync::mpsc::Receiver;
@@ -39,6 +46,8 @@ pub(crate) fn slug(text: &str) -> String {
 struct Synced {
     settings: Result<Settings, Trouble>,
     bests: Result<Bests, Trouble>,
+    /// The game's save as it was when the sync began, and what has come of it.
+    game_save: Option<(StoredSave, Result<StoredSave, Trouble>)>,
 }
 
 /// The player's settings and bests, in memory, and the means to store them. The default stores
@@ -59,6 +68,11 @@ pub(crate) struct Saves {
     /// Whether another copy of the game has changed `settings` since the shell last asked.
     has_outside_change: bool,
 
+    /// `None` if the game has none, or if a bot or a replay plays.
+    game_save: Option<GameSave>,
+    /// Whether another copy of the game has changed it since the shell last asked.
+    has_outside_save: bool,
+
     /// The bests that the run in progress has set.
     improved: Bests,
 
@@ -75,12 +89,16 @@ pub(crate) struct Saves {
 }
 
 impl Saves {
-    /// Reads the settings and the bests. With no shelf, nothing is read or written.
-    pub fn open(shelf: Option<Box<dyn Shelf>>) -> Self {
-        Self::open_with(shelf, Writer::start)
+    /// Reads the settings, the bests and any save. With no shelf, nothing is read or written.
+    pub fn open(shelf: Option<Box<dyn Shelf>>, save_type: Option<SaveType>) -> Self {
+        Self::open_with(shelf, save_type, Writer::start)
     }
 
-    fn open_with(shelf: Option<Box<dyn Shelf>>, start_writer: fn(Keeper) -> Writer) -> Self {
+    fn open_with(
+        shelf: Option<Box<dyn Shelf>>,
+        save_type: Option<SaveType>,
+        start_writer: fn(Keeper) -> Writer,
+    ) -> Self {
         let Some(shelf) = shelf else {
             return Self::default();
         };
@@ -94,6 +112,7 @@ impl Saves {
         } else {
             Bests::default()
         };
+        let game_save = save_type.and_then(|save_type| GameSave::load(&mut keeper, save_type));
         let troubles = std::mem::take(&mut keeper.troubles);
         let mut saves = Self {
             stored_settings: settings.clone(),
@@ -101,6 +120,7 @@ impl Saves {
             stored_bests,
             settings,
             bests,
+            game_save,
             writer: Some(start_writer(keeper)),
             ..Self::default()
         };
@@ -127,6 +147,24 @@ impl Saves {
         improved.any(|(name, &value)| value > 0.0 && value >= self.best(name))
     }
 
+    /// The game's own save, if one is stored.
+    pub fn game_save(&self) -> Option<&StoredSave> {
+        Some(&self.game_save.as_ref()?.current)
+    }
+
+    /// Takes the save as the rules have changed it. The next sync writes it.
+    pub fn change_game_save(&mut self, save: StoredSave) {
+        if let Some(game_save) = &mut self.game_save {
+            game_save.current = save;
+        }
+    }
+
+    /// The game's save, if another copy of the game has changed it since the last call.
+    pub fn take_outside_save(&mut self) -> Option<StoredSave> {
+        let has_changed = std::mem::take(&mut self.has_outside_save);
+        self.game_save().filter(|_| has_changed).cloned()
+    }
+
     /// Starts a sync, unless one is under way. It does not wait for the disk.
     pub fn store(&mut self) {
         self.poll();
@@ -143,9 +181,11 @@ impl Saves {
         let settings = self.settings.clone();
         let bests = self.bests.clone();
         let has_new_best = self.bests != self.stored_bests;
+        let game_save = self.game_save.clone();
         self.sync = Some(writer.run(move |keeper| Synced {
             settings: keeper.sync_settings(&base, &settings),
             bests: keeper.sync_bests(bests, has_new_best),
+            game_save: game_save.map(|save| (save.current.clone(), save.sync(keeper))),
         }));
     }
 
@@ -217,6 +257,13 @@ impl Saves {
                 self.stored_bests = stored;
             }
             Err(trouble) => self.note_troubles([trouble]),
+        }
+        match (done.result.game_save, &mut self.game_save) {
+            (Some((sent, Ok(stored))), Some(save)) => {
+                self.has_outside_save |= save.finish_sync(&sent, stored);
+            }
+            (Some((_, Err(trouble))), _) => self.note_troubles([trouble]),
+            _ => {}
         }
     }
 

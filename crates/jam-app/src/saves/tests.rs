@@ -12,7 +12,7 @@ const FORMAT_1_RUN: &str = include_str!("format-1/last-run.json");
 
 fn open(folder: impl AsRef<Path>) -> Saves {
     let disk = Disk(folder.as_ref().to_owned());
-    Saves::open(Some(Box::new(disk)))
+    Saves::open(Some(Box::new(disk)), None)
 }
 
 fn format_1_replay() -> Replay {
@@ -220,7 +220,7 @@ fn closing_loses_no_trouble_where_there_is_no_thread_to_write() {
     let folder = TempDir::new().unwrap();
     let shelf = ReadOnly(Disk(folder.path().to_owned()));
 
-    let saves = Saves::open_with(Some(Box::new(shelf)), Writer::Inline);
+    let saves = Saves::open_with(Some(Box::new(shelf)), None, Writer::Inline);
 
     assert!(play(saves, 50.0).contains("permission denied"));
 }
@@ -358,7 +358,7 @@ fn a_folder_that_cannot_be_written_is_still_read_and_the_player_is_told() {
     let folder = folder_with_best(42.0);
     let shelf = ReadOnly(Disk(folder.path().to_owned()));
 
-    let saves = Saves::open(Some(Box::new(shelf)));
+    let saves = Saves::open(Some(Box::new(shelf)), None);
 
     assert_eq!(saves.best("rows"), 42.0);
     assert!(play(saves, 50.0).contains("permission denied"));
@@ -372,4 +372,23 @@ fn the_player_is_told_of_a_folder_that_cannot_be_made() {
     let notices = play(open(below_a_file), 1.0);
 
     assert!(notices.contains("Nothing can be saved in"));
+}
+
+#[test]
+fn a_game_with_an_id_copies_the_saves_from_before_it_once_and_leaves_them() {
+    let before_id = folder_with_best(5.0);
+    let own = TempDir::new().unwrap();
+    let copy = || copy_once(&Disk(before_id.path().into()), &Disk(own.path().into())).unwrap();
+
+    copy();
+    assert_eq!(open(&own).best("rows"), 5.0);
+    assert_eq!(rows_of_run(&own, "best-rows.json"), 5);
+
+    // Another game of the same name plays on there.
+    play(open(&before_id), 9.0);
+    fs::remove_file(own.path().join("bests.toml")).unwrap();
+    copy();
+    assert_eq!(open(&own).best("rows"), 5.0);
+    play(open(&own), 20.0);
+    assert_eq!(open(&before_id).best("rows"), 9.0);
 }

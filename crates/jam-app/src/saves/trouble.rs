@@ -35,7 +35,7 @@ impl Trouble {
 
     pub(super) fn set_aside(things: &str, location: &str, cause: &str, new_name: &str) -> Self {
         Self {
-            words: format!("Some of your saved {things} were damaged, and have been set aside."),
+            words: format!("Some of your {things} were damaged, and have been set aside."),
             detail: format!(
                 "{location} was damaged ({cause}), and has been set aside as {new_name}."
             ),

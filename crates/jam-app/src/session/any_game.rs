@@ -4,41 +4,67 @@
 //! again in every game. They reach the game through [`AnyGame`].
 
 use super::Stage;
+use crate::load::Catalogue;
 use crate::setup::Info;
 use crate::shell::Shell;
-use crate::{Game, Look, Outcome, View};
+use crate::{FlagValues, Game, Look, Outcome, Setup, View};
 use jam_clock::Seconds;
 use jam_draw::{Camera, Canvas};
-use jam_sim::{Action, Context, Cue, Input, Recorder, Recording, Runner, Start, TICKS_PER_SECOND};
+use jam_sim::{
+    Action, Context, Cue, DataSource, Input, Recorder, Recording, Runner, Start, TICKS_PER_SECOND,
+};
+use std::sync::Arc;
+
+/// A game that is set up, and all that its setup has declared.
+type Launched = (Info, Box<dyn AnyGame>);
+/// Takes the game's own flags, and whether the bot plays.
+type SetUp = Box<dyn FnOnce(&FlagValues, bool) -> Outcome<Launched> + Send>;
 
 /// A game on its way to the thread that will run it.
 ///
 /// A game is `Send`, but its look and its bot need not be. So those are made after it has arrived.
 pub(crate) struct Launcher {
+    /// What the game declares before its flags are known.
     pub info: Info,
-    /// Takes whether the bot plays.
-    set_up: Box<dyn FnOnce(bool) -> Box<dyn AnyGame> + Send>,
+    set_up: SetUp,
 }
 
 impl Launcher {
     pub fn new<G: Game>(game: G) -> Self {
+        let set_up = |flags: &FlagValues, autoplay| -> Outcome<Launched> {
+            let setup = Setup::<G>::of_launch(flags)?;
+            let stage = Stage {
+                game,
+                // A placeholder until `start`, when the songs have loaded.
+                runner: Runner::new(Start::default()),
+                bot: if autoplay { setup.bot } else { None },
+            };
+            let look = setup.look;
+            Ok((setup.info, Box::new(TypedGame { stage, look })))
+        };
         Self {
             info: G::setup().info,
-            set_up: Box::new(|autoplay| Box::new(TypedGame::new(game, autoplay))),
+            set_up: Box::new(set_up),
         }
     }
 
-    /// Gives the game its look, and its bot if it should `autoplay`.
-    pub(super) fn launch(self, autoplay: bool) -> (Info, Box<dyn AnyGame>) {
-        let game = (self.set_up)(autoplay);
-        (self.info, game)
+    /// Finishes the setup, and gives the game its look, and its bot if it should `autoplay`.
+    pub(super) fn launch(self, flags: &FlagValues, autoplay: bool) -> Outcome<Launched> {
+        (self.set_up)(flags, autoplay)
     }
 }
 
 /// What a session needs of a game. An action is its index in the game's list of bindings.
 pub(super) trait AnyGame: std::any::Any {
-    /// Makes the rules ready for their first tick. With a `replay`, the inputs come from that.
-    fn start(&mut self, info: &Info, start: Start, replay: Option<&Recording>) -> Outcome;
+    /// Makes the rules ready for their first tick.
+    fn start(&mut self, info: &Info, catalogue: &Catalogue, start: Start) -> Outcome;
+
+    /// Takes the inputs from `recording`. Returns the files that its rules read, and that hold
+    /// something else now.
+    fn replay(&mut self, recording: &Recording) -> Vec<String>;
+
+    /// See [`Runner::set_data`].
+    fn set_data(&mut self, source: Arc<dyn DataSource>, changed: &[String]);
 
     fn context(&self) -> &Context;
 
@@ -58,6 +84,9 @@ pub(super) trait AnyGame: std::any::Any {
 
     /// The input that releases `action`.
     fn release_input(&self, action: usize) -> Input;
+
+    /// The input that pushes `action` by `strength`.
+    fn push_input(&self, action: usize, strength: f32) -> Input;
 
     /// Queues an input for the tick in which game time `time` falls.
     fn send(&mut self, time: Seconds, input: Input);
@@ -89,29 +118,19 @@ pub(super) struct TypedGame<G: Game> {
     look: Option<Box<dyn Look<G>>>,
 }
 
-impl<G: Game> TypedGame<G> {
-    fn new(game: G, autoplay: bool) -> Self {
-        let setup = G::setup();
-        let stage = Stage {
-            game,
-            // A placeholder until `start`, when the songs have loaded.
-            runner: Runner::new(Start::default()),
-            bot: if autoplay { setup.bot } else { None },
-        };
-        Self {
-            stage,
-            look: setup.look,
-        }
-    }
-}
-
 impl<G: Game> AnyGame for TypedGame<G> {
-    fn start(&mut self, info: &Info, start: Start, replay: Option<&Recording>) -> Outcome {
-        self.stage.runner = Stage::<G>::runner(info, start)?;
-        if let Some(recording) = replay {
-            self.stage.runner.replay(recording);
-        }
+    fn start(&mut self, info: &Info, catalogue: &Catalogue, start: Start) -> Outcome {
+        self.stage.runner = Stage::<G>::runner(info, catalogue, start)?;
         Ok(())
+    }
+
+    fn replay(&mut self, recording: &Recording) -> Vec<String> {
+        self.stage.runner.replay(recording);
+        self.stage.runner.data_changed_since(recording)
+    }
+
+    fn set_data(&mut self, source: Arc<dyn DataSource>, changed: &[String]) {
+        self.stage.runner.set_data(source, changed);
     }
 
     fn context(&self) -> &Context {
@@ -140,6 +159,10 @@ impl<G: Game> AnyGame for TypedGame<G> {
 
     fn release_input(&self, action: usize) -> Input {
         Input::release(G::Action::BINDINGS[action].action)
+    }
+
+    fn push_input(&self, action: usize, strength: f32) -> Input {
+        Input::push(G::Action::BINDINGS[action].action, strength)
     }
 
     fn send(&mut self, time: Seconds, input: Input) {

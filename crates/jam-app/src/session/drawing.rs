@@ -31,7 +31,7 @@ impl ImageKind {
 impl Session {
     /// The sprites and fonts, for a new painter.
     pub fn art(&self) -> Art {
-        self.art.clone()
+        Art::clone(&self.art)
     }
 
     /// Moves the look on to a new frame, in a window of `size` pixels.
@@ -57,7 +57,7 @@ impl Session {
     /// Begins an image on `painter` and draws on it. The caller finishes or captures it.
     pub fn paint(&mut self, painter: &mut Painter, window_size: UVec2, kind: ImageKind) {
         if self.has_new_art {
-            painter.set_art(self.art.clone());
+            painter.set_art(self.art());
             self.has_new_art = false;
         }
         let size = match kind {

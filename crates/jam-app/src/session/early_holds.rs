@@ -4,19 +4,19 @@
 //! moment that the game runs, their actions are held.
 
 use super::Session;
-use crate::input::Holder;
+use crate::input::{Holder, PlayerAction};
 use jam_clock::Seconds;
 
 /// An action whose key went down too early to be a press.
 pub(super) struct EarlyHold {
     pub holder: Holder,
-    pub action: usize,
+    pub held: PlayerAction,
 }
 
 impl Session {
-    /// Notes that `holder` is down on `action`, though the game does not run yet.
-    pub(super) fn hold_early(&mut self, holder: Holder, action: usize) {
-        self.early_holds.push(EarlyHold { holder, action });
+    /// Notes that `holder` is down on an action, though the game does not run yet.
+    pub(super) fn hold_early(&mut self, holder: Holder, held: PlayerAction) {
+        self.early_holds.push(EarlyHold { holder, held });
     }
 
     /// Gives the rules the early holds that are left, once game time runs at stream time `now`.
@@ -26,10 +26,10 @@ impl Session {
         if !is_running {
             return;
         }
-        for EarlyHold { holder, action } in std::mem::take(&mut self.early_holds) {
+        for EarlyHold { holder, held } in std::mem::take(&mut self.early_holds) {
             // It may have let go since, or a pause may have made it.
-            if self.shell.controls.is_holding(holder, action) {
-                self.send(self.time, self.game.hold_input(action));
+            if self.shell.controls.is_holding(holder, held) {
+                self.send(self.time, self.game.hold_input(held.action).by(held.player));
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Routing each event to the engine's own keys, the open menu or the game.
 
 use super::{ImageKind, Session};
-use crate::input::{Event, Holder};
+use crate::input::{Event, Holder, PlayerAction};
 use crate::load::{SongFile, SongFolder};
 use crate::shell::Page;
 use glam::Vec2;
@@ -10,16 +10,6 @@ use jam_sim::{Control, Device, Input};
 
 /// A press up to this long before game time starts to run is taken as aimed at the first beat.
 const MAX_EARLY_PRESS: Seconds = Seconds(0.14);
-/// The fraction of a stick's travel, around its centre, that counts as no push.
-const DEAD_ZONE: f32 = 0.2;
-/// The steps from a stick's centre to its edge. Rounding to them keeps recordings small.
-const STICK_STEPS: f32 = 64.0;
-
-/// The stick as the rules get it: rising from 0 at the edge of the dead zone, and rounded.
-fn filter_stick(stick: Vec2) -> Vec2 {
-    let push = ((stick.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).max(0.0);
-    (stick.normalize_or_zero() * push * STICK_STEPS).round() / STICK_STEPS
-}
 
 impl Session {
     /// Acts on an event that happened at stream time `at`.
@@ -28,7 +18,8 @@ impl Session {
         match event {
             Event::Down { control, label } => self.on_control_down(at, control, label),
             Event::Up(control) => self.on_control_up(at, control),
-            Event::Stick(stick) => self.on_stick(at, stick),
+            Event::Gamepad(gamepad, change) => self.on_gamepad(at, gamepad, change),
+            Event::Edit { edit, is_repeat } => self.on_edit(at, &edit, is_repeat),
             Event::Mouse(position) => self.on_mouse(at, self.to_screen_space(position)),
             Event::Wheel(rows) => self.shell.scroll(rows),
             Event::Touch {
@@ -40,7 +31,6 @@ impl Session {
             Event::Display(display) => self.shell.ui.display = display,
             Event::UnknownKey => self.shell.refuse_unknown_key(),
             Event::FocusLost => self.on_focus_lost(at),
-            Event::GamepadLost => self.on_gamepad_lost(at),
             Event::FullScreen(on) => self.shell.saves.settings.full_screen = on,
             Event::File(file) => self.on_file(at, file),
             Event::Folder(folder) => self.on_folder(folder),
@@ -54,7 +44,7 @@ impl Session {
         screen.min + position * screen.size()
     }
 
-    fn on_control_down(&mut self, at: Seconds, control: Control, label: Option<String>) {
+    pub(super) fn on_control_down(&mut self, at: Seconds, control: Control, label: Option<String>) {
         let controls = &mut self.shell.controls;
         let is_repeat = controls.is_down(control);
         if is_repeat {
@@ -64,7 +54,7 @@ impl Session {
         let with_alt = controls.is_down(Control::AltLeft) || controls.is_down(Control::AltRight);
         self.shell.learn_label(control, label);
 
-        // The engine's own keys come first, then an open menu, and then the game.
+        // The engine's own keys come first, then an open menu or a text field, and then the game.
         match control {
             Control::F3 => self.shell.toggle_inside(),
             Control::F12 => self.image_requests.push(ImageKind::Screenshot),
@@ -72,12 +62,13 @@ impl Session {
             Control::Enter | Control::NumpadEnter if with_alt => self.shell.toggle_full_screen(),
             Control::MouseLeft => self.on_click(at),
             _ if self.shell.is_open() => self.shell.press(at, control),
+            _ if self.shell.typing.is_some() => self.press_while_typing(at, control),
             Control::Escape | Control::PadStart => self.open_page(at, Page::Pause),
             _ => self.press_control(at, Holder::Control(control), control),
         }
     }
 
-    fn on_control_up(&mut self, at: Seconds, control: Control) {
+    pub(super) fn on_control_up(&mut self, at: Seconds, control: Control) {
         self.shell.controls.note_up(control);
         if control == Control::MouseLeft {
             self.on_click_end(at);
@@ -85,20 +76,9 @@ impl Session {
         self.release(at, Holder::Control(control));
     }
 
-    /// A stick is both four buttons and an analogue position.
-    fn on_stick(&mut self, at: Seconds, stick: Vec2) {
-        for event in self.shell.controls.stick_button_events(stick) {
-            self.take_event(at, event);
-        }
-        if !self.shell.is_open() {
-            let time = self.transport.time_at(at);
-            self.send(time, Input::stick(filter_stick(stick)));
-        }
-    }
-
     /// Makes a tap of each finger that has been down too long to be a swipe.
     pub(super) fn tap_resting_fingers(&mut self, now: Seconds) {
-        let can_swipe = self.shell.controls.has_swipes();
+        let can_swipe = self.shell.controls.bindings.has_swipes();
         while let Some(tap) = self.gestures.take_resting_tap(now, can_swipe) {
             self.press_control(tap.landed_at, Holder::Finger(tap.finger), tap.control);
         }
@@ -108,16 +88,6 @@ impl Session {
         self.shell.controls.forget(Device::Keyboard);
         self.release_everything();
         self.interrupt(at);
-    }
-
-    fn on_gamepad_lost(&mut self, at: Seconds) {
-        self.shell.controls.forget(Device::Gamepad);
-        // A player who has moved on to another device is not disturbed.
-        if self.shell.controls.device == Device::Gamepad {
-            self.shell.controls.device = Device::Keyboard;
-            self.release_everything();
-            self.interrupt(at);
-        }
     }
 
     fn on_folder(&mut self, folder: SongFolder) {
@@ -142,11 +112,14 @@ impl Session {
 
     /// Presses the actions that `control` is bound to, until `holder` lets go.
     pub(super) fn press_control(&mut self, at: Seconds, holder: Holder, control: Control) {
-        if !self.shell.ui.gate.admit(at) {
+        if self.shell.typing.is_some() || !self.shell.ui.gate.admit(at) {
             return;
         }
-        for action in self.shell.controls.press(holder, control) {
-            self.press_action(at, holder, action);
+        let Some((player, layout)) = self.player_of_press(at, holder, control) else {
+            return;
+        };
+        for pressed in self.shell.controls.press(holder, control, player, layout) {
+            self.press_action(at, holder, pressed);
         }
     }
 
@@ -155,14 +128,16 @@ impl Session {
         if !self.shell.ui.gate.admit(at) {
             return;
         }
-        self.shell.controls.hold(holder, action);
-        self.press_action(at, holder, action);
+        let player = self.player_of_button(at, holder);
+        let pressed = PlayerAction { player, action };
+        self.shell.controls.hold(holder, pressed);
+        self.press_action(at, holder, pressed);
     }
 
-    fn press_action(&mut self, at: Seconds, holder: Holder, action: usize) {
+    fn press_action(&mut self, at: Seconds, holder: Holder, pressed: PlayerAction) {
         match self.time_of_press(at) {
-            Some(time) => self.send_press(time, action),
-            None => self.hold_early(holder, action),
+            Some(time) => self.send_press(time, pressed),
+            None => self.hold_early(holder, pressed),
         }
     }
 
@@ -189,22 +164,25 @@ impl Session {
         }
     }
 
-    /// Releases every action and centres the stick, for when the game will not see that happen.
+    /// Releases every action and centres the sticks, for when the game will not see that happen.
     pub(super) fn release_everything(&mut self) {
-        for action in self.shell.controls.release_all() {
-            self.send_release(self.time, action);
-        }
-        self.send(self.time, Input::stick(Vec2::ZERO));
+        self.release_players(|_| true);
         self.gestures.clear();
         self.shell.ui.pointers.turn_page();
     }
 
-    pub(super) fn send_press(&mut self, time: Seconds, action: usize) {
-        self.send(time, self.game.press_input(action));
+    pub(super) fn send_press(&mut self, time: Seconds, pressed: PlayerAction) {
+        self.send(
+            time,
+            self.game.press_input(pressed.action).by(pressed.player),
+        );
     }
 
-    pub(super) fn send_release(&mut self, time: Seconds, action: usize) {
-        self.send(time, self.game.release_input(action));
+    pub(super) fn send_release(&mut self, time: Seconds, released: PlayerAction) {
+        self.send(
+            time,
+            self.game.release_input(released.action).by(released.player),
+        );
     }
 
     pub(super) fn send_pointer(&mut self, at: Seconds, position: Vec2) {

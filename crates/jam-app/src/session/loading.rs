@@ -5,6 +5,7 @@ use super::{Session, time_after};
 use crate::Outcome;
 use crate::load::{Catalogue, Loaded, OpenedSong, OwnSong, SongFile, Task, open_song};
 use crate::saves::Replay;
+use crate::setup::Info;
 use jam_clock::{Seconds, Transport};
 use jam_sim::{Input, OWN_SONG, Start, TICKS_PER_SECOND};
 use std::collections::BTreeMap;
@@ -81,6 +82,34 @@ impl Loading {
 fn recorded_song(replay: &Replay) -> Option<SongFile> {
     let file = SongFile::on_disk(replay.song_path.as_ref()?.into());
     file.path.exists().then_some(file)
+}
+
+/// Replaces each tuning of a recording's `start` that the game can no longer read with the one of
+/// today. Returns whether there was none.
+fn fit_tunings(info: &Info, catalogue: &Catalogue, start: &mut Start) -> bool {
+    let mut all_fit = true;
+    for (index, (file, today)) in info.tunings.iter().zip(&catalogue.tunings).enumerate() {
+        let recorded = match index {
+            0 => &mut start.tuning,
+            // A file that the game has gained since has no text there.
+            _ => start.more_tunings.entry(today.file.clone()).or_default(),
+        };
+        if file.check(recorded).is_err() {
+            recorded.clone_from(&today.text);
+            all_fit = false;
+        }
+    }
+    all_fit
+}
+
+/// What to tell the watcher of a replay whose rules read the file `first`, and `others` more, when
+/// those held something else.
+fn news_of_changed_data(first: &str, others: usize) -> String {
+    let what = match others {
+        0 => format!("{first} has"),
+        _ => format!("{first} and {others} more have"),
+    };
+    format!("{what} changed since this was recorded, so the outcome may differ.")
 }
 
 impl Session {
@@ -160,11 +189,13 @@ impl Session {
     /// Starts the rules, runs them up to the first tick that is shown, and lets game time run.
     fn start_game(&mut self, loading: Loading) -> Outcome {
         let mut start = loading.start;
-        start.tuning = self.catalogue.tuning.clone();
+        self.catalogue.give_tunings(&mut start);
+        start.save = self.shell.saves.game_save().cloned();
         start.first_song = self.shell.info.first_song.clone();
         start.is_seed_given = self.flags.seed.is_some();
         start.skips_title = self.flags.play || self.flags.autoplay;
         start.options = self.starting_options();
+        start.text_options = self.flags.of_game.text_options();
 
         // A recording always begins at launch, but may be of a run that began later.
         let mut first_shown_tick = 0;
@@ -174,7 +205,7 @@ impl Session {
             self.last_tick = replay.recording.ticks();
             first_shown_tick = replay.shown_from.min(self.last_tick);
         } else {
-            self.game.start(&self.shell.info, start, None)?;
+            self.game.start(&self.shell.info, &self.catalogue, start)?;
             for input in loading.early_inputs {
                 self.game.send(Seconds(0.0), input);
             }
@@ -195,7 +226,7 @@ impl Session {
 
     /// The game's own flags, and the values that are chosen in the options menu.
     fn starting_options(&self) -> BTreeMap<String, f64> {
-        let mut options = self.flags.options.clone();
+        let mut options = self.flags.of_game.numbers.clone();
         for choice in &self.shell.info.choices {
             // The bot gets the defaults, so that it plays the same game for everyone.
             let index = if self.flags.autoplay {
@@ -222,7 +253,7 @@ impl Session {
             }
         }
         self.time = time_after(tick);
-        for cue in skipped.still_heard(self.time, |name| self.catalogue.voice_limit(name)) {
+        for cue in skipped.still_heard(self.time, |name| self.catalogue.effects.voice_limit(name)) {
             self.shell.audio.send(cue);
         }
         self.frame_time = self.time;
@@ -241,21 +272,22 @@ impl Session {
         for (name, value) in current.options {
             start.options.entry(name).or_insert(value);
         }
+        for (name, text) in current.text_options {
+            start.text_options.entry(name).or_insert(text);
+        }
         // The rules get the player's song only from the recording, at the tick when it came.
         let has_own_song = current.songs.remove(OWN_SONG).is_some();
         for (name, song) in current.songs {
             start.songs.entry(name).or_insert(song);
         }
-        let tuning_fits = match &info.tuning {
-            Some(file) => file.check(&start.tuning).is_ok(),
-            None => true,
-        };
-        if !tuning_fits {
-            start.tuning = current.tuning;
-        }
-        self.game.start(info, start, Some(&replay.recording))?;
+        let tuning_fits = fit_tunings(info, &self.catalogue, &mut start);
+        let has_other_rules = replay.rules_version != info.rules_version || !tuning_fits;
+        self.game.start(info, &self.catalogue, start)?;
 
-        if replay.rules_version != info.rules_version || !tuning_fits {
+        if let [first, others @ ..] = &self.game.replay(&replay.recording)[..] {
+            self.shell.tell(news_of_changed_data(first, others.len()));
+        }
+        if has_other_rules {
             self.shell.tell(
                 "The rules have changed since this was recorded, so the outcome may differ.".into(),
             );

@@ -11,11 +11,13 @@ mod any_game;
 mod drawing;
 mod early_holds;
 mod events;
+mod gamepads;
 mod hot_reload;
 mod lead;
 mod library;
 mod loading;
 mod pausing;
+mod players;
 mod pointing;
 mod recording;
 mod skipped_audio;
@@ -24,15 +26,17 @@ mod stage;
 pub mod tester;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 pub(crate) use any_game::Launcher;
 pub(crate) use drawing::ImageKind;
 pub(crate) use stage::Stage;
+pub(crate) use typing::TypingState;
 
 use crate::Outcome;
 use crate::audio::Audio;
 use crate::flags::Flags;
-use crate::input::{Gestures, Stamped};
+use crate::input::{Gamepads, Gestures, PlayerAction, Stamped};
 use crate::load::{Catalogue, SongFile, read_art};
 use crate::saves::{Replay, Saves, Shelf};
 use crate::shell::{Order, Page, Shell};
@@ -41,9 +45,10 @@ use hot_reload::AssetWatcher;
 use jam_clock::{Seconds, Transport};
 use jam_draw::Art;
 use jam_mixer::AudioCue;
-use jam_sim::{Cue, Input, LogEvent, OWN_SONG, Request, TICKS_PER_SECOND};
+use jam_sim::{Cue, Input, LogEvent, MAX_PLAYERS, OWN_SONG, Request, TICKS_PER_SECOND};
 use lead::LeadMeter;
 use loading::Loading;
+use std::sync::Arc;
 
 /// How often settings and bests are synced with their files.
 const STORE_EVERY: Seconds = Seconds(1.0);
@@ -72,7 +77,7 @@ pub(crate) struct HostParts {
 }
 
 /// What a session asks its host to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum HostRequest {
     /// Enter full screen, or leave it.
     FullScreen(bool),
@@ -80,6 +85,12 @@ pub(crate) enum HostRequest {
     ChooseFile,
     /// The same for a folder of songs.
     ChooseFolder,
+    /// Let the player type, or with `None` stop that.
+    Typing(Option<TypingState>),
+    /// Put this text on the clipboard.
+    Copy(String),
+    /// Send the clipboard's text back as an edit.
+    Paste,
 }
 
 /// How fast a host has shown frames, for the log's last line.
@@ -97,8 +108,8 @@ pub(crate) struct Session {
     write_log: WriteLog,
 
     /// The assets in use.
-    catalogue: Catalogue,
-    art: Art,
+    catalogue: Arc<Catalogue>,
+    art: Arc<Art>,
     /// Whether the painter has yet to be given `art`.
     has_new_art: bool,
     /// `None` once the game has started.
@@ -109,6 +120,11 @@ pub(crate) struct Session {
     song_path: Option<String>,
 
     gestures: Gestures,
+    gamepads: Gamepads,
+    /// By the player's number.
+    sent_analog: [gamepads::SentAnalog; MAX_PLAYERS],
+    /// What the host was last told of typing.
+    told_typing: Option<TypingState>,
     early_holds: Vec<early_holds::EarlyHold>,
     transport: Transport,
     lead_meter: LeadMeter,
@@ -138,13 +154,24 @@ fn time_after(ticks: u64) -> Seconds {
 impl Session {
     /// Reads the saves and checks the assets. Decoding goes on during the first steps.
     pub fn new(launcher: Launcher, host: HostParts) -> Outcome<Self> {
-        let flags = host.flags;
-        let (info, game) = launcher.launch(flags.autoplay);
+        let mut flags = host.flags;
+        if let Some(replay) = &host.replay {
+            flags.of_game.take_recorded(replay.recording.start());
+        }
+        let (info, game) = launcher.launch(&flags.of_game, flags.autoplay)?;
         let catalogue = Catalogue::read(&info)?;
         let seed = flags.seed.unwrap_or(host.entropy % RANDOM_SEED_LIMIT);
         let loading = Loading::start(&catalogue, seed, host.replay, host.song)?;
-        let art = read_art(&info, &catalogue.loose_files())?;
-        let shell = Shell::new(info, Saves::open(host.shelf), host.audio);
+        let loaded_art = read_art(&catalogue);
+        // A bot plays as a new player would, and a replay has the save in its recording.
+        let save_type = info.save.filter(|_| flags.is_players_own());
+        let mut warnings = info.warnings.clone();
+        warnings.extend(catalogue.warnings.iter().cloned());
+        warnings.extend(loaded_art.faults);
+        let mut shell = Shell::new(info, Saves::open(host.shelf, save_type), host.audio);
+        for warning in &warnings {
+            shell.warn(warning);
+        }
         let watcher = AssetWatcher::new(&catalogue);
 
         let mut host_requests = Vec::new();
@@ -158,14 +185,17 @@ impl Session {
             shell,
             flags,
             write_log: host.write_log,
-            catalogue,
-            art,
+            catalogue: Arc::new(catalogue),
+            art: Arc::new(loaded_art.art),
             has_new_art: false,
             loading: Some(loading),
             watcher,
             library: library::Library::default(),
             song_path: None,
             gestures: Gestures::default(),
+            gamepads: Gamepads::default(),
+            sent_analog: Default::default(),
+            told_typing: None,
             early_holds: Vec::new(),
             transport: Transport::default(),
             lead_meter: LeadMeter::default(),
@@ -201,12 +231,14 @@ impl Session {
         self.follow_orders();
         self.tap_resting_fingers(now);
         self.begin_early_holds(now);
+        self.repeat_held_key(now);
 
         if !self.is_loading() {
             self.run_rules(now)?;
             self.update_library();
         }
         self.shell.update_meters();
+        self.tell_host_of_typing();
         if now > self.stored_at + STORE_EVERY {
             self.stored_at = now;
             self.shell.saves.store();
@@ -300,20 +332,38 @@ impl Session {
                     self.shell.report(mistake);
                     self.watcher.faulty_cue = Some(cue);
                 }
-                (Ok(()), Cue::Audio(cue)) => audio.push(cue),
+                (Ok(()), Cue::Audio(cue)) => audio.push(self.for_mixer(cue)),
                 (Ok(()), cue) => self.follow_cue(cue)?,
             }
         }
         self.game.observe(&self.shell);
+        if let Some(fault) = self.game.context().take_data_fault() {
+            self.shell.report(fault);
+        }
+        self.follow_text_focus();
         Ok(audio)
+    }
+
+    /// A cue of the rules as the mixer needs it. Reports an effect whose file is broken.
+    fn for_mixer(&mut self, cue: AudioCue) -> AudioCue {
+        let cue = self.catalogue.effects.for_mixer(cue);
+        if let AudioCue::Play(name, _) = &cue
+            && let Some(fault) = self.shell.broken_effects.get(name)
+        {
+            self.shell.report(fault.clone());
+        }
+        cue
     }
 
     fn follow_cue(&mut self, cue: Cue) -> Outcome {
         match cue {
             Cue::Log(event) => (self.write_log)(&event)?,
-            Cue::Best(name, value) if self.keeps_runs() => {
+            Cue::Best(name, value) if self.flags.is_players_own() => {
                 self.shell.saves.offer_best(&name, value);
             }
+            Cue::Save(save) => self.shell.saves.change_game_save(save),
+            Cue::SeatPlayers(count) => self.seat_players(count),
+            Cue::DismissPlayer(player) => self.dismiss_player(player),
             Cue::Request(request) if self.flags.is_played() => self.follow_request(request),
             // The tick that gave this cue has been counted already.
             Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
@@ -376,8 +426,9 @@ impl Session {
                 Order::Resume => self.resume_with_count_in(),
                 Order::Press(action) => {
                     self.resume();
-                    self.send_press(self.time, action);
-                    self.send_release(self.time, action);
+                    let tapped = PlayerAction { player: 0, action };
+                    self.send_press(self.time, tapped);
+                    self.send_release(self.time, tapped);
                 }
                 Order::SetOption(name, value) => self.send(self.time, Input::option(name, value)),
                 Order::PlaySong(song, info, path) => {
@@ -386,6 +437,7 @@ impl Session {
                     self.send(self.time, Input::song(OWN_SONG, *info));
                     self.resume();
                 }
+                Order::SetSave(save) => self.give_save(save),
                 Order::FullScreen(on) => self.host_requests.push(HostRequest::FullScreen(on)),
                 Order::Quit => self.has_quit = true,
             }

@@ -136,6 +136,13 @@ impl Session {
                 _,
             ) => self.open_menu_by_button(at),
             (
+                Effect::Fired {
+                    command: Command::Key(index),
+                    ..
+                },
+                _,
+            ) => self.tap_key(at, index),
+            (
                 Effect::Slid {
                     command: Command::Nudge { less, more },
                     from,

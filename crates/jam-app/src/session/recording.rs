@@ -3,11 +3,17 @@
 use super::Session;
 use crate::saves::Replay;
 use jam_mixer::{AudioCue, Play};
+use jam_sim::{Input, StoredSave};
 
 impl Session {
-    /// Whether runs and bests are stored. Those of a bot or a replay are not the player's own.
-    pub(super) fn keeps_runs(&self) -> bool {
-        !self.flags.autoplay && self.flags.replay.is_none()
+    /// Gives the rules the save as another copy of the game has changed it.
+    pub(super) fn give_save(&mut self, save: StoredSave) {
+        // Rules that have yet to start will start with it.
+        if !self.is_loading() {
+            // It enters the very next tick, before the rules can change the save themselves.
+            let next_tick = self.game.context().time();
+            self.game.send(next_tick, Input::save(save));
+        }
     }
 
     /// Schedules the game's sound for a best, if the run that is ending has set one.
@@ -16,7 +22,7 @@ impl Session {
             && self.shell.saves.has_improved()
         {
             let play = Play::at(self.game.context().time() + sound.delay);
-            let cue = AudioCue::Play(sound.name.clone(), play);
+            let cue = self.for_mixer(AudioCue::Play(sound.name.clone(), play));
             self.shell.audio.send(cue);
         }
     }
@@ -33,7 +39,7 @@ impl Session {
         };
         // Every game is assumed to start in a run. If that ends in the first tick, it was none.
         let is_first_tick = self.game.ticks() <= 1;
-        if is_first_tick || !self.keeps_runs() {
+        if is_first_tick || !self.flags.is_players_own() {
             return;
         }
         let make_replay = self.replay_maker();

@@ -1,5 +1,6 @@
 //! A game, its runner and its bot: the part that a session and a [`Sim`](crate::Sim) share.
 
+use crate::load::Catalogue;
 use crate::setup::Info;
 use crate::{Bot, Game, Outcome};
 use jam_sim::{Runner, Start};
@@ -13,15 +14,20 @@ pub(crate) struct Stage<G: Game> {
 }
 
 impl<G: Game> Stage<G> {
-    /// Makes a runner that begins at `start`. Fails if the tuning in `start` does not fit the game.
-    pub fn runner(info: &Info, start: Start) -> Outcome<Runner<G::Action>> {
-        let runner = Runner::new(start);
-        match &info.tuning {
-            Some(file) => runner
-                .with_tuning(file.clone())
-                .map_err(|error| error.to_string()),
-            None => Ok(runner),
+    /// Makes a runner that begins at `start`. Fails if the tuning or the save in `start` does not
+    /// fit the game.
+    pub fn runner(info: &Info, catalogue: &Catalogue, start: Start) -> Outcome<Runner<G::Action>> {
+        let mut runner = Runner::new(start);
+        runner.set_data(catalogue.data(), &[]);
+        for file in &info.tunings {
+            let tuned = runner.with_tuning(file.clone());
+            runner = tuned.map_err(|error| error.to_string())?;
         }
+        if let Some(save_type) = info.save {
+            let with_save = runner.with_save(save_type);
+            runner = with_save.map_err(|cause| format!("the save cannot be used: {cause}"))?;
+        }
+        Ok(runner)
     }
 
     /// Lets the bot act, and runs one tick of the rules.

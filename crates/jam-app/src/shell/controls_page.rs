@@ -1,9 +1,11 @@
-//! The page on which the player gives actions other keys and buttons.
+//! The page on which the player gives actions other keys and buttons. With several players, its
+//! first row chooses whose.
 
 use super::Shell;
 use super::layout::BODY_TEXT_SIZE;
 use super::rows::{Item, Row};
 use super::sounds::Blip;
+use crate::input::{Layout, Slot, Source};
 use crate::ui::DOUBLE_PRESS;
 use glam::vec2;
 use jam_clock::Seconds;
@@ -13,25 +15,29 @@ use jam_sim::{Control, Device};
 /// What the page shows.
 impl Shell {
     pub(super) fn controls_items(&self) -> Vec<Item> {
-        let device = match self.controls.device {
-            Device::Gamepad => Device::Gamepad,
-            _ => Device::Keyboard,
-        };
+        let layout = self.shown_layout();
+        let device = self.device_of(layout);
         let mut items = Vec::new();
+        if layout != Layout::Main {
+            items.push(Item::choice(Row::Layout, "For", self.name_of(layout)));
+        }
         for (action, info) in self.info.actions.iter().enumerate() {
+            let slot = self.controls.bindings.slot(layout, action);
             // Such an action is only for a pause item or an on-screen button.
-            if info.default_controls.is_empty() {
+            let is_in_part = matches!(slot.layout, Layout::Keys(_));
+            if info.default_controls.is_empty() && !is_in_part {
                 continue;
             }
             let binding = if self.menu.rebinding == Some(action) {
                 "waiting…".to_owned()
             } else {
-                self.describe_binding(action, device)
+                self.describe_binding(slot, device)
             };
             items.push(Item::note(Row::Rebind { action }, info.name, binding));
         }
         // A click anywhere else works the page, so it is bound by a row of its own.
-        if self.menu.rebinding.is_some() && self.controls.device == Device::Keyboard {
+        let has_mouse = self.controls.device == Device::Keyboard && device == Device::Keyboard;
+        if self.menu.rebinding.is_some() && has_mouse {
             items.push(Item::button(Row::BindClick, "Use the left mouse button"));
         } else {
             items.push(Item::button(Row::ResetControls, "Reset to defaults"));
@@ -51,27 +57,87 @@ impl Shell {
     /// What the player should do now, or what their latest change has done.
     fn controls_advice(&self) -> String {
         let device = self.controls.device;
+        let thing = self.word_for_control();
         if let Some(action) = self.menu.rebinding {
             let name = self.info.actions[action].name;
-            return match device {
-                Device::Gamepad => format!("Press the new button for “{name}”. Start cancels."),
-                Device::Touch => format!("Press the new key for “{name}”. A tap here cancels."),
-                _ => format!("Press the new key for “{name}”. Esc cancels."),
+            let way_out = match device {
+                Device::Gamepad => "Start",
+                Device::Touch => "A tap here",
+                _ => "Esc",
             };
+            return format!("Press the new {thing} for “{name}”. {way_out} cancels.");
         }
         match (&self.menu.rebinding_report, device) {
             (Some(report), _) => report.clone(),
             (None, Device::Touch) => "These are for a keyboard or a gamepad.".to_owned(),
-            (None, Device::Gamepad) => "Choose an action to give it another button.".to_owned(),
-            (None, _) => "Choose an action to give it another key.".to_owned(),
+            (None, _) => format!("Choose an action to give it another {thing}."),
+        }
+    }
+
+    /// What the controls that the page shows are called.
+    fn word_for_control(&self) -> &'static str {
+        match self.device_of(self.shown_layout()) {
+            Device::Gamepad => "button",
+            _ => "key",
+        }
+    }
+
+    /// The layouts that are in use. Those of the keyboard come first.
+    fn layouts(&self) -> Vec<Layout> {
+        let seats = &self.controls.seats;
+        if seats.is_for_one() {
+            return vec![Layout::Main];
+        }
+        let parts = (0..self.info.keyboard_parts.len().max(1)).map(Layout::Keys);
+        parts
+            .chain((0..seats.count()).map(Layout::Gamepad))
+            .collect()
+    }
+
+    /// The layout that has been chosen on the page, or else that of the player who pressed last.
+    fn shown_layout(&self) -> Layout {
+        let seats = &self.controls.seats;
+        let player = seats.latest_player();
+        let of_player = player.and_then(|player| Some(seats.source_of(player)?.layout(player)));
+        let layouts = self.layouts();
+        let wanted = self.menu.layout.or(of_player);
+        wanted
+            .filter(|layout| layouts.contains(layout))
+            .unwrap_or(layouts[0])
+    }
+
+    /// The device whose controls the page shows of `layout`.
+    fn device_of(&self, layout: Layout) -> Device {
+        match layout {
+            Layout::Gamepad(_) => Device::Gamepad,
+            Layout::Main if self.controls.device == Device::Gamepad => Device::Gamepad,
+            Layout::Main | Layout::Keys(_) => Device::Keyboard,
+        }
+    }
+
+    fn name_of(&self, layout: Layout) -> String {
+        match layout {
+            Layout::Main => "All players".to_owned(),
+            Layout::Gamepad(player) => format!("Player {}’s pad", player + 1),
+            Layout::Keys(part) => {
+                let name = self
+                    .info
+                    .keyboard_parts
+                    .get(part)
+                    .map_or("Keyboard", |part| part.name);
+                match self.controls.seats.player_on(Source::Keys(part)) {
+                    Some(player) => format!("{name} (P{})", player + 1),
+                    None => name.to_owned(),
+                }
+            }
         }
     }
 
     /// Lists an action's controls on one device.
-    fn describe_binding(&self, action: usize, device: Device) -> String {
-        let labels: Vec<&str> = self.controls.bound[action]
+    fn describe_binding(&self, slot: Slot, device: Device) -> String {
+        let controls = self.controls.bindings.on_device(slot, device);
+        let labels: Vec<&str> = controls
             .iter()
-            .filter(|control| control.device() == device)
             .map(|&control| self.label(control))
             .collect();
         if labels.is_empty() {
@@ -84,6 +150,20 @@ impl Shell {
 
 /// What the page does.
 impl Shell {
+    /// Shows the next or the previous layout. It wraps round at the ends.
+    pub(super) fn step_layout(&mut self, step: i32) {
+        let layouts = self.layouts();
+        let shown = self.shown_layout();
+        let index = layouts
+            .iter()
+            .position(|&layout| layout == shown)
+            .unwrap_or(0);
+        let next = (index as i32 + step).rem_euclid(layouts.len() as i32);
+        self.menu.layout = Some(layouts[next as usize]);
+        self.menu.rebinding_report = None;
+        self.blip(Blip::Changed);
+    }
+
     pub(super) fn wait_for_control(&mut self, action: usize) {
         self.menu.rebinding = Some(action);
     }
@@ -109,6 +189,8 @@ impl Shell {
         // The controls that pause cannot be bound, so they cancel.
         if matches!(control, Control::Escape | Control::PadStart) {
             self.cancel_rebinding();
+        } else if control.device() != self.device_of(self.shown_layout()) {
+            self.answer(format!("Please press a {}.", self.word_for_control()));
         } else if !is_double {
             self.rebind(control);
         }
@@ -119,8 +201,15 @@ impl Shell {
         let Some(action) = self.menu.rebinding.take() else {
             return;
         };
-        let others = self.controls.rebind(action, control);
-        self.store_bindings();
+        let layout = self.shown_layout();
+        let bindings = &mut self.controls.bindings;
+        let slot = bindings.slot(layout, action);
+        let others = bindings.rebind(slot, control);
+        for &changed in others.iter().chain([&slot]) {
+            bindings.store(changed, &self.info, &mut self.saves.settings);
+        }
+        // The players' gamepads follow the main bindings.
+        self.apply_bindings();
         self.blip(Blip::Rebound);
         // "Reset to defaults" comes back under the mouse, if that has just bound its button.
         self.ui.pointers.turn_page();
@@ -128,9 +217,12 @@ impl Shell {
         let name = self.info.actions[action].name;
         let mut report = format!("“{name}” is now {}.", self.label(control));
         for other in others {
-            let name = self.info.actions[other].name;
+            let mut name = format!("“{}”", self.info.actions[other.action].name);
+            if other.layout != slot.layout {
+                name += &format!(" of {}", self.name_of(other.layout));
+            }
             let rest = self.describe_binding(other, control.device());
-            report += &format!(" “{name}” had that, and now has {rest}.");
+            report += &format!(" {name} had that, and now has {rest}.");
         }
         self.menu.rebinding_report = Some(report);
     }

@@ -15,6 +15,8 @@ pub(super) struct Menu {
     stack: Vec<OpenPage>,
     /// The index of the action that waits for the player to press its new control.
     pub rebinding: Option<usize>,
+    /// Whose controls the controls page shows, if that has been chosen there.
+    pub layout: Option<crate::input::Layout>,
     /// Whether the menu has interrupted a run. Only then does it offer the game's pause items.
     pub is_in_run: bool,
     /// What the controls page has to say of the latest change.
@@ -157,6 +159,7 @@ impl Shell {
         self.audio.send(AudioCue::SilenceStream);
         self.menu.rebinding = None;
         self.menu.rebinding_report = None;
+        self.menu.layout = None;
         self.song_page = None;
         self.count_in = None;
         self.calibration = Default::default();

@@ -45,7 +45,7 @@ pub(super) struct Messages {
     shown_at: Option<Rect>,
     /// The stream time up to which notices have aged.
     aged_until: Seconds,
-    /// The mistakes that the terminal has had.
+    /// The mistakes and warnings that the terminal has had.
     reported: BTreeSet<String>,
 }
 
@@ -118,6 +118,20 @@ impl Shell {
             self.mistake = Some(mistake);
             self.is_stale = true;
         }
+    }
+
+    /// Tells the game's makers, on the terminal alone and only once, of a fault that it can run with.
+    pub fn warn(&mut self, fault: &str) {
+        let warning = format!("warning: {fault}");
+        if self.messages.reported.insert(warning.clone()) {
+            crate::host::say(&warning);
+        }
+    }
+
+    /// All that has been reported or warned of.
+    #[cfg(test)]
+    pub fn reported(&self) -> Vec<&str> {
+        self.messages.reported.iter().map(String::as_str).collect()
     }
 
     fn queue_news(&mut self, text: String) {

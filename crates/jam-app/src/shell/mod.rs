@@ -13,6 +13,7 @@
 //! | `beat_editor` | Correcting the tempo of the player's own song |
 //! | `settings` | Reading, changing and applying the player's settings |
 //! | `overlay`, `count_in`, `messages`, `stats` | What else is drawn over the game |
+//! | `typing`, `keyboard` | A text field, and the on-screen keyboard |
 //! | `meters` | The levels and the spectrum that a view can read |
 //! | `sounds` | The menu's blip and the metronome |
 
@@ -21,6 +22,7 @@ mod calibration;
 mod controls_page;
 mod count_in;
 mod credits;
+mod keyboard;
 mod layout;
 mod menu;
 mod menu_drawing;
@@ -34,8 +36,11 @@ mod settings;
 mod song_page;
 mod sounds;
 mod stats;
+mod typing;
 
+pub(crate) use keyboard::KeyEffect;
 pub(crate) use rows::Page;
+pub(crate) use typing::{FieldContent, Typing};
 
 use crate::audio::{Audio, AudioStatus};
 use crate::input::Controls;
@@ -45,7 +50,7 @@ use crate::setup::Info;
 use crate::ui::{Style, UiState};
 use jam_clock::Seconds;
 use jam_mixer::{AudioCue, Song};
-use jam_sim::SongInfo;
+use jam_sim::{SongInfo, StoredSave};
 use std::collections::BTreeMap;
 
 /// Something that the player has chosen in a menu, and that the session must carry out.
@@ -57,6 +62,8 @@ pub(crate) enum Order {
     SetOption(&'static str, f64),
     /// Hand over the player's own song: its audio, what the rules know of it, and its file's path.
     PlaySong(Song, Box<SongInfo>, Option<String>),
+    /// Give the rules the save as another copy of the game has changed it.
+    SetSave(StoredSave),
     /// Enter or leave full screen.
     FullScreen(bool),
     Quit,
@@ -70,6 +77,8 @@ pub(crate) struct Shell {
     /// What `audio` reported at the start of this step.
     pub status: AudioStatus,
     pub controls: Controls,
+    /// `None` unless a person is typing in one of the game's text fields.
+    pub typing: Option<Typing>,
     pub meters: meters::ViewMeters,
     /// The stream time of this step.
     pub now: Seconds,
@@ -79,6 +88,8 @@ pub(crate) struct Shell {
     pub orders: Vec<Order>,
     /// An error in the game or its assets. It is shown until the assets change.
     pub mistake: Option<String>,
+    /// Why each effect that could not be decoded could not, by the mixer's name for it.
+    pub broken_effects: BTreeMap<String, String>,
     /// Whether something has changed since the last frame, so that a new one must be drawn.
     pub is_stale: bool,
     /// How much has loaded of each of the library's songs that is loading, by name.
@@ -110,11 +121,13 @@ impl Shell {
             audio,
             status: AudioStatus::default(),
             controls: Controls::default(),
+            typing: None,
             meters: Default::default(),
             now: Seconds(0.0),
             ui: UiState::default(),
             orders: Vec::new(),
             mistake: None,
+            broken_effects: BTreeMap::new(),
             is_stale: true,
             song_progress: BTreeMap::new(),
             menu: Default::default(),
@@ -177,13 +190,18 @@ impl Shell {
     /// Hands buses, effects and songs to the mixer.
     pub fn add_audio(&mut self, loaded: Loaded) {
         for warning in &loaded.warnings {
-            crate::host::say(warning);
+            self.warn(warning);
+        }
+        for (name, fault) in loaded.broken_effects {
+            self.warn(&fault);
+            self.broken_effects.insert(name, fault);
         }
         if loaded.mix != self.meters.mix {
             self.meters.mix = loaded.mix.clone();
             self.audio.send(AudioCue::SetMix(Box::new(loaded.mix)));
         }
         for (name, effect) in loaded.effects {
+            self.broken_effects.remove(&name);
             self.audio.add_effect(&name, effect);
         }
         for (name, song) in loaded.songs {

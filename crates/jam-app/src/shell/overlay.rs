@@ -21,6 +21,7 @@ impl Shell {
     pub fn draw(&self, canvas: &mut Canvas, context: &Context) {
         if !self.is_open() {
             self.draw_corner_button(canvas);
+            self.draw_keyboard(canvas);
             self.draw_advice_to_rest(canvas);
         }
         self.draw_count_in(canvas);

@@ -109,6 +109,8 @@ impl Shell {
             (Row::Volume(volume), Slide(share)) => self.slide_volume(volume, share),
             (Row::GameOption { option }, Step(step)) => self.step_game_option(option, step),
             (Row::GameOption { option }, Confirm { .. }) => self.step_game_option(option, 1),
+            (Row::Layout, Step(step)) => self.step_layout(step),
+            (Row::Layout, Confirm { .. }) => self.step_layout(1),
 
             // A switch has two values, so any input flips it.
             (Row::FullScreen, _) => {

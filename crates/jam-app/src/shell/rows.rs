@@ -59,6 +59,8 @@ pub(super) enum Row {
     GameOption {
         option: usize,
     },
+    /// Chooses which of several players' controls are shown.
+    Layout,
     /// Waits for a new key or button for one of the game's actions, by its index.
     Rebind {
         action: usize,

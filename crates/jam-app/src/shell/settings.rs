@@ -4,6 +4,7 @@
 
 use super::rows::{Page, VolumeRow};
 use super::{Order, Shell};
+use crate::input::{Bindings, Slot};
 use crate::setup::Choice;
 use jam_clock::Seconds;
 use jam_mixer::Volume;
@@ -31,6 +32,9 @@ impl Shell {
                 self.orders.push(Order::SetOption(choice.name, index));
             }
             self.is_stale = true;
+        }
+        if let Some(save) = self.saves.take_outside_save() {
+            self.orders.push(Order::SetSave(save));
         }
         for trouble in self.saves.take_troubles() {
             self.tell_trouble(trouble);
@@ -190,37 +194,35 @@ impl Shell {
 impl Shell {
     /// Binds each action to its stored controls, or else to its default ones.
     pub(super) fn apply_bindings(&mut self) {
-        self.controls.bound.clear();
-        for action in &self.info.actions {
-            let controls = match self.saves.settings.controls.get(action.name) {
-                Some(stored) => stored.clone(),
-                None => action.default_controls.to_vec(),
-            };
-            self.controls.bound.push(controls);
-        }
-    }
-
-    /// Stores the bindings that differ from the game's defaults.
-    pub(super) fn store_bindings(&mut self) {
-        let stored = &mut self.saves.settings.controls;
-        stored.clear();
-        for (action, bound) in self.info.actions.iter().zip(&self.controls.bound) {
-            if bound != action.default_controls {
-                stored.insert(action.name.to_owned(), bound.clone());
-            }
-        }
+        self.controls.bindings = Bindings::new(&self.info, &self.saves.settings);
     }
 
     /// Whether an action has `key`, or waits for a new one. A page leaves some keys to the browser
     /// unless this is so.
     #[cfg(target_arch = "wasm32")]
     pub fn needs_key(&self, key: Control) -> bool {
-        let mut bound = self.controls.bound.iter().flatten();
-        self.menu.rebinding.is_some() || bound.any(|&control| control == key)
+        let mut slots = self.controls.bindings.slots_with(key);
+        self.menu.rebinding.is_some() || slots.next().is_some()
     }
 
+    /// Forgets the changes to a lone player's bindings, or to those of several players.
     pub(super) fn reset_bindings(&mut self) {
-        self.saves.settings.controls.clear();
+        let settings = &mut self.saves.settings;
+        if self.controls.seats.is_for_one() {
+            settings.controls.clear();
+        } else {
+            settings.player_controls.clear();
+            // The page for several players also has the keys that they share.
+            for (action, info) in self.info.actions.iter().enumerate() {
+                if self
+                    .controls
+                    .bindings
+                    .is_on_shared_keyboard(Slot::main(action))
+                {
+                    settings.controls.remove(info.name);
+                }
+            }
+        }
         self.apply_bindings();
     }
 

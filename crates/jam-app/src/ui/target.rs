@@ -12,6 +12,8 @@ pub(crate) enum Command {
     Nudge { less: usize, more: usize },
     /// Opens the engine's menu.
     OpenMenu,
+    /// Presses the key of the on-screen keyboard that has this index.
+    Key(usize),
     /// Confirms or slides the row of the menu's page that has this index.
     Row(usize),
     /// Steps that row's value down (-1) or up (1).
@@ -103,6 +105,8 @@ impl Target {
 pub(crate) struct FrameTargets {
     /// From the bottom to the top.
     pub targets: Vec<Target>,
+    /// Where the text field that is being edited is.
+    pub text_field: Option<Rect>,
     /// Whether the game has a widget that was too faint to be pressed.
     has_hidden_widget: bool,
 }
@@ -110,6 +114,7 @@ pub(crate) struct FrameTargets {
 impl FrameTargets {
     pub fn clear(&mut self) {
         self.targets.clear();
+        self.text_field = None;
         self.has_hidden_widget = false;
     }
 

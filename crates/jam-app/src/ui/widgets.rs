@@ -5,9 +5,11 @@ use super::card::Card;
 use super::style::HINT_SIZE;
 use super::target::{Command, Notches, Role, Target};
 use crate::View;
+use crate::input::Selection;
+use crate::shell::FieldContent;
 use glam::{Vec2, vec2};
 use jam_draw::{Anchor, Camera, Canvas, Color, Rect, ease};
-use jam_sim::Action;
+use jam_sim::{Action, TextField};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -161,6 +163,36 @@ impl Ui<'_> {
         let mut frame = self.view.shell.ui.frame.borrow_mut();
         frame.add_widget(Target::cover(area), is_visible(self.canvas));
         frame.add_widget(target, is_visible(self.canvas));
+    }
+
+    /// Draws a field that the rules [edit](jam_sim::Tick::edit), with its caret. It shows
+    /// `placeholder` while it is empty.
+    ///
+    /// A gamepad gets an on-screen keyboard, and a tap on the field brings up a phone's. Both cover
+    /// the lower half of the screen.
+    pub fn text_field(&mut self, area: Rect, field: &TextField, placeholder: &str) {
+        let shell = self.view.shell;
+        let area = shell.ui.metrics.target_area(area);
+        let is_edited = self.view.context.is_editing(field);
+        let content = match &shell.typing {
+            Some(typing) if is_edited => FieldContent::of(&typing.editor, placeholder),
+            // A replay has only the text.
+            _ => FieldContent {
+                selection: Selection {
+                    before: field.text().to_owned(),
+                    ..Selection::default()
+                },
+                composing: "",
+                placeholder,
+                max_length: is_edited.then_some(field.max_length()),
+            },
+        };
+        shell.draw_text_field(self.canvas, area, &content);
+        if is_edited {
+            let mut frame = shell.ui.frame.borrow_mut();
+            frame.text_field = Some(area);
+            frame.targets.push(Target::cover(area));
+        }
     }
 
     /// Declares a control of play for fingers: an area that holds `action` down from the moment that

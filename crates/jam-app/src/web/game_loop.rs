@@ -12,6 +12,7 @@ use glam::UVec2;
 use jam_clock::Seconds;
 use jam_sim::Control;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
@@ -87,8 +88,10 @@ impl GameLoop {
 
     /// Takes in a [`PageUpdate`] and runs the rules. If the browser wants a frame, it also draws.
     pub fn step(&mut self, update_json: &str, is_frame: bool) -> Outcome {
-        let update: PageUpdate = serde_json::from_str(update_json)
-            .map_err(|error| format!("The page and the game disagree: {error}"))?;
+        let mut update: PageUpdate = read_json(update_json)?;
+        if let Some(json) = page::poll_gamepads() {
+            update.events.extend(read_json::<Vec<PageEvent>>(&json)?);
+        }
         self.clock
             .borrow_mut()
             .take_report(update.now, update.audio);
@@ -157,6 +160,11 @@ impl GameLoop {
                 HostRequest::FullScreen(on) => page::set_full_screen(on),
                 HostRequest::ChooseFile => page::choose_file(),
                 HostRequest::ChooseFolder => folders::choose_folder(),
+                HostRequest::Typing(state) => {
+                    page::set_typing(&serde_json::json!(state).to_string())
+                }
+                // The page's own field uses the clipboard by itself.
+                HostRequest::Copy(_) | HostRequest::Paste => {}
             }
         }
         Ok(())
@@ -251,6 +259,10 @@ impl GameLoop {
         page::finish();
         Ok(())
     }
+}
+
+fn read_json<T: DeserializeOwned>(json: &str) -> Outcome<T> {
+    serde_json::from_str(json).map_err(|error| format!("The page and the game disagree: {error}"))
 }
 
 /// The song that the player has chosen or dropped since the last call, if any.

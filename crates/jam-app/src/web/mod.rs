@@ -31,6 +31,8 @@ use wasm_bindgen::prelude::*;
 
 /// Whether the pause menu offers "Quit". A page cannot close itself.
 pub(crate) const CAN_QUIT: bool = false;
+/// Whether the platform gives a finger a keyboard.
+pub(crate) const HAS_TOUCH_KEYBOARD: bool = true;
 
 /// Writes a line to the browser's console.
 pub(crate) fn say(message: &str) {
@@ -95,7 +97,7 @@ fn start(launcher: Launcher, flags: Flags, address: &Address) -> Outcome {
     let parts = HostParts {
         flags,
         audio: Box::new(WorkletAudio::new(clock.clone())),
-        shelf: Some(Box::new(LocalStorage { game_name })),
+        shelf: Some(Box::new(LocalStorage::of(&launcher.info))),
         write_log: Box::new(write_log),
         replay,
         song,

@@ -1,6 +1,6 @@
 // The page's side of a game: its input, its audio context and its files.
 //
-// page.rs describes each export. Events are written as `Event` in input/event.rs reads them.
+// page.rs describes the exports that the game calls. Events are written as `Event` in input/event.rs reads them.
 //
 // The HTML provides #jam-canvas and, over it, #jam-gate with #jam-progress and #jam-message inside.
 // The gate covers the game until it has loaded and the player has clicked or pressed a key. A
@@ -18,20 +18,11 @@ const MAX_FILE_MB = 700;
 const DOWNLOAD_LIFETIME_MS = 60_000;
 /** Wheel events below this are a touchpad's jitter. */
 const MIN_WHEEL_DELTA = 3;
-/** A stick that is pushed further than this makes its gamepad the one in use. Drift is less. */
-const FIRM_PUSH = 0.3;
 
 /** Unless the game claims them, these reload the page and move the focus out of the game. */
 const BROWSER_KEYS = ["F5", "Tab"];
 /** The controls, by `MouseEvent.button`. */
 const MOUSE_BUTTONS = ["MouseLeft", "MouseMiddle", "MouseRight"];
-/** The controls, by their index on the standard gamepad. The sticks' clicks have none. */
-const GAMEPAD_BUTTONS = [
-  "PadSouth", "PadEast", "PadWest", "PadNorth",
-  "BumperLeft", "BumperRight", "TriggerLeft", "TriggerRight",
-  "PadSelect", "PadStart", null, null,
-  "PadUp", "PadDown", "PadLeft", "PadRight",
-];
 
 /** Steps the game. It is null before the game starts and after it ends. */
 let stepGame = null;
@@ -70,11 +61,6 @@ const audio = {
   /** Why there can be no sound. */
   problem: null,
 };
-
-/** The gamepad in use, as the game last heard of it. */
-const gamepad = { index: null, buttonsDown: [], stick: [0, 0] };
-/** False once the browser has refused them, as it may in an iframe. */
-let areGamepadsAllowed = true;
 
 function element(name) {
   return document.getElementById(`jam-${name}`);
@@ -120,7 +106,6 @@ function onAnimationFrame() {
 /** Steps the game with all that has happened. `PageUpdate` in game_loop.rs reads the JSON. */
 function advance({ isFrame = false, isClosing = false } = {}) {
   if (!stepGame) return;
-  pollGamepads();
   // The event for this comes later, and a frame that is drawn before then would crash.
   const hasLostContext = webgl?.isContextLost() ?? false;
   if (hasLostContext) webgl = null;
@@ -204,7 +189,7 @@ function isGateShown() {
  * Call this for each click, key press or tap, since only those allow audio to start.
  * Returns true if the gate has used it up. Then the game only learns the device of `control`.
  */
-function offerGestureToGate(control) {
+export function offerGestureToGate(control) {
   if (audio.context && audio.context.state !== "running") {
     // If the browser refuses, the next gesture tries again.
     audio.context.resume().catch(() => {});
@@ -389,7 +374,7 @@ export function take_stream_report() {
 // The keyboard, the mouse and fingers
 
 /** Keeps an event for the next step. `at` is the page time at which it happened. */
-function queueEvent(at, event) {
+export function queueEvent(at, event) {
   events.push({ at, event });
 }
 
@@ -535,72 +520,6 @@ function onContextMenu(event) {
 function onDrop(event) {
   event.preventDefault();
   readBroughtFiles([...event.dataTransfer.files]);
-}
-
-// Gamepads
-
-/** Gamepads have no events for presses, so each step compares the one in use with the last step. */
-function pollGamepads() {
-  const pad = chooseGamepad();
-  if (pad) {
-    gamepad.index = pad.index;
-    pollButtons(pad);
-    pollStick(pad);
-  } else if (gamepad.index !== null) {
-    queueEvent(performance.now(), "GamepadLost");
-    gamepad.index = null;
-    gamepad.buttonsDown = [];
-    gamepad.stick = [0, 0];
-  }
-}
-
-/** The gamepads by their index. An empty slot is null. */
-function listGamepads() {
-  if (!areGamepadsAllowed) return [];
-  try {
-    return [...navigator.getGamepads()];
-  } catch {
-    areGamepadsAllowed = false;
-    return [];
-  }
-}
-
-/** While the gamepad in use is idle, any other takes over by a press or a firm push. */
-function chooseGamepad() {
-  const pads = listGamepads();
-  const inUse = pads[gamepad.index];
-  if (isActive(inUse)) return inUse;
-  return pads.find(isActive) ?? inUse;
-}
-
-function isActive(pad) {
-  if (!pad) return false;
-  const isPushed = Math.hypot(pad.axes[0], pad.axes[1]) > FIRM_PUSH;
-  return isPushed || pad.buttons.some((button) => button.pressed);
-}
-
-function pollButtons(pad) {
-  for (const [index, control] of GAMEPAD_BUTTONS.entries()) {
-    const isDown = pad.buttons[index]?.pressed ?? false;
-    const wasDown = gamepad.buttonsDown[index] ?? false;
-    if (!control || isDown === wasDown) continue;
-
-    gamepad.buttonsDown[index] = isDown;
-    if (!isDown) {
-      queueEvent(pad.timestamp, { Up: control });
-    } else if (!offerGestureToGate(control)) {
-      queueEvent(pad.timestamp, { Down: { control, label: null } });
-    }
-  }
-}
-
-function pollStick(pad) {
-  const x = pad.axes[0] ?? 0;
-  const y = pad.axes[1] ?? 0;
-  const [lastX, lastY] = gamepad.stick;
-  if (x === lastX && y === lastY) return;
-  gamepad.stick = [x, y];
-  queueEvent(pad.timestamp, { Stick: gamepad.stick });
 }
 
 // Files

@@ -1,4 +1,4 @@
-//! The calls into `page.js`, and into the browser itself.
+//! The calls into `page.js` and the scripts beside it, and into the browser itself.
 
 use std::panic::PanicHookInfo;
 use wasm_bindgen::prelude::*;
@@ -70,6 +70,18 @@ extern "C" {
     /// Writes to local storage, or removes the item if `text` is `None`. Fails like [`read_item`].
     #[wasm_bindgen(catch)]
     pub fn write_item(key: &str, text: Option<&str>) -> Result<(), JsValue>;
+}
+
+#[wasm_bindgen(module = "/src/web/gamepads.js")]
+extern "C" {
+    /// What the gamepads have done since the last call, if anything, as a JSON list of events.
+    pub fn poll_gamepads() -> Option<String>;
+}
+
+#[wasm_bindgen(module = "/src/web/typing.js")]
+extern "C" {
+    /// Lets the player type, or stops that. It takes an optional `TypingState` as JSON.
+    pub fn set_typing(json: &str);
 }
 
 #[wasm_bindgen]

@@ -1,18 +1,34 @@
 //! Keeping settings, bests and recordings in the browser's local storage.
 
 use super::page;
-use crate::saves::Shelf;
+use crate::saves::{Shelf, copy_once};
+use crate::setup::Info;
 use std::io::{self, ErrorKind};
 use wasm_bindgen::JsValue;
 
 pub(super) struct LocalStorage {
     /// Every key starts with this, because all the games on one site share their storage.
-    pub game_name: String,
+    prefix: String,
 }
 
 impl LocalStorage {
+    /// The storage of the game that `info` describes.
+    pub fn of(info: &Info) -> Self {
+        let own = Self {
+            prefix: info.storage_name(),
+        };
+        let before_id = Self {
+            prefix: info.name.clone(),
+        };
+        // With no room for a copy the game stays where it was, and tries again at its next launch.
+        if info.keeps_saves_from_before_id && copy_once(&before_id, &own).is_err() {
+            return before_id;
+        }
+        own
+    }
+
     fn key_of(&self, file_name: &str) -> String {
-        format!("{}/{file_name}", self.game_name)
+        format!("{}/{file_name}", self.prefix)
     }
 }
 
@@ -49,7 +65,7 @@ impl Shelf for LocalStorage {
     /// Local storage has no lock. A sync takes a moment, and a player changes things in one tab at
     /// a time. So this only finds out whether storage is allowed.
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>> {
-        page::read_item(&self.game_name).map_err(to_io_error)?;
+        page::read_item(&self.prefix).map_err(to_io_error)?;
         Ok(Box::new(()))
     }
 

@@ -51,10 +51,7 @@ fn song_folders_are_listed_by_their_titles_and_their_other_files_are_left_alone(
 fn a_saved_chart_is_reloaded_and_a_broken_one_is_reported() {
     let mut rig = Rig::new();
     let save = |rig: &mut Rig, name: &str, text: &str| {
-        fs::write(rig.path("assets").join(name), text).unwrap();
-        rig.wait(0.2);
-        rig.work_until(|session| !session.watcher.is_reloading());
-        rig.wait(0.05);
+        rig.save_asset(name, text);
         rig.session
             .game
             .context()

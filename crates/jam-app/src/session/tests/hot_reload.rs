@@ -10,23 +10,6 @@ use jam_sim::Control;
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
-/// Lets the session notice changed files, finish reloading them, and run a few ticks.
-fn wait_for_reload(rig: &mut Rig) {
-    rig.wait(0.2);
-    rig.work_until(|session| !session.watcher.is_reloading());
-    rig.wait(0.05);
-}
-
-fn save_asset(rig: &mut Rig, name: &str, text: &str) {
-    std::fs::write(rig.path("assets").join(name), text).unwrap();
-    wait_for_reload(rig);
-}
-
-/// The mistake that is shown on screen, or "".
-fn mistake(rig: &Rig) -> &str {
-    rig.session.shell.mistake.as_deref().unwrap_or("")
-}
-
 /// The colour in the middle of a new frame, where the probe draws its tile.
 fn tile_color(rig: &mut Rig, painter: &mut Painter) -> [u8; 4] {
     rig.session.paint(painter, uvec2(128, 72), ImageKind::Frame);
@@ -39,15 +22,18 @@ fn saved_tuning_is_taken_and_broken_tuning_keeps_the_last_good() {
 
     // With a byte order mark and CRLF, as some Windows editors save it.
     let heavier = "\u{feff}# Heavier.\r\ngravity = 12.5\r\n";
-    save_asset(&mut rig, "tuning.toml", heavier);
+    rig.save_asset("tuning.toml", heavier);
     assert_eq!(rig.game().gravity, 12.5);
 
-    save_asset(&mut rig, "tuning.toml", "\ngravty = 1");
-    assert!(mistake(&rig).starts_with("tuning.toml:2: unknown field `gravty`"));
+    rig.save_asset("tuning.toml", "\ngravty = 1");
+    assert!(
+        rig.mistake()
+            .starts_with("tuning.toml:2: unknown field `gravty`")
+    );
     assert_eq!(rig.game().gravity, 12.5);
 
-    save_asset(&mut rig, "tuning.toml", "gravity = 3");
-    assert_eq!(mistake(&rig), "");
+    rig.save_asset("tuning.toml", "gravity = 3");
+    assert_eq!(rig.mistake(), "");
     assert_eq!(rig.game().gravity, 3.0);
 }
 
@@ -67,9 +53,9 @@ fn a_saved_song_or_sound_is_heard_in_step_and_a_broken_one_is_not() {
 
     new_beat.write(&rig.path("assets/beat.wav"));
     new_water.write(&rig.path("assets/water.wav"));
-    wait_for_reload(&mut rig);
-    save_asset(&mut rig, "beat.wav", "no audio");
-    assert!(mistake(&rig).contains("beat.wav is damaged"));
+    rig.wait_for_reload();
+    rig.save_asset("beat.wav", "no audio");
+    assert!(rig.mistake().contains("beat.wav is damaged"));
 
     // Space plays the water.
     rig.wait(0.4);
@@ -95,12 +81,12 @@ fn a_saved_sprite_is_drawn_and_a_broken_one_is_not() {
     let mut painter = rig.painter(&Gpu::headless().unwrap());
     assert_eq!(tile_color(&mut rig, &mut painter), RED);
 
-    save_asset(&mut rig, "tile.svg", &tile_svg("blue"));
+    rig.save_asset("tile.svg", &tile_svg("blue"));
     assert_eq!(tile_color(&mut rig, &mut painter), BLUE);
 
-    save_asset(&mut rig, "tile.svg", "<svg");
+    rig.save_asset("tile.svg", "<svg");
     assert_eq!(tile_color(&mut rig, &mut painter), BLUE);
-    assert!(mistake(&rig).contains("tile.svg"));
+    assert!(rig.mistake().contains("tile.svg"));
 }
 
 #[test]
@@ -111,7 +97,7 @@ fn a_misspelt_sound_suggests_the_right_one() {
     rig.tap(&[Control::KeyX]);
 
     assert_eq!(
-        mistake(&rig),
+        rig.mistake(),
         r#"no sound is named "wter". Did you mean "water"?"#
     );
 }
@@ -121,12 +107,12 @@ fn a_mistake_of_the_rules_outlasts_every_reload_that_does_not_mend_it() {
     let mut rig = Rig::new();
     rig.tap(&[Control::KeyX]);
 
-    save_asset(&mut rig, "tuning.toml", "gravty = 1");
-    save_asset(&mut rig, "tuning.toml", "gravity = 30");
+    rig.save_asset("tuning.toml", "gravty = 1");
+    rig.save_asset("tuning.toml", "gravity = 30");
     assert_eq!(rig.game().gravity, 30.0);
-    assert!(mistake(&rig).contains("wter"));
+    assert!(rig.mistake().contains("wter"));
 
     std::fs::copy(rig.path("assets/water.wav"), rig.path("assets/wter.wav")).unwrap();
-    wait_for_reload(&mut rig);
-    assert_eq!(mistake(&rig), "");
+    rig.wait_for_reload();
+    assert_eq!(rig.mistake(), "");
 }

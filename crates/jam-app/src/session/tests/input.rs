@@ -1,7 +1,7 @@
 //! How keys, sticks and fingers reach the rules.
 
 use super::rig::{Rig, STEP, touch};
-use crate::input::{Event, FingerPhase};
+use crate::input::{Bindings, Event, FingerPhase};
 use glam::{Vec2, vec2};
 use jam_clock::Seconds;
 use jam_sim::Control::*;
@@ -81,7 +81,7 @@ fn a_stick_presses_once_however_it_trembles() {
     let mut rig = Rig::new();
 
     for push in [0.1, 0.6, 0.5, 0.6, 1.0] {
-        rig.send(Event::Stick(vec2(0.0, -push)));
+        rig.push_stick(0, vec2(0.0, -push));
     }
 
     assert_eq!(rig.pressed(), [Pad::Up]);
@@ -141,9 +141,15 @@ fn a_resting_finger_holds_the_rules_up_by_70_ms_at_most_and_is_judged_by_its_lan
 #[test]
 fn in_a_game_with_no_swipes_a_finger_taps_as_it_lands() {
     let mut rig = Rig::new();
-    for controls in &mut rig.session.shell.controls.bound {
-        controls.retain(|control| ![SwipeUp, SwipeDown, SwipeLeft, SwipeRight].contains(control));
+    let shell = &mut rig.session.shell;
+    for direction in ["Up", "Down", "Left", "Right"] {
+        shell
+            .saves
+            .settings
+            .controls
+            .insert(direction.into(), Vec::new());
     }
+    shell.controls.bindings = Bindings::new(&shell.info, &shell.saves.settings);
 
     rig.step(STEP, [(0.0, touch(FingerPhase::Down, vec2(0.5, 0.5)))]);
 

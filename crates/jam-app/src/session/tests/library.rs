@@ -241,9 +241,7 @@ fn a_song_that_is_added_while_the_game_runs_is_listed() {
     load(&mut rig);
 
     write_clicks(&rig.path("assets/songs/new.wav"), 1);
-    rig.wait(0.2);
-    rig.work_until(|session| !session.watcher.is_reloading());
-    rig.wait(2.0 * STEP);
+    rig.wait_for_reload();
 
     assert_eq!(titles(&rig)[3], "new");
     assert_eq!(state(&rig, 0), SongState::Loaded);

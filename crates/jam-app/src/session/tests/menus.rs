@@ -146,7 +146,7 @@ fn tapping_along_finds_a_delay_of_650_ms_which_is_kept_for_that_device() {
 #[test]
 fn what_another_copy_of_the_game_sets_takes_effect_in_this_one() {
     let mut rig = Rig::new();
-    let mut other = Saves::open(Some(Box::new(Disk(rig.path("data")))));
+    let mut other = Saves::open(Some(Box::new(Disk(rig.path("data")))), None);
     other.settings.controls.insert("Left".into(), vec![KeyQ]);
     other.settings.options.insert("hats".into(), "Some".into());
     other.close();

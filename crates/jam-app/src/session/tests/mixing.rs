@@ -28,9 +28,7 @@ fn write_sound(path: &Path, level: f32, samples_per_click: u32) {
 
 /// Saves a file among the assets, and returns the mistake that the game then shows.
 fn save(rig: &mut Rig, name: &str, text: &str) -> Option<String> {
-    fs::write(rig.path(&format!("assets/{name}")), text).unwrap();
-    rig.wait(0.2);
-    rig.work_until(|session| !session.watcher.is_reloading());
+    rig.save_asset(name, text);
     rig.session.shell.mistake.clone()
 }
 

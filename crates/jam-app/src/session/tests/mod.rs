@@ -5,6 +5,9 @@
 
 mod bests;
 mod charts;
+mod data;
+mod game_flags;
+mod game_save;
 mod hot_reload;
 mod input;
 mod laws;
@@ -15,8 +18,11 @@ mod music;
 mod notices;
 mod own_song;
 mod pausing;
+mod players;
 mod screens;
 mod sloppy_menus;
+mod team_folder;
+mod typing;
 
 mod fake_audio;
 mod probe;

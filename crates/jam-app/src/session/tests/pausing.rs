@@ -2,7 +2,7 @@
 
 use super::probe::SAMPLES_PER_BEAT;
 use super::rig::Rig;
-use crate::input::Event;
+use crate::input::{Event, PadChange};
 use jam_clock::Seconds;
 use jam_sim::Control::*;
 
@@ -103,12 +103,18 @@ fn only_losing_the_gamepad_in_use_pauses() {
     let mut rig = Rig::new();
 
     // The keyboard was used last.
-    rig.tap(&[PadSouth, Space]);
-    rig.send(Event::GamepadLost);
+    rig.tap_on_gamepad(0, &[PadSouth]);
+    rig.tap(&[Space]);
+    rig.send(Event::Gamepad(0, PadChange::Unplugged));
     assert!(!rig.is_menu_open());
 
-    rig.tap(&[PadSouth]);
-    rig.send(Event::GamepadLost);
+    // Gamepad 2 only drifts.
+    rig.tap_on_gamepad(1, &[PadSouth]);
+    rig.push_stick(2, glam::vec2(0.1, 0.0));
+    rig.send(Event::Gamepad(2, PadChange::Unplugged));
+    assert!(!rig.is_menu_open());
+
+    rig.send(Event::Gamepad(1, PadChange::Unplugged));
     assert!(rig.is_menu_open());
 }
 

@@ -2,14 +2,14 @@
 
 use super::fake_audio::{FakeDevice, LATENCY};
 use super::probe::{ASSETS_FOLDER, Probe, SAMPLES_PER_BEAT, write_assets};
-use crate::Game;
 use crate::flags::Flags;
-use crate::input::{Event, FingerPhase, Stamped};
+use crate::input::{Analog, Event, FingerPhase, PadChange, Stamped};
 use crate::load::SongFile;
 use crate::native::Disk;
-use crate::saves::Replay;
+use crate::saves::{Replay, Stored};
 use crate::session::any_game::TypedGame;
 use crate::session::{HostParts, Launcher, Session};
+use crate::{Assets, Game};
 use glam::Vec2;
 use jam_clock::{Frames, Seconds};
 use jam_draw::{Gpu, Painter};
@@ -55,12 +55,35 @@ pub fn touch(phase: FingerPhase, position: Vec2) -> Event {
     }
 }
 
+/// A test's folder, with these files among its assets.
+pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let assets = folder.path().join("assets");
+    std::fs::create_dir(&assets).unwrap();
+    for (name, text) in files {
+        let path = assets.join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// The assets of the test that is running.
+pub fn test_assets() -> Assets {
+    Assets::folder(ASSETS_FOLDER.with_borrow(PathBuf::clone))
+}
+
 impl Rig {
     /// A game that has loaded, and has run for a moment.
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
         write_assets(&folder.path().join("assets"));
         Self::of(Probe::default(), folder, Flags::default(), None, None)
+    }
+
+    /// Any game, whose assets are these files, each with its text.
+    pub fn with_files(game: impl Game, files: &[(&str, &str)]) -> Self {
+        Self::of(game, folder_with(files), Flags::default(), None, None)
     }
 
     /// Quits, and starts again with the same saves.
@@ -128,8 +151,12 @@ impl Rig {
     }
 
     pub fn game(&self) -> &Probe {
+        self.game_as()
+    }
+
+    pub fn game_as<G: Game>(&self) -> &G {
         let game: &dyn Any = &*self.session.game;
-        let typed: &TypedGame<Probe> = game.downcast_ref().unwrap();
+        let typed: &TypedGame<G> = game.downcast_ref().unwrap();
         &typed.stage.game
     }
 
@@ -172,6 +199,61 @@ impl Rig {
             self.step(0.0, []);
             is_done(&self.session)
         });
+    }
+
+    /// Lets the session notice changed files, finish reloading them, and run a few ticks.
+    pub fn wait_for_reload(&mut self) {
+        // A check that is under way may have looked before the change.
+        self.work_until(|session| !session.watcher.is_busy());
+        self.wait(0.2);
+        self.work_until(|session| !session.watcher.is_busy());
+        self.wait(0.05);
+    }
+
+    /// Writes one of the assets, and waits until the game has it.
+    pub fn save_asset(&mut self, name: &str, text: &str) {
+        std::fs::write(self.path("assets").join(name), text).unwrap();
+        self.wait_for_reload();
+    }
+
+    /// The mistake that is shown on screen, or "".
+    pub fn mistake(&self) -> &str {
+        self.session.shell.mistake.as_deref().unwrap_or("")
+    }
+
+    /// Presses and releases each control in turn, on the gamepad with this number.
+    pub fn tap_on_gamepad(&mut self, gamepad: usize, controls: &[Control]) {
+        for &control in controls {
+            self.send(Event::Gamepad(gamepad, PadChange::Down(control)));
+            self.send(Event::Gamepad(gamepad, PadChange::Up(control)));
+        }
+    }
+
+    /// Moves the left stick of the gamepad with this number.
+    pub fn push_stick(&mut self, gamepad: usize, left_stick: Vec2) {
+        let analog = Analog {
+            left_stick,
+            ..Analog::default()
+        };
+        self.send(Event::Gamepad(gamepad, PadChange::Moved(analog)));
+    }
+
+    /// All that the rules have been given since launch, by way of its stored form.
+    pub fn replay(&self) -> Replay {
+        let json = self.session.replay_maker()().encode().unwrap();
+        Replay::open("replay", json.as_bytes(), &self.session.shell.info.name).unwrap()
+    }
+
+    /// Quits, and plays the whole recording back with a new `game`.
+    pub fn replay_with(self, game: impl Game) -> Self {
+        let replay = self.replay();
+        let arguments = ["game", "--replay", "file"].map(Into::into);
+        let flags = Flags::parse(&self.session.shell.info, arguments).unwrap();
+        let mut rig = self.relaunch_as(game, flags, Some(replay));
+        while !rig.session.is_over() {
+            rig.wait(STEP);
+        }
+        rig
     }
 
     /// Syncs the saves with their files now, and lets the session follow.

@@ -2,8 +2,9 @@
 
 use crate::load::LoadError;
 use jam_chart::Chart;
+use jam_names::fold_path;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The extensions by which a file counts as audio.
 #[doc(hidden)]
@@ -41,10 +42,43 @@ impl<F: Fn(&str) -> Result<Vec<u8>, LoadError>> ManifestFolder for F {
 #[derive(Debug)]
 pub struct DiskFolder<'a>(pub &'a Path);
 
+impl DiskFolder<'_> {
+    /// Where `file` is. As on Windows and macOS, its case, the form of its accents and its kind of
+    /// slash need not match, so that a manifest works on every system if it works on one.
+    pub fn locate(&self, file: &str) -> PathBuf {
+        let as_written = self.0.join(file);
+        if as_written.exists() {
+            return as_written;
+        }
+        let mut path = self.0.to_owned();
+        for name in file.split(['/', '\\']) {
+            match entry_named(&path, name) {
+                Some(entry) => path = entry,
+                None => return as_written,
+            }
+        }
+        path
+    }
+}
+
+/// The file or folder in `folder` that is called `name`, or nearly so.
+fn entry_named(folder: &Path, name: &str) -> Option<PathBuf> {
+    let exact = folder.join(name);
+    if exact.exists() {
+        return Some(exact);
+    }
+    let wanted = fold_path(name);
+    // An empty path is no folder, but `.` is.
+    let entries = std::fs::read_dir(folder.join(".")).ok()?.flatten();
+    let names = entries.map(|entry| entry.file_name());
+    let alike = names.filter(|other| fold_path(&other.to_string_lossy()) == wanted);
+    Some(folder.join(alike.min()?))
+}
+
 impl ManifestFolder for DiskFolder<'_> {
     /// Reads no more of a file than it takes to tell that it is too large for a chart.
     fn read(&self, file: &str) -> Result<Vec<u8>, LoadError> {
-        let path = self.0.join(file);
+        let path = self.locate(file);
         let mut bytes = Vec::new();
         let file = std::fs::File::open(&path);
         let read = file.and_then(|file| {
@@ -57,7 +91,7 @@ impl ManifestFolder for DiskFolder<'_> {
 
     fn list(&self, folder: &str) -> Vec<String> {
         // An empty path is no folder, but `.` is.
-        let entries = std::fs::read_dir(self.0.join(folder).join("."));
+        let entries = std::fs::read_dir(self.locate(folder).join("."));
         let files = entries
             .into_iter()
             .flatten()

@@ -6,7 +6,7 @@ mod indexing;
 
 use super::attacks::Attack;
 use super::manifest::{SectionSource, StemEntry, Tail};
-use super::{AudioFile, LoadError, Manifest, SoundLoader, StreamedSound, pins};
+use super::{AudioFile, DiskFolder, LoadError, Manifest, SoundLoader, StreamedSound, pins};
 use crate::layer::{Audio, Layer};
 use crate::mix::SongMix;
 use crate::song::{SectionAudio, SongData};
@@ -33,7 +33,7 @@ impl Song {
     /// [`SongLoader::streaming`].
     pub fn stream(manifest: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = manifest.as_ref();
-        let open = |file: &str| AudioFile::open(folder_of(path).join(file));
+        let open = |file: &str| AudioFile::open(DiskFolder(folder_of(path)).locate(file));
         SongLoader::streaming(Manifest::load(path)?, open)?.finish()
     }
 }
@@ -64,7 +64,7 @@ impl SongLoader {
     /// Starts to decode a manifest on disk.
     pub fn open(manifest: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = manifest.as_ref();
-        let open = |file: &str| SoundLoader::open(folder_of(path).join(file));
+        let open = |file: &str| SoundLoader::open(DiskFolder(folder_of(path)).locate(file));
         Self::new(Manifest::load(path)?, open)
     }
 

@@ -1,0 +1,1 @@
+//! A folder of assets as a team really keeps it.
