@@ -11,8 +11,7 @@ use jam_2d::Rect;
 
 /// A page's side: the largest texture that WebGL2 promises.
 const PAGE_SIDE: u32 = 2048;
-/// The width of the transparent border around each bitmap, which keeps its neighbours from
-/// bleeding into it.
+/// The width of the border around each bitmap, which keeps its neighbours from bleeding into it.
 const BORDER: u32 = 1;
 /// The side of the white spot in the corner of every page. A shape samples it, and so can share a
 /// draw call with sprites.
@@ -80,17 +79,30 @@ impl Atlas {
         self.page_limit = None;
     }
 
-    /// Copies `bitmap` to the first page that has room, or else to a new one. Its sides must be no
-    /// longer than [`MAX_SIDE`].
+    /// Copies `bitmap` in, with a transparent border. Its sides must be no longer than
+    /// [`MAX_SIDE`].
     pub fn insert(&mut self, bitmap: &Bitmap) -> Option<Region> {
+        self.place(bitmap, BORDER)
+    }
+
+    /// The same for a bitmap whose outermost pixels are its border already.
+    pub fn insert_bordered(&mut self, bitmap: &Bitmap) -> Option<Region> {
+        let mut region = self.place(bitmap, 0)?;
+        region.uv = region.uv.grown(-(BORDER as f32) * TEXEL);
+        Some(region)
+    }
+
+    /// Copies `bitmap` to the first page that has room, or else to a new one. It keeps `margin`
+    /// free on every side.
+    fn place(&mut self, bitmap: &Bitmap, margin: u32) -> Option<Region> {
         for (index, page) in self.pages.iter_mut().enumerate() {
-            if let Some(uv) = page.insert(&self.gpu, bitmap) {
+            if let Some(uv) = page.insert(&self.gpu, bitmap, margin) {
                 return Some(Region { page: index, uv });
             }
         }
         let index = self.pages.len();
         self.pages.push(Page::new(&self.gpu, &self.layout));
-        let uv = self.pages[index].insert(&self.gpu, bitmap)?;
+        let uv = self.pages[index].insert(&self.gpu, bitmap, margin)?;
         Some(Region { page: index, uv })
     }
 }
@@ -130,8 +142,8 @@ impl Page {
     }
 
     /// Copies `bitmap` in, if there is room. Returns its texture coordinates.
-    fn insert(&mut self, gpu: &Gpu, bitmap: &Bitmap) -> Option<Rect> {
-        let top_left = self.allocate(bitmap.size + 2 * BORDER)? + BORDER;
+    fn insert(&mut self, gpu: &Gpu, bitmap: &Bitmap, margin: u32) -> Option<Rect> {
+        let top_left = self.allocate(bitmap.size + 2 * margin)? + margin;
         let bottom_right = top_left + bitmap.size;
         self.write(gpu, top_left, bitmap.size, &bitmap.pixels);
         Some(Rect::new(

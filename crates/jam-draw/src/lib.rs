@@ -11,7 +11,7 @@ mod painter;
 mod particles;
 
 pub use anchor::{Anchor, Place};
-pub use art::{Art, ArtError};
+pub use art::{Art, ArtError, Playback};
 pub use camera::Camera;
 #[doc(hidden)]
 pub use canvas::AuditedText;

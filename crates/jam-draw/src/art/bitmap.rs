@@ -1,10 +1,21 @@
-//! Pixels in memory, and PNG sprites.
+//! Pixels in memory.
 
-use super::cell::Cell;
 use glam::{UVec2, uvec2};
 
-/// The longest side of a PNG.
-const MAX_SIDE: u32 = 8192;
+/// A rectangle of whole pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PixelArea {
+    /// Its top left pixel.
+    pub start: UVec2,
+    pub size: UVec2,
+}
+
+impl PixelArea {
+    /// The corner just past its bottom right pixel.
+    pub fn end(self) -> UVec2 {
+        self.start + self.size
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Bitmap {
@@ -14,50 +25,55 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
-    /// Reads a PNG. An error is a sentence that lacks only the file's name at its start.
-    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
-        let damaged = |error| format!("is not a readable PNG ({error}). Export it again.");
-        let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
-        // Every kind of PNG then comes out as bytes of grey and alpha, or of RGB and alpha.
-        decoder.set_transformations(
-            png::Transformations::normalize_to_color8() | png::Transformations::ALPHA,
-        );
-        let mut reader = decoder.read_info().map_err(damaged)?;
-
-        let size = UVec2::from(reader.info().size());
-        if size.max_element() > MAX_SIDE {
-            return Err(format!(
-                "is {}×{}, past the limit of {MAX_SIDE} a side. Scale it down.",
-                size.x, size.y
-            ));
-        }
-
-        let (color_type, _bit_depth) = reader.output_color_type();
-        let channels = color_type.samples();
-        let mut samples = vec![0; size.element_product() as usize * channels];
-        reader.next_frame(&mut samples).map_err(damaged)?;
-        let pixels = samples.chunks_exact(channels).map(premultiply).collect();
-        Ok(Self { size, pixels })
-    }
-
-    /// One cell, with each square of `factor` pixels a side averaged into one: a box filter.
-    pub fn downsample(&self, cell: Cell, factor: u32) -> Self {
-        // The limits matter only if the grid has more cells than the bitmap has pixels.
-        let cell_size = (self.size / cell.grid).max(UVec2::ONE);
-        let cell_start = (cell.position * cell_size).min(self.size - cell_size);
-        let cell_end = cell_start + cell_size;
-
-        let size = uvec2(cell_size.x.div_ceil(factor), cell_size.y.div_ceil(factor));
+    /// A bitmap whose pixels are `pixel_at` each column and row.
+    pub fn from_fn(size: UVec2, pixel_at: impl Fn(UVec2) -> [u8; 4]) -> Self {
         let mut pixels = Vec::with_capacity(size.element_product() as usize);
         for y in 0..size.y {
             for x in 0..size.x {
-                let start = cell_start + uvec2(x, y) * factor;
-                // The squares at the right and the bottom may be cut short.
-                let end = (start + factor).min(cell_end);
-                pixels.push(self.average(start, end));
+                pixels.push(pixel_at(uvec2(x, y)));
             }
         }
         Self { size, pixels }
+    }
+
+    /// A bitmap from a decoder's bytes, of which each pixel has `channels`.
+    pub fn from_samples(size: UVec2, samples: &[u8], channels: usize) -> Self {
+        let pixels = samples.chunks_exact(channels).map(premultiply).collect();
+        Self { size, pixels }
+    }
+
+    /// All of it.
+    pub fn area(&self) -> PixelArea {
+        PixelArea {
+            start: UVec2::ZERO,
+            size: self.size,
+        }
+    }
+
+    pub fn pixel(&self, at: UVec2) -> [u8; 4] {
+        self.pixels[(at.y * self.size.x + at.x) as usize]
+    }
+
+    /// `area`, with each square of `factor` pixels a side averaged into one: a box filter.
+    pub fn downsample(&self, area: PixelArea, factor: u32) -> Self {
+        if factor == 1 {
+            return Self::from_fn(area.size, |at| self.pixel(area.start + at));
+        }
+        let size = area.size.map(|side| side.div_ceil(factor));
+        Self::from_fn(size, |at| {
+            let start = area.start + at * factor;
+            // The squares at the right and the bottom may be cut short.
+            self.average(start, (start + factor).min(area.end()))
+        })
+    }
+
+    /// `area` and one more pixel on every side. Where the bitmap ends, its outermost pixels are
+    /// repeated, as a GPU's "clamp to edge" does.
+    pub fn with_border(&self, area: PixelArea) -> Self {
+        Self::from_fn(area.size + 2, |at| {
+            let source = (area.start + at).saturating_sub(UVec2::ONE);
+            self.pixel(source.min(self.size - 1))
+        })
     }
 
     /// The mean of the pixels from the corner `start` up to, but not including, `end`.
@@ -76,10 +92,11 @@ impl Bitmap {
     }
 }
 
-/// A premultiplied pixel from a decoded one: grey and alpha, or red, green, blue and alpha.
+/// A premultiplied pixel from a decoded one: grey and alpha, RGB, or RGB and alpha.
 fn premultiply(samples: &[u8]) -> [u8; 4] {
     let [r, g, b, alpha] = match *samples {
         [grey, alpha] => [grey, grey, grey, alpha],
+        [r, g, b] => [r, g, b, u8::MAX],
         _ => [samples[0], samples[1], samples[2], samples[3]],
     };
     // Adding 127 makes the division round to the nearest byte.

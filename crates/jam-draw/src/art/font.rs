@@ -49,4 +49,25 @@ impl Font {
             key: self.key,
         }
     }
+
+    /// Whether it has a glyph for `letter`.
+    #[cfg(feature = "svg-text")]
+    pub fn has(&self, letter: char) -> bool {
+        self.face().charmap().map(letter) != 0
+    }
+
+    /// Its whole file.
+    #[cfg(feature = "svg-text")]
+    pub fn file(&self) -> Arc<[u8]> {
+        self.data.clone()
+    }
+
+    /// Whether `family` is its family's name, in any language and in upper or lower case.
+    #[cfg(feature = "svg-text")]
+    pub fn is_of_family(&self, family: &str) -> bool {
+        use swash::StringId::{Family, TypographicFamily};
+        let names = self.face().localized_strings();
+        let mut families = names.filter(|name| matches!(name.id(), Family | TypographicFamily));
+        families.any(|name| name.to_string().eq_ignore_ascii_case(family))
+    }
 }

@@ -4,9 +4,12 @@
 //! A builder converts to pixels, skips what is off screen, and adds the rest to the frame's
 //! [`mesh`], which the painter then draws.
 
+mod animation;
 mod brush;
 mod glyph_cache;
+mod large_sprite;
 mod mesh;
+mod seams;
 mod shape;
 mod sprite;
 mod sprite_cache;
@@ -16,6 +19,7 @@ mod text;
 mod text_audit;
 mod text_layout;
 mod viewport;
+mod warnings;
 
 pub(crate) use mesh::{Fill, Run, Vertex};
 pub use shape::Shape;
@@ -35,6 +39,7 @@ use sprite_cache::SpriteCache;
 use tessellate::Path;
 use text_layout::TextLayout;
 use viewport::Viewport;
+use warnings::Warnings;
 
 const DEFAULT_BACKGROUND: Color = Color::NIGHT;
 
@@ -52,6 +57,7 @@ pub struct Canvas {
     pub(crate) background: Color,
     /// The first unknown sprite or font that this frame asked for.
     pub(crate) first_error: Option<ArtError>,
+    warnings: Warnings,
 
     // The art, and where it is in the atlas.
     art: Art,
@@ -82,6 +88,7 @@ impl Canvas {
             mesh: Mesh::default(),
             background: DEFAULT_BACKGROUND,
             first_error: None,
+            warnings: Warnings::default(),
             art,
             sprite_cache: SpriteCache::default(),
             glyph_cache: GlyphCache::default(),
@@ -99,6 +106,7 @@ impl Canvas {
 
     pub(crate) fn set_art(&mut self, art: Art) {
         self.art = art;
+        self.warnings = Warnings::default();
         self.clear_atlas();
     }
 
@@ -112,7 +120,7 @@ impl Canvas {
         self.background = DEFAULT_BACKGROUND;
         self.opacity = 1.0;
         self.safe_area = None;
-        self.first_error = None;
+        self.forget_mistake();
     }
 
     /// Empties the atlas. Sprites and glyphs are rasterised again when they are next drawn.

@@ -1,10 +1,12 @@
 //! Drawing sprites.
 
-use super::Canvas;
+use super::large_sprite::{LargeSprite, needs_pieces};
 use super::mesh::{Fill, Quad, premultiplied};
+use super::sprite_cache::Edge;
+use super::{Canvas, seams};
 use crate::art::Cell;
 use crate::atlas::TEXEL;
-use crate::{Color, Rect};
+use crate::{Art, ArtError, Color, Rect};
 use glam::{UVec2, Vec2, uvec2, vec2};
 
 /// The side of the box that stands in for an unknown sprite, in pixels.
@@ -37,8 +39,13 @@ impl Canvas {
     pub fn sprite(&mut self, name: &str, at: Vec2) -> Sprite<'_> {
         let index = self.art.sprite_index(name);
         if index.is_none() {
-            self.report_unknown_sprite(name, at);
+            self.report_unknown(name, at, Art::unknown_sprite);
         }
+        self.sprite_of(index, at)
+    }
+
+    /// The builder for an index into the art's sprites. With `None` it draws nothing.
+    pub(super) fn sprite_of(&mut self, index: Option<usize>, at: Vec2) -> Sprite<'_> {
         Sprite {
             canvas: self,
             index,
@@ -53,9 +60,14 @@ impl Canvas {
     }
 
     /// Notes the error, and draws a box where the sprite should be.
-    fn report_unknown_sprite(&mut self, name: &str, at: Vec2) {
+    pub(super) fn report_unknown(
+        &mut self,
+        name: &str,
+        at: Vec2,
+        error: fn(&Art, &str) -> ArtError,
+    ) {
         if self.first_error.is_none() {
-            self.first_error = Some(self.art.unknown_sprite(name));
+            self.first_error = Some(error(&self.art, name));
         }
         let size = Vec2::splat(PLACEHOLDER_SIZE / self.viewport.scale);
         self.rect(Rect::centered(at, size)).color(PLACEHOLDER_COLOR);
@@ -146,12 +158,31 @@ impl Drop for Sprite<'_> {
         }
 
         let max_zoom = zoom.abs().max_element();
-        let cache = &mut canvas.sprite_cache;
-        let Some(region) = cache.get(&mut canvas.atlas, index, source, self.cell, max_zoom) else {
+        let color = premultiplied(color, self.additive);
+        if needs_pieces(source, bounds.size(), max_zoom) {
+            return canvas.add_large_sprite(LargeSprite {
+                index,
+                cell: self.cell,
+                quad,
+                zoom: max_zoom,
+                pixelated: self.pixelated,
+                color,
+            });
+        }
+
+        // It may be a tile, which has to meet its neighbours with no seam.
+        let mut edge = Edge::Soft;
+        if seams::is_upright(rotation) && source.may_be_tile() {
+            edge = Edge::Hard;
+            quad = seams::upright_quad(canvas.viewport, self.at, bounds, self.scale, rotation);
+        }
+        let Some(region) = canvas.cell_region(index, self.cell, max_zoom, edge) else {
             return;
         };
         let uv = if self.pixelated {
             region.uv.grown(PIXELATED_MARGIN)
+        } else if edge == Edge::Hard {
+            region.uv
         } else {
             quad = with_smooth_margin(quad, region.uv.size());
             region.uv.grown(SMOOTH_MARGIN)
@@ -160,7 +191,6 @@ impl Drop for Sprite<'_> {
             page: region.page,
             pixelated: self.pixelated,
         };
-        let color = premultiplied(color, self.additive);
         canvas.mesh.add_quad(fill, quad, uv, color);
     }
 }

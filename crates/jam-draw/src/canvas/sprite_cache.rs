@@ -4,9 +4,12 @@
 //! A sprite is rasterised only at certain scales, so that one that grows smoothly does not fill the
 //! atlas. Each is a *level*: level `n` has `2^(n / 2)` texels for each unit of the sprite.
 
-use crate::art::{Bitmap, Cell, SpriteSource};
-use crate::atlas::{self, Atlas, Region};
-use glam::UVec2;
+use super::Canvas;
+use crate::Rect;
+use crate::art::{Bitmap, Cell, PixelArea, SpriteSource};
+use crate::atlas::{self, Region};
+use glam::{UVec2, Vec2};
+use std::collections::HashMap;
 
 /// Levels for each doubling of the scale.
 const LEVELS_PER_OCTAVE: i32 = 2;
@@ -16,18 +19,42 @@ const MIN_SIDE: f32 = 6.0;
 /// the next level.
 const LEVEL_SLACK: f32 = 0.1;
 
+/// What surrounds a raster in the atlas. Filtering mixes it into the outermost pixels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Edge {
+    /// Transparency, which anti-aliases an edge that slants.
+    Soft,
+    /// A copy of its outermost texels, so that no background shows between it and a neighbour.
+    Hard,
+}
+
 /// One cell of a sprite at one level, in the atlas.
 #[derive(Clone, Copy)]
 struct Raster {
     cell: Cell,
     level: i32,
+    edge: Edge,
     region: Region,
+}
+
+/// A piece of a bitmap that is too large for one page of the atlas.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Piece {
+    /// An index into the art's sprites.
+    pub sprite: usize,
+    /// The part of the bitmap that is cut into pieces.
+    pub whole: PixelArea,
+    /// This piece of it.
+    pub area: PixelArea,
+    /// How many pixels a side are averaged into one texel.
+    pub factor: u32,
 }
 
 #[derive(Default)]
 pub(super) struct SpriteCache {
     /// The rasters of each sprite, by its index in the art.
     rasters: Vec<Vec<Raster>>,
+    pieces: HashMap<Piece, Region>,
 }
 
 impl SpriteCache {
@@ -36,42 +63,97 @@ impl SpriteCache {
         for rasters in &mut self.rasters {
             rasters.clear();
         }
+        self.pieces.clear();
     }
+}
 
+impl Canvas {
     /// Finds a cell of sprite number `index` in the atlas, and puts it there first if it is new. It
     /// is to be drawn at `zoom` pixels for each of its units.
-    pub fn get(
+    pub(super) fn cell_region(
         &mut self,
-        atlas: &mut Atlas,
         index: usize,
-        source: &SpriteSource,
         cell: Cell,
         zoom: f32,
+        edge: Edge,
     ) -> Option<Region> {
-        if self.rasters.len() <= index {
-            self.rasters.resize(index + 1, Vec::new());
+        let source = self.art.sprite(index);
+        let size = source.bounds(cell).size();
+        let level = choose_level(source, size, zoom);
+        let rasters = &mut self.sprite_cache.rasters;
+        if rasters.len() <= index {
+            rasters.resize(index + 1, Vec::new());
         }
-        let rasters = &mut self.rasters[index];
-        let level = choose_level(source, cell, zoom);
-        for raster in rasters.iter() {
-            if raster.level == level && raster.cell == cell {
+        for raster in &rasters[index] {
+            if raster.level == level && raster.cell == cell && raster.edge == edge {
                 return Some(raster.region);
             }
         }
 
-        let region = atlas.insert(&rasterise(source, cell, level)?)?;
-        rasters.push(Raster {
+        let region = self.add_to_atlas(index, source.cell_part(cell), level, edge)?;
+        self.sprite_cache.rasters[index].push(Raster {
             cell,
             level,
+            edge,
             region,
         });
         Some(region)
     }
+
+    /// The same for a piece of a large bitmap. Its border holds the texels of the pieces around it,
+    /// so filtering runs on across the cut.
+    pub(super) fn piece_region(&mut self, piece: Piece, bitmap: &Bitmap) -> Option<Region> {
+        if let Some(&region) = self.sprite_cache.pieces.get(&piece) {
+            return Some(region);
+        }
+        let margin = UVec2::splat(piece.factor);
+        let start = piece.area.start.saturating_sub(margin);
+        let start = start.max(piece.whole.start);
+        let end = (piece.area.end() + margin).min(piece.whole.end());
+        let size = end - start;
+        let with_neighbours = bitmap.downsample(PixelArea { start, size }, piece.factor);
+
+        let own_texels = PixelArea {
+            start: (piece.area.start - start) / piece.factor,
+            size: piece.area.size.map(|side| side.div_ceil(piece.factor)),
+        };
+        let bordered = with_neighbours.with_border(own_texels);
+        let region = self.atlas.insert_bordered(&bordered)?;
+        self.sprite_cache.pieces.insert(piece, region);
+        Some(region)
+    }
+
+    /// Rasterises `part` of sprite number `index`, counted from its top left corner.
+    #[cold]
+    fn add_to_atlas(&mut self, index: usize, part: Rect, level: i32, edge: Edge) -> Option<Region> {
+        let bitmap = match self.art.sprite(index) {
+            SpriteSource::Vector(vector) => {
+                if let Some(warning) = &vector.warning {
+                    self.warnings.add(warning);
+                }
+                let scale = (level as f32 / LEVELS_PER_OCTAVE as f32).exp2();
+                let size = (part.size() * scale).ceil().as_uvec2();
+                vector.rasterise(part, size.clamp(UVec2::ONE, UVec2::splat(atlas::MAX_SIDE)))?
+            }
+            SpriteSource::Bitmap(picture) => {
+                let halvings = -level / LEVELS_PER_OCTAVE;
+                let area = picture.area_of(part);
+                picture.bitmap.downsample(area, 1 << halvings)
+            }
+        };
+        match edge {
+            Edge::Soft => self.atlas.insert(&bitmap),
+            Edge::Hard => self
+                .atlas
+                .insert_bordered(&bitmap.with_border(bitmap.area())),
+        }
+    }
 }
 
-/// The coarsest level that is as fine as the screen, as far as a page of the atlas allows.
-fn choose_level(source: &SpriteSource, cell: Cell, zoom: f32) -> i32 {
-    let longer_side = source.bounds(cell).size().max_element();
+/// The coarsest level that is as fine as the screen, as far as a page of the atlas allows, for a
+/// part of `size` units.
+fn choose_level(source: &SpriteSource, size: Vec2, zoom: f32) -> i32 {
+    let longer_side = size.max_element();
     let zoom = zoom.max(MIN_SIDE / longer_side);
     let max_zoom = atlas::MAX_SIDE as f32 / longer_side;
     match source {
@@ -81,23 +163,13 @@ fn choose_level(source: &SpriteSource, cell: Cell, zoom: f32) -> i32 {
         }
         // A bitmap is only ever halved, as for mipmaps, and never enlarged.
         SpriteSource::Bitmap(_) => {
+            // Most are drawn at about their size or larger, which needs no logarithm.
+            if zoom > 0.5 && max_zoom >= 1.0 {
+                return 0;
+            }
             let octaves_needed = zoom.log2().ceil();
             let octaves_that_fit = max_zoom.log2().floor();
             LEVELS_PER_OCTAVE * octaves_needed.min(octaves_that_fit).min(0.0) as i32
-        }
-    }
-}
-
-fn rasterise(source: &SpriteSource, cell: Cell, level: i32) -> Option<Bitmap> {
-    match source {
-        SpriteSource::Vector(vector) => {
-            let scale = (level as f32 / LEVELS_PER_OCTAVE as f32).exp2();
-            let size = (source.bounds(cell).size() * scale).ceil().as_uvec2();
-            vector.rasterise(cell, size.clamp(UVec2::ONE, UVec2::splat(atlas::MAX_SIDE)))
-        }
-        SpriteSource::Bitmap(bitmap) => {
-            let halvings = -level / LEVELS_PER_OCTAVE;
-            Some(bitmap.downsample(cell, 1 << halvings))
         }
     }
 }

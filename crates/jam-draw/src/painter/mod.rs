@@ -131,10 +131,11 @@ impl Painter {
         self.stats
     }
 
-    /// The first unknown sprite or font that the latest frame asked for.
+    /// The first unknown sprite or font that the latest frame asked for. If there was none, it is
+    /// the next fault in the art that has been drawn. Each of those is given for one frame only.
     #[doc(alias = "error")]
     pub fn mistake(&self) -> Option<&ArtError> {
-        self.canvas.first_error.as_ref()
+        self.canvas.mistake()
     }
 }
 

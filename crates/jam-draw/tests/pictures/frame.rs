@@ -13,6 +13,12 @@ pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 pub const SIDE: u32 = 128;
 pub const MIDDLE: Vec2 = vec2(64.0, 64.0);
 
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+pub const GREEN: [u8; 4] = [0, 255, 0, 255];
+pub const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub const WHITE: [u8; 4] = [255; 4];
+pub const BLACK: [u8; 4] = [0, 0, 0, 255];
+
 /// Has the sprite `bar`: red, 40 by 10, reaching right from its pivot.
 const SHEET: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="300" height="300">
     <g transform="translate(50 0)">
@@ -24,10 +30,20 @@ const SHEET: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="300" heigh
 
 /// The sprite `strip`: one red pixel, and one half-transparent green pixel.
 fn strip_png() -> Vec<u8> {
+    png_of(2, 1, |x, _| [RED, [0, 255, 0, 128]][x as usize])
+}
+
+/// A PNG whose pixels are `pixel_at` each column and row.
+pub fn png_of(width: u32, height: u32, pixel_at: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let mut pixels = Vec::new();
+    for y in 0..height {
+        for x in 0..width {
+            pixels.push(pixel_at(x, y));
+        }
+    }
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
+    let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
-    let pixels = [[255, 0, 0, 255], [0, 255, 0, 128]];
     let mut writer = encoder.write_header().unwrap();
     writer.write_image_data(pixels.as_flattened()).unwrap();
     writer.finish().unwrap();
@@ -45,6 +61,45 @@ pub fn art() -> Art {
 /// A painter that has [`art`].
 pub fn painter() -> Painter {
     Painter::offscreen(&GPU, art())
+}
+
+/// A painter that has only `files`, each a name and its bytes.
+pub fn painter_with(files: &[(&str, &[u8])]) -> Painter {
+    let mut art = Art::new();
+    for (file, bytes) in files {
+        art.add(file, bytes).unwrap();
+    }
+    Painter::offscreen(&GPU, art)
+}
+
+/// A file from the workspace's `fixtures/assets`.
+pub fn fixture(file: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/assets");
+    std::fs::read(format!("{folder}/{file}")).unwrap()
+}
+
+/// A painter that has only that file.
+pub fn painter_of_fixture(file: &str) -> Painter {
+    painter_with(&[(file, &fixture(file))])
+}
+
+/// Draws one sprite in the middle of a frame.
+pub fn paint_sprite(painter: &mut Painter, name: &str) -> Image {
+    paint(painter, |canvas| {
+        canvas.sprite(name, MIDDLE);
+    })
+}
+
+/// What the latest frame reported. Empty if nothing.
+pub fn mistake(painter: &Painter) -> String {
+    let mistake = painter.mistake();
+    mistake.map(ToString::to_string).unwrap_or_default()
+}
+
+/// How many pixels have exactly `color`.
+pub fn count(image: &Image, color: [u8; 4]) -> usize {
+    let pixels = image.pixels().iter();
+    pixels.filter(|&&pixel| pixel == color).count()
 }
 
 /// A trail through `points`. Each point's time is its index.

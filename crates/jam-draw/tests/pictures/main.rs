@@ -2,11 +2,14 @@
 
 mod batching;
 mod camera;
+mod files;
 mod frame;
 #[cfg(target_os = "linux")]
 mod headless;
+mod seams;
 mod shapes;
 mod sprites;
+mod svg;
 mod text;
 mod trail_shapes;
 mod trail_styles;
