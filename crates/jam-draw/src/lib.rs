@@ -9,6 +9,7 @@ pub mod ease;
 mod gpu;
 mod painter;
 mod particles;
+mod tiles;
 
 pub use anchor::{Anchor, Place};
 pub use art::{Art, ArtError, Playback};
@@ -16,9 +17,11 @@ pub use camera::Camera;
 #[doc(hidden)]
 pub use canvas::AuditedText;
 pub use canvas::{Canvas, Moment, Shape, Sprite, Stroke, Text};
+pub use canvas::{NineSlice, TileMap};
 pub use glam;
 pub use gpu::{Capture, Gpu, GpuError, Image};
 pub use jam_2d::{Color, Rect};
 pub use jam_trail;
 pub use painter::{DrawStats, Painter};
 pub use particles::{Burst, Particles};
+pub use tiles::{Tile, Tileset};

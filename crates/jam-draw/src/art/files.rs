@@ -15,6 +15,8 @@ pub(super) enum FileKind {
     SvgSheet,
     Svg,
     Image(ImageFormat),
+    #[cfg(feature = "aseprite")]
+    Json,
     Font,
 }
 
@@ -30,6 +32,8 @@ impl FileKind {
             "jpg" | "jpeg" => Self::Image(ImageFormat::Jpeg),
             "webp" => Self::Image(ImageFormat::WebP),
             "gif" => Self::Image(ImageFormat::Gif),
+            #[cfg(feature = "aseprite")]
+            "json" => Self::Json,
             "ttf" | "otf" => Self::Font,
             _ => return None,
         })
@@ -44,6 +48,11 @@ impl Art {
             FileKind::Image(named_format) => {
                 let format = ImageFormat::of(bytes).unwrap_or(named_format);
                 self.load_image(file, bytes, format)
+            }
+            #[cfg(feature = "aseprite")]
+            FileKind::Json => {
+                self.load_json(file, bytes);
+                Ok(())
             }
             FileKind::Font => self.load_font(file, bytes),
         }
@@ -114,6 +123,8 @@ impl Art {
             let duration = decoded.duration;
             frames.push(AnimationFrame { sprite, duration });
         }
+        #[cfg(feature = "aseprite")]
+        self.cut_sheets_of(frames[0].sprite);
         if frames[0].duration.0 > 0.0 {
             let loops = true;
             self.animations

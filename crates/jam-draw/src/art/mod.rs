@@ -1,6 +1,8 @@
 //! Sprites, animations and fonts, by name, ready to be rasterised at any size.
 
 mod animation;
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod bitmap;
 mod cell;
 mod decode;
@@ -50,6 +52,10 @@ pub struct Art {
     animations: PathIndex<Animation>,
     /// For each sprite or animation that cannot be shown, the error for a game that asks for it.
     left_out: PathIndex<String>,
+    #[cfg(feature = "aseprite")]
+    sheets: aseprite::Sheets,
+    /// For each Aseprite sheet that gives no animations, its file and what is wrong with it.
+    sheet_faults: BTreeMap<String, String>,
     fonts: Fonts,
     /// By file. They are read again when a font is added.
     svgs_with_text: BTreeMap<String, Arc<[u8]>>,
@@ -70,6 +76,9 @@ impl Art {
             sprite_labels: PathIndex::new("sprite", &[]),
             animations: PathIndex::new("animation", PICTURE_ENDINGS),
             left_out: PathIndex::new("sprite", PICTURE_ENDINGS),
+            #[cfg(feature = "aseprite")]
+            sheets: aseprite::Sheets::new(),
+            sheet_faults: BTreeMap::new(),
             fonts: Fonts::new(),
             svgs_with_text: BTreeMap::new(),
         }
@@ -87,6 +96,8 @@ impl Art {
     ///   A GIF, or a WebP that moves, is also an animation.
     /// - `NAME.sheet.svg` has a sprite for each group with an id, whose pivot is the group's own
     ///   origin.
+    /// - `NAME.json`, as Aseprite exports it with a sheet, has an animation for each tag. Any other
+    ///   JSON is passed over. This needs the feature `aseprite`, which jam-engine has on.
     /// - `NAME.ttf` and `NAME.otf` are a font.
     ///
     /// Its name is its path, or any end of that which no other file has: `"art/player/idle.png"`,
@@ -130,8 +141,17 @@ impl Art {
 
     /// The same for an animation.
     pub(crate) fn unknown_animation(&self, name: &str) -> ArtError {
-        let why = self.left_out.get(name).cloned();
-        ArtError(why.unwrap_or_else(|| self.animations.error(name).to_string()))
+        if let Some(why) = self.left_out.get(name) {
+            return ArtError(why.clone());
+        }
+        let mut error = self.animations.error(name).to_string();
+        // It may be a tag of a sheet that could not be read: most likely one that its name tells.
+        let (sheet, _tag) = name.rsplit_once('/').unwrap_or((name, ""));
+        let faults = self.sheet_faults.iter();
+        if let Some((file, cause)) = faults.min_by_key(|(file, _)| !file.contains(sheet)) {
+            error += &format!(" {file} {cause}");
+        }
+        ArtError(error)
     }
 
     /// The same for a font.

@@ -7,7 +7,7 @@ use jam_clock::Seconds;
 
 impl Canvas {
     /// Draws the frame of an animation that shows at `playback`, as a [sprite](Self::sprite). An
-    /// animation is a GIF, or a WebP that moves.
+    /// animation is a tag of an Aseprite sheet, a GIF, or a WebP that moves.
     ///
     /// ```
     /// # use jam_clock::{Beats, Seconds};

@@ -9,6 +9,7 @@ mod brush;
 mod glyph_cache;
 mod large_sprite;
 mod mesh;
+mod nine_slice;
 mod seams;
 mod shape;
 mod sprite;
@@ -18,15 +19,18 @@ mod tessellate;
 mod text;
 mod text_audit;
 mod text_layout;
+mod tile_map;
 mod viewport;
 mod warnings;
 
 pub(crate) use mesh::{Fill, Run, Vertex};
+pub use nine_slice::NineSlice;
 pub use shape::Shape;
 pub use sprite::Sprite;
 pub use stroke::{Moment, Stroke};
 pub use text::Text;
 pub use text_audit::AuditedText;
+pub use tile_map::TileMap;
 
 use crate::atlas::Atlas;
 use crate::{Art, ArtError, Camera, Color, Rect};

@@ -50,10 +50,21 @@ pub(super) struct Piece {
     pub factor: u32,
 }
 
+/// A tile, or a slice of a panel, at one level.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct PartKey {
+    /// An index into the art's sprites.
+    sprite: usize,
+    /// The bits of its corners' coordinates.
+    corners: [u32; 4],
+    level: i32,
+}
+
 #[derive(Default)]
 pub(super) struct SpriteCache {
     /// The rasters of each sprite, by its index in the art.
     rasters: Vec<Vec<Raster>>,
+    parts: HashMap<PartKey, Region>,
     pieces: HashMap<Piece, Region>,
 }
 
@@ -63,6 +74,7 @@ impl SpriteCache {
         for rasters in &mut self.rasters {
             rasters.clear();
         }
+        self.parts.clear();
         self.pieces.clear();
     }
 }
@@ -97,6 +109,21 @@ impl Canvas {
             edge,
             region,
         });
+        Some(region)
+    }
+
+    /// The same for `part` of a sprite, counted from its top left corner. Its edge is hard.
+    pub(super) fn part_region(&mut self, index: usize, part: Rect, zoom: f32) -> Option<Region> {
+        let key = PartKey {
+            sprite: index,
+            corners: [part.min.x, part.min.y, part.max.x, part.max.y].map(f32::to_bits),
+            level: choose_level(self.art.sprite(index), part.size(), zoom),
+        };
+        if let Some(&region) = self.sprite_cache.parts.get(&key) {
+            return Some(region);
+        }
+        let region = self.add_to_atlas(index, part, key.level, Edge::Hard)?;
+        self.sprite_cache.parts.insert(key, region);
         Some(region)
     }
 

@@ -1,16 +1,20 @@
 //! What must be true of the pixels, drawn through real wgpu under WebGL2's limits.
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
 mod batching;
 mod camera;
 mod files;
 mod frame;
 #[cfg(target_os = "linux")]
 mod headless;
+mod nine_slice;
 mod seams;
 mod shapes;
 mod sprites;
 mod svg;
 mod text;
+mod tile_maps;
 mod trail_shapes;
 mod trail_styles;
 mod trail_uploads;
