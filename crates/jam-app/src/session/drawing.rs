@@ -103,8 +103,12 @@ impl Session {
         }
 
         self.shell.report_meter_mistake();
-        if let Some(mistake) = painter.mistake() {
-            self.shell.report(mistake.to_string());
+        // A player who types a letter that no font has is not to get a banner for the rest of play.
+        let spares_banner = !cfg!(debug_assertions) && painter.canvas().has_only_warning();
+        match painter.mistake() {
+            Some(warning) if spares_banner => crate::host::say(&warning.to_string()),
+            Some(mistake) => self.shell.report(mistake.to_string()),
+            None => {}
         }
     }
 

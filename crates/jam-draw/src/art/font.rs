@@ -1,7 +1,8 @@
 //! A font's data.
 
 use std::sync::Arc;
-use swash::{CacheKey, FontRef};
+use swash::proxy::CharmapProxy;
+use swash::{CacheKey, Charmap, FontRef};
 
 /// The cap height of a font that does not state its own, as a share of the size.
 const DEFAULT_CAP_HEIGHT: f32 = 0.7;
@@ -14,12 +15,19 @@ pub(crate) struct Font {
     offset: u32,
     /// What swash's caches know it by.
     key: CacheKey,
+    /// Where its table of characters is.
+    charmap: CharmapProxy,
+    /// A bit for each ASCII character that it has. Most text needs no more than these.
+    ascii: u128,
     /// The height of a capital, as a share of the size. Text is aligned by it, so that it looks
     /// centred.
     pub cap_height: f32,
 }
 
 impl Font {
+    /// The glyph that a font shows for a character that it lacks. It is most often a box.
+    pub const MISSING_GLYPH: u16 = 0;
+
     /// The first font in a TrueType or OpenType file, or `None` if `bytes` are no such file.
     pub fn new(bytes: &[u8]) -> Option<Self> {
         let font = FontRef::from_index(bytes, 0)?;
@@ -33,10 +41,17 @@ impl Font {
         } else {
             DEFAULT_CAP_HEIGHT
         };
+        let charmap = font.charmap();
+        let mut ascii = 0;
+        for code in 0..u128::BITS {
+            ascii |= u128::from(charmap.map(code) != Self::MISSING_GLYPH) << code;
+        }
         Some(Self {
             data: bytes.into(),
             offset: font.offset,
             key: font.key,
+            charmap: charmap.proxy(),
+            ascii,
             cap_height,
         })
     }
@@ -50,14 +65,31 @@ impl Font {
         }
     }
 
+    /// Its table from characters to glyphs.
+    pub fn charmap(&self) -> Charmap<'_> {
+        self.charmap.materialize(&self.face())
+    }
+
+    pub fn glyph_id(&self, letter: char) -> u16 {
+        self.charmap().map(letter)
+    }
+
     /// Whether it has a glyph for `letter`.
-    #[cfg(feature = "svg-text")]
     pub fn has(&self, letter: char) -> bool {
-        self.face().charmap().map(letter) != 0
+        match self.ascii.checked_shr(letter.into()) {
+            Some(bits) => bits & 1 == 1,
+            None => self.glyph_id(letter) != Self::MISSING_GLYPH,
+        }
+    }
+
+    /// Whether it has glyphs in colour, as a font of emoji has. We draw only outlines.
+    pub fn is_in_color(&self) -> bool {
+        let tables = [b"COLR", b"CBDT", b"sbix", b"SVG "].map(swash::tag_from_bytes);
+        tables.iter().any(|&tag| self.face().table(tag).is_some())
     }
 
     /// Its whole file.
-    #[cfg(feature = "svg-text")]
+    #[cfg(any(feature = "svg-text", feature = "complex-scripts"))]
     pub fn file(&self) -> Arc<[u8]> {
         self.data.clone()
     }

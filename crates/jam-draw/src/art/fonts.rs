@@ -6,9 +6,10 @@ use jam_names::{PathIndex, UnknownName};
 const FONT_ENDINGS: &[&str] = &["ttf", "otf"];
 
 /// Our fonts, by the names that games use. The first is the default font.
-const BUILT_IN: [(&str, &[u8]); 2] = [
+const BUILT_IN: [(&str, &[u8]); 3] = [
     ("bold", include_bytes!("../../fonts/Nunito-Bold.ttf")),
     ("black", include_bytes!("../../fonts/Nunito-Black.ttf")),
+    ("symbols", include_bytes!("../../fonts/Symbols.ttf")),
 ];
 
 /// Each font is known by its index, which never changes.
@@ -48,7 +49,6 @@ impl Fonts {
     }
 
     /// Every font, in the order in which a missing glyph is looked for: the game's, then ours.
-    #[cfg(feature = "svg-text")]
     pub fn fallbacks(&self) -> impl Iterator<Item = usize> {
         (BUILT_IN.len()..self.fonts.len()).chain(0..BUILT_IN.len())
     }
@@ -73,7 +73,6 @@ impl std::ops::Index<usize> for Fonts {
 
 /// Names characters that no font has. They are given as code points too, since the screen can only
 /// show them as boxes.
-#[cfg(feature = "svg-text")]
 pub(crate) fn missing_glyphs_warning(letters: &[char]) -> String {
     /// A paragraph of Japanese has hundreds, and one font mends them all.
     const MAX_NAMED: usize = 6;

@@ -18,12 +18,12 @@ pub use animation::Playback;
 pub(crate) use bitmap::{Bitmap, PixelArea};
 pub(crate) use cell::Cell;
 pub(crate) use font::Font;
+pub(crate) use fonts::{Fonts, missing_glyphs_warning};
 pub(crate) use picture::Picture;
 pub(crate) use source::SpriteSource;
 
 use animation::Animation;
 use files::FileKind;
-use fonts::Fonts;
 use jam_names::PathIndex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ pub struct ArtError(pub(crate) String);
 /// A game's sprites, animations and fonts. Clones share the data.
 ///
 /// A sprite's unit is the pixel of its file. Nunito is built in, as the fonts `bold`, the default,
-/// and `black`.
+/// and `black`. So is `symbols`, which has `♥ ★ → ♪` and the like for every other font.
 #[derive(Clone)]
 pub struct Art {
     /// The frames of animations are among them.
@@ -127,6 +127,10 @@ impl Art {
 
     pub(crate) fn font_index(&self, name: &str) -> Option<usize> {
         self.fonts.index_of(name)
+    }
+
+    pub(crate) fn fonts(&self) -> &Fonts {
+        &self.fonts
     }
 
     pub(crate) fn font(&self, index: usize) -> &Font {

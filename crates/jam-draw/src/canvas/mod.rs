@@ -111,6 +111,7 @@ impl Canvas {
     pub(crate) fn set_art(&mut self, art: Art) {
         self.art = art;
         self.warnings = Warnings::default();
+        self.text_layout = TextLayout::default();
         self.clear_atlas();
     }
 

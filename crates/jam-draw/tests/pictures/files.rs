@@ -1,4 +1,4 @@
-//! Bitmaps of every format and size. The files in `tests/files` were saved by Pillow.
+//! Bitmaps of every format and size.
 
 use crate::frame::*;
 use jam_draw::glam::vec2;

@@ -8,6 +8,7 @@ mod files;
 mod frame;
 #[cfg(target_os = "linux")]
 mod headless;
+mod languages;
 mod nine_slice;
 mod seams;
 mod shapes;

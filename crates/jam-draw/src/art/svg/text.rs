@@ -1,11 +1,8 @@
 //! Text inside an SVG. usvg lays it out, in the game's fonts and ours. It never uses the system's,
 //! so it looks the same for every player.
 
-use crate::art::fonts::{Fonts, missing_glyphs_warning};
+use crate::art::{Font, Fonts, missing_glyphs_warning};
 use resvg::usvg::{self, FontData, FontFamily, FontKey, FontResolver, FontStyle, Text};
-
-/// The glyph that a font shows for a character that it lacks.
-const MISSING_GLYPH: u32 = 0;
 
 impl FontResolver for Fonts {
     fn select_font(&self, wanted: &usvg::Font) -> Option<FontKey> {
@@ -63,7 +60,7 @@ pub(super) fn warning(text: &Text, fonts: &Fonts) -> Option<String> {
 
     let spans = text.layouted().iter();
     let glyphs = spans.flat_map(|span| &span.positioned_glyphs);
-    let missing = glyphs.filter(|glyph| glyph.id.0 == MISSING_GLYPH);
+    let missing = glyphs.filter(|glyph| glyph.id.0 == u32::from(Font::MISSING_GLYPH));
     let letters: Vec<char> = missing.flat_map(|glyph| glyph.text.chars()).collect();
     (!letters.is_empty()).then(|| format!("has text, and {}", missing_glyphs_warning(&letters)))
 }

@@ -1,18 +1,13 @@
-//! Drawing text.
+//! Putting a text's glyphs in the frame.
 
-use super::glyph_cache::{GlyphKey, GlyphRaster};
-use super::mesh::{Fill, Quad, premultiplied};
-use super::text_layout::Glyph;
-use super::viewport::Viewport;
-use super::{AuditedText, Canvas};
+use super::Text;
 use crate::atlas::TEXEL;
-use crate::{Anchor, Camera, Color, Place, Rect};
+use crate::canvas::AuditedText;
+use crate::canvas::glyph_cache::{GlyphKey, GlyphRaster};
+use crate::canvas::mesh::{Fill, Quad, premultiplied};
+use crate::canvas::text_layout::Glyph;
+use crate::{Color, Rect};
 use glam::{Vec2, vec2};
-use std::fmt::Display;
-
-const DEFAULT_SIZE: f32 = 32.0;
-/// How far anchored text stays from the screen's edges.
-const SCREEN_MARGIN: f32 = 28.0;
 
 // These three are shares of the text's size.
 
@@ -30,171 +25,18 @@ const SIZES_PER_OCTAVE: f32 = 4.0;
 /// Text of more pixels than this is scaled up, to save room in the atlas.
 const MAX_RASTER_SIZE: f32 = 400.0;
 
-/// A border around each letter.
-#[derive(Clone, Copy, Debug)]
-struct Outline {
-    width: f32,
-    color: Color,
-}
-
-/// Text about to be drawn. See [`Canvas::text`].
-#[derive(Debug)]
-pub struct Text<'a> {
-    /// Its `text_layout` has the string.
-    canvas: &'a mut Canvas,
-    /// The canvas's, or screen space for text that is anchored to the screen.
-    viewport: Viewport,
-    at: Vec2,
-    align: Anchor,
-    /// An index into the art's fonts.
-    font: usize,
-    size: f32,
-    wrap_width: f32,
-    fit_width: f32,
-    angle: f32,
-    color: Color,
-    outline: Option<Outline>,
-    backdrop: Option<Color>,
-    /// False once it has been drawn or measured.
-    draws_on_drop: bool,
-}
-
-impl Canvas {
-    /// Draws text, white and of size 32 unless told otherwise. `format_args!` spares it a `String`.
-    pub fn text(&mut self, place: impl Into<Place>, text: impl Display) -> Text<'_> {
-        self.text_layout.set_text(text);
-        match place.into() {
-            Place::Point(at) => {
-                let viewport = self.viewport;
-                Text::new(self, viewport, at, Anchor::Center)
-            }
-            Place::Screen(anchor) => {
-                let pixels = self.viewport.pixels;
-                let viewport = Viewport::new(&Camera::SCREEN, pixels);
-                let safe_area = self.safe_area.unwrap_or(Camera::SCREEN.visible(pixels));
-                let inside_margins = safe_area.grown(-SCREEN_MARGIN);
-                Text::new(self, viewport, anchor.of(inside_margins), anchor)
-            }
-        }
-    }
-}
-
-impl<'a> Text<'a> {
-    fn new(canvas: &'a mut Canvas, viewport: Viewport, at: Vec2, align: Anchor) -> Self {
-        Self {
-            canvas,
-            viewport,
-            at,
-            align,
-            font: 0,
-            size: DEFAULT_SIZE,
-            wrap_width: f32::INFINITY,
-            fit_width: f32::INFINITY,
-            angle: 0.0,
-            color: Color::WHITE,
-            outline: None,
-            backdrop: None,
-            draws_on_drop: true,
-        }
-    }
-}
-
-impl Text<'_> {
-    /// Sets the size of the font's em.
-    pub fn size(mut self, size: f32) -> Self {
-        self.size = size;
-        self
-    }
-
-    /// Sets the colour.
-    pub fn color(mut self, color: Color) -> Self {
-        self.color = color;
-        self
-    }
-
-    /// Uses a font by its file's name without the ending, or the built-in `bold` or `black`.
-    pub fn font(mut self, name: &str) -> Self {
-        let canvas = &mut *self.canvas;
-        if let Some(index) = canvas.art.font_index(name) {
-            self.font = index;
-        } else if canvas.first_error.is_none() {
-            canvas.first_error = Some(canvas.art.unknown_font(name));
-        }
-        self
-    }
-
-    /// Says which point of the text lies at its place. The top is that of the capitals, and the
-    /// bottom is the last baseline.
-    pub fn align(mut self, anchor: Anchor) -> Self {
-        self.align = anchor;
-        self
-    }
-
-    /// Moves it from its place.
-    pub fn offset(mut self, offset: Vec2) -> Self {
-        self.at += offset;
-        self
-    }
-
-    /// Breaks lines so that none is wider than `width`.
-    pub fn wrap(mut self, width: f32) -> Self {
-        self.wrap_width = width;
-        self
-    }
-
-    /// Shrinks it if it is wider than `width`.
-    pub fn fit(mut self, width: f32) -> Self {
-        self.fit_width = width;
-        self
-    }
-
-    /// Turns it about its place.
-    pub fn rotate(mut self, angle: f32) -> Self {
-        self.angle += angle;
-        self
-    }
-
-    /// Puts a border of `width` around each letter.
-    pub fn outline(mut self, width: f32, color: Color) -> Self {
-        self.outline = Some(Outline { width, color });
-        self
-    }
-
-    /// Puts a rounded plate behind it.
-    pub fn backdrop(mut self, color: Color) -> Self {
-        self.backdrop = Some(color);
-        self
-    }
-
-    /// Draws it, and returns the area that its letters take, so that something can be put beside
-    /// it.
-    pub fn draw(mut self) -> Rect {
-        self.draws_on_drop = false;
-        self.paint()
-    }
-
-    /// Returns the area that it would take, and draws nothing.
-    pub fn measure(mut self) -> Rect {
-        self.draws_on_drop = false;
-        self.lay_out()
-    }
-}
-
-impl Drop for Text<'_> {
-    fn drop(&mut self) {
-        if self.draws_on_drop {
-            self.paint();
-        }
-    }
-}
+const COLOR_FONT_WARNING: &str = "a letter comes from a colour font, and only outlines can be drawn. \
+    Use a font in one colour, or a sprite.";
 
 impl Text<'_> {
     /// Lays the text out and draws it. Returns the area that it takes before it is rotated.
-    fn paint(&mut self) -> Rect {
+    pub(super) fn paint(&mut self) -> Rect {
         let area = self.lay_out();
         if !self.is_visible(area) {
             return area;
         }
+        let canvas = &mut *self.canvas;
+        canvas.text_layout.report_faults(&mut canvas.warnings);
         if let Some(color) = self.backdrop {
             self.paint_backdrop(area, color);
         }
@@ -217,11 +59,15 @@ impl Text<'_> {
     }
 
     /// Breaks the text into lines, and shrinks it if it must fit. Returns the area that it takes.
-    fn lay_out(&mut self) -> Rect {
+    pub(super) fn lay_out(&mut self) -> Rect {
         // The layout's lengths are shares of the text's size.
         let font = self.canvas.art.font(self.font);
         let layout = &mut self.canvas.text_layout;
-        layout.lay_out(font, self.wrap_width / self.size);
+        layout.lay_out(
+            self.canvas.art.fonts(),
+            self.font,
+            self.wrap_width / self.size,
+        );
         let width = layout.width();
         let further_lines = layout.line_widths.len().saturating_sub(1);
         let height = font.cap_height + LINE_HEIGHT * further_lines as f32;
@@ -284,7 +130,8 @@ impl Text<'_> {
         stroke_width: Option<u32>,
         color: Color,
     ) {
-        let color = premultiplied(color.alpha(self.canvas.opacity), false);
+        let color = color.alpha(self.canvas.opacity);
+        let plain_color = premultiplied(color, false);
         let rotation = Vec2::from_angle(self.angle);
         let zoom = self.size_in_pixels() / raster_size;
 
@@ -292,15 +139,18 @@ impl Text<'_> {
             let glyph = self.canvas.text_layout.glyphs[index];
             let origin = self.glyph_origin(glyph, area, rotation);
             let key = GlyphKey {
-                font: self.font,
+                font: glyph.font,
                 glyph: glyph.id,
                 size: raster_size as u32,
                 stroke_width,
             };
             let canvas = &mut *self.canvas;
-            let font = canvas.art.font(self.font);
+            let font = canvas.art.font(glyph.font);
             let cached = canvas.glyph_cache.get(&mut canvas.atlas, font, key);
             let Some(GlyphRaster { region, bounds }) = cached else {
+                if !glyph.is_space && font.is_in_color() {
+                    canvas.warnings.add(COLOR_FONT_WARNING);
+                }
                 continue;
             };
 
@@ -315,6 +165,10 @@ impl Text<'_> {
             let fill = Fill::Textured {
                 page: region.page,
                 pixelated: false,
+            };
+            let color = match glyph.color {
+                Some(own) if stroke_width.is_none() => premultiplied(own.alpha(color.a), false),
+                _ => plain_color,
             };
             canvas.mesh.add_quad(fill, quad, uv, color);
         }
