@@ -4,9 +4,13 @@
 //! A builder converts to pixels, skips what is off screen, and adds the rest to the frame's
 //! [`mesh`], which the painter then draws.
 
+mod animation;
 mod brush;
 mod glyph_cache;
+mod large_sprite;
 mod mesh;
+mod nine_slice;
+mod seams;
 mod shape;
 mod sprite;
 mod sprite_cache;
@@ -15,14 +19,18 @@ mod tessellate;
 mod text;
 mod text_audit;
 mod text_layout;
+mod tile_map;
 mod viewport;
+mod warnings;
 
 pub(crate) use mesh::{Fill, Run, Vertex};
+pub use nine_slice::NineSlice;
 pub use shape::Shape;
 pub use sprite::Sprite;
 pub use stroke::{Moment, Stroke};
 pub use text::Text;
 pub use text_audit::AuditedText;
+pub use tile_map::TileMap;
 
 use crate::atlas::Atlas;
 use crate::{Art, ArtError, Camera, Color, Rect};
@@ -35,6 +43,7 @@ use sprite_cache::SpriteCache;
 use tessellate::Path;
 use text_layout::TextLayout;
 use viewport::Viewport;
+use warnings::Warnings;
 
 const DEFAULT_BACKGROUND: Color = Color::NIGHT;
 
@@ -52,6 +61,7 @@ pub struct Canvas {
     pub(crate) background: Color,
     /// The first unknown sprite or font that this frame asked for.
     pub(crate) first_error: Option<ArtError>,
+    warnings: Warnings,
 
     // The art, and where it is in the atlas.
     art: Art,
@@ -82,6 +92,7 @@ impl Canvas {
             mesh: Mesh::default(),
             background: DEFAULT_BACKGROUND,
             first_error: None,
+            warnings: Warnings::default(),
             art,
             sprite_cache: SpriteCache::default(),
             glyph_cache: GlyphCache::default(),
@@ -99,6 +110,8 @@ impl Canvas {
 
     pub(crate) fn set_art(&mut self, art: Art) {
         self.art = art;
+        self.warnings = Warnings::default();
+        self.text_layout = TextLayout::default();
         self.clear_atlas();
     }
 
@@ -112,7 +125,7 @@ impl Canvas {
         self.background = DEFAULT_BACKGROUND;
         self.opacity = 1.0;
         self.safe_area = None;
-        self.first_error = None;
+        self.forget_mistake();
     }
 
     /// Empties the atlas. Sprites and glyphs are rasterised again when they are next drawn.
