@@ -11,6 +11,10 @@ mod trail;
 mod width;
 
 pub use glam;
+// For jam-draw's shaders. It is no part of the API.
+#[cfg(feature = "wgpu")]
+#[doc(hidden)]
+pub use gpu::check as wgsl_check;
 #[cfg(feature = "wgpu")]
 pub use gpu::{Batch, TrailRenderer, TrailStats, TrailView, WgslError};
 pub use jam_2d::{Color, Rect};

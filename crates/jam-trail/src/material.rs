@@ -104,10 +104,13 @@ impl Material {
         Self { palette, ..self }
     }
 
-    /// Whether painting a pixel twice, where a trail crosses itself, could show. The user's WGSL
-    /// may return any alpha, so it always counts as translucent.
+    /// Whether painting a pixel twice, where a trail crosses itself, could show.
     pub(crate) fn is_translucent(&self) -> bool {
+        self.is_always_translucent() || self.palette.iter().any(|color| color.a < 1.0)
+    }
+
+    /// Whether that is so in any colours. The user's WGSL may return any alpha.
+    pub(crate) fn is_always_translucent(&self) -> bool {
         matches!(self.shading, Shading::Glow | Shading::Wgsl(_))
-            || self.palette.iter().any(|color| color.a < 1.0)
     }
 }

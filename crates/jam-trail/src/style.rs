@@ -28,6 +28,13 @@ impl Default for Style {
     }
 }
 
+/// The default style, in that material.
+impl From<Material> for Style {
+    fn from(material: Material) -> Self {
+        Self::new().material(material)
+    }
+}
+
 impl Style {
     /// Flat white, 8 units wide.
     pub fn new() -> Self {

@@ -13,6 +13,7 @@
 
 mod batch;
 mod cache;
+pub mod check;
 mod flow;
 mod growing_buffer;
 mod layout;

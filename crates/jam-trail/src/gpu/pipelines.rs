@@ -114,6 +114,11 @@ impl Pipelines {
         &self.sets[index]
     }
 
+    /// How many there are, in all sets.
+    pub fn count(&self) -> usize {
+        self.sets.iter().map(Vec::len).sum()
+    }
+
     fn compile(&self, key: &PipelineKey) -> Vec<wgpu::RenderPipeline> {
         let source = key.shader.source(ShaderOptions {
             srgb_target: matches!(

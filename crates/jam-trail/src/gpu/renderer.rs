@@ -43,6 +43,13 @@ struct CacheKey {
     repeat: u32,
 }
 
+/// Which sets of pipelines draw a trail. They are the same if its thin spans need no other.
+#[derive(Clone, Copy)]
+struct PipelineSets {
+    thin: usize,
+    normal: usize,
+}
+
 /// Draws trails. Each frame, call [`add`](Self::add) for each, then [`upload`](Self::upload) once,
 /// then [`draw`](Self::draw) the batches in the order they were added, and submit before the next
 /// frame.
@@ -105,17 +112,8 @@ impl TrailRenderer {
             self.depth_layers += 1;
         }
 
-        // Each pass of a translucent trail must cover all of it, so it is never drawn in two parts.
-        let shader = ShaderKey::new(style);
-        let separates_thin_spans = shader.has_thin_variant() && !translucent;
-        let mut key = PipelineKey {
-            shader,
-            translucent,
-            thin: separates_thin_spans,
-        };
-        let thin_pipelines = self.pipelines.prepare(&key);
-        key.thin = false;
-        let normal_pipelines = self.pipelines.prepare(&key);
+        let sets = self.pipeline_sets(style, translucent);
+        let separates_thin_spans = sets.thin != sets.normal;
 
         let start = self.frame.instances.len();
         self.frame.thin_end = start;
@@ -127,15 +125,69 @@ impl TrailRenderer {
 
         Batch {
             thin: Part {
-                pipelines: thin_pipelines,
+                pipelines: sets.thin,
                 instances: start as u32..thin_end as u32,
             },
             normal: Part {
-                pipelines: normal_pipelines,
+                pipelines: sets.normal,
                 instances: thin_end as u32..end as u32,
             },
             translucent,
         }
+    }
+
+    /// Compiles all that `style`'s width and material can need, opaque and translucent. Otherwise
+    /// that is done when a trail first needs it, which can stall a frame.
+    ///
+    /// Many drivers finish a pipeline only when it is first used. So this also adds a speck to the
+    /// frame, and returns batches that draw it with each pipeline. Draw them in a frame that is not
+    /// shown.
+    #[doc(alias("precompile", "warm_up"))]
+    pub fn prepare(&mut self, style: &Style, view: TrailView) -> Vec<Batch> {
+        let mut speck = Trail::new();
+        speck.push(view.center, 0.0);
+        speck.push(view.center + 1.0 / view.scale, 0.0);
+        // Every shader reads a chunk in the same way, so a plain one serves them all.
+        let chunk = self.add(&speck, &Style::new(), view).normal.instances;
+
+        let mut batches = Vec::new();
+        for translucent in [false, true] {
+            if !translucent && style.material.is_always_translucent() {
+                continue;
+            }
+            let sets = self.pipeline_sets(style, translucent);
+            let part = |pipelines| Part {
+                pipelines,
+                instances: chunk.clone(),
+            };
+            batches.push(Batch {
+                thin: part(sets.thin),
+                normal: part(sets.normal),
+                translucent,
+            });
+        }
+        batches
+    }
+
+    /// How many pipelines have been compiled so far.
+    pub fn pipeline_count(&self) -> usize {
+        self.pipelines.count()
+    }
+
+    /// The pipelines for a trail in `style`. They are compiled now if they are new.
+    fn pipeline_sets(&mut self, style: &Style, translucent: bool) -> PipelineSets {
+        // Each pass of a translucent trail must cover all of it, so it is never drawn in two parts.
+        let shader = ShaderKey::new(style);
+        let separates_thin_spans = shader.has_thin_variant() && !translucent;
+        let mut key = PipelineKey {
+            shader,
+            translucent,
+            thin: separates_thin_spans,
+        };
+        let thin = self.pipelines.prepare(&key);
+        key.thin = false;
+        let normal = self.pipelines.prepare(&key);
+        PipelineSets { thin, normal }
     }
 
     /// Adds the trail's visible chunks to the frame, through its cache.

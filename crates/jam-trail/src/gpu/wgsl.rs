@@ -1,9 +1,9 @@
 //! Putting a style's shader together from its parts, and checking the user's own parts.
 
+use super::check;
 use crate::material::{Halo, Shading};
 use crate::{Material, Style, Width};
 use std::sync::Arc;
-use wgpu::naga;
 
 /// Takes the place of `widths.wgsl` when the user has written `fn width`. `numbers.x` is the
 /// greatest width, which culling relies on.
@@ -108,23 +108,10 @@ impl ShaderKey {
     /// Parses and validates the shader, which needs no GPU.
     fn check(&self) -> Result<(), WgslError> {
         let source = self.source(ShaderOptions::default());
-        let module = naga::front::wgsl::parse_str(&source)
-            .map_err(|error| WgslError(error.emit_to_string(&source)))?;
-        let mut validator = naga::valid::Validator::new(
-            naga::valid::ValidationFlags::all(),
-            naga::valid::Capabilities::empty(),
-        );
-        validator
-            .validate(&module)
-            .map_err(|error| WgslError(error.emit_to_string(&source)))?;
+        let module = check::validate(&source).map_err(|fault| WgslError(fault.report))?;
 
         // The data texture is the only binding that the renderer provides.
-        let bindings = module
-            .global_variables
-            .iter()
-            .filter(|(_, variable)| variable.binding.is_some())
-            .count();
-        if bindings != 1 {
+        if check::bindings(&module).len() != 1 {
             let message = "a trail's WGSL cannot have bindings of its own. \
                            Use `point.custom` and the palette.";
             return Err(WgslError(message.into()));
