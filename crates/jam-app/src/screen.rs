@@ -3,7 +3,7 @@
 use crate::Outcome;
 use crate::session::{ImageKind, Session};
 use glam::UVec2;
-use jam_draw::{Art, Capture, Gpu, Image, Painter};
+use jam_draw::{Capture, Gpu, Image, Painter};
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
 /// Surface formats that store a colour as it is given. Our colours are sRGB already.
@@ -75,17 +75,18 @@ fn surface_config(surface: &wgpu::Surface, gpu: &Gpu) -> Outcome<wgpu::SurfaceCo
 }
 
 impl Screen {
-    /// Opens a GPU device that can draw on `surface`.
+    /// Opens a GPU device that can draw on `surface`, and compiles all that `session` draws with.
     pub async fn open(
         instance: &wgpu::Instance,
         surface: wgpu::Surface<'static>,
-        art: Art,
+        session: &Session,
     ) -> Outcome<Self> {
         let gpu = Gpu::open(instance, Some(&surface))
             .await
             .map_err(|error| error.to_string())?;
         let config = surface_config(&surface, &gpu)?;
-        let painter = Painter::new(&gpu, config.format.remove_srgb_suffix(), art);
+        let mut painter = Painter::new(&gpu, config.format.remove_srgb_suffix(), session.art());
+        session.prepare(&mut painter);
         Ok(Self {
             surface,
             config,

@@ -5,6 +5,7 @@ use crate::{Assets, Bot, Flag, FlagValues, Game, Look, Outcome};
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_draw::Color;
+use jam_draw::jam_trail::Style;
 use jam_sim::{Action, Control, SaveData, SaveType, Tuning, TuningFile};
 
 /// The colours and the font of the engine's screens.
@@ -123,6 +124,9 @@ pub(crate) struct Info {
     pub own_songs: bool,
     /// The poster's size in pixels, if the game has one.
     pub poster: Option<UVec2>,
+    /// The resolution that the game is drawn at, if that is fixed.
+    pub pixel_art: Option<UVec2>,
+    pub trail_styles: Vec<Style>,
     pub rules_version: u32,
     pub has_bot: bool,
     /// Whether any of this depends on the flags.
@@ -396,6 +400,25 @@ impl<G: Game> Setup<G> {
     /// [on request](jam_sim::Request::SavePoster).
     pub fn poster(mut self, size: UVec2) -> Self {
         self.info.poster = Some(size);
+        self
+    }
+
+    /// Draws the game on an image of `resolution` pixels, enlarged by a whole number. See
+    /// [`Canvas::begin_pixel_art`](jam_draw::Canvas::begin_pixel_art).
+    ///
+    /// The rules get the pointer in that image's screen space. Widgets and menus stay sharp.
+    #[doc(alias("resolution", "low_resolution", "integer_scaling"))]
+    pub fn pixel_art(mut self, resolution: UVec2) -> Self {
+        self.info.pixel_art = Some(resolution);
+        self
+    }
+
+    /// Compiles the shaders for trails in a `Material` while the game loads, so that the first such
+    /// trail does not stall a frame. Its numbers and colours do not matter. For a width in WGSL of
+    /// your own, give a whole `Style`.
+    #[doc(alias("precompile", "warm_up"))]
+    pub fn trail_style(mut self, style: impl Into<Style>) -> Self {
+        self.info.trail_styles.push(style.into());
         self
     }
 

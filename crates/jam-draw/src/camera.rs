@@ -18,6 +18,9 @@ const MIN_SIZE: f32 = 1e-6;
 
 /// Shows at least `size` of the world around `center`. A window of another shape shows more along
 /// one axis. Y points down.
+///
+/// Its methods ignore a number that is not finite, such as the centre of an empty area. So one bad
+/// frame cannot spoil it for good.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     /// The place in the middle of the screen.
@@ -52,20 +55,23 @@ impl Camera {
         }
     }
 
-    /// A camera that shows `area`.
+    /// A camera that shows `area`, or [`SCREEN`](Self::SCREEN) if that is not finite.
     pub fn showing(area: Rect) -> Self {
+        if !area.size().is_finite() {
+            return Self::SCREEN;
+        }
         Self::new(area.center(), area.size())
     }
 
     /// Eases towards `target`, halving the distance in each `half_life`.
     pub fn follow(&mut self, target: Vec2, half_life: f32, dt: f32) {
-        self.center = self.center.lerp(target, ease::approach(half_life, dt));
+        self.center = finite_lerp(self.center, target, ease::approach(half_life, dt));
     }
 
     /// Eases towards showing `area`, such as [`Rect::around`] a set of points.
     pub fn frame(&mut self, area: Rect, half_life: f32, dt: f32) {
         self.follow(area.center(), half_life, dt);
-        self.size = self.size.lerp(area.size(), ease::approach(half_life, dt));
+        self.size = finite_lerp(self.size, area.size(), ease::approach(half_life, dt));
     }
 
     /// The camera `part` of the way to `other`. It zooms at an even rate, and pans more while it is
@@ -75,6 +81,14 @@ impl Camera {
     pub fn mix(self, other: Self, part: f32) -> Self {
         // A zoom looks even if the size changes by the same factor in each step.
         let size = self.size * (other.size / self.size).powf(part);
+        if !size.is_finite() {
+            // No factor leads away from a size of 0.
+            return Self {
+                center: finite_lerp(self.center, other.center, part),
+                size: finite_lerp(self.size, other.size, part),
+                ..self
+            };
+        }
 
         // A pan looks even if it keeps in step with the size.
         let start_height = self.size.y;
@@ -86,7 +100,7 @@ impl Camera {
             part
         };
         Self {
-            center: self.center.lerp(other.center, pan),
+            center: finite_lerp(self.center, other.center, pan),
             size,
             ..self
         }
@@ -95,12 +109,18 @@ impl Camera {
     /// Shakes the view by up to `distance`. It dies away as [`settle`](Self::settle) is called.
     /// Players who ask for reduced motion see none of it.
     pub fn shake(&mut self, distance: f32) {
-        self.shake_distance = self.shake_distance.max(distance);
+        if distance.is_finite() {
+            self.shake_distance = self.shake_distance.max(distance);
+        }
     }
 
     /// Lets `dt` seconds of shaking pass.
     #[doc(alias = "update")]
     pub fn settle(&mut self, dt: f32) {
+        // Time that ran backwards would make the shake grow without end.
+        if !dt.is_finite() || dt < 0.0 {
+            return;
+        }
         self.shake_distance *= 1.0 - ease::approach(SHAKE_HALF_LIFE, dt);
         self.shake_clock = (self.shake_clock + dt) % SHAKE_CLOCK_PERIOD;
     }
@@ -108,6 +128,13 @@ impl Camera {
     /// What it shows on a screen of the same shape as `screen`.
     pub fn visible(&self, screen: Vec2) -> Rect {
         Rect::centered(self.center, screen / self.scale(screen))
+    }
+
+    /// The point of the world that lies under `point` of screen space, such as the pointer, on a
+    /// screen of the same shape as `screen`. It leaves the shake out.
+    #[doc(alias("unproject", "screen_to_world"))]
+    pub fn to_world(&self, point: Vec2, screen: Vec2) -> Vec2 {
+        self.center + point * Self::SCREEN.scale(screen) / self.scale(screen)
     }
 
     /// Pixels for each unit of the world, on a screen of `screen` pixels.
@@ -120,4 +147,12 @@ impl Camera {
         let phase = self.shake_clock * SHAKE_SPEED;
         vec2(phase.x.sin(), phase.y.cos()) * self.shake_distance
     }
+}
+
+/// The point `part` of the way from `from` to `to`. If that is not finite it is `from`, and if that
+/// is not either, `to`.
+fn finite_lerp(from: Vec2, to: Vec2, part: f32) -> Vec2 {
+    let choices = [from.lerp(to, part), from, to];
+    let finite = choices.into_iter().find(|point| point.is_finite());
+    finite.unwrap_or(from)
 }

@@ -9,14 +9,15 @@ pub mod ease;
 mod gpu;
 mod painter;
 mod particles;
+mod shader;
 mod tiles;
 
 pub use anchor::{Anchor, Place};
 pub use art::{Art, ArtError, Playback};
 pub use camera::Camera;
 #[doc(hidden)]
-pub use canvas::AuditedText;
-pub use canvas::{Canvas, Moment, Shape, Sprite, Stroke, Text};
+pub use canvas::{AuditedText, Upscale};
+pub use canvas::{Canvas, Effects, Layer, Light, Moment, Picture, Shape, Sprite, Stroke, Text};
 pub use canvas::{NineSlice, TileMap};
 pub use glam;
 pub use gpu::{Capture, Gpu, GpuError, Image};

@@ -44,6 +44,7 @@ impl Game for Lemmings {
             .best_sound("best", Seconds(2.6))
             .pause_item("Start again", Act::Restart)
             .pause_item("End the run", Act::GiveUp)
+            .trail_style(Material::flat())
             .theme(view::THEME)
             .credits(CREDITS)
             .look(view::LemmingsLook::default())

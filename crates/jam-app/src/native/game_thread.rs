@@ -207,7 +207,7 @@ impl GameLoop<'_> {
     }
 
     fn open_screen(&self, new: NewSurface) -> Outcome<Screen> {
-        pollster::block_on(Screen::open(&new.instance, new.surface, self.session.art()))
+        pollster::block_on(Screen::open(&new.instance, new.surface, self.session))
     }
 
     fn wants_frames(&self) -> bool {

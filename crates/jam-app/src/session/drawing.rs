@@ -3,9 +3,9 @@
 use super::Session;
 use crate::View;
 use crate::ui::Metrics;
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use jam_clock::Seconds;
-use jam_draw::{Art, Camera, DrawStats, Painter};
+use jam_draw::{Art, Camera, Canvas, DrawStats, Painter, Upscale};
 
 /// What a session can draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +32,22 @@ impl Session {
     /// The sprites and fonts, for a new painter.
     pub fn art(&self) -> Art {
         Art::clone(&self.art)
+    }
+
+    /// Compiles all that the game can draw with, so that no frame of play has to.
+    pub fn prepare(&self, painter: &mut Painter) {
+        painter.prepare(&self.shell.info.trail_styles);
+    }
+
+    /// Where a point of the window's screen space lies in the game's. They differ for pixel art,
+    /// which seldom fills the window.
+    pub(super) fn to_games_screen(&self, point: Vec2) -> Vec2 {
+        match self.shell.info.pixel_art {
+            Some(resolution) => {
+                Upscale::new(resolution, self.shell.ui.metrics.pixels).to_image(point)
+            }
+            None => point,
+        }
     }
 
     /// Moves the look on to a new frame, in a window of `size` pixels.
@@ -77,8 +93,10 @@ impl Session {
             time: self.frame_time,
             dt: 0.0,
         };
-        canvas.set_time(view.time(), view.beat());
-        canvas.set_reduced_motion(view.reduced_motion());
+        if kind != ImageKind::Poster {
+            canvas.set_safe_area(view.safe_area());
+        }
+        set_up_for_game(canvas, &view);
         if kind == ImageKind::Poster {
             // Nothing on a poster can be pressed.
             let on_screen = self.shell.ui.frame.take();
@@ -89,8 +107,8 @@ impl Session {
 
         // The game adds its on-screen buttons again as it draws them.
         self.shell.ui.frame.borrow_mut().clear();
-        canvas.set_safe_area(view.safe_area());
         self.game.draw(canvas, &view);
+        canvas.end();
         self.shell.note_shown();
 
         // The menus go on top, whatever camera and opacity the game has left.
@@ -120,5 +138,16 @@ impl Session {
     /// Takes the screenshots and posters that have been asked for since the last call.
     pub fn take_image_requests(&mut self) -> Vec<ImageKind> {
         std::mem::take(&mut self.image_requests)
+    }
+}
+
+/// Tells `canvas` the moment being shown, and the settings that it follows by itself.
+fn set_up_for_game(canvas: &mut Canvas, view: &View) {
+    let music = view.music();
+    canvas.set_time(view.time(), view.beat());
+    canvas.set_bar(music.bar(), music.beat_in_bar(), music.metre().bar());
+    canvas.set_reduced_motion(view.reduced_motion());
+    if let Some(resolution) = view.shell.info.pixel_art {
+        canvas.begin_pixel_art(resolution);
     }
 }

@@ -186,6 +186,7 @@ impl Session {
     }
 
     pub(super) fn send_pointer(&mut self, at: Seconds, position: Vec2) {
+        let position = self.to_games_screen(position);
         // Whole numbers keep recordings small.
         self.send(self.transport.time_at(at), Input::pointer(position.round()));
     }

@@ -47,6 +47,8 @@ impl Default for Display {
 /// The measures of one window, in screen space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Metrics {
+    /// The window's size.
+    pub pixels: UVec2,
     /// What the window shows.
     pub screen: Rect,
     /// The part of it that nothing hides.
@@ -63,6 +65,7 @@ impl Metrics {
         let side_in_points = pixels.min_element() as f32 / display.density;
         let true_point = side_in_units / side_in_points;
         Self {
+            pixels,
             screen,
             safe_area: Rect::new(
                 screen.min + display.top_left_inset * true_point,

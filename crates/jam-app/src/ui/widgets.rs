@@ -32,9 +32,10 @@ pub(super) fn is_visible(canvas: &Canvas) -> bool {
 /// The methods of a view that screens are made with.
 impl View<'_> {
     /// Draws buttons, sliders, hints and whole screens: `view.ui(canvas).button(..)`. It sets the
-    /// camera to [`Camera::SCREEN`].
+    /// camera to [`Camera::SCREEN`], and [ends any pixel art](Canvas::end_pixel_art).
     #[doc(alias("gui", "menu", "widgets"))]
     pub fn ui<'a>(&'a self, canvas: &'a mut Canvas) -> Ui<'a> {
+        canvas.end_pixel_art();
         canvas.set_camera(&Camera::SCREEN);
         Ui { canvas, view: self }
     }

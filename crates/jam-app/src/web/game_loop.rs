@@ -289,7 +289,7 @@ fn open_screen(session: &Session) -> Outcome<Screen> {
         .create_surface(wgpu::SurfaceTarget::Canvas(page::new_canvas()))
         .map_err(|_| NO_WEBGL)?;
     // With WebGL2 the future is ready at its first poll, so it needs no executor.
-    let opening = std::pin::pin!(Screen::open(&instance, surface, session.art()));
+    let opening = std::pin::pin!(Screen::open(&instance, surface, session));
     match opening.poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(screen) => screen,
         Poll::Pending => Err(NO_WEBGL.into()),

@@ -22,6 +22,7 @@ pub(crate) use fonts::{Fonts, missing_glyphs_warning};
 pub(crate) use picture::Picture;
 pub(crate) use source::SpriteSource;
 
+use crate::shader::Shaders;
 use animation::Animation;
 use files::FileKind;
 use jam_names::PathIndex;
@@ -57,6 +58,7 @@ pub struct Art {
     /// For each Aseprite sheet that gives no animations, its file and what is wrong with it.
     sheet_faults: BTreeMap<String, String>,
     fonts: Fonts,
+    pub(crate) shaders: Shaders,
     /// By file. They are read again when a font is added.
     svgs_with_text: BTreeMap<String, Arc<[u8]>>,
 }
@@ -80,6 +82,7 @@ impl Art {
             sheets: aseprite::Sheets::new(),
             sheet_faults: BTreeMap::new(),
             fonts: Fonts::new(),
+            shaders: Shaders::new(),
             svgs_with_text: BTreeMap::new(),
         }
     }
@@ -87,7 +90,7 @@ impl Art {
     /// Whether [`add`](Self::add) takes a file of this name.
     #[doc(alias = "supports")]
     pub fn takes(file: &str) -> bool {
-        FileKind::of(file).is_some()
+        FileKind::of(file).is_some() || Shaders::takes(file)
     }
 
     /// Adds a file, of a kind that its name tells. Files can be added in any order.
@@ -99,6 +102,7 @@ impl Art {
     /// - `NAME.json`, as Aseprite exports it with a sheet, has an animation for each tag. Any other
     ///   JSON is passed over. This needs the feature `aseprite`, which jam-engine has on.
     /// - `NAME.ttf` and `NAME.otf` are a font.
+    /// - `NAME.wgsl` is a [shader](crate::Sprite::shader).
     ///
     /// Its name is its path, or any end of that which no other file has: `"art/player/idle.png"`,
     /// `"player/idle"` or `"idle"`. A sheet counts as the folder of its sprites.
@@ -108,6 +112,9 @@ impl Art {
     /// [mistake](crate::Painter::mistake).
     #[doc(alias = "load")]
     pub fn add(&mut self, file: &str, bytes: &[u8]) -> Result<(), ArtError> {
+        if Shaders::takes(file) {
+            return self.shaders.add(file, bytes).map_err(ArtError);
+        }
         self.load(file, bytes)
             .map_err(|cause| ArtError(format!("{file} {cause}")))
     }

@@ -3,7 +3,6 @@
 use super::mesh::{Fill, Mesh, premultiplied};
 use super::viewport::Viewport;
 use crate::Color;
-use crate::atlas::WHITE_UV;
 use glam::Vec2;
 
 /// A linear gradient and the shader that draws it. A plain colour is a gradient to itself.
@@ -21,6 +20,8 @@ pub(super) struct Brush {
     pub additive: bool,
     /// Used only if the fill is grainy.
     pub grain: Grain,
+    /// What each vertex has as its `uv` otherwise.
+    pub uv: Vec2,
 }
 
 impl Brush {
@@ -48,10 +49,10 @@ impl Brush {
 
     /// Adds a vertex in `color`, whatever the gradient.
     pub fn add_colored_vertex(&self, mesh: &mut Mesh, pixel: Vec2, color: Color) {
-        let uv = if self.fill == Fill::Grainy {
+        let uv = if matches!(self.fill, Fill::Grainy) {
             (pixel - self.grain.origin) * self.grain.specks_per_pixel
         } else {
-            WHITE_UV
+            self.uv
         };
         mesh.add_vertex(pixel, uv, premultiplied(color, self.additive));
     }

@@ -3,18 +3,31 @@
 //! Each kind of thing has a file with its builder: [`shape`], [`sprite`], [`text`] and [`stroke`].
 //! A builder converts to pixels, skips what is off screen, and adds the rest to the frame's
 //! [`mesh`], which the painter then draws.
+//!
+//! A [`layer`], the [`effects`] and [`pixel_art`] all draw on an offscreen [`surface`] first, and
+//! then use its texture as an image.
 
 mod animation;
+mod bloom;
 mod brush;
+mod effects;
+mod fill;
+mod flash;
 mod glyph_cache;
 mod large_sprite;
+mod layer;
+mod light;
 mod mesh;
 mod nine_slice;
+mod pixel_art;
+mod rehearsal;
 mod seams;
+mod shading;
 mod shape;
 mod sprite;
 mod sprite_cache;
 mod stroke;
+mod surface;
 mod tessellate;
 mod text;
 mod text_audit;
@@ -23,8 +36,13 @@ mod tile_map;
 mod viewport;
 mod warnings;
 
-pub(crate) use mesh::{Fill, Run, Vertex};
+pub use effects::Effects;
+pub(crate) use fill::{Image, Inputs, Program, Stock};
+pub use layer::{Layer, Picture};
+pub use light::Light;
+pub(crate) use mesh::{MAX_TEXELS, Run, Texel, Vertex};
 pub use nine_slice::NineSlice;
+pub use pixel_art::Upscale;
 pub use shape::Shape;
 pub use sprite::Sprite;
 pub use stroke::{Moment, Stroke};
@@ -33,19 +51,26 @@ pub use text_audit::AuditedText;
 pub use tile_map::TileMap;
 
 use crate::atlas::Atlas;
-use crate::{Art, ArtError, Camera, Color, Rect};
+use crate::{Art, ArtError, Camera, Rect};
+use flash::FlashLimit;
 use glam::{UVec2, Vec2};
 use glyph_cache::GlyphCache;
 use jam_clock::{Beats, Seconds};
 use jam_trail::TrailRenderer;
+use light::Lamp;
 use mesh::Mesh;
+use pixel_art::PixelArt;
+use shading::Shading;
 use sprite_cache::SpriteCache;
+use std::sync::atomic::{AtomicU64, Ordering};
+use surface::Surface;
 use tessellate::Path;
 use text_layout::TextLayout;
 use viewport::Viewport;
 use warnings::Warnings;
 
-const DEFAULT_BACKGROUND: Color = Color::NIGHT;
+/// Counts the frames of all canvases, so that none can take another's layer for its own.
+static FRAMES_BEGUN: AtomicU64 = AtomicU64::new(0);
 
 /// A frame being drawn. What is drawn later lies on top.
 ///
@@ -58,8 +83,7 @@ pub struct Canvas {
     pub(crate) atlas: Atlas,
     pub(crate) trails: TrailRenderer,
     pub(crate) mesh: Mesh,
-    pub(crate) background: Color,
-    /// The first unknown sprite or font that this frame asked for.
+    /// The first thing that this frame asked for and could not have.
     pub(crate) first_error: Option<ArtError>,
     warnings: Warnings,
 
@@ -71,13 +95,29 @@ pub struct Canvas {
     // Scratch space for the text or shape being built, kept so that drawing allocates nothing.
     text_layout: TextLayout,
     path: Path,
+    /// What the open builder has been asked to shade with. It takes this as it draws.
+    shading: Option<Shading>,
+
+    // What is being drawn on.
+    surface: Surface,
+    pixel_art: PixelArt,
+    lights: Vec<Lamp>,
+    frame_id: u64,
+    /// How many pixels this frame's layers have.
+    layer_pixels: f32,
+    /// The longest side that a texture can have.
+    max_side: u32,
 
     // Settings for what is drawn next.
     viewport: Viewport,
     opacity: f32,
     time: Seconds,
     beat: Beats,
+    /// The bar's number, plus the share of it that has passed.
+    bar: f64,
+    beat_in_bar: Beats,
     reduced_motion: bool,
+    flash_limit: FlashLimit,
     /// In screen space. `None` if it is the whole screen.
     safe_area: Option<Rect>,
     /// The text of this frame, while a test audits it.
@@ -85,12 +125,11 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub(crate) fn new(art: Art, atlas: Atlas, trails: TrailRenderer) -> Self {
+    pub(crate) fn new(art: Art, atlas: Atlas, trails: TrailRenderer, max_side: u32) -> Self {
         Self {
             atlas,
             trails,
             mesh: Mesh::default(),
-            background: DEFAULT_BACKGROUND,
             first_error: None,
             warnings: Warnings::default(),
             art,
@@ -98,11 +137,21 @@ impl Canvas {
             glyph_cache: GlyphCache::default(),
             text_layout: TextLayout::default(),
             path: Path::default(),
+            shading: None,
+            surface: Surface::FRAME,
+            pixel_art: PixelArt::Unused,
+            lights: Vec::new(),
+            frame_id: 0,
+            layer_pixels: 0.0,
+            max_side,
             viewport: Viewport::new(&Camera::SCREEN, Vec2::ONE),
             opacity: 1.0,
             time: Seconds::default(),
             beat: Beats::default(),
+            bar: 1.0,
+            beat_in_bar: Beats::default(),
             reduced_motion: false,
+            flash_limit: FlashLimit::default(),
             safe_area: None,
             audited_text: None,
         }
@@ -120,12 +169,31 @@ impl Canvas {
         if self.atlas.needs_clearing() {
             self.clear_atlas();
         }
-        self.mesh.begin(pixels.as_vec2());
+        self.mesh.begin(pixels);
         self.viewport = Viewport::new(&Camera::SCREEN, pixels.as_vec2());
-        self.background = DEFAULT_BACKGROUND;
+        self.shading = None;
+        self.surface = Surface::FRAME;
+        self.pixel_art = PixelArt::Unused;
+        self.lights.clear();
+        self.frame_id = FRAMES_BEGUN.fetch_add(1, Ordering::Relaxed);
+        self.layer_pixels = 0.0;
         self.opacity = 1.0;
         self.safe_area = None;
         self.forget_mistake();
+    }
+
+    /// Closes all that has been left open. More can still be drawn afterwards, such as a menu.
+    #[doc(hidden)]
+    pub fn end(&mut self) {
+        self.end_pixel_art();
+        self.drop_unused_lights();
+        self.mesh.settle_quads();
+    }
+
+    /// Notes a mistake of the game's, unless this frame has had one already.
+    fn report_mistake(&mut self, mistake: &str) {
+        self.first_error
+            .get_or_insert_with(|| ArtError(mistake.to_owned()));
     }
 
     /// Empties the atlas. Sprites and glyphs are rasterised again when they are next drawn.
@@ -135,22 +203,24 @@ impl Canvas {
         self.glyph_cache.clear();
     }
 
-    /// Sets the colour behind everything.
-    pub fn set_background(&mut self, color: Color) {
-        self.background = color;
-    }
-
     /// Draws what follows through `camera`. [`Camera::SCREEN`] goes back to screen space.
     pub fn set_camera(&mut self, camera: &Camera) {
         self.viewport = Viewport::new(camera, self.viewport.pixels);
         if !self.reduced_motion {
             self.viewport.center += camera.shake_offset();
         }
+        if self.surface.snaps_to_pixels {
+            self.viewport.snap_to_pixels();
+        }
     }
 
     /// Multiplies the alpha of what follows: for fading a whole title or panel.
     pub fn set_opacity(&mut self, opacity: f32) {
-        self.opacity = opacity.clamp(0.0, 1.0);
+        self.opacity = if opacity.is_nan() {
+            0.0
+        } else {
+            opacity.clamp(0.0, 1.0)
+        };
     }
 
     /// What [`set_opacity`](Self::set_opacity) has set.
@@ -164,13 +234,22 @@ impl Canvas {
         self.safe_area = Some(area);
     }
 
-    /// Sets the moment that trails fade by. A game's canvas has it set already.
+    /// Sets the moment that trails and flashes fade by, and that shaders see. A game's canvas has it
+    /// set already.
     pub fn set_time(&mut self, time: Seconds, beat: Beats) {
         self.time = time;
         self.beat = beat;
     }
 
-    /// Makes cameras hold still when shaken. A game's canvas follows the player's option already.
+    /// Sets the bar that shaders see: its number, how far into it the music is, and its length. A
+    /// game's canvas has it set already.
+    pub fn set_bar(&mut self, number: i64, beat_in_bar: Beats, length: Beats) {
+        self.bar = number as f64 + beat_in_bar.0 / length.0;
+        self.beat_in_bar = beat_in_bar;
+    }
+
+    /// Makes cameras hold still when shaken, and limits flashes to three a second. A game's canvas
+    /// follows the player's option already.
     pub fn set_reduced_motion(&mut self, reduced: bool) {
         self.reduced_motion = reduced;
     }
@@ -183,7 +262,7 @@ impl Canvas {
         )
     }
 
-    /// The frame's size in pixels.
+    /// The size in pixels of what is being drawn on: the frame, a layer, or the pixel art.
     pub fn pixels(&self) -> UVec2 {
         self.viewport.pixels.as_uvec2()
     }

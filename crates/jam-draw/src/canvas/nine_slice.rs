@@ -36,15 +36,15 @@ impl Canvas {
     #[doc(alias = "nine_patch", alias = "panel")]
     pub fn nine_slice<'a>(&'a mut self, name: &'a str, area: Rect) -> NineSlice<'a> {
         NineSlice {
-            canvas: self,
             name,
             area,
             first_borders: None,
             last_borders: None,
             scale: 1.0,
             color: Color::WHITE,
-            pixelated: false,
+            pixelated: self.surface.snaps_to_pixels,
             tiled: false,
+            canvas: self,
         }
     }
 }

@@ -4,8 +4,10 @@ use super::Canvas;
 use super::brush::{Brush, Grain};
 use super::mesh::Fill;
 use super::tessellate;
+use crate::atlas::WHITE_UV;
 use crate::{Color, Rect};
 use glam::{Vec2, vec2};
+use jam_clock::Seconds;
 use std::f32::consts::TAU;
 
 const DEFAULT_LINE_WIDTH: f32 = 4.0;
@@ -225,15 +227,30 @@ impl Shape<'_> {
         self.grainy = true;
         self
     }
+
+    /// Colours it with one of the game's [shaders](crate::Sprite::shader), in place of any grain.
+    /// Its outline stays plain.
+    pub fn shader<const N: usize>(self, name: &str, numbers: [f32; N]) -> Self {
+        self.canvas.shade_with(name, numbers);
+        self
+    }
+
+    /// Flashes all but its outline. See [`Sprite::flash`](crate::Sprite::flash).
+    pub fn flash(self, start: impl Into<Option<Seconds>>, color: Color) -> Self {
+        self.canvas.shade_with_flash(start.into(), color);
+        self
+    }
 }
 
 impl Drop for Shape<'_> {
     fn drop(&mut self) {
         let bounds = self.bounds();
         if !self.is_visible(bounds) {
+            self.canvas.shading = None;
             return;
         }
-        let brush = self.brush(bounds);
+        let plain_brush = self.brush(bounds);
+        let brush = self.canvas.shaded_brush(plain_brush, bounds, self.angle);
         self.trace_path();
         if self.angle != 0.0 {
             self.canvas.path.rotate(bounds.center(), self.angle);
@@ -252,7 +269,7 @@ impl Drop for Shape<'_> {
             && !self.is_stroked()
         {
             let canvas = &mut *self.canvas;
-            let brush = brush.with_color(outline.color.alpha(canvas.opacity));
+            let brush = plain_brush.with_color(outline.color.alpha(canvas.opacity));
             canvas.path.stroke(&mut canvas.mesh, &brush, outline.width);
         }
     }
@@ -309,6 +326,7 @@ impl Shape<'_> {
             gradient_span,
             additive: self.additive,
             grain: Grain::new(self.canvas.viewport),
+            uv: WHITE_UV,
         }
     }
 
@@ -322,7 +340,7 @@ impl Shape<'_> {
         }
         // Every page of the atlas has a white spot, so a small shape can join the last draw call.
         match self.canvas.mesh.last_fill() {
-            Some(Fill::Grainy) | None => Fill::Textured {
+            Some(Fill::Grainy | Fill::Custom(_)) | None => Fill::Textured {
                 page: 0,
                 pixelated: false,
             },

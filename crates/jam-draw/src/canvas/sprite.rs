@@ -1,13 +1,17 @@
 //! Drawing sprites.
 
+use super::fill::Image;
 use super::large_sprite::{LargeSprite, needs_pieces};
 use super::mesh::{Fill, Quad, premultiplied};
+use super::shading::{Beyond, Shading, Subject};
 use super::sprite_cache::Edge;
+use super::viewport::snap;
 use super::{Canvas, seams};
 use crate::art::Cell;
 use crate::atlas::TEXEL;
 use crate::{Art, ArtError, Color, Rect};
 use glam::{UVec2, Vec2, uvec2, vec2};
+use jam_clock::Seconds;
 
 /// The side of the box that stands in for an unknown sprite, in pixels.
 const PLACEHOLDER_SIZE: f32 = 24.0;
@@ -47,7 +51,6 @@ impl Canvas {
     /// The builder for an index into the art's sprites. With `None` it draws nothing.
     pub(super) fn sprite_of(&mut self, index: Option<usize>, at: Vec2) -> Sprite<'_> {
         Sprite {
-            canvas: self,
             index,
             at,
             scale: Vec2::ONE,
@@ -55,7 +58,8 @@ impl Canvas {
             cell: Cell::WHOLE,
             color: Color::WHITE,
             additive: false,
-            pixelated: false,
+            pixelated: self.surface.snaps_to_pixels,
+            canvas: self,
         }
     }
 
@@ -132,14 +136,63 @@ impl Sprite<'_> {
         self.pixelated = true;
         self
     }
+
+    /// Colours it with the shader called `name`, which gets up to eight `numbers`.
+    ///
+    /// A shader is a `.wgsl` file among the assets that defines `fn shade(pixel: Pixel) -> vec4f`. It
+    /// returns an sRGB colour with straight alpha. Fades are applied to that afterwards.
+    #[doc = concat!("```wgsl\n", include_str!("../shaders/pixel.wgsl"), "```")]
+    #[doc(alias("material", "wgsl"))]
+    pub fn shader<const N: usize>(self, name: &str, numbers: [f32; N]) -> Self {
+        self.canvas.shade_with(name, numbers);
+        self
+    }
+
+    /// Turns it all `color` at the game time `start`, and fades back over a fifth of a second. With
+    /// `None`, or at any other time, it does nothing.
+    ///
+    /// A player who has chosen reduced motion sees at most three flashes a second, in all.
+    #[doc(alias("hit", "blink"))]
+    pub fn flash(self, start: impl Into<Option<Seconds>>, color: Color) -> Self {
+        self.canvas.shade_with_flash(start.into(), color);
+        self
+    }
+
+    /// Draws a line of `width` around its opaque parts. Up to about 12 pixels wide it has no gaps.
+    pub fn outline(self, width: f32, color: Color) -> Self {
+        self.canvas.shade_with_outline(width, color);
+        self
+    }
 }
 
 impl Drop for Sprite<'_> {
     fn drop(&mut self) {
-        let Some(index) = self.index else {
-            return;
-        };
-        let canvas = &mut *self.canvas;
+        if let Some(shading) = self.canvas.shading {
+            self.canvas.shading = None;
+            self.draw_shaded(&shading);
+        } else {
+            self.draw_plain();
+        }
+    }
+}
+
+/// Where a sprite lies on the surface.
+struct Placement {
+    /// An index into the art's sprites.
+    index: usize,
+    quad: Quad,
+    /// Pixels for each of its units, along the axis that has more.
+    zoom: f32,
+    /// Hard if it may be a tile, which has to meet its neighbours with no seam.
+    edge: Edge,
+    color: Color,
+}
+
+impl Sprite<'_> {
+    /// `None` if nothing of it shows, even `margin` pixels beyond its edge.
+    fn place(&self, margin: f32) -> Option<Placement> {
+        let index = self.index?;
+        let canvas = &*self.canvas;
         let source = canvas.art.sprite(index);
         let color = self.color.alpha(canvas.opacity);
         // Pixels for each of the sprite's units. Negative along an axis that is mirrored.
@@ -147,36 +200,63 @@ impl Drop for Sprite<'_> {
 
         let bounds = source.bounds(self.cell);
         let rotation = rotation(self.angle);
+        let pivot = canvas.viewport.to_pixels(self.at);
+        let is_upright = seams::is_upright(rotation);
+        let mut edge = Edge::Soft;
         let mut quad = Quad {
-            corner: canvas.viewport.to_pixels(self.at) + rotation.rotate(bounds.min * zoom),
+            corner: pivot + rotation.rotate(bounds.min * zoom),
             across: rotation * bounds.size().x * zoom.x,
             down: rotation.perp() * bounds.size().y * zoom.y,
         };
-        let has_no_area = zoom.x * zoom.y == 0.0;
-        if color.a <= 0.0 || has_no_area || !canvas.viewport.shows(quad.bounds()) {
-            return;
+        if is_upright && source.may_be_tile() {
+            edge = Edge::Hard;
+            quad = seams::upright_quad(canvas.viewport, self.at, bounds, self.scale, rotation);
+        }
+        if canvas.surface.snaps_to_pixels {
+            quad.corner = if is_upright {
+                snap(quad.corner)
+            } else {
+                quad.corner + (snap(pivot) - pivot)
+            };
         }
 
-        let max_zoom = zoom.abs().max_element();
+        let has_area = zoom.x * zoom.y != 0.0;
+        let shows = color.a > 0.0 && has_area && canvas.viewport.shows(quad.bounds().grown(margin));
+        shows.then_some(Placement {
+            index,
+            quad,
+            zoom: zoom.abs().max_element(),
+            edge,
+            color,
+        })
+    }
+
+    fn draw_plain(&mut self) {
+        let Some(Placement {
+            index,
+            mut quad,
+            zoom,
+            edge,
+            color,
+        }) = self.place(0.0)
+        else {
+            return;
+        };
+        let canvas = &mut *self.canvas;
         let color = premultiplied(color, self.additive);
-        if needs_pieces(source, bounds.size(), max_zoom) {
+        let source = canvas.art.sprite(index);
+        if needs_pieces(source, source.bounds(self.cell).size(), zoom) {
             return canvas.add_large_sprite(LargeSprite {
                 index,
                 cell: self.cell,
                 quad,
-                zoom: max_zoom,
+                zoom,
                 pixelated: self.pixelated,
                 color,
             });
         }
 
-        // It may be a tile, which has to meet its neighbours with no seam.
-        let mut edge = Edge::Soft;
-        if seams::is_upright(rotation) && source.may_be_tile() {
-            edge = Edge::Hard;
-            quad = seams::upright_quad(canvas.viewport, self.at, bounds, self.scale, rotation);
-        }
-        let Some(region) = canvas.cell_region(index, self.cell, max_zoom, edge) else {
+        let Some(region) = canvas.cell_region(index, self.cell, zoom, edge) else {
             return;
         };
         let uv = if self.pixelated {
@@ -184,7 +264,7 @@ impl Drop for Sprite<'_> {
         } else if edge == Edge::Hard {
             region.uv
         } else {
-            quad = with_smooth_margin(quad, region.uv.size());
+            quad = quad.grown(SMOOTH_MARGIN / region.uv.size());
             region.uv.grown(SMOOTH_MARGIN)
         };
         let fill = Fill::Textured {
@@ -192,6 +272,28 @@ impl Drop for Sprite<'_> {
             pixelated: self.pixelated,
         };
         canvas.mesh.add_quad(fill, quad, uv, color);
+    }
+
+    /// A shader can read any part of its sprite, so that is never cut into pieces. One that is too
+    /// large for a page of the atlas is drawn coarser instead.
+    fn draw_shaded(&mut self, shading: &Shading) {
+        let Some(placed) = self.place(shading.outline_width()) else {
+            return;
+        };
+        let canvas = &mut *self.canvas;
+        let Some(region) = canvas.cell_region(placed.index, self.cell, placed.zoom, placed.edge)
+        else {
+            return;
+        };
+        let subject = Subject {
+            quad: placed.quad,
+            image: Image::Page(region.page),
+            uv: region.uv,
+            beyond: Beyond::nothing(self.pixelated || placed.edge == Edge::Hard),
+            pixelated: self.pixelated,
+            additive: self.additive,
+        };
+        canvas.add_shaded(subject, shading, placed.color);
     }
 }
 
@@ -203,15 +305,4 @@ fn rotation(angle: f32) -> Vec2 {
     }
     let (sin, cos) = angle.sin_cos();
     vec2(cos, sin)
-}
-
-/// Grows a quad that shows `uv_size` of the atlas to show [`SMOOTH_MARGIN`] more on every side.
-fn with_smooth_margin(quad: Quad, uv_size: Vec2) -> Quad {
-    let margin_across = quad.across * SMOOTH_MARGIN / uv_size.x;
-    let margin_down = quad.down * SMOOTH_MARGIN / uv_size.y;
-    Quad {
-        corner: quad.corner - margin_across - margin_down,
-        across: quad.across + 2.0 * margin_across,
-        down: quad.down + 2.0 * margin_down,
-    }
 }

@@ -47,14 +47,14 @@ impl Canvas {
         tile_at: F,
     ) -> TileMap<'a, F> {
         TileMap {
-            canvas: self,
             tileset,
             size,
             tile_at,
             top_left: Vec2::ZERO,
             scale: 1.0,
             color: Color::WHITE,
-            pixelated: false,
+            pixelated: self.surface.snaps_to_pixels,
+            canvas: self,
         }
     }
 }

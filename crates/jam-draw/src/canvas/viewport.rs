@@ -3,6 +3,13 @@
 use crate::{Camera, Rect};
 use glam::Vec2;
 
+/// The nearest whole pixel. A sprite of an odd size lies exactly between two, so the turning point
+/// is moved off the half, where rounding errors would make it jump back and forth.
+pub(super) fn snap(pixel: Vec2) -> Vec2 {
+    const TIE_BREAK: f32 = 1.0 / 64.0;
+    (pixel + 0.5 + TIE_BREAK).floor()
+}
+
 /// A camera, fitted to a frame of a certain size. Pixel (0, 0) is at the top left.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Viewport {
@@ -25,6 +32,19 @@ impl Viewport {
 
     pub fn to_pixels(self, point: Vec2) -> Vec2 {
         (point - self.center) * self.scale + self.pixels / 2.0
+    }
+
+    /// The opposite of [`to_pixels`](Self::to_pixels).
+    pub fn to_world(self, pixel: Vec2) -> Vec2 {
+        (pixel - self.pixels / 2.0) / self.scale + self.center
+    }
+
+    /// Moves by less than a pixel, so that the world's origin lies on the corner of one. The whole
+    /// world then scrolls in the same steps, and no part of it changes its look.
+    pub fn snap_to_pixels(&mut self) {
+        let half = self.pixels / 2.0;
+        let origin = snap(half - self.center * self.scale);
+        self.center = (half - origin) / self.scale;
     }
 
     pub fn rect_to_pixels(self, rect: Rect) -> Rect {

@@ -1,8 +1,6 @@
 //! GPU memory that is kept from frame to frame, and replaced when a frame does not fit it.
 
 use crate::gpu::Gpu;
-use glam::UVec2;
-use jam_trail::TrailRenderer;
 
 /// The size of the first buffer, in bytes.
 const MIN_BUFFER_SIZE: usize = 1 << 16;
@@ -39,27 +37,5 @@ impl GrowingBuffer {
         });
         gpu.queue.write_buffer(buffer, 0, bytes);
         buffer
-    }
-}
-
-/// The depth and stencil attachment, which translucent trails need.
-#[derive(Default)]
-pub(super) struct DepthBuffer {
-    size: UVec2,
-    view: Option<wgpu::TextureView>,
-}
-
-impl DepthBuffer {
-    /// Returns an attachment of `size`.
-    pub fn resize(&mut self, gpu: &Gpu, size: UVec2) -> &wgpu::TextureView {
-        if size != self.size {
-            self.size = size;
-            self.view = None;
-        }
-        self.view.get_or_insert_with(|| {
-            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
-            let texture = gpu.create_texture(size, TrailRenderer::DEPTH_FORMAT, usage);
-            texture.create_view(&Default::default())
-        })
     }
 }

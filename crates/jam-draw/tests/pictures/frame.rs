@@ -159,3 +159,18 @@ pub fn covered_bounds(image: &Image) -> Rect {
     }
     centers.grown(0.5)
 }
+
+/// The square of `side` whose top left corner is at (`left`, `top`).
+pub fn square(left: f32, top: f32, side: f32) -> Rect {
+    let min = vec2(left, top);
+    let max = min + side;
+    Rect { min, max }
+}
+
+/// Asserts that no channel of `pixel` is further than `tolerance` from that of `expected`.
+#[track_caller]
+pub fn assert_near(pixel: [u8; 4], expected: [u8; 4], tolerance: u8) {
+    let mut channels = pixel.into_iter().zip(expected);
+    let is_near = channels.all(|(one, other)| one.abs_diff(other) <= tolerance);
+    assert!(is_near, "{pixel:?} is not {expected:?}");
+}

@@ -4,13 +4,19 @@
 mod aseprite;
 mod batching;
 mod camera;
+mod effects;
 mod files;
+mod flashes;
 mod frame;
 #[cfg(target_os = "linux")]
 mod headless;
 mod languages;
+mod layers;
 mod nine_slice;
+mod pixel_art;
+mod preparing;
 mod seams;
+mod shaders;
 mod shapes;
 mod sprites;
 mod svg;

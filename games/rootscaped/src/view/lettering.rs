@@ -99,9 +99,6 @@ const HAIR_CHANCE: f32 = 0.17;
 /// The lettering, ready to be drawn at any age.
 pub struct Title {
     trail: Trail,
-    /// An empty trail that is drawn translucent. That compiles the shader for the title's fade
-    /// early, so that it does not stall the start of the run.
-    warm_up: Trail,
     /// Of the whole word.
     width: f32,
 }
@@ -124,11 +121,7 @@ impl Default for Title {
             }
             left += letter.width;
         }
-        Self {
-            trail,
-            warm_up: Trail::new(),
-            width,
-        }
+        Self { trail, width }
     }
 }
 
@@ -154,11 +147,6 @@ impl Title {
         let center = vec2(0.0, (baseline_height - horizon) / scale);
         canvas.set_camera(&Camera::new(center, screen / scale));
 
-        let material = Material::hydration(150.0);
-        canvas
-            .trail(&self.warm_up)
-            .material(material.clone())
-            .color(Color::WHITE.alpha(0.5));
         let width = |width| Width::botanical(width, 55.0).swelling(0.8);
         canvas
             .trail(&self.trail)
@@ -168,7 +156,7 @@ impl Title {
         canvas
             .trail(&self.trail)
             .width(width(STROKE_WIDTH))
-            .material(material)
+            .material(Material::hydration(150.0))
             .color(ROOT.alpha(opacity))
             .at_time(age - 0.3);
         canvas.set_camera(&Camera::SCREEN);

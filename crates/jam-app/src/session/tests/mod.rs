@@ -20,6 +20,7 @@ mod own_song;
 mod pausing;
 mod players;
 mod screens;
+mod shading;
 mod sloppy_menus;
 mod team_folder;
 mod typing;

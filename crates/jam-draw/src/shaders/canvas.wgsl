@@ -20,6 +20,27 @@ fn vertex(
     return Fragment(vec4f(position, 0.0, 1.0), uv, color);
 }
 
+// Which corner each of a quad's six vertices is, one bit for each: `QUAD_INDICES` in `mesh.rs`.
+const IS_RIGHT = 0x32u;
+const IS_BOTTOM = 0x2cu;
+const TEXELS_PER_QUAD = 3u;
+
+// For long runs of quads, which have no vertices. It reads a `PackedQuad` from the data texture.
+@vertex
+fn quad_vertex(@builtin(vertex_index) index: u32) -> Fragment {
+    let first_texel = index / 6u * TEXELS_PER_QUAD;
+    let edges = jam_numbers(first_texel);
+    let uv = jam_numbers(first_texel + 1u);
+    let rest = jam_bits(first_texel + 2u);
+    let target_size = vec2f(vec2u(rest.w & 0xffffu, rest.w >> 16u));
+
+    let is_far = ((vec2u(IS_RIGHT, IS_BOTTOM) >> vec2u(index % 6u)) & vec2u(1u)) == vec2u(1u);
+    let along = vec2f(is_far);
+    let pixel = bitcast<vec2f>(rest.xy) + along.x * edges.xy + along.y * edges.zw;
+    let clip = pixel * (vec2f(2.0, -2.0) / target_size) + vec2f(-1.0, 1.0);
+    return Fragment(vec4f(clip, 0.0, 1.0), select(uv.xy, uv.zw, is_far), unpack4x8unorm(rest.z));
+}
+
 @fragment
 fn textured(in: Fragment) -> @location(0) vec4f {
     return in.color * textureSampleLevel(atlas, atlas_sampler, in.uv, 0.0);
