@@ -73,6 +73,7 @@ impl Game for Arena {
         Setup::new("Arena")
             .assets(assets!("examples/assets"))
             .song("music/pulse.toml")
+            .trail_style(Material::glow())
             .look(ArenaLook::default())
             .bot(shoot_nearest_drone)
     }

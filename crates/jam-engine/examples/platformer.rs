@@ -19,6 +19,8 @@ const LEVEL: [&str; 11] = [
     "###           ####  ",
 ];
 const TILE_SIZE: f32 = 16.0;
+/// The game is drawn on this many pixels, which are then enlarged by a whole number.
+const RESOLUTION: Vec2 = vec2(320.0, 180.0);
 
 const START: Vec2 = vec2(24.0, 152.0);
 /// A hero who falls below this goes back to the start.
@@ -145,8 +147,7 @@ impl Hero {
         canvas
             .sprite("hero", self.position)
             .frame(frame, HERO_COLUMNS, 1)
-            .flip(self.faces_left)
-            .pixelated();
+            .flip(self.faces_left);
     }
 }
 
@@ -191,6 +192,7 @@ impl Game for Platformer {
         Setup::new("Platformer")
             .assets(assets!("examples/assets"))
             .song("music/pulse.toml")
+            .pixel_art(RESOLUTION.as_uvec2())
     }
 
     fn update(&mut self, tick: &mut Tick<Pad>) {
@@ -213,9 +215,10 @@ impl Game for Platformer {
             .rect(canvas.visible())
             .gradient(Color::hex(0x2b2d5c), Color::hex(0xb1588a));
 
-        // The level, through a camera that fits all of it into the window.
-        let level_size = vec2(LEVEL[0].len() as f32, LEVEL.len() as f32) * TILE_SIZE;
-        canvas.set_camera(&Camera::showing(Rect::new(Vec2::ZERO, level_size)));
+        // The level, in which a unit is one pixel of the art. It stands on the bottom edge.
+        let level_bottom = vec2(0.0, LEVEL.len() as f32 * TILE_SIZE);
+        let in_view = Anchor::BottomLeft.rect(level_bottom, RESOLUTION);
+        canvas.set_camera(&Camera::showing(in_view));
         for tile in &self.tiles {
             draw_tile(tile, canvas, view);
         }
@@ -223,13 +226,13 @@ impl Game for Platformer {
             let hop = vec2(0.0, 3.0 * view.beat().pulse());
             canvas
                 .sprite("tiles", gem.area.center() - hop)
-                .frame(GEM_FRAME, TILES_COLUMNS, 1)
-                .pixelated();
+                .frame(GEM_FRAME, TILES_COLUMNS, 1);
         }
         self.hero.draw(canvas, view);
 
-        // The score, in screen space again.
-        canvas.set_camera(&Camera::SCREEN);
+        // What follows has the window's own resolution, and is in screen space again.
+        canvas.end_pixel_art();
+        canvas.effects().scanlines(0.15);
         canvas.text(Anchor::TopRight, format!("{} gems", self.score));
     }
 }
@@ -247,8 +250,7 @@ fn draw_tile(tile: &Tile, canvas: &mut Canvas, view: &View) {
     canvas
         .sprite("tiles", tile.area.center())
         .frame(frame, TILES_COLUMNS, 1)
-        .color(tint)
-        .pixelated();
+        .color(tint);
 }
 
 fn main() -> ExitCode {

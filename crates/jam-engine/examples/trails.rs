@@ -40,7 +40,10 @@ impl Game for Trails {
     type Action = Pad;
 
     fn setup() -> Setup<Self> {
+        // Naming the materials here compiles their shaders while the game loads.
         Setup::new("Trails")
+            .trail_style(Material::hydration(120.0))
+            .trail_style(Material::glow())
     }
 
     fn update(&mut self, tick: &mut Tick<Pad>) {
