@@ -6,12 +6,14 @@ mod branching;
 mod builds;
 mod charts;
 mod clock;
+mod effects;
 mod games;
 mod library;
 mod listening;
 mod loading;
 mod mixing;
 mod scene;
+mod sprite_cpu;
 mod sprites;
 mod streaming;
 mod stretch;
@@ -34,6 +36,7 @@ mod processes;
 mod signal;
 
 use processes::ROLE_VARIABLE;
+use sprite_cpu::Scene;
 use std::process::ExitCode;
 
 struct Section {
@@ -49,7 +52,7 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 17] = [
+const SECTIONS: [Section; 19] = [
     Section::new("mixing", mixing::run),
     Section::new("release", against_release::run),
     Section::new("scene", scene::run),
@@ -65,6 +68,8 @@ const SECTIONS: [Section; 17] = [
     Section::new("branching", branching::run),
     Section::new("trails", trails::run),
     Section::new("sprites", sprites::run),
+    Section::new("sprite-cpu", sprite_cpu::run),
+    Section::new("effects", effects::run),
     Section::new("games", games::run),
     Section::new(SLOW_SECTION, builds::run),
 ];
@@ -87,6 +92,8 @@ pub fn main() -> ExitCode {
         Ok("our-nothing") => return sprites::draw_ours(0),
         Ok("macroquad-sprites") => sprites::draw_macroquads(sprites::COUNT),
         Ok("macroquad-nothing") => sprites::draw_macroquads(0),
+        Ok("macroquad-plain") => sprite_cpu::measure_macroquads(Scene::Plain),
+        Ok("macroquad-varied") => sprite_cpu::measure_macroquads(Scene::Varied),
         _ => {
             let wanted: Vec<String> = std::env::args().skip(1).collect();
             return run_sections(&wanted);

@@ -8,13 +8,13 @@ use jam_engine::draw::{Art, Gpu, Painter};
 use jam_engine::prelude::*;
 use std::path::Path;
 
-pub const COUNT: u16 = 10_000;
+pub const COUNT: u32 = 10_000;
 /// A sprite's width and height, in pixels.
-const SIDE: u16 = 16;
-const WIDTH: u32 = 1280;
-const HEIGHT: u32 = 720;
+pub const SIDE: u16 = 16;
+pub const WIDTH: u32 = 1280;
+pub const HEIGHT: u32 = 720;
 /// The area in which a sprite's top left corner can lie, if all of it is to be in the window.
-const AREA: Vec2 = vec2(WIDTH as f32 - SIDE as f32, HEIGHT as f32 - SIDE as f32);
+pub const AREA: Vec2 = vec2(WIDTH as f32 - SIDE as f32, HEIGHT as f32 - SIDE as f32);
 
 /// How long frames are counted in each round.
 const SECONDS: f64 = 4.0;
@@ -81,7 +81,7 @@ fn count_draw_calls() -> usize {
 }
 
 /// The sprite, as RGBA bytes: a disc with a soft edge.
-fn disc_pixels() -> Vec<u8> {
+pub fn disc_pixels() -> Vec<u8> {
     let radius = f32::from(SIDE) / 2.0;
     let centre = Vec2::splat(radius - 0.5);
     let mut bytes = Vec::new();
@@ -96,7 +96,7 @@ fn disc_pixels() -> Vec<u8> {
     bytes
 }
 
-fn disc_png() -> Vec<u8> {
+pub fn disc_png() -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, SIDE.into(), SIDE.into());
     encoder.set_color(png::ColorType::Rgba);
@@ -107,15 +107,15 @@ fn disc_png() -> Vec<u8> {
 }
 
 /// Each sprite's top left corner at `time`, in pixels from the window's top left corner.
-fn corners(count: u16, time: f32) -> impl Iterator<Item = Vec2> {
+pub fn corners(count: u32, time: f32) -> impl Iterator<Item = Vec2> {
     /// The step of the R2 sequence, whose multiples spread evenly over a square.
     const SPREAD: Vec2 = vec2(0.754_877_7, 0.569_840_3);
     /// In window sizes a second.
     const VELOCITY: Vec2 = vec2(0.05, 0.03);
-    (0..count).map(move |index| (SPREAD * f32::from(index) + VELOCITY * time).fract() * AREA)
+    (0..count).map(move |index| (SPREAD * index as f32 + VELOCITY * time).fract() * AREA)
 }
 
-fn draw_sprites(canvas: &mut Canvas, count: u16, time: f32) {
+fn draw_sprites(canvas: &mut Canvas, count: u32, time: f32) {
     for corner in corners(count, time) {
         // Our canvas places a sprite's centre, measured from the window's centre.
         canvas.sprite("disc", corner - AREA / 2.0);
@@ -124,7 +124,7 @@ fn draw_sprites(canvas: &mut Canvas, count: u16, time: f32) {
 
 /// A game that only draws sprites.
 struct Swarm {
-    count: u16,
+    count: u32,
 }
 
 impl Game for Swarm {
@@ -141,30 +141,33 @@ impl Game for Swarm {
 }
 
 /// A role: draws `count` sprites with jam-engine, which logs the frame rate.
-pub fn draw_ours(count: u16) -> ExitCode {
+pub fn draw_ours(count: u32) -> ExitCode {
     jam_engine::prelude::run(Swarm { count })
 }
 
-/// A role: draws `count` sprites with macroquad, and prints the frame rate.
-pub fn draw_macroquads(count: u16) {
-    use macroquad::prelude as quad;
-    /// Frames are not counted until this long after the start.
-    const WARM_UP_SECONDS: f64 = 1.0;
-
-    let mut window = quad::Conf {
+pub fn macroquad_config() -> macroquad::conf::Conf {
+    let mut window = macroquad::window::Conf {
         window_width: WIDTH as i32,
         window_height: HEIGHT as i32,
         ..Default::default()
     };
     // No vsync.
     window.platform.swap_interval = Some(0);
-    let conf = macroquad::conf::Conf {
-        // Large enough for one draw call, which is its best case.
+    macroquad::conf::Conf {
+        // Large enough for 10,000 sprites in one draw call, which is its best case.
         draw_call_vertex_capacity: 41_000,
         draw_call_index_capacity: 61_000,
         ..window.into()
-    };
-    macroquad::Window::from_config(conf, async move {
+    }
+}
+
+/// A role: draws `count` sprites with macroquad, and prints the frame rate.
+pub fn draw_macroquads(count: u32) {
+    use macroquad::prelude as quad;
+    /// Frames are not counted until this long after the start.
+    const WARM_UP_SECONDS: f64 = 1.0;
+
+    macroquad::Window::from_config(macroquad_config(), async move {
         let texture = quad::Texture2D::from_rgba8(SIDE, SIDE, &disc_pixels());
         let mut frames = 0_u32;
         while quad::get_time() < WARM_UP_SECONDS + SECONDS {
