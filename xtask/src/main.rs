@@ -25,6 +25,10 @@ fn switch(name: &'static str, help: &'static str) -> Arg {
         .action(ArgAction::SetTrue)
 }
 
+fn option(name: &'static str, value_name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value_name).help(help)
+}
+
 /// Takes all that is left of the command line, flags included.
 fn rest(value_name: &'static str) -> Arg {
     Arg::new(REST)
@@ -54,15 +58,25 @@ fn command_line() -> Command {
         .about("Install what is missing, then run rustfmt, clippy and every test")
         .arg(switch("web", "Add the browser tests"))
         .arg(switch("quick", "Only the lints and the fast tests").conflicts_with("web"));
-    let path = Arg::new("path")
-        .long("path")
-        .value_name("DIR")
-        .value_parser(value_parser!(PathBuf))
-        .help("Make it a project of its own");
+    let path =
+        option("path", "DIR", "Make it a project of its own").value_parser(value_parser!(PathBuf));
     let new = Command::new("new")
         .about("Start a game in games/NAME")
         .arg(Arg::new("name").value_name("NAME").required(true))
-        .arg(path);
+        .arg(option(
+            "example",
+            "NAME",
+            "Start from this example, and not from the template",
+        ))
+        .arg(path)
+        .arg(
+            option(
+                "git",
+                "URL",
+                "Where that project fetches this commit of the engine",
+            )
+            .requires("path"),
+        );
     Command::new("xtask")
         .bin_name("cargo xtask")
         .subcommand_required(true)
@@ -124,8 +138,16 @@ fn bench(sections: &[&str]) -> Result<()> {
 
 fn new_game(matches: &ArgMatches) -> Result<()> {
     let name: &String = matches.get_one("name").expect("clap requires it");
-    let project = matches.get_one::<PathBuf>("path").map(PathBuf::as_path);
-    new::start(name, project)?;
+    let example = matches.get_one::<String>("example").map(String::as_str);
+    let mut project = None;
+    if let Some(folder) = matches.get_one::<PathBuf>("path") {
+        let engine = match matches.get_one::<String>("git") {
+            Some(url) => new::Engine::at(url)?,
+            None => new::Engine::for_teammates(),
+        };
+        project = Some(new::Project { folder, engine });
+    }
+    new::start(name, example, project.as_ref())?;
     // A project of its own is played by `cargo run`, which installs nothing.
     if project.is_some() {
         system::install(&[Need::Building, Need::Drawing, Need::Windows])?;

@@ -33,14 +33,14 @@ pub fn profiles() -> Result<String> {
     Ok(manifest[start.context("Cargo.toml has lost its profiles")?..].to_owned())
 }
 
-/// The names of the crates, or of the `.rs` files, in `folder`.
+/// The names of the crates, or of the programs, in `folder`.
 pub fn names_in(folder: &Path) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let is_crate = path.join("Cargo.toml").exists();
         let is_source = path.extension().is_some_and(|ending| ending == "rs");
-        if (is_crate || is_source)
+        if (is_crate || is_source || path.join("main.rs").exists())
             && let Some(name) = path.file_stem()
         {
             names.push(name.to_string_lossy().into_owned());
@@ -48,6 +48,21 @@ pub fn names_in(folder: &Path) -> Result<Vec<String>> {
     }
     names.sort();
     Ok(names)
+}
+
+/// The files in and below `folder`, by their paths from it.
+pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let name = PathBuf::from(entry?.file_name());
+        if folder.join(&name).is_dir() {
+            let inner = files_below(&folder.join(&name))?;
+            files.extend(inner.into_iter().map(|file| name.join(file)));
+        } else {
+            files.push(name);
+        }
+    }
+    Ok(files)
 }
 
 /// A command that runs in the workspace's folder.

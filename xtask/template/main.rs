@@ -120,8 +120,8 @@ impl Pulse {
                 self.score += 1;
                 // A sound is named after its file too, `assets/hit.ogg`.
                 tick.play("hit");
-                // The engine saves the highest. Only `draw` can read it back, so that a replay
-                // does not depend on the player's saves.
+                // The engine saves the highest, for `draw` to show. For what the rules must read
+                // back, such as unlocked levels, see `SaveData`.
                 tick.record_best("score", self.score);
             }
         }

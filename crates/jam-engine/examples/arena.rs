@@ -4,6 +4,7 @@
 //! Drones and shots are entities in a `hecs::World`. The engine re-exports hecs, but does not need
 //! it: a `Vec` does as well. Speeds are in units a second.
 
+use jam_engine::hecs;
 use jam_engine::prelude::*;
 
 /// Half the arena's width and half its height. Its middle is the origin.

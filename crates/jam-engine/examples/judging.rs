@@ -3,6 +3,7 @@
 //! A press carries the time at which the key went down, not the time at which a frame noticed it.
 //! So its grade does not depend on the frame rate.
 
+use jam_engine::libm;
 use jam_engine::prelude::*;
 
 /// How many of the latest presses are listed.

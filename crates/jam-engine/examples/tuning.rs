@@ -7,8 +7,8 @@ use jam_engine::prelude::*;
 const FLOWER_RADIUS: f32 = 330.0;
 
 /// The content of `tuning.toml`. `deny_unknown_fields` makes a misspelt key an error.
-#[derive(jam_engine::serde::Deserialize)]
-#[serde(crate = "jam_engine::serde", deny_unknown_fields)]
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Numbers {
     /// How many seeds the flower has.
     seeds: u16,

@@ -33,11 +33,15 @@ pub mod prelude {
 
 /// Makes `cargo test` run the manual's code as doctests.
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/assets.md")]
 #[doc = include_str!("../../../docs/charts.md")]
+#[doc = include_str!("../../../docs/commands.md")]
 #[doc = include_str!("../../../docs/drawing.md")]
+#[doc = include_str!("../../../docs/input.md")]
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/mixing.md")]
 #[doc = include_str!("../../../docs/playing.md")]
+#[doc = include_str!("../../../docs/saves.md")]
 #[doc = include_str!("../../../docs/screens.md")]
 #[doc = include_str!("../../../docs/timing.md")]
 #[doc = include_str!("../../../docs/trails.md")]

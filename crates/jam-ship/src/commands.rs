@@ -26,7 +26,8 @@ fn command_line() -> Command {
     let dist = Command::new("dist")
         .about("Write a web zip and a native archive into target/dist, for one game or for each")
         .arg(game)
-        .arg(flag("web", "Only the web zip"));
+        .arg(flag("web", "Only the web zip"))
+        .arg(flag("native", "Only the native archive").conflicts_with("web"));
     let check = Command::new("check")
         .about("Run clippy on the games for the browser, Windows and macOS")
         .arg(flag("web", "Only for the browser"));
@@ -71,7 +72,9 @@ fn build_for_web(project: &Project, options: &ArgMatches) -> Result<()> {
 
 fn dist(project: &Project, options: &ArgMatches) -> Result<()> {
     let games = project.games(options.get_one("game"))?;
-    archive::pack_web(project, &games)?;
+    if !options.get_flag("native") {
+        archive::pack_web(project, &games)?;
+    }
     if !options.get_flag("web") {
         archive::pack_native(project, &games)?;
     }

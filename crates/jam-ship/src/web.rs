@@ -10,6 +10,9 @@ use wasm_bindgen_cli_support::Bindgen;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
+/// jam-app's `Setup::id` leaves this in the wasm.
+const ID_MARKER: &[u8] = b"jam-game-has-id";
+
 /// Large crates that only run at launch. They are optimised for size, since a player waits for that.
 const COLD_CRATES: [&str; 8] = [
     "clap_builder",
@@ -67,6 +70,16 @@ fn write_folder(game: &Package, wasm: &Path, folder: &Path) -> Result<()> {
 
     let title = game.details()?.title;
     let wasm = fs::read(folder.join("game_bg.wasm"))?;
+    if !wasm
+        .windows(ID_MARKER.len())
+        .any(|bytes| bytes == ID_MARKER)
+    {
+        eprintln!(
+            "warning: {} has no id, so on itch.io it shares its saves with any other game of its \
+             name. See `Setup::id`.",
+            game.name
+        );
+    }
     fs::write(folder.join("index.html"), page(&title, wasm.len() as u64))?;
     assets::write(&Project::read_with_dependencies(TARGET)?, &wasm, folder)?;
     notices::write(game, TARGET, folder)

@@ -25,6 +25,8 @@ impl Game for Lemmings {
     fn setup() -> Setup<Self> {
         Setup::new("When Life Gives You Lemmings")
             .name("lemmings")
+            .id("7c41e9b2")
+            .keep_saves_from_before_id()
             .assets(assets!("../../assets/lemmings"))
             .songs(&[rules::SONG])
             .tuning::<tuning::Numbers>("tuning.toml")

@@ -23,6 +23,8 @@ impl Game for Rootscaped {
 
     fn setup() -> Setup<Self> {
         Setup::new("Rootscaped")
+            .id("d95a03f6")
+            .keep_saves_from_before_id()
             .assets(assets!("../../assets/rootscaped"))
             .songs(&[rules::SURFACE_SONG, rules::ROOTS_SONG, rules::TREE_SONG])
             .tuning::<tuning::Numbers>("tuning.toml")

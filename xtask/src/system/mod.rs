@@ -60,6 +60,16 @@ impl Manager {
     }
 }
 
+/// The names of Debian's and Ubuntu's packages for `needs`, with spaces between them.
+pub fn apt_names(needs: &[Need]) -> String {
+    let packages = PACKAGES
+        .iter()
+        .filter(|package| needs.contains(&package.need));
+    Manager::Apt
+        .names_of(&packages.collect::<Vec<_>>())
+        .join(" ")
+}
+
 /// Installs whatever is missing for `needs`.
 pub fn install(needs: &[Need]) -> Result<()> {
     if !cfg!(target_os = "linux") {

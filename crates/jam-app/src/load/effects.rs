@@ -6,7 +6,7 @@ use super::song_file::is_toml;
 use super::stamps::listed_path;
 use crate::Outcome;
 use crate::setup::Info;
-use jam_mixer::{AudioCue, EffectTable, Mix, is_audio};
+use jam_mixer::{EffectTable, Mix, is_audio};
 use jam_names::{PathIndex, UnknownName, fold_path};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,17 +43,6 @@ impl Effects {
     pub fn find(&self, name: &str) -> Outcome<&str> {
         let found = self.names.find(name).map_err(|error| error.to_string())?;
         Ok(found)
-    }
-
-    /// `cue` as the mixer needs it. One that names no effect stays as it is.
-    pub fn for_mixer(&self, mut cue: AudioCue) -> AudioCue {
-        if let AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _) =
-            &mut cue
-            && let Some(mixers_name) = self.names.get(name)
-        {
-            name.clone_from(mixers_name);
-        }
-        cue
     }
 
     /// How many voices of an effect can sound at once, by the mixer's name for it.

@@ -332,7 +332,7 @@ impl Session {
                     self.shell.report(mistake);
                     self.watcher.faulty_cue = Some(cue);
                 }
-                (Ok(()), Cue::Audio(cue)) => audio.push(self.for_mixer(cue)),
+                (Ok(()), Cue::Audio(cue)) => audio.extend(self.for_mixer(cue)),
                 (Ok(()), cue) => self.follow_cue(cue)?,
             }
         }
@@ -344,15 +344,19 @@ impl Session {
         Ok(audio)
     }
 
-    /// A cue of the rules as the mixer needs it. Reports an effect whose file is broken.
-    fn for_mixer(&mut self, cue: AudioCue) -> AudioCue {
-        let cue = self.catalogue.effects.for_mixer(cue);
-        if let AudioCue::Play(name, _) = &cue
-            && let Some(fault) = self.shell.broken_effects.get(name)
-        {
+    /// A cue of the rules as the mixer needs it. An effect whose file is broken is reported, and
+    /// its cue is dropped unless the mixer has an earlier version.
+    fn for_mixer(&mut self, mut cue: AudioCue) -> Option<AudioCue> {
+        let (AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _)) =
+            &mut cue
+        else {
+            return Some(cue);
+        };
+        *name = self.catalogue.effects.find(name).ok()?.to_owned();
+        if let Some(fault) = self.shell.broken_effects.get(name) {
             self.shell.report(fault.clone());
         }
-        cue
+        self.shell.loaded_effects.contains(name).then_some(cue)
     }
 
     fn follow_cue(&mut self, cue: Cue) -> Outcome {

@@ -22,8 +22,9 @@ impl Session {
             && self.shell.saves.has_improved()
         {
             let play = Play::at(self.game.context().time() + sound.delay);
-            let cue = self.for_mixer(AudioCue::Play(sound.name.clone(), play));
-            self.shell.audio.send(cue);
+            if let Some(cue) = self.for_mixer(AudioCue::Play(sound.name.clone(), play)) {
+                self.shell.audio.send(cue);
+            }
         }
     }
 

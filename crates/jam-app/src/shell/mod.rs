@@ -51,7 +51,7 @@ use crate::ui::{Style, UiState};
 use jam_clock::Seconds;
 use jam_mixer::{AudioCue, Song};
 use jam_sim::{SongInfo, StoredSave};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Something that the player has chosen in a menu, and that the session must carry out.
 pub(crate) enum Order {
@@ -90,6 +90,8 @@ pub(crate) struct Shell {
     pub mistake: Option<String>,
     /// Why each effect that could not be decoded could not, by the mixer's name for it.
     pub broken_effects: BTreeMap<String, String>,
+    /// The effects that the mixer has. A broken one is among them if it was good before.
+    pub loaded_effects: BTreeSet<String>,
     /// Whether something has changed since the last frame, so that a new one must be drawn.
     pub is_stale: bool,
     /// How much has loaded of each of the library's songs that is loading, by name.
@@ -128,6 +130,7 @@ impl Shell {
             orders: Vec::new(),
             mistake: None,
             broken_effects: BTreeMap::new(),
+            loaded_effects: BTreeSet::new(),
             is_stale: true,
             song_progress: BTreeMap::new(),
             menu: Default::default(),
@@ -203,6 +206,7 @@ impl Shell {
         for (name, effect) in loaded.effects {
             self.broken_effects.remove(&name);
             self.audio.add_effect(&name, effect);
+            self.loaded_effects.insert(name);
         }
         for (name, song) in loaded.songs {
             self.audio.add_song(&name, song);

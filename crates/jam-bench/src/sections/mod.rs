@@ -12,6 +12,7 @@ mod library;
 mod listening;
 mod loading;
 mod mixing;
+mod reloading;
 mod scene;
 mod sprite_cpu;
 mod sprites;
@@ -52,7 +53,7 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 19] = [
+const SECTIONS: [Section; 20] = [
     Section::new("mixing", mixing::run),
     Section::new("release", against_release::run),
     Section::new("scene", scene::run),
@@ -61,6 +62,7 @@ const SECTIONS: [Section; 19] = [
     Section::new("loading", loading::run),
     Section::new("streaming", streaming::run),
     Section::new("library", library::run),
+    Section::new("reloading", reloading::run),
     Section::new("charts", charts::run),
     Section::new("clock", clock::run),
     Section::new("listening", listening::natively),
@@ -85,6 +87,7 @@ pub fn main() -> ExitCode {
         Ok("pips") => clock::play_pips(),
         Ok("plain-mixing") => plain_mixing::main(),
         Ok("branching") => return branching_game::main(),
+        Ok("reloading") => return reloading::play(),
         Ok("streaming") => return streaming_game::main(),
         Ok("our-streaming") => streaming::play_ours(),
         Ok("kira-streaming") => streaming::play_kiras(),

@@ -151,7 +151,7 @@ impl<'a> Browser<'a> {
         answer["result"]["value"].take()
     }
 
-    /// The text of a file that the game has stored, such as `lemmings/bests.toml`.
+    /// The text of a file that the game has stored, by its key: `NAME-ID/bests.toml`.
     #[track_caller]
     pub fn stored(&mut self, name: &str) -> String {
         match self.evaluate(&format!("localStorage['{name}']")) {
@@ -161,7 +161,7 @@ impl<'a> Browser<'a> {
     }
 
     /// The names of the actions that were pressed up to the end of the `game`'s last run, in order.
-    /// It waits until that run has been stored.
+    /// `game` is its name and its id, as in its keys. It waits until that run has been stored.
     pub fn stored_presses(&mut self, game: &str) -> Vec<String> {
         let script = format!(
             "{{

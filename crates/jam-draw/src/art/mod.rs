@@ -115,8 +115,12 @@ impl Art {
         if Shaders::takes(file) {
             return self.shaders.add(file, bytes).map_err(ArtError);
         }
-        self.load(file, bytes)
-            .map_err(|cause| ArtError(format!("{file} {cause}")))
+        self.load(file, bytes).map_err(|cause| {
+            // A game may go on without the file, and is then told why if it asks for it.
+            let fault = format!("{file} {cause}");
+            self.left_out.insert_file(file, fault.clone());
+            ArtError(fault)
+        })
     }
 
     pub(crate) fn sprite_index(&self, name: &str) -> Option<usize> {
@@ -126,6 +130,12 @@ impl Art {
 
     pub(crate) fn sprite(&self, index: usize) -> &SpriteSource {
         &self.sprites[index]
+    }
+
+    /// Whether sprite number `index` is the same here as in `other`.
+    pub(crate) fn shares_sprite(&self, other: &Self, index: usize) -> bool {
+        let both = self.sprites.get(index).zip(other.sprites.get(index));
+        both.is_some_and(|(ours, theirs)| ours.is_same_as(theirs))
     }
 
     pub(crate) fn animation(&self, name: &str) -> Option<&Animation> {

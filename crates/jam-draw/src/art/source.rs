@@ -5,6 +5,7 @@ use super::picture::Picture;
 use super::svg::Vector;
 use glam::Vec2;
 use jam_2d::Rect;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub(crate) enum SpriteSource {
@@ -24,6 +25,17 @@ impl SpriteSource {
             whole
         } else {
             Rect::centered(Vec2::ZERO, whole.size() / cell.grid.as_vec2())
+        }
+    }
+
+    /// Whether the two are clones of one, and so look the same.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Vector(one), Self::Vector(other)) => one.is_same_as(other),
+            (Self::Bitmap(one), Self::Bitmap(other)) => {
+                Arc::ptr_eq(&one.bitmap, &other.bitmap) && one.area == other.area
+            }
+            _ => false,
         }
     }
 

@@ -158,10 +158,14 @@ impl Canvas {
     }
 
     pub(crate) fn set_art(&mut self, art: Art) {
+        // Rasterising every sprite again would stall a game in which one file has been saved. The
+        // room of those that are forgotten comes back when the atlas is next full.
+        self.sprite_cache
+            .retain(|index| art.shares_sprite(&self.art, index));
+        self.glyph_cache.clear();
         self.art = art;
         self.warnings = Warnings::default();
         self.text_layout = TextLayout::default();
-        self.clear_atlas();
     }
 
     /// Starts an empty frame of `pixels`, in screen space.

@@ -69,6 +69,17 @@ pub(super) struct SpriteCache {
 }
 
 impl SpriteCache {
+    /// Forgets the rasters of each sprite, by its index, unless it `is_kept`.
+    pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
+        for (index, rasters) in self.rasters.iter_mut().enumerate() {
+            if !is_kept(index) {
+                rasters.clear();
+            }
+        }
+        self.parts.retain(|part, _| is_kept(part.sprite));
+        self.pieces.retain(|piece, _| is_kept(piece.sprite));
+    }
+
     /// Forgets every raster, because the atlas was cleared.
     pub fn clear(&mut self) {
         for rasters in &mut self.rasters {

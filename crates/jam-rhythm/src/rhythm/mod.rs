@@ -132,6 +132,14 @@ impl Rhythm {
     /// If the pattern has any other character, no step or more than 64, or if `step` would make
     /// [`every`](Self::every) panic.
     pub fn pattern(pattern: &str, step: Beats) -> Self {
+        Self::try_pattern(pattern, step).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The same for a pattern that comes from a file. An error says what is wrong with it.
+    ///
+    /// # Panics
+    /// If `step` would make [`every`](Self::every) panic.
+    pub fn try_pattern(pattern: &str, step: Beats) -> Result<Self, String> {
         let mut hit_mask = 0;
         let mut steps_per_cycle = 0;
         for character in pattern.chars() {
@@ -141,26 +149,31 @@ impl Rhythm {
             let is_hit = match character {
                 'x' | 'X' => true,
                 '.' => false,
-                _ => panic!(
-                    "pattern {pattern:?} has {character:?}: use x for a hit and . for a rest"
-                ),
+                _ => {
+                    return Err(format!(
+                        "pattern {pattern:?} has {character:?}: use x for a hit and . for a rest"
+                    ));
+                }
             };
-            assert!(
-                steps_per_cycle < MAX_STEPS_PER_CYCLE,
-                "pattern {pattern:?} has more than {MAX_STEPS_PER_CYCLE} steps"
-            );
+            if steps_per_cycle >= MAX_STEPS_PER_CYCLE {
+                return Err(format!(
+                    "pattern {pattern:?} has more than {MAX_STEPS_PER_CYCLE} steps"
+                ));
+            }
             if is_hit {
                 hit_mask |= 1 << steps_per_cycle;
             }
             steps_per_cycle += 1;
         }
-        assert!(steps_per_cycle > 0, "a pattern needs at least one step");
-        Self {
+        if steps_per_cycle == 0 {
+            return Err("a pattern needs at least one step".to_owned());
+        }
+        Ok(Self {
             hit_mask,
             steps_per_cycle,
             total_hits: if hit_mask == 0 { 0 } else { ENDLESS },
             ..Self::every(step)
-        }
+        })
     }
 
     /// Moves every beat later by `phase`.

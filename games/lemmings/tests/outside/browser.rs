@@ -88,12 +88,12 @@ fn keys_play_it_in_a_frame_with_sound_and_the_best_survives_a_reload() {
 
     // A reload in the middle of the run keeps its best and its recording.
     browser.play("");
-    let recording = browser.stored("lemmings/best-rows.json");
+    let recording = browser.stored("lemmings-7c41e9b2/best-rows.json");
     assert!(recording.contains(r#""seed":1,"#));
     // The last hop may have landed after the rows were counted.
     let rows = score_of_recording(&site, &recording);
     assert!(rows >= rows_seen);
-    let bests = browser.stored("lemmings/bests.toml");
+    let bests = browser.stored("lemmings-7c41e9b2/bests.toml");
     assert!(bests.contains(&format!("rows = {rows}.0")), "{bests}");
     browser.screenshot(format!("{SCREENSHOTS}/lemmings-desktop-title.png"));
     browser.assert_clean();
@@ -193,14 +193,14 @@ fn a_sloppy_thumb_or_mouse_starts_no_run_and_changes_no_setting() {
         desk.tap(Key::Escape);
     }
     wait_for("a volume of 80", || {
-        let settings = browser.evaluate("localStorage['lemmings/settings.toml'] ?? ''");
+        let settings = browser.evaluate("localStorage['lemmings-7c41e9b2/settings.toml'] ?? ''");
         settings.as_str().unwrap().contains("master_volume = 80")
     });
 
     sleep(REST_SECONDS);
     browser.swipe(&rolling(END_THE_RUN_ROW));
     browser.wait_for("over", 1);
-    let presses = browser.stored_presses("lemmings");
+    let presses = browser.stored_presses("lemmings-7c41e9b2");
     assert_eq!(
         presses.last_chunk().unwrap(),
         &["Practice", "Flourish", "Give up"]

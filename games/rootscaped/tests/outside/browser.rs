@@ -35,7 +35,7 @@ fn keys_play_it_in_a_frame_with_sound_and_save_its_poster() {
 
     // The best survives a reload.
     browser.play("");
-    let bests = browser.stored("rootscaped/bests.toml");
+    let bests = browser.stored("rootscaped-d95a03f6/bests.toml");
     let height = &over["height_m"];
     assert!(bests.contains(&format!("height = {height}")), "{bests}");
 
@@ -85,7 +85,7 @@ fn fingers_steer_and_speed_up_on_a_phone_either_way_up() {
         browser.tap(Key::Space);
         browser.count("over") > 0
     });
-    let presses = browser.stored_presses("rootscaped");
+    let presses = browser.stored_presses("rootscaped-d95a03f6");
     assert_eq!(presses[0], "Continue");
     // Slides that a pause cut short may come in between.
     let last_presses = ["Turn right", "Speed up", "Turn left", "Continue"];
@@ -122,7 +122,7 @@ fn the_first_finger_steers_and_a_thumb_that_slides_to_finish_does_not_end_zen() 
         browser.count("over") > 0
     });
     if browser.count("pause") == 0 {
-        let presses = browser.stored_presses("rootscaped");
+        let presses = browser.stored_presses("rootscaped-d95a03f6");
         assert_eq!(presses[..2], ["Turn right", "Speed up"]);
     }
 }

@@ -30,6 +30,11 @@ pub(crate) struct Vector {
 }
 
 impl Vector {
+    /// Whether the two are one part of one parsed file.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.tree, &other.tree) && self.group_id == other.group_id
+    }
+
     /// Whether it is a whole file. Its edges are then the page's, and it may be a tile.
     pub fn is_whole_file(&self) -> bool {
         self.group_id.is_none()

@@ -3,7 +3,7 @@
 use super::{GAME, repeat_until, wait_for_pause};
 use jam_desk::{Browser, Desk, GameLog, Key, Site, json, wait_for};
 
-const SETTINGS: &str = "lemmings/settings.toml";
+const SETTINGS: &str = "lemmings-7c41e9b2/settings.toml";
 
 /// Stores a file, as another tab of the game would.
 fn store(browser: &mut Browser, name: &str, text: &str) {
@@ -47,7 +47,7 @@ fn a_hidden_tab_pauses_falls_silent_and_keeps_what_another_tab_stores() {
     });
     wait_for_pause(&mut browser);
     recorder.wait_for_silence();
-    let last_run = browser.stored("lemmings/last-run.json");
+    let last_run = browser.stored("lemmings-7c41e9b2/last-run.json");
     assert!(last_run.contains(r#""seed":1,"#));
     store(&mut browser, SETTINGS, OTHER_TABS_SETTINGS);
 
@@ -89,6 +89,7 @@ fn a_hidden_tab_pauses_falls_silent_and_keeps_what_another_tab_stores() {
 #[test]
 #[ignore = "needs the web zip"]
 fn full_screen_comes_with_one_tap_and_a_picture_that_stays_lost_is_explained() {
+    // Under the key of the release, which had no id.
     const WANT_FULL_SCREEN: &str =
         "localStorage['lemmings/settings.toml'] ??= 'format = 1\\nfull_screen = true'";
     // As a browser does whose GPU has been reset too often.
