@@ -73,7 +73,10 @@ impl Session {
         };
         // A key that has been held since the game or the menu had it is not typing.
         typing.takes_repeats = !is_menu_open && (typing.takes_repeats || !is_repeat);
-        if !typing.takes_repeats || typing.has_ended {
+        // A page's own field has taken the edit already, so the host is told even of one that is refused.
+        typing.edits += 1;
+        // Until the gate opens, the player may still be steering for the screen before.
+        if !typing.takes_repeats || typing.has_ended || !self.shell.ui.gate.is_open() {
             return;
         }
 
@@ -87,7 +90,6 @@ impl Session {
         }
         let before = typing.editor.text().to_owned();
         let has_fitted = typing.editor.apply(edit);
-        typing.edits += 1;
         typing.edited_at = at;
         let max_length = typing.editor.max_length();
         if typing.editor.text() != before {

@@ -235,8 +235,12 @@ impl Shell {
     }
 
     /// The name of the key or gamepad button that a widget shows for `action`. A touch screen needs
-    /// none, and nor does a click, since the widget itself is what is touched or clicked.
+    /// none, and nor does a click, since the widget itself is what is touched or clicked. While the
+    /// player types, no key presses an action.
     pub fn key_for(&self, action: usize) -> Option<&str> {
+        if self.typing.is_some() {
+            return None;
+        }
         let control = self.controls.prompt(action)?;
         let is_pointer = control.device() == Device::Touch || control == Control::MouseLeft;
         (!is_pointer).then(|| self.label(control))

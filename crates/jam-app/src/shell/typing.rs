@@ -7,7 +7,7 @@ use crate::ui::contrast::legible_on;
 use glam::vec2;
 use jam_clock::Seconds;
 use jam_draw::{Anchor, Canvas, Rect};
-use jam_sim::TextFocus;
+use jam_sim::{Control, Device, TextFocus};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// The text's size, and the space at each side of it, as shares of the field's height.
@@ -109,6 +109,13 @@ impl Shell {
             .iter()
             .map(|part| part.chars().count())
             .sum::<usize>();
+        if is_edited && self.controls.device == Device::Keyboard {
+            let enter =
+                style.heavy_line(Control::Enter.label(), 0.5 * TEXT_SHARE * height, theme.ink);
+            room.max.x -= style.key_cap_size(canvas, enter).x;
+            style.draw_key_cap(canvas, enter, Anchor::Right.of(room), theme.accent);
+            room.max.x -= padding.x / 2.0;
+        }
         if let Some(max_length) = content.max_length {
             let count = format!("{length}/{max_length}");
             let line = style.line(&count, 0.55 * TEXT_SHARE * height, quiet);
@@ -166,7 +173,8 @@ impl Shell {
             room,
             Anchor::Left,
         );
-        if content.max_length.is_some() && self.is_caret_lit() {
+        let has_caret = content.max_length.is_some() && (is_composing || marked.is_empty());
+        if has_caret && self.is_caret_lit() {
             let caret = Rect::new(vec2(right, top), vec2(right + CARET_WIDTH, bottom));
             canvas.rect(caret).color(theme.accent);
         }

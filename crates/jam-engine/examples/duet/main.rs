@@ -118,8 +118,9 @@ impl Duet {
     fn step_level(&mut self, step: isize, tick: &mut Tick<Pad>) {
         let levels = unlocked_levels(tick.data(), &tick.save());
         let index = levels.iter().position(|path| *path == self.level);
-        let next = index.and_then(|index| levels.get(index.checked_add_signed(step)?));
-        if let Some(path) = next {
+        // A level that only the flag has opened lies after all of those.
+        let next = index.unwrap_or(levels.len()).checked_add_signed(step);
+        if let Some(path) = next.and_then(|next| levels.get(next)) {
             self.level = path.clone();
         }
         self.run = Run::new(&self.level, tick);

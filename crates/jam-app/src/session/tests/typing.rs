@@ -113,6 +113,23 @@ fn the_key_that_opened_the_field_types_nothing_while_it_is_held() {
 }
 
 #[test]
+fn keys_that_were_meant_for_the_run_before_type_nothing() {
+    let mut rig = open_form();
+    let now = rig.now();
+    rig.session
+        .shell
+        .ui
+        .end_run(now, now, jam_clock::Seconds(0.5));
+
+    type_key(&mut rig, KeyD, "d");
+    rig.session.shell.note_shown();
+    rig.wait(0.7);
+    type_key(&mut rig, KeyA, "a");
+
+    assert_eq!(form(&rig).name.text(), "a");
+}
+
+#[test]
 fn an_input_methods_enter_commits_its_text_and_not_the_field() {
     let mut rig = open_form();
 
