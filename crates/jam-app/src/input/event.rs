@@ -73,6 +73,7 @@ pub(crate) enum Event {
 
 impl Event {
     /// The press of a control that has no label of its own, such as a button.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn down(control: Control) -> Self {
         Self::Down {
             control,

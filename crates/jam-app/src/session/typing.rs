@@ -5,7 +5,7 @@ use crate::input::{Edit, Selection};
 use crate::shell::{KeyEffect, Typing};
 use glam::Vec2;
 use jam_clock::Seconds;
-use jam_sim::{Control, Input, TextEnd};
+use jam_sim::{Control, Device, Input, TextEnd};
 use serde::Serialize;
 
 /// What a host needs to know while the player types. `web/typing.js` reads it as JSON.
@@ -35,6 +35,8 @@ impl Session {
                 self.shell.typing = Some(Typing::new(focus));
                 // From now on, the keys' releases are all that the game would get of them.
                 self.release_players(|_| true);
+                // An input method may swallow even those.
+                self.shell.controls.forget(Device::Keyboard);
             }
         }
     }

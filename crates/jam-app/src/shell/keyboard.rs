@@ -27,8 +27,8 @@ const COMMANDS: [(Key, Control); 5] = [
     (Key::Done, Control::PadStart),
 ];
 
-/// The largest key, with the gap around it.
-const LARGEST_KEY: Vec2 = vec2(76.0, 56.0);
+/// A key with the gap around it, unless the screen is too narrow or a finger needs more.
+const KEY_SIZE: Vec2 = vec2(76.0, 56.0);
 const GAP: f32 = 3.0;
 /// Around the keys, and around the whole panel.
 const MARGIN: f32 = 12.0;
@@ -184,7 +184,10 @@ impl Shell {
         let style = self.style();
         let room = style.metrics.safe_area.grown(-MARGIN);
         let widest_key = (room.size().x - 2.0 * MARGIN) / COLUMNS as f32;
-        let key_size = vec2(LARGEST_KEY.x.min(widest_key), LARGEST_KEY.y);
+        let mut key_size = vec2(KEY_SIZE.x.min(widest_key), KEY_SIZE.y);
+        if self.controls.device == Device::Touch {
+            key_size.y = key_size.y.max(style.metrics.target_size());
+        }
         let keys_size = key_size * ivec2(COLUMNS, ROWS).as_vec2();
         // Below the keys is a line that says how to type and how to leave.
         let size = keys_size + 2.0 * MARGIN + vec2(0.0, 0.6 * key_size.y);

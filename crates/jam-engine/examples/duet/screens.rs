@@ -125,9 +125,15 @@ fn draw_touch_controls(canvas: &mut Canvas, view: &View) {
 
 fn draw_naming(game: &Duet, canvas: &mut Canvas, view: &View) {
     let place = 1 + game.run.place.unwrap_or(0);
+    let mut room = view.safe_area();
+    if view.device() != Device::Keyboard {
+        // An on-screen keyboard takes the lower half.
+        room.max.y = room.center().y;
+    }
     let mut ui = view.ui(canvas);
     let card = ui
         .card(format_args!("Number {place} in the table!"))
+        .within(room)
         .score(format_args!("{:.2}", game.run.seconds), "seconds")
         .picture(72.0)
         .button("Done", Pad::A)
