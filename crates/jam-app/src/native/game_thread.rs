@@ -101,6 +101,7 @@ struct GameLoop<'a> {
 impl GameLoop<'_> {
     /// Steps and draws until the window is closed or the game is over.
     fn run(&mut self) -> Outcome {
+        self.open_first_screen()?;
         loop {
             self.step()?;
             if self.is_closed || self.session.is_over() {
@@ -108,6 +109,19 @@ impl GameLoop<'_> {
             }
             self.draw_if_due()?;
         }
+    }
+
+    /// Opening a screen compiles every pipeline. A game that had started by then would take that for
+    /// a stall, and pause. The assets go on loading meanwhile.
+    fn open_first_screen(&mut self) -> Outcome {
+        let mut events = Vec::new();
+        while self.screen.is_none()
+            && !self.is_closed
+            && let Ok(message) = self.inbox.recv()
+        {
+            events.extend(self.take_messages(Some(message))?);
+        }
+        self.session.step(self.speaker.now(), events)
     }
 
     /// Waits until a message comes or work is due, and then runs the rules.

@@ -106,6 +106,9 @@ impl Painter {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         let texture = self.gpu.create_texture(REHEARSAL_SIZE, self.format, usage);
         self.finish(&texture.create_view(&Default::default()));
+        // A driver may compile on a thread of its own. A device that fails shows in `Gpu::check`.
+        #[cfg(not(target_arch = "wasm32"))]
+        let _ = self.gpu.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
     /// Starts a frame of `size` pixels, kept between 1 and [`Gpu::max_side`]. End it with `finish`
