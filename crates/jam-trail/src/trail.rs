@@ -276,8 +276,12 @@ impl Trail {
     }
 
     /// Sends a pulse from the present end of `branch` back to the trail's start, at `speed` units
-    /// of length in each unit of time.
+    /// of length in each unit of time. It is ignored if either number is not finite.
     pub fn pulse(&mut self, branch: Branch, time: impl Into<f64>, speed: f32) {
+        let start_time: f64 = time.into();
+        if !start_time.is_finite() || !speed.is_finite() {
+            return;
+        }
         let span = self.branches[branch.index()].open_span;
         let Some(tip) = self.spans[span].points.last() else {
             return;
@@ -286,7 +290,7 @@ impl Trail {
         self.pulses.push_front(Pulse {
             span,
             start_distance: tip.distance,
-            start_time: time.into(),
+            start_time,
             speed,
         });
     }

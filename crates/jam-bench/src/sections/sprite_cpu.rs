@@ -17,8 +17,9 @@ use rustix::time::{ClockId, clock_gettime};
 const COUNT: u32 = 100_000;
 /// The first frames grow the buffers, and are not counted.
 const WARM_UP_FRAMES: usize = 3;
-const FRAMES: usize = 9;
-const ROUNDS: usize = 3;
+const FRAMES: usize = 5;
+/// The engines take turns, so that both meet the same changes in the machine's speed.
+const ROUNDS: usize = 9;
 
 /// The names of the sprites that [`Scene::Varied`] takes in turn. They all look the same.
 const NAMES: [&str; 4] = ["disc", "bullet", "enemy_small", "coin"];

@@ -158,7 +158,7 @@ impl Effects<'_> {
     }
 
     /// Runs one of the game's [shaders](crate::Sprite::shader) on every pixel. A second shader gets
-    /// what the first has made.
+    /// what the first has made, and starts the order afresh, as a new call of [`Canvas::effects`] does.
     pub fn shader<const N: usize>(mut self, name: &str, numbers: [f32; N]) -> Self {
         if self.shader.is_some() {
             self.apply();
@@ -216,17 +216,23 @@ impl Canvas {
             with(stock.highlights, stock.contrast),
             with(flash, flash.a.min(1.0)),
             [
-                light_map.is_some().into(),
                 stock.bloom * BLOOM_GAIN,
                 stock.vignette,
                 stock.scanlines,
+                0.0,
             ],
             self.scanline_grid(),
         ];
+        let program = match (light_map, bloom) {
+            (None, None) => Stock::Combine,
+            (Some(_), None) => Stock::CombineLights,
+            (None, Some(_)) => Stock::CombineBloom,
+            (Some(_), Some(_)) => Stock::CombineBoth,
+        };
         let inputs = Inputs {
             second: light_map,
             third: bloom,
-            ..Inputs::reading(Stock::Combine, scene)
+            ..Inputs::reading(program, scene)
         };
         self.add_effect_quad(inputs, self.whole_surface(), &numbers);
     }

@@ -61,21 +61,14 @@ pub(crate) enum Stock {
     Shrink,
     Enlarge,
     Combine,
+    CombineLights,
+    CombineBloom,
+    CombineBoth,
 }
 
 impl Stock {
-    pub const ALL: [Self; 10] = [
-        Self::Textured,
-        Self::Solid,
-        Self::Grainy,
-        Self::Quads,
-        Self::Shaded,
-        Self::Light,
-        Self::FindBright,
-        Self::Shrink,
-        Self::Enlarge,
-        Self::Combine,
-    ];
+    /// How many there are.
+    pub const COUNT: usize = Self::CombineBoth as usize + 1;
 }
 
 impl Inputs {

@@ -11,7 +11,7 @@ pub(crate) use super::fill::Fill;
 pub(super) use passes::OpenPass;
 
 use crate::Color;
-use glam::{UVec2, Vec2, vec2};
+use glam::{UVec2, Vec2, Vec4, vec2, vec4};
 use jam_2d::Rect;
 use jam_trail::Batch;
 use passes::Pass;
@@ -124,9 +124,14 @@ impl Quad {
     }
 
     /// The upright rectangle around it.
+    #[inline]
     pub fn bounds(self) -> Rect {
         let center = self.corner + (self.across + self.down) / 2.0;
-        Rect::centered(center, self.across.abs() + self.down.abs())
+        let reach = (self.across.abs() + self.down.abs()) / 2.0;
+        Rect {
+            min: center - reach,
+            max: center + reach,
+        }
     }
 }
 
@@ -148,14 +153,22 @@ pub(super) struct Strip {
 
 /// A colour as the shader takes it. Blending computes `source + (1 - alpha) * destination`, so an
 /// alpha of 0 makes it additive, with no change of pipeline.
+#[inline(always)]
 pub(super) fn premultiplied(color: Color, additive: bool) -> [u8; 4] {
-    let premultiplied = Color {
-        r: color.r * color.a,
-        g: color.g * color.a,
-        b: color.b * color.a,
-        a: if additive { 0.0 } else { color.a },
-    };
-    premultiplied.to_bytes()
+    let covering = if additive { 0.0 } else { 1.0 };
+    to_bytes(vec4(color.r, color.g, color.b, covering) * color.a)
+}
+
+/// As [`Color::to_bytes`], but with no cast from a float, so that it does all four at once.
+#[inline(always)]
+fn to_bytes(channels: Vec4) -> [u8; 4] {
+    /// From 2¹⁵ to 2¹⁶ an `f32` counts in 256ths, so the whole part is its second byte. The half
+    /// makes that the nearest whole number.
+    const SHIFT: f32 = 32768.5;
+    let shifted = channels.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + SHIFT;
+    let [r, g, b, a] = shifted.to_array();
+    let byte = |shifted: f32| (shifted.to_bits() >> 8) as u8;
+    [byte(r), byte(g), byte(b), byte(a)]
 }
 
 #[derive(Default)]
@@ -241,11 +254,10 @@ impl Mesh {
     }
 
     /// Adds a quad that shows the part `uv` of a texture.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_quad(&mut self, fill: Fill, quad: Quad, uv: Rect, color: [u8; 4]) {
         if fill != self.waiting_fill {
-            self.settle_quads();
-            self.waiting_fill = fill;
+            self.change_waiting_fill(fill);
         }
         self.quads.push(PackedQuad {
             across: quad.across.into(),
@@ -256,6 +268,12 @@ impl Mesh {
             color,
             target_size: self.open.packed_size,
         });
+    }
+
+    #[inline(never)]
+    fn change_waiting_fill(&mut self, fill: Fill) {
+        self.settle_quads();
+        self.waiting_fill = fill;
     }
 
     /// Fills each cell of a strip, whose vertices have been added, with two triangles.
@@ -341,8 +359,8 @@ impl Mesh {
         self.add_vertex(corner + across, vec2(right, top), quad.color);
         self.add_vertex(corner + down, vec2(left, bottom), quad.color);
         self.add_vertex(corner + across + down, vec2(right, bottom), quad.color);
-        self.indices
-            .extend(QUAD_INDICES.map(|corner| first + corner));
+        let indices = QUAD_INDICES.iter().map(|corner| first + corner);
+        self.indices.extend(indices);
     }
 
     /// Puts the indices from `start` on in the last run if it has the same fill, or in a new one.

@@ -20,12 +20,14 @@ mod light;
 mod mesh;
 mod nine_slice;
 mod pixel_art;
+mod recent;
 mod rehearsal;
 mod seams;
 mod shading;
 mod shape;
 mod sprite;
 mod sprite_cache;
+mod sprite_quad;
 mod stroke;
 mod surface;
 mod tessellate;
@@ -60,6 +62,7 @@ use jam_trail::TrailRenderer;
 use light::Lamp;
 use mesh::Mesh;
 use pixel_art::PixelArt;
+use recent::{RecentNames, RecentStamps};
 use shading::Shading;
 use sprite_cache::SpriteCache;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -90,6 +93,8 @@ pub struct Canvas {
     // The art, and where it is in the atlas.
     art: Art,
     sprite_cache: SpriteCache,
+    recent_names: RecentNames,
+    recent_stamps: RecentStamps,
     glyph_cache: GlyphCache,
 
     // Scratch space for the text or shape being built, kept so that drawing allocates nothing.
@@ -134,6 +139,8 @@ impl Canvas {
             warnings: Warnings::default(),
             art,
             sprite_cache: SpriteCache::default(),
+            recent_names: RecentNames::new(),
+            recent_stamps: RecentStamps::new(),
             glyph_cache: GlyphCache::default(),
             text_layout: TextLayout::default(),
             path: Path::default(),
@@ -164,6 +171,7 @@ impl Canvas {
             .retain(|index| art.shares_sprite(&self.art, index));
         self.glyph_cache.clear();
         self.art = art;
+        self.recent_names = RecentNames::new();
         self.warnings = Warnings::default();
         self.text_layout = TextLayout::default();
     }
@@ -204,6 +212,7 @@ impl Canvas {
     fn clear_atlas(&mut self) {
         self.atlas.clear();
         self.sprite_cache.clear();
+        self.recent_stamps.clear();
         self.glyph_cache.clear();
     }
 

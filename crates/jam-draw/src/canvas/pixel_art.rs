@@ -92,7 +92,8 @@ impl Canvas {
     }
 
     /// Shows the pixel art. What follows is drawn over it at the window's own resolution, in the
-    /// window's screen space: for sharp text, scanlines or a smooth glow.
+    /// window's screen space: for sharp text, scanlines or a smooth glow. The background is then
+    /// the colour of the bars.
     ///
     /// Widgets and the end of the frame call this by themselves. It does nothing in a layer, or if
     /// no pixel art is being drawn.

@@ -46,6 +46,9 @@ impl Canvas {
         self.rehearse_fill(Fill::Grainy, 1);
         self.light(Vec2::ZERO, viewport.pixels.x / viewport.scale);
         self.effects().lights(Color::WHITE).bloom(1.0);
+        self.effects().lights(Color::WHITE);
+        self.effects().bloom(1.0);
+        self.effects().vignette(1.0);
     }
 
     /// The quads lie off screen. A game's shader might never end if it ran with numbers of ours.

@@ -25,6 +25,7 @@ pub(super) fn is_upright(rotation: Vec2) -> bool {
 }
 
 /// The quad of a sprite that covers `bounds` around its pivot, and [is upright](is_upright).
+#[inline(always)]
 pub(super) fn upright_quad(
     viewport: Viewport,
     pivot: Vec2,
@@ -32,6 +33,17 @@ pub(super) fn upright_quad(
     scale: Vec2,
     rotation: Vec2,
 ) -> Quad {
+    // Most are not turned at all. This gives the same corners as the rest, in a third of the steps.
+    if rotation == Vec2::X {
+        let corner = snap(viewport.to_pixels(pivot + bounds.min * scale));
+        let size = snap(viewport.to_pixels(pivot + bounds.max * scale)) - corner;
+        return Quad {
+            corner,
+            across: size.with_y(0.0),
+            down: size.with_x(0.0),
+        };
+    }
+
     // The cast rounds each part to -1, 0 or 1.
     let rotation = (rotation * 1.5).as_ivec2().as_vec2();
     // Two tiles get the same number for a shared corner in the world, and so the same pixel.

@@ -235,7 +235,8 @@ impl Shape<'_> {
         self
     }
 
-    /// Flashes all but its outline. See [`Sprite::flash`](crate::Sprite::flash).
+    /// Flashes all but its outline, and hides any grain meanwhile.
+    /// See [`Sprite::flash`](crate::Sprite::flash).
     pub fn flash(self, start: impl Into<Option<Seconds>>, color: Color) -> Self {
         self.canvas.shade_with_flash(start.into(), color);
         self

@@ -1,7 +1,7 @@
 //! From a camera's units to pixels.
 
 use crate::{Camera, Rect};
-use glam::Vec2;
+use glam::{Vec2, Vec4, vec4};
 
 /// The nearest whole pixel. A sprite of an odd size lies exactly between two, so the turning point
 /// is moved off the half, where rounding errors would make it jump back and forth.
@@ -30,6 +30,7 @@ impl Viewport {
         }
     }
 
+    #[inline]
     pub fn to_pixels(self, point: Vec2) -> Vec2 {
         (point - self.center) * self.scale + self.pixels / 2.0
     }
@@ -56,12 +57,24 @@ impl Viewport {
         length.max(0.0) * self.scale
     }
 
+    /// Whether `pixel` is on screen.
+    #[inline]
+    pub fn shows_point(self, pixel: Vec2) -> bool {
+        let near_sides = vec4(pixel.x, pixel.y, -pixel.x, -pixel.y);
+        near_sides.cmple(self.limits()).all()
+    }
+
+    /// The right, bottom, left and top edges. The last two are compared with their sign turned.
+    #[inline]
+    fn limits(self) -> Vec4 {
+        vec4(self.pixels.x, self.pixels.y, 0.0, 0.0)
+    }
+
     /// Whether any of `area`, in pixels, is on screen. False if it is not finite.
+    #[inline]
     pub fn shows(self, area: Rect) -> bool {
-        let screen = Rect {
-            min: Vec2::ZERO,
-            max: self.pixels,
-        };
-        area.size().is_finite() && area.overlaps(screen)
+        let near_sides = vec4(area.min.x, area.min.y, -area.max.x, -area.max.y);
+        // Infinity times 0 is NaN, which fails the comparison. That is faster than `is_finite`.
+        (near_sides + near_sides * 0.0).cmple(self.limits()).all()
     }
 }

@@ -44,8 +44,8 @@ pub(super) struct Pipelines {
     full_layout: wgpu::PipelineLayout,
     canvas_module: wgpu::ShaderModule,
     effects_module: OnceLock<wgpu::ShaderModule>,
-    /// In the order of [`Stock::ALL`].
-    stock: [OnceLock<wgpu::RenderPipeline>; Stock::ALL.len()],
+    /// By their number in [`Stock`].
+    stock: [OnceLock<wgpu::RenderPipeline>; Stock::COUNT],
     /// In the order of the art's shaders.
     game: Vec<GamePipeline>,
     /// How often a game's shader has been compiled.
@@ -174,6 +174,9 @@ impl Pipelines {
             Stock::Shrink => effect("shrink"),
             Stock::Enlarge => effect("enlarge"),
             Stock::Combine => effect("combine"),
+            Stock::CombineLights => effect("combine_lights"),
+            Stock::CombineBloom => effect("combine_bloom"),
+            Stock::CombineBoth => effect("combine_both"),
         };
         self.create_pipeline(stock, stages)
     }
@@ -194,14 +197,12 @@ impl Pipelines {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
         })];
-        // These draw on pixels that are still empty, so they can spare the cost of blending.
-        let overwrites = matches!(
-            kind,
-            Stock::FindBright | Stock::Shrink | Stock::Enlarge | Stock::Combine
-        );
+        // The effects' passes draw on pixels that are still empty, and can spare the cost.
+        let blends = is_plain(Program::Stock(kind))
+            || matches!(kind, Stock::Quads | Stock::Shaded | Stock::Light);
         let target = wgpu::ColorTargetState {
             format: self.format,
-            blend: (!overwrites).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
             write_mask: wgpu::ColorWrites::ALL,
         };
         // The pass has a depth and stencil buffer for trails. Triangles neither read nor write it.

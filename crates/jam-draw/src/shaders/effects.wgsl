@@ -1,4 +1,4 @@
-// The passes of `Canvas::effects`. Only `combine` runs at full size.
+// The passes of `Canvas::effects`. Only the last, which combines them, runs at full size.
 //
 // A vertex's `uv` says where its numbers start in the data texture. Each fragment shader names
 // them as the Rust that writes them does. Colours are premultiplied.
@@ -47,6 +47,16 @@ fn second_at(uv: vec2f) -> vec3f {
     return textureSampleLevel(second, second_sampler, uv, 0.0).rgb;
 }
 
+// Where `second` is the light map.
+fn lighting_at(uv: vec2f) -> vec3f {
+    return second_at(uv) * LIGHT_RANGE;
+}
+
+// Where `third` is the finished bloom.
+fn glow_at(uv: vec2f) -> vec3f {
+    return textureSampleLevel(third, third_sampler, uv, 0.0).rgb;
+}
+
 // Adds one light to the light map.
 @fragment
 fn light(in: Fragment) -> @location(0) vec4f {
@@ -75,7 +85,7 @@ fn find_bright(in: Fragment) -> @location(0) vec4f {
 
     var lighting = vec3f(1.0);
     if has_lights {
-        lighting = second_at(in.uv) * LIGHT_RANGE;
+        lighting = lighting_at(in.uv);
     }
     // Each tap is tested by itself, so that a small spark is not averaged away.
     var sum = vec3f(0.0);
@@ -112,30 +122,22 @@ fn enlarge(in: Fragment) -> @location(0) vec4f {
     return vec4f(mix(second_at(in.uv), blurred(in.uv, reach), spread), 1.0);
 }
 
-// All the stock effects in one pass. `second` is the light map, and `third` the bloom.
-@fragment
-fn combine(in: Fragment) -> @location(0) vec4f {
+// All the stock effects in one pass, given what the light map and the bloom have for the pixel.
+fn combined(in: Fragment, lighting: vec3f, glow: vec3f) -> vec4f {
     let shadows = in.a.rgb;
     let saturation = in.a.w;
     let highlights = in.b.rgb;
     let contrast = in.b.w;
     let flash = in.c;
-    let has_lights = in.d.x > 0.0;
-    let bloom = in.d.y;
-    let vignette = in.d.z;
-    let scanlines = in.d.w;
+    let bloom = in.d.x;
+    let vignette = in.d.y;
+    let scanlines = in.d.z;
     let first_row = in.e.x;
     let rows_per_line = in.e.y;
     let bright_share = in.e.z;
 
     let scene = textureLoad(source, vec2i(in.position.xy), 0);
-    var color = scene.rgb;
-    if has_lights {
-        color *= second_at(in.uv) * LIGHT_RANGE;
-    }
-    if bloom > 0.0 {
-        color += textureSampleLevel(third, third_sampler, in.uv, 0.0).rgb * bloom;
-    }
+    var color = scene.rgb * lighting + glow * bloom;
 
     // This comes before the grade cuts off what is brighter than white, so lamps still shine.
     // The distance is 0 in the middle, 0.5 half way along an edge, and 1 in a corner.
@@ -152,4 +154,27 @@ fn combine(in: Fragment) -> @location(0) vec4f {
     let line_phase = fract((in.position.y - first_row) / rows_per_line);
     color *= 1.0 - scanlines * step(bright_share, line_phase);
     return vec4f(color, scene.a);
+}
+
+// There is a shader for each set of textures. llvmpipe would read a texture even in a branch that no
+// pixel takes, and each of the two takes a quarter of the pass's time.
+
+@fragment
+fn combine(in: Fragment) -> @location(0) vec4f {
+    return combined(in, vec3f(1.0), vec3f(0.0));
+}
+
+@fragment
+fn combine_lights(in: Fragment) -> @location(0) vec4f {
+    return combined(in, lighting_at(in.uv), vec3f(0.0));
+}
+
+@fragment
+fn combine_bloom(in: Fragment) -> @location(0) vec4f {
+    return combined(in, vec3f(1.0), glow_at(in.uv));
+}
+
+@fragment
+fn combine_both(in: Fragment) -> @location(0) vec4f {
+    return combined(in, lighting_at(in.uv), glow_at(in.uv));
 }

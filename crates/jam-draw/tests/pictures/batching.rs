@@ -1,9 +1,11 @@
 //! What a busy frame costs.
 
-use crate::frame::{MIDDLE, assert_near, begin, paint, painter};
+use crate::frame::{
+    BLUE, GPU, MIDDLE, RED, assert_near, begin, paint, paint_sprite, painter, painter_with, png_of,
+};
 use jam_draw::glam::{Vec2, vec2};
 use jam_draw::jam_trail::Trail;
-use jam_draw::{Anchor, Burst, Canvas, Color, Particles, Rect, ease};
+use jam_draw::{Anchor, Art, Burst, Canvas, Color, Painter, Particles, Rect, ease};
 
 /// A scene with something of every kind.
 struct Scene {
@@ -111,4 +113,70 @@ fn a_steady_frame_with_layers_and_effects_allocates_nothing() {
     assert_no_alloc::assert_no_alloc(|| draw(begin(&mut painter)));
 
     assert_eq!(assert_no_alloc::violation_count(), 0);
+}
+
+#[test]
+fn names_that_differ_in_any_one_letter_are_never_mixed_up() {
+    // For each length, a name of only `a`, and the same with a `b` in each place.
+    let mut names = Vec::new();
+    for length in [1, 2, 3, 4, 7, 8, 15, 16, 17, 24] {
+        names.push("a".repeat(length));
+        for place in 0..length {
+            names.push(format!(
+                "{}b{}",
+                "a".repeat(place),
+                "a".repeat(length - place - 1)
+            ));
+        }
+    }
+    let mut art = Art::new();
+    for (name, red) in names.iter().zip(1..) {
+        let png = png_of(1, 1, |_, _| [red, 0, 0, 255]);
+        art.add(&format!("{name}.png"), &png).unwrap();
+    }
+    let mut painter = Painter::offscreen(&GPU, art);
+
+    for _ in ["with nothing remembered", "again"] {
+        let image = paint(&mut painter, |canvas| {
+            for (x, name) in names.iter().enumerate() {
+                canvas.sprite(name, vec2(x as f32, 0.0) + 0.5);
+            }
+        });
+        for x in 0..names.len() as u32 {
+            assert_eq!(image.pixel(x, 0), [x as u8 + 1, 0, 0, 255]);
+        }
+    }
+}
+
+#[test]
+fn what_was_drawn_before_does_not_change_how_a_sprite_looks() {
+    let draw = |canvas: &mut Canvas, scale: f32| {
+        canvas.sprite("bar", vec2(4.0, 30.0)).scale(scale);
+        canvas
+            .sprite("bar", vec2(4.0, 80.0))
+            .scale(scale)
+            .rotate(0.2);
+    };
+    let mut used = painter();
+    for scale in [0.3, 3.0, 1.0, 0.35, 2.9, 0.9] {
+        let fresh = paint(&mut painter(), |canvas| draw(canvas, scale));
+        let image = paint(&mut used, |canvas| draw(canvas, scale));
+        for (one, other) in image.pixels().iter().zip(fresh.pixels()) {
+            assert_near(*one, *other, 2);
+        }
+    }
+}
+
+#[test]
+fn new_art_replaces_what_a_name_meant() {
+    let mut painter = painter_with(&[("dot.png", &png_of(4, 4, |_, _| RED))]);
+    assert_eq!(paint_sprite(&mut painter, "dot").pixel(64, 64), RED);
+
+    let mut art = Art::new();
+    art.add("other.png", &png_of(4, 4, |_, _| RED)).unwrap();
+    art.add("dot.png", &png_of(4, 4, |_, _| BLUE)).unwrap();
+    painter.set_art(art);
+
+    assert_eq!(paint_sprite(&mut painter, "dot").pixel(64, 64), BLUE);
+    assert_eq!(paint_sprite(&mut painter, "other").pixel(64, 64), RED);
 }

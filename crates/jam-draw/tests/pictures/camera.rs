@@ -1,8 +1,10 @@
 //! Cameras and windows of any shape.
 
-use crate::frame::painter;
+use crate::frame::{MIDDLE, paint, painter, trail_through};
+use jam_clock::{Beats, Seconds};
 use jam_draw::glam::{Vec2, uvec2, vec2};
-use jam_draw::{Anchor, Camera, Rect};
+use jam_draw::jam_trail::{Branch, Material, Trail};
+use jam_draw::{Anchor, Camera, Canvas, Color, Rect};
 
 #[test]
 fn a_camera_fits_its_area_in_any_window_and_anchors_ignore_it() {
@@ -73,4 +75,59 @@ fn to_world_undoes_to_screen() {
     canvas.set_camera(&camera);
     let back = camera.to_world(canvas.to_screen(point), vec2(3.0, 4.0));
     assert!(back.distance(point) < 1e-3, "{back}");
+}
+
+/// Draws one of everything, with `number` wherever a number can go. 1 is an ordinary value for all.
+fn draw_with(canvas: &mut Canvas, trail: &Trail, number: f32) {
+    let color = Color::rgb(number, 0.5, 0.5);
+    canvas.set_time(Seconds(number.into()), Beats(number.into()));
+    canvas
+        .sprite("bar", MIDDLE)
+        .scale(number)
+        .rotate(number)
+        .color(color);
+    canvas.sprite("bar", MIDDLE * number).outline(number, color);
+    canvas.sprite("bar", MIDDLE).stretch(vec2(1.0, number));
+    let stroke = canvas
+        .trail(trail)
+        .material(Material::hydration(40.0 * number));
+    stroke
+        .width(9.0 * number)
+        .stretch(vec2(1.0, number))
+        .at_time(number);
+    let area = Rect::centered(MIDDLE, Vec2::splat(40.0 * number));
+    let layer = canvas.layer(area, |canvas| canvas.set_background(color.alpha(0.2)));
+    canvas.picture(layer).scale(number).rotate(number);
+    canvas
+        .light(MIDDLE, 90.0 * number)
+        .cone(number, 5.0 * number);
+    canvas
+        .effects()
+        .lights(color)
+        .bloom(number)
+        .contrast(number);
+}
+
+#[test]
+fn a_frame_full_of_bad_numbers_leaves_no_trace_in_the_next() {
+    let mut trail = trail_through(&[vec2(10.0, 10.0), vec2(90.0, 30.0)]);
+    let expected = paint(&mut painter(), |canvas| draw_with(canvas, &trail, 1.0));
+
+    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+        let mut painter = painter();
+        trail.pulse(Branch::MAIN, bad, 10.0);
+        trail.pulse(Branch::MAIN, 0.5, bad);
+        paint(&mut painter, |canvas| {
+            draw_with(canvas, &trail, bad);
+            canvas.set_camera(&Camera::new(Vec2::splat(bad), MIDDLE));
+            draw_with(canvas, &trail, 1.0);
+            canvas.set_camera(&Camera::new(MIDDLE, Vec2::splat(bad)));
+            canvas.set_opacity(bad);
+            draw_with(canvas, &trail, 1.0);
+        });
+
+        let next = paint(&mut painter, |canvas| draw_with(canvas, &trail, 1.0));
+
+        assert!(next == expected, "after {bad}");
+    }
 }

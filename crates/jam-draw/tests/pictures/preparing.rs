@@ -43,6 +43,9 @@ fn draw_with_everything(canvas: &mut Canvas) {
         }
         canvas.trail(&line).width(own_width()).color(color);
     }
+    canvas.effects().contrast(1.1);
+    canvas.effects().bloom(0.1);
+    canvas.effects().lights(Color::GOLD);
     canvas.light(Vec2::ZERO, 300.0);
     canvas
         .effects()
@@ -63,8 +66,8 @@ fn a_prepared_painter_compiles_nothing_more_and_draws_the_same() {
     let expected = paint(&mut unprepared, draw_with_everything);
     let image = paint(&mut prepared, draw_with_everything);
 
-    // Ten stock programs, the shader, four for the material and three for the width.
-    assert_eq!(unprepared.stats().pipelines_compiled, 18);
+    // Thirteen stock programs, the shader, four for the material and three for the width.
+    assert_eq!(unprepared.stats().pipelines_compiled, 21);
     assert_eq!(prepared.stats().pipelines_compiled, 0);
     assert!(image == expected);
 }
