@@ -18,7 +18,7 @@ impl Game for Masks {
 
     fn draw(&self, canvas: &mut Canvas, view: &View) {
         let time = view.time().to_f32();
-        let lens = vec2(330.0 * (0.6 * time).sin(), 70.0 * time.cos() - 40.0);
+        let lens = vec2(260.0 * (0.6 * time).sin() - 170.0, 70.0 * time.cos() - 40.0);
         draw_field(canvas, "rock");
         draw_lens(canvas, lens);
         draw_map(canvas, lens);

@@ -43,6 +43,7 @@ pub mod prelude {
 #[doc = include_str!("../../../docs/playing.md")]
 #[doc = include_str!("../../../docs/saves.md")]
 #[doc = include_str!("../../../docs/screens.md")]
+#[doc = include_str!("../../../docs/shaders.md")]
 #[doc = include_str!("../../../docs/timing.md")]
 #[doc = include_str!("../../../docs/trails.md")]
 struct Manual;
