@@ -32,7 +32,7 @@ impl Transport {
         // Rounding up keeps game time from stepping back.
         let mut from = time.to_frames();
         if from.to_seconds() < time {
-            from += Frames(1);
+            from.0 = from.0.saturating_add(1);
         }
         Self { from, at: None }
     }

@@ -1,40 +1,54 @@
-//! Easing curves. Each takes progress from 0 to 1, and holds its end values outside that.
+//! Easing curves. Each takes progress from 0 to 1, and holds its end values outside that. NaN
+//! counts as 0, so that it cannot get into a value that is eased frame after frame.
+
+/// `progress`, kept within 0 and 1.
+fn clamped(progress: f32) -> f32 {
+    if progress.is_nan() {
+        0.0
+    } else {
+        progress.clamp(0.0, 1.0)
+    }
+}
 
 /// How far `value` has come from `from` to `to`, kept within 0 and 1.
 #[doc(alias = "inverse_lerp")]
 pub fn progress(value: f32, from: f32, to: f32) -> f32 {
-    ((value - from) / (to - from)).clamp(0.0, 1.0)
+    // If `from` is `to` as well, the division would give NaN.
+    if value == to {
+        return 1.0;
+    }
+    clamped((value - from) / (to - from))
 }
 
 /// Starts slowly: `t³`.
 #[doc(alias = "ease_in")]
 pub fn slow_in(progress: f32) -> f32 {
-    progress.clamp(0.0, 1.0).powi(3)
+    clamped(progress).powi(3)
 }
 
 /// Ends slowly: `1 - (1 - t)³`.
 #[doc(alias = "ease_out")]
 pub fn slow_out(progress: f32) -> f32 {
-    1.0 - slow_in(1.0 - progress)
+    1.0 - slow_in(1.0 - clamped(progress))
 }
 
 /// Starts and ends slowly. This is "smootherstep": `6t⁵ - 15t⁴ + 10t³`.
 #[doc(alias = "ease_in_out", alias = "smoothstep")]
 pub fn smooth(progress: f32) -> f32 {
-    let t = progress.clamp(0.0, 1.0);
+    let t = clamped(progress);
     t * t * t * (10.0 + t * (6.0 * t - 15.0))
 }
 
 /// Goes about 13% too far, and settles: `1 + 3(t - 1)³ + 2(t - 1)²`.
 #[doc(alias = "ease_out_back")]
 pub fn overshoot(progress: f32) -> f32 {
-    let rest = progress.clamp(0.0, 1.0) - 1.0;
+    let rest = clamped(progress) - 1.0;
     1.0 + rest * rest * (3.0 * rest + 2.0)
 }
 
 /// Up to 1 and back to 0, as a jump goes: the parabola `4t(1 - t)`.
 pub fn arc(progress: f32) -> f32 {
-    let t = progress.clamp(0.0, 1.0);
+    let t = clamped(progress);
     4.0 * t * (1.0 - t)
 }
 
@@ -43,7 +57,8 @@ pub fn arc(progress: f32) -> f32 {
 #[doc(alias = "damp")]
 pub fn approach(half_life: f32, dt: f32) -> f32 {
     if half_life > 0.0 {
-        1.0 - (-dt / half_life).exp2()
+        let share = 1.0 - (-dt / half_life).exp2();
+        if share.is_finite() { share } else { 0.0 }
     } else {
         1.0
     }

@@ -130,6 +130,22 @@ impl Burst {
             ..self
         }
     }
+
+    /// Whether its particles would be somewhere. Others would take the room of those that are.
+    fn is_finite(&self) -> bool {
+        let numbers = [
+            self.size,
+            self.speed,
+            self.direction,
+            self.spread,
+            self.drag,
+            self.spin,
+        ];
+        // An endless life is of use for stars or snow.
+        numbers.iter().all(|number| number.is_finite())
+            && self.gravity.is_finite()
+            && self.life > 0.0
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -206,9 +222,12 @@ impl Default for Particles {
 
 impl Particles {
     /// Releases `count` particles at `at`. A fraction is the chance of one more, so `rate * dt`
-    /// gives a steady stream.
+    /// gives a steady stream. None is released if its place or its flight is not finite.
     #[doc(alias = "spawn")]
     pub fn emit(&mut self, at: Vec2, count: f32, burst: Burst) {
+        if !at.is_finite() || !burst.is_finite() {
+            return;
+        }
         let count = (count + self.rng.random::<f32>()) as usize;
         let room = MAX_PARTICLES - self.live.len();
         for _ in 0..count.min(room) {
@@ -217,8 +236,11 @@ impl Particles {
         }
     }
 
-    /// Lets `dt` pass.
+    /// Lets `dt` pass, if it is finite.
     pub fn update(&mut self, dt: f32) {
+        if !dt.is_finite() {
+            return;
+        }
         for particle in &mut self.live {
             particle.advance(dt);
         }

@@ -125,7 +125,10 @@ impl<T: Clone> Bus<T> {
     ///
     /// The iterator does not borrow the bus, so a loop's body can subscribe.
     pub fn advance_to(&mut self, beat: Beats) -> impl Iterator<Item = BusEvent<T>> + use<T> {
-        self.reached = self.reached.max(beat);
+        // An infinite beat would make events without end.
+        if beat.0.is_finite() {
+            self.reached = self.reached.max(beat);
+        }
 
         let mut events = Vec::new();
         for entry in &mut self.entries {

@@ -117,7 +117,11 @@ impl Drop for Playing<'_> {
     fn drop(&mut self) {
         let name = std::mem::take(&mut self.name);
         let now = self.context.time();
-        let cue = if self.context.scheduled.add(self.play, now) {
+        let cue = if !self.play.time().0.is_finite() {
+            Cue::Mistake(format!(
+                "{name:?} will not be heard, since its beat is not a finite number."
+            ))
+        } else if self.context.scheduled.add(self.play, now) {
             Cue::Audio((self.cue)(name, self.play))
         } else {
             Cue::Mistake(format!(

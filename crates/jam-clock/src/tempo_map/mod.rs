@@ -169,8 +169,12 @@ impl TempoMap {
     /// Plays at `speed` from `beat` on, replacing the changes planned from there. Earlier beats
     /// keep their times.
     ///
-    /// The speed is kept within [`SPEEDS`](Self::SPEEDS).
+    /// The speed is kept within [`SPEEDS`](Self::SPEEDS). A beat that is NaN or infinitely late
+    /// never comes, so it changes nothing.
     pub fn set_speed(&mut self, beat: Beats, speed: f64) {
+        if beat.0.is_nan() || beat.0 == f64::INFINITY {
+            return;
+        }
         let song_time = self.song_time_of(beat).max(self.speeds[0].song_time);
         let span = SpeedSpan {
             time: self.time_of_song_time(song_time),
@@ -184,10 +188,11 @@ impl TempoMap {
         }
     }
 
-    /// Moves the whole performance, so that it starts on the frame nearest `time`.
+    /// Moves the whole performance, so that it starts on the frame nearest `time`, if that is
+    /// finite.
     pub fn move_to(&mut self, time: Seconds) {
         let distance = time.to_frames().to_seconds() - self.start;
-        if distance != Seconds(0.0) {
+        if time.0.is_finite() && distance != Seconds(0.0) {
             self.start += distance;
             for span in Arc::make_mut(&mut self.speeds) {
                 span.time += distance;

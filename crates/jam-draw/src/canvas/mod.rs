@@ -172,6 +172,7 @@ impl Canvas {
         self.glyph_cache.clear();
         self.art = art;
         self.recent_names = RecentNames::new();
+        self.recent_stamps.clear();
         self.warnings = Warnings::default();
         self.text_layout = TextLayout::default();
     }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "aseprite")]
 mod aseprite;
+mod bad_numbers;
 mod batching;
 mod camera;
 mod effects;

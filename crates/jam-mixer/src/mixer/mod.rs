@@ -146,6 +146,12 @@ impl Mixer {
 
     /// Freezes game time at `time`, which is usually the moment being heard.
     pub fn pause(&mut self, time: Seconds) {
+        // A time that is not finite could never be resumed from.
+        let time = if time.0.is_finite() {
+            time
+        } else {
+            self.transport.time_at(self.soonest())
+        };
         self.set_transport(Transport::paused(time));
     }
 

@@ -1,6 +1,7 @@
 //! Tests of the real renderer, with no audio device. Positions are frames at 48 kHz.
 
 mod arrangement;
+mod bad_numbers;
 mod block_size;
 mod buses;
 mod charts;

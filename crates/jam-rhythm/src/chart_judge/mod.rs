@@ -167,7 +167,12 @@ impl ChartJudge {
         now: Seconds,
     ) -> Vec<Verdict> {
         self.fit(track, lanes.max(1));
-        let inputs = std::mem::take(&mut self.inputs);
+        // After an infinite time, every note would count as over.
+        if !now.0.is_finite() {
+            return Vec::new();
+        }
+        let mut inputs = std::mem::take(&mut self.inputs);
+        inputs.retain(|input| input.time.0.is_finite());
         let verdicts = judging::judge(self, map, inputs, now);
         for verdict in &verdicts {
             self.tally.add(verdict, self.windows.widest());

@@ -168,6 +168,17 @@ impl Playhead {
         time: Seconds,
         latency: Seconds,
     ) {
+        // Readings never go back, so an infinite one would stay for good.
+        if !time.0.is_finite() {
+            self.before.clone_from(&self.now);
+            return;
+        }
+        let latency = if latency.0.is_finite() {
+            latency
+        } else {
+            Seconds(0.0)
+        };
+
         std::mem::swap(&mut self.now, &mut self.before);
         self.now.clear();
         for song in songs {

@@ -1,5 +1,6 @@
 //! The rules with a real mixer, and no device. Unless a test says otherwise, a beat is half a second.
 
+mod bad_numbers;
 mod charts;
 mod faults;
 mod laws;

@@ -1,13 +1,17 @@
 //! What every part needs in order to draw one frame of the world.
 
 use super::country::Country;
-use super::layout::{CELL, row_y};
+use super::layout::{CAMERA_SIZE, CELL, row_y};
 use crate::rules::cells::MIDDLE_COLUMN;
 use crate::rules::lane::{Kind, Lane};
 use crate::rules::run::Run;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 use std::ops::RangeInclusive;
+
+/// The most of the world that is drawn, as a multiple of what the camera must show. That fills three
+/// wide monitors side by side. A window one pixel high would show 100,000 columns.
+const MAX_VIEWS: f32 = 10.0;
 
 /// 1 on each beat, dying away before the next. Always 0 for a player who asked for less motion.
 pub fn beat_pulse(view: &View) -> f32 {
@@ -48,7 +52,7 @@ impl<'a> Scene<'a> {
             run,
             numbers,
             view,
-            area,
+            area: Rect::centered(area.center(), area.size().min(MAX_VIEWS * CAMERA_SIZE)),
             beat: view.beat().0,
             bounce: if has_music_stopped {
                 0.0

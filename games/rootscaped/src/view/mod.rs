@@ -7,6 +7,7 @@
 //! `ease::scatter`, a hash of the thing's number and of a second number for each of its properties.
 
 mod bugs;
+mod crowded_soil;
 mod director;
 mod effects;
 mod ground;

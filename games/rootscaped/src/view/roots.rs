@@ -2,6 +2,7 @@
 //! forking [`Trail`]. The fine rootlets along them are sprites.
 
 use super::SCREEN_SIDE;
+use super::crowded_soil::{CrowdedSoil, TAIL_LIFE};
 use super::ground::{DISTANT_VIEW, Ground, is_distant};
 use super::palette::{DEAD, ROOT};
 use crate::rules::Scene;
@@ -39,6 +40,8 @@ const ROOTLETS_FADE_FROM_VIEW: f32 = 130.0;
 /// The root that one tip has left behind.
 struct Strand {
     branch: Branch,
+    /// Whether its tip has gone on where there was no room to keep its root.
+    is_broken_off: bool,
     /// Where its tip was when its last point was added.
     last_position: Vec2,
     length: f32,
@@ -64,6 +67,7 @@ pub struct Roots {
     /// Indexed by the tip's number.
     strands: Vec<Strand>,
     rootlets: Vec<Rootlet>,
+    soil: CrowdedSoil,
     /// Follows [`crowding_of`] with some lag, so that the roots do not jump in width.
     crowding: f32,
 }
@@ -87,6 +91,7 @@ impl Roots {
             };
             strands.push(Strand {
                 branch,
+                is_broken_off: false,
                 last_position: SEED_POSITION,
                 length: 0.0,
                 next_rootlet: 2.0,
@@ -99,6 +104,7 @@ impl Roots {
             trail,
             strands,
             rootlets: Vec::new(),
+            soil: CrowdedSoil::default(),
             crowding: crowding_of(run),
         }
     }
@@ -115,10 +121,14 @@ impl Roots {
             Event::Drank { tip, child, .. } => {
                 self.extend_exactly_to(&tip, now);
                 let parent = self.strands[tip.number].branch;
-                self.trail.pulse(parent, now, PULSE_SPEED);
+                let is_broken_off = self.strands[tip.number].is_broken_off;
+                if !is_broken_off {
+                    self.trail.pulse(parent, now, PULSE_SPEED);
+                }
                 if child.is_some() {
                     self.strands.push(Strand {
                         branch: self.trail.fork(parent),
+                        is_broken_off,
                         last_position: tip.position,
                         length: 0.0,
                         next_rootlet: 2.5,
@@ -143,7 +153,7 @@ impl Roots {
             if strand.last_position.distance(tip.position) >= spacing {
                 strand.move_to(tip.position);
                 let sideways = tip.heading.perp() * wobble(strand.length, self.crowding);
-                self.trail.grow(strand.branch, tip.position + sideways, 0.0);
+                self.grow(tip, tip.position + sideways, now);
             }
             self.add_rootlet_if_due(tip, spacing, now);
         }
@@ -151,10 +161,25 @@ impl Roots {
 
     /// Extends a strand to the very place where its tip has drunk or stopped.
     fn extend_exactly_to(&mut self, tip: &Tip, now: Seconds) {
-        let strand = &mut self.strands[tip.number];
-        strand.move_to(tip.position);
-        self.trail.grow(strand.branch, tip.position, 0.0);
+        self.strands[tip.number].move_to(tip.position);
+        self.grow(tip, tip.position, now);
         self.add_rootlet_if_due(tip, POINT_SPACING, now);
+    }
+
+    /// Adds `point` to the strand of `tip`, if the soil has room for it.
+    fn grow(&mut self, tip: &Tip, point: Vec2, now: Seconds) {
+        let strand = &mut self.strands[tip.number];
+        if !self.soil.admit(tip.number, point, now) {
+            strand.is_broken_off = true;
+            return;
+        }
+        if strand.is_broken_off {
+            // It starts afresh, or a straight line would join it to where it broke off.
+            self.trail.params_mut(strand.branch).wetness = HEALTHY_WETNESS;
+            strand.branch = self.trail.add_branch();
+            strand.is_broken_off = false;
+        }
+        self.trail.grow(strand.branch, point, 0.0);
     }
 
     /// Adds a rootlet at `tip` if its strand has grown far enough since the last one.
@@ -166,6 +191,9 @@ impl Roots {
         // With a few tips they are about 1.9 u apart, and take turns on the left and the right.
         // With many tips they thin out even faster than the points do.
         strand.next_rootlet += point_spacing * point_spacing * 21.0;
+        if strand.is_broken_off {
+            return;
+        }
         let is_even = (strand.next_rootlet / 1.9) as i32 % 2 == 0;
         let side = if is_even { 1.0 } else { -1.0 };
         let spread = 0.6 + 0.6 * ease::scatter([self.rootlets.len() as i32, 0, 0]);
@@ -259,6 +287,15 @@ impl Roots {
         } else {
             WET_LENGTH
         };
+        if let Some(tails) = self.soil.tails() {
+            canvas
+                .trail(tails)
+                .stretch(vec2(ground.stretch, 1.0))
+                .width(width)
+                .color(ROOT)
+                .fade_over(TAIL_LIFE)
+                .at_time(ground.time);
+        }
         canvas
             .trail(&self.trail)
             .stretch(vec2(ground.stretch, 1.0))
