@@ -6,7 +6,7 @@ use jam_engine::draw::{Playback, Tile, Tileset};
 use jam_engine::prelude::*;
 
 /// `art/meadow/meadow.png` is a row of tiles, which are numbered from 0.
-const MEADOW: Tileset = Tileset::new("meadow", 16, 16);
+const MEADOW: Tileset = Tileset::new("meadow/meadow", 16, 16);
 const GRASS: Tile = Tile::new(0);
 const SOIL: Tile = Tile::new(1);
 const STONE: Tile = Tile::new(2);

@@ -40,10 +40,12 @@ pub mod prelude {
 #[doc = include_str!("../../../docs/input.md")]
 #[doc = include_str!("../../../docs/library.md")]
 #[doc = include_str!("../../../docs/mixing.md")]
+#[doc = include_str!("../../../docs/pixel-art.md")]
 #[doc = include_str!("../../../docs/playing.md")]
 #[doc = include_str!("../../../docs/saves.md")]
 #[doc = include_str!("../../../docs/screens.md")]
 #[doc = include_str!("../../../docs/shaders.md")]
+#[doc = include_str!("../../../docs/text.md")]
 #[doc = include_str!("../../../docs/timing.md")]
 #[doc = include_str!("../../../docs/trails.md")]
 struct Manual;

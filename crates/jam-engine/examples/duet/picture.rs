@@ -9,7 +9,7 @@ use jam_engine::prelude::*;
 
 pub const RESOLUTION: UVec2 = uvec2(320, 180);
 
-const MEADOW: Tileset = Tileset::new("meadow", TILE_SIZE, TILE_SIZE);
+const MEADOW: Tileset = Tileset::new("duet/meadow", TILE_SIZE, TILE_SIZE);
 /// `meadow.png` has this many columns and rows.
 const MEADOW_GRID: UVec2 = uvec2(8, 2);
 const NOTE_TILE: u32 = 13;
@@ -43,7 +43,7 @@ pub fn draw(game: &Duet, canvas: &mut Canvas, view: &View) {
     let hop = vec2(0.0, 3.0 * view.beat().pulse());
     for &note in &game.run.notes {
         canvas
-            .sprite("meadow", note - hop)
+            .sprite("duet/meadow", note - hop)
             .frame(NOTE_TILE, MEADOW_GRID.x, MEADOW_GRID.y);
     }
     for (player, singer) in game.run.singers.iter().enumerate() {
