@@ -34,7 +34,7 @@ fn embedding_code(input: TokenStream) -> Result<String, String> {
     // Cargo notices a file that has changed, but not one that is new. It does notice a change of
     // this variable, which jam-ship sets for each build.
     let rebuild = r#"let _ = ::core::option_env!("JAM_EMBEDDED_AT");"#;
-    Ok(format!("{{ {rebuild} &[{entries}] }}"))
+    Ok(format!("{{ {rebuild} const {{ &[{entries}] }} }}"))
 }
 
 /// The value of the string literal that `input` starts with.

@@ -239,21 +239,23 @@ mod tests {
     use super::*;
 
     /// Its `source` folder and its dot-file each hold the word "secret".
-    const EMBEDDED: EmbeddedFiles = crate::__embed_folder!("../../fixtures/shipped");
+    fn embedded_files() -> EmbeddedFiles {
+        crate::__embed_folder!("../../fixtures/shipped")
+    }
 
     #[test]
     fn a_release_embeds_what_a_debug_build_lists_and_no_source_or_dot_file() {
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/shipped");
         let listed = Assets::folder(folder).stamps().unwrap();
 
-        let embedded: Vec<&str> = EMBEDDED.iter().map(|&(path, _)| path).collect();
+        let embedded: Vec<&str> = embedded_files().iter().map(|&(path, _)| path).collect();
         assert_eq!(embedded, ["levels/One.txt", "levels/source"]);
         assert!(listed.keys().eq(embedded));
     }
 
     #[test]
     fn an_embedded_file_is_found_in_any_case_and_a_source_says_why_it_is_not() {
-        let assets = Assets::embedded(EMBEDDED);
+        let assets = Assets::embedded(embedded_files());
 
         assert_eq!(assets.read_text("Levels/one.TXT").unwrap(), "one");
         let error = assets.read("art/source/layers.txt").unwrap_err();
