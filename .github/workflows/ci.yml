@@ -54,3 +54,19 @@ jobs:
           path: |
             target/dist/*-web.zip
             target/tmp/*.png
+
+  everywhere:
+    runs-on: ubuntu-latest
+    container:
+      image: rust:1.95-bookworm
+      options: --shm-size=1g
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo xtask test --everywhere
+      - uses: actions/upload-artifact@v4
+        with:
+          name: everywhere
+          path: |
+            target/dist/
+            target/tmp/*.png

@@ -57,7 +57,14 @@ fn command_line() -> Command {
     let test = Command::new("test")
         .about("Install what is missing, then run rustfmt, clippy and every test")
         .arg(switch("web", "Add the browser tests"))
-        .arg(switch("quick", "Only the lints and the fast tests").conflicts_with("web"));
+        .arg(switch("quick", "Only the lints and the fast tests").conflicts_with("web"))
+        .arg(
+            switch(
+                "everywhere",
+                "Only the shipped games, in other browsers, under Wayland and Wine, and more",
+            )
+            .conflicts_with_all(["web", "quick"]),
+        );
     let path =
         option("path", "DIR", "Make it a project of its own").value_parser(value_parser!(PathBuf));
     let new = Command::new("new")
@@ -90,7 +97,7 @@ fn command_line() -> Command {
                 "web",
                 "Build a game's browser version; --serve also serves it",
             ),
-            handed_on("dist", "Write a web zip and a native archive for each game"),
+            handed_on("dist", "Write a web zip and native archives for each game"),
             handed_on(
                 "check",
                 "Run clippy on the games for the browser, Windows and macOS",
@@ -113,6 +120,7 @@ fn carry_out(name: &str, matches: &ArgMatches) -> Result<()> {
         }
         "test" if matches.get_flag("quick") => checks::run(Scope::Quick),
         "test" if matches.get_flag("web") => checks::run(Scope::NativeAndWeb),
+        "test" if matches.get_flag("everywhere") => checks::everywhere(),
         "test" => checks::run(Scope::Native),
         "assets" => {
             system::install(&[Need::Rendering])?;
@@ -133,6 +141,9 @@ fn bench(sections: &[&str]) -> Result<()> {
         Need::Browser,
         Need::Peers,
     ])?;
+    if sections.contains(&"everywhere") {
+        system::install(&[Need::ForWindows, Need::Everywhere])?;
+    }
     run(cargo("run --release --package jam-bench --").args(sections))
 }
 
@@ -157,9 +168,13 @@ fn new_game(matches: &ArgMatches) -> Result<()> {
 
 /// Hands `web`, `dist` or `check` on to jam-ship.
 fn ship(command: &str, arguments: &[&str]) -> Result<()> {
-    let builds_natively = command == "dist" && !arguments.contains(&"--web");
-    if builds_natively {
+    let has = |flag| arguments.contains(&flag);
+    let wants_all = !(has("--web") || has("--native") || has("--windows") || has("--help"));
+    if command == "dist" && (wants_all || has("--native")) {
         system::install(&[Need::Building])?;
+    }
+    if command == "dist" && (wants_all || has("--windows")) {
+        system::install(&[Need::ForWindows])?;
     }
     run(cargo("run --package jam-ship --")
         .arg(command)

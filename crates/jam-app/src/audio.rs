@@ -6,7 +6,7 @@ use jam_mixer::{AudioCue, Effect, Reading, Song};
 /// The state of the audio output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct AudioStatus {
-    /// Whether the output has either started or failed. The game does not start before that.
+    /// Whether the output has either started or failed. No run starts before that.
     pub ready: bool,
     /// The name of the audio device that is playing, if one is.
     pub device: Option<String>,
@@ -22,6 +22,11 @@ pub(crate) struct AudioStatus {
 
 /// A mixer and its output, as the game's thread sees them. No method waits for the audio thread.
 pub(crate) trait Audio {
+    /// Whether sound takes so long to come that the game's title should be shown before it.
+    fn comes_late(&self) -> bool {
+        false
+    }
+
     /// Passes a cue to the mixer. The caller has checked the names in it.
     fn send(&mut self, cue: AudioCue);
 

@@ -10,6 +10,8 @@ mod input;
 mod load;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod page_audio;
 mod saves;
 mod screen;
 mod session;

@@ -9,16 +9,13 @@ use wgpu::{CurrentSurfaceTexture, TextureFormat};
 /// Surface formats that store a colour as it is given. Our colours are sRGB already.
 const PLAIN_FORMATS: [TextureFormat; 2] = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm];
 
-/// What became of a frame.
+/// Why there is no texture to draw a frame on.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Drawn {
-    Shown,
+pub(crate) enum NoFrame {
     /// The surface cannot take a frame just now. Try again later.
-    Skipped,
+    NotNow,
     /// The surface or the GPU is gone. Drop the screen, and open another on a new surface.
-    Lost {
-        cause: String,
-    },
+    Lost { cause: String },
 }
 
 /// A screenshot or a poster that the GPU is still copying.
@@ -102,47 +99,45 @@ impl Screen {
         UVec2::new(self.config.width, self.config.height)
     }
 
-    /// Draws and shows one frame, and starts to capture the images that the session has asked for.
+    /// Gets the texture of the next frame, for [`show`](Self::show). That may wait for vsync.
     ///
     /// `inject_fault` may replace what the surface gives. Only tests make it do so.
-    pub fn draw(
+    pub fn acquire(
         &mut self,
-        session: &mut Session,
         window_size: UVec2,
         inject_fault: impl FnOnce(CurrentSurfaceTexture) -> CurrentSurfaceTexture,
-    ) -> Drawn {
-        if let Err(cause) = self.check_gpu() {
-            return Drawn::Lost { cause };
-        }
+    ) -> Result<wgpu::SurfaceTexture, NoFrame> {
+        let lost = |cause| NoFrame::Lost { cause };
+        self.check_gpu().map_err(lost)?;
         if window_size.min_element() == 0 {
-            return Drawn::Skipped;
+            return Err(NoFrame::NotNow);
         }
         let size = shrink_to_fit(window_size, self.gpu.max_side());
-        if let Err(cause) = self.configure_for(size) {
-            return Drawn::Lost { cause };
-        }
+        self.configure_for(size).map_err(lost)?;
 
-        let texture = match inject_fault(self.surface.get_current_texture()) {
-            CurrentSurfaceTexture::Success(texture) => texture,
+        match inject_fault(self.surface.get_current_texture()) {
+            CurrentSurfaceTexture::Success(texture) => Ok(texture),
             CurrentSurfaceTexture::Suboptimal(texture) => {
                 self.is_configured = false;
-                texture
+                Ok(texture)
             }
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {
-                return Drawn::Skipped;
+                Err(NoFrame::NotNow)
             }
             CurrentSurfaceTexture::Outdated => {
                 self.is_configured = false;
-                return Drawn::Skipped;
+                Err(NoFrame::NotNow)
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                let cause = "the window's surface was lost".to_owned();
-                return Drawn::Lost { cause };
+                Err(lost("the window's surface was lost".to_owned()))
             }
-        };
+        }
+    }
+
+    /// Draws and shows one frame, and starts to capture the images that the session has asked for.
+    pub fn show(&mut self, session: &mut Session, texture: wgpu::SurfaceTexture) {
         self.present(session, texture);
         self.start_captures(session);
-        Drawn::Shown
     }
 
     /// Takes the screenshots and posters that have come back from the GPU.

@@ -52,22 +52,99 @@ pub fn replays_what_was_heard(program: &str, game: &mut Running, heard: &Sound) 
     assert_same_music(heard, &Sound::read_wav(replay.path("sound.wav")));
 }
 
-/// Five minutes of the bot's game, recorded natively, end in the same state in a browser.
+/// Records five minutes of the bot's game on Linux, as `path`. Returns the log's `end` event.
+///
+/// A replay runs all but the last second as fast as it can.
 #[cfg(target_os = "linux")]
-pub fn replays_alike_in_a_browser(program: &str, site: &crate::Site, browser: &mut crate::Browser) {
+fn record_five_minutes(program: &str, path: &std::path::Path) -> crate::Value {
     const TICKS_PER_SECOND: u32 = 120;
     let flags = "--headless --autoplay --seed 8 --seconds 300 --fps 2 --record run.json";
     let mut native = Launch::new(program, flags).run();
     let mut recording: crate::Value = serde_json::from_str(&native.read("run.json")).unwrap();
-    // The browser runs the ticks before this one as fast as it can, and shows only the last second.
     recording["shown_from"] = (299 * TICKS_PER_SECOND).into();
-    std::fs::write(site.path("run.json"), recording.to_string()).unwrap();
+    std::fs::write(path, recording.to_string()).unwrap();
+    native.finish()
+}
+
+/// Five minutes of the bot's game, recorded natively, end in the same state in a browser.
+#[cfg(target_os = "linux")]
+pub fn replays_alike_in_a_browser(program: &str, site: &crate::Site, browser: &mut crate::Browser) {
+    let native_end = record_five_minutes(program, &site.path("run.json"));
 
     browser.open("replay=run.json");
     browser.click([0.5, 0.1]);
 
     let web_end = browser.wait_for("end", 1);
-    let native_end = native.finish();
     assert_eq!(web_end["score"], native_end["score"]);
     assert_eq!(web_end["state"], native_end["state"]);
+}
+
+/// The shipped game works on `platform`: its picture, its sound, keys, saves, and replays both ways.
+///
+/// `play_a_run` starts at the title, and uses keys until the game has logged `over` with a best.
+#[cfg(target_os = "linux")]
+pub fn works_on(
+    platform: crate::Platform,
+    program: &str,
+    play_a_run: impl FnOnce(&crate::Desk, &mut crate::Visit),
+) {
+    use crate::wait_for;
+    let folder = crate::TempDir::new().unwrap();
+    let recording = folder.path().join("run.json");
+    let mut venue = crate::Venue::new(platform, program);
+
+    let (desk, mut game) = venue.start("--seed 1", &[]);
+    let recorder = desk.listen();
+    desk.play_until_event(&mut game, "layer", 1);
+    desk.play_until_motion(&mut game);
+    desk.play_until(&mut game, "the title's music", |_| {
+        recorder.heard().unbroken_seconds() >= SECONDS_TO_RECORD
+    });
+    let heard = recorder.heard();
+    play_a_run(desk, &mut game);
+    let name = format!("{}-{platform:?}.png", file_name_of(program)).to_lowercase();
+    let target = std::path::Path::new(program).ancestors().nth(2).unwrap();
+    desk.picture().write_png(target.join("tmp").join(name));
+
+    // The run that it has stored plays out the same on Linux, with the music that was heard.
+    wait_for("the saves", || {
+        game.stored("bests.toml").contains("[bests]") && !game.stored("last-run.json").is_empty()
+    });
+    let mut run: crate::Value = serde_json::from_str(&game.stored("last-run.json")).unwrap();
+    run["shown_from"] = 0.into();
+    std::fs::write(&recording, run.to_string()).unwrap();
+    let on_linux = Launch::new(program, "--headless --fps 7 --wav sound.wav")
+        .path("--replay", &recording)
+        .run();
+    assert_eq!(on_linux.events("over")[0], game.events("over")[0]);
+    assert_same_music(&heard, &Sound::read_wav(on_linux.path("sound.wav")));
+    drop(game);
+
+    let linux_end = record_five_minutes(program, &recording);
+    let (_, mut replay) = venue.start("", &[("--replay", &recording)]);
+    let end = replay.finish();
+    assert_eq!(end["score"], linux_end["score"]);
+    assert_eq!(end["state"], linux_end["state"]);
+}
+
+#[cfg(target_os = "linux")]
+fn file_name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Declares a test of [`works_on`] for each platform that the plain tests leave out.
+#[macro_export]
+macro_rules! test_everywhere {
+    ($program:expr, $play_a_run:expr) => {
+        $crate::test_everywhere!($program, $play_a_run,
+            x11 X11, wayland Wayland, open_gl OpenGl, pipewire PipeWire, alsa Alsa, wine Wine,
+            firefox Firefox, webkit WebKit);
+    };
+    ($program:expr, $play_a_run:expr, $($name:ident $platform:ident),+) => {$(
+        #[test]
+        #[ignore = "needs the shipped builds, and many packages"]
+        fn $name() {
+            $crate::every_game::works_on($crate::Platform::$platform, $program, $play_a_run);
+        }
+    )+};
 }

@@ -23,9 +23,13 @@ impl Launch {
     /// `flags` are split at spaces. The game sees none of the developer's screens and audio
     /// devices.
     pub fn new(program: impl AsRef<Path>, flags: &str) -> Self {
+        Self::of(Command::new(std::path::absolute(program).unwrap()), flags)
+    }
+
+    /// The same for a `command` that starts the game, and passes further arguments on to it.
+    pub(crate) fn of(mut command: Command, flags: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let missing_server = format!("unix:{}/none", folder.path().display());
-        let mut command = Command::new(std::path::absolute(program).unwrap());
         command
             .args(["--log", "log.jsonl", "--data-dir", "data"])
             .args(flags.split_whitespace())

@@ -3,7 +3,7 @@
 //! [`Launch`] starts a program and reads its log. [`Picture`] and [`Sound`] read what it saves.
 //! On Linux, `Desk` gives it a private screen, window manager and audio device (Xvfb, Openbox and
 //! PulseAudio), so nothing shows or sounds on the developer's desktop. `Browser` drives Chromium
-//! there. Every failure is a panic that says what was being waited for.
+//! there, and a `Venue` runs a shipped game on any other `Platform`. Every failure is a panic that says what was being waited for.
 //!
 //! ```no_run
 //! let flags = "--headless --autoplay --seconds 20";
@@ -24,7 +24,7 @@
 //! | Game time stands still during an underrun. | Use `Desk::play_for`, not [`sleep`]. |
 //!
 //! Put a test in a module named `window`, `speaker` or `browser` if it needs a `Desk`. The quick
-//! tests skip those modules by name.
+//! tests skip those modules by name. One that needs a `Venue` goes in `everywhere`, and is ignored.
 
 #[cfg(target_os = "linux")]
 mod browser;
@@ -34,6 +34,8 @@ pub mod every_game;
 mod launch;
 mod log;
 mod picture;
+#[cfg(target_os = "linux")]
+mod platform;
 mod process;
 mod released;
 mod sound;
@@ -46,6 +48,8 @@ pub use desk::{Desk, Heard, Key, Recorder};
 pub use launch::{Launch, Running};
 pub use log::GameLog;
 pub use picture::{Picture, Rgb};
+#[cfg(target_os = "linux")]
+pub use platform::{Platform, Venue, Visit};
 pub use process::Process;
 pub use released::Released;
 pub use serde_json::{Value, json};

@@ -33,6 +33,15 @@ impl Picture {
         }
     }
 
+    /// Writes it as a PNG file, for a person to look at.
+    pub fn write_png(&self, path: impl AsRef<Path>) {
+        let [width, height] = self.size.map(|side| side as u32);
+        let mut encoder = png::Encoder::new(File::create(path).unwrap(), width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().unwrap();
+        writer.write_image_data(self.pixels.as_flattened()).unwrap();
+    }
+
     /// How many pixels of a rectangle pass the test `is_wanted`.
     pub fn count(
         &self,

@@ -1,61 +1,26 @@
-//! Packs games into the archives that are uploaded to itch.io.
+//! Packs folders into the archives that are uploaded to itch.io.
 
 use crate::listing::list_files;
-use crate::project::{Package, Project};
-use crate::toolchain::{Toolchain, ask_rustc, run};
-use crate::{notices, web};
+use crate::project::Project;
 use anyhow::{Context, Result};
 use flate2::{Compression, write::GzEncoder};
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs::{self, File};
-use std::path::Path;
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-/// The kind of archive that this system's users expect.
-const NATIVE_EXTENSION: &str = if cfg!(windows) { "zip" } else { "tar.gz" };
-
-/// Builds each game for the browser, and zips it with `index.html` at the root, where itch.io looks
-/// for it.
-pub fn pack_web(project: &Project, games: &[&Package]) -> Result<()> {
-    web::build(project, games)?;
-    for game in games {
-        let name = format!("{}-web.zip", game.name);
-        pack(project, &web::folder(project, game), &name)?;
-    }
-    Ok(())
+/// One game, built for one system.
+pub struct Build {
+    /// Holds all that a player gets.
+    pub folder: PathBuf,
+    /// The name of its archive. The extension chooses between a zip and a gzipped tar.
+    pub archive: String,
+    /// Its channel on itch.io, which tells the system by the name.
+    pub channel: &'static str,
 }
 
-/// Builds each game for this system, and packs one folder with the program and its licences. A
-/// release build has its assets inside the program.
-pub fn pack_native(project: &Project, games: &[&Package]) -> Result<()> {
-    let mut build = Toolchain::ACTIVE.cargo("build", project, games);
-    // A new value makes cargo embed the assets again, with any that have been added.
-    build.env("JAM_EMBEDDED_AT", format!("{:?}", SystemTime::now()));
-    run(build.arg("--release"))?;
-
-    let release = project.target_directory.join("release");
-    let staging = project.target_directory.join("dist-staging");
-    for game in games {
-        // All of the staging folder is packed, so it must hold only this game.
-        if staging.exists() {
-            fs::remove_dir_all(&staging)?;
-        }
-        let folder = staging.join(&game.name);
-        notices::write(game, &ask_rustc("host-tuple")?, &folder)?;
-        let program = format!("{}{EXE_SUFFIX}", game.name);
-        fs::copy(release.join(&program), folder.join(&program))?;
-
-        let name = format!("{}-{OS}-{ARCH}.{NATIVE_EXTENSION}", game.name);
-        pack(project, &staging, &name)?;
-    }
-    fs::remove_dir_all(&staging)?;
-    Ok(())
-}
-
-/// Packs the contents of `folder` as `target/dist/name`. The name's extension chooses between a zip
-/// and a gzipped tar.
-fn pack(project: &Project, folder: &Path, name: &str) -> Result<()> {
+/// Writes the archive of `build` into `target/dist`.
+pub fn pack(project: &Project, build: &Build) -> Result<()> {
+    let (folder, name) = (&build.folder, &build.archive);
     let dist = project.target_directory.join("dist");
     fs::create_dir_all(&dist)?;
     let path = dist.join(name);
@@ -73,7 +38,13 @@ fn pack(project: &Project, folder: &Path, name: &str) -> Result<()> {
 fn write_zip(folder: &Path, output: File) -> Result<()> {
     let mut zip = ZipWriter::new(output);
     for file in list_files(folder)? {
-        zip.start_file(file.name, SimpleFileOptions::default())?;
+        // A Mac starts only a program that is marked as one.
+        #[cfg(unix)]
+        let mode = std::os::unix::fs::MetadataExt::mode(&file.path.metadata()?);
+        #[cfg(not(unix))]
+        let mode = 0o644;
+        let options = SimpleFileOptions::default().unix_permissions(mode);
+        zip.start_file(file.name, options)?;
         std::io::copy(&mut File::open(file.path)?, &mut zip)?;
     }
     zip.finish()?;

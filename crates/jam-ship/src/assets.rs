@@ -2,9 +2,12 @@
 //!
 //! ```text
 //! assets/index.json      Every file's path and size, and where it is
-//! assets/0a1b….bin       All the small files, end to end. itch.io takes 1,000 files at most.
+//! assets/0a1b….svg       A pack: the small files of one extension, end to end
 //! assets/2c3d….ogg       Each larger file
 //! ```
+//!
+//! Packs are needed because itch.io takes 1,000 files at most. With one for each extension, sounds
+//! can come after the title's pictures, and a host compresses what it usually would.
 //!
 //! Files are named by a hash of their content. So any name works on any host, and a browser's cache
 //! is never stale.
@@ -25,8 +28,6 @@ const SMALL: usize = 32_768;
 
 #[derive(Default, Serialize)]
 struct Index {
-    /// The address of the pack.
-    pack: String,
     /// By their markers.
     folders: BTreeMap<String, Vec<Entry>>,
 }
@@ -35,16 +36,11 @@ struct Index {
 struct Entry {
     path: String,
     size: usize,
-    #[serde(flatten)]
-    place: Place,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Place {
-    Url(String),
-    /// In the pack.
-    Start(usize),
+    /// The address of the file, or of its pack.
+    url: String,
+    /// Where it is in its pack.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    start: Option<usize>,
 }
 
 /// Writes every folder that `wasm` names to `site/assets`.
@@ -67,38 +63,54 @@ pub fn write(project: &Project, wasm: &[u8], site: &Path) -> Result<()> {
 fn write_folders(folders: &BTreeMap<String, std::path::PathBuf>, site: &Path) -> Result<()> {
     fs::create_dir_all(site.join("assets"))?;
     let mut index = Index::default();
-    let mut pack = Vec::new();
+    let mut packs: BTreeMap<String, Vec<u8>> = BTreeMap::new();
     for (marker, folder) in folders {
         let files = list_files(folder)
             .with_context(|| format!("the assets in {} cannot be read", folder.display()))?;
         let entries = index.folders.entry(marker.clone()).or_default();
         for file in files.into_iter().filter(|file| !is_skipped(&file.name)) {
             let bytes = fs::read(&file.path)?;
-            let place = if bytes.len() < SMALL {
-                pack.extend(&bytes);
-                Place::Start(pack.len() - bytes.len())
-            } else {
-                Place::Url(write_file(site, &bytes, &file.name)?)
-            };
-            entries.push(Entry {
+            let extension = extension_of(&file.name);
+            let mut entry = Entry {
                 path: file.name,
                 size: bytes.len(),
-                place,
-            });
+                url: String::new(),
+                start: None,
+            };
+            if bytes.len() < SMALL {
+                let pack = packs.entry(extension).or_default();
+                entry.start = Some(pack.len());
+                pack.extend(bytes);
+            } else {
+                entry.url = write_file(site, &bytes, &extension)?;
+            }
+            entries.push(entry);
         }
     }
-    index.pack = write_file(site, &pack, "")?;
+    // A pack has its address only once it is whole.
+    for (extension, pack) in packs {
+        let url = write_file(site, &pack, &extension)?;
+        for entry in index.folders.values_mut().flatten() {
+            if entry.start.is_some() && extension_of(&entry.path) == extension {
+                entry.url.clone_from(&url);
+            }
+        }
+    }
     fs::write(site.join("assets/index.json"), serde_json::to_vec(&index)?)?;
     Ok(())
 }
 
-/// Writes a file under its hash and the extension of its `name`. Returns its address.
-fn write_file(site: &Path, bytes: &[u8], name: &str) -> Result<String> {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
+/// The extension of a file's `name`, or `bin` if it has none that is safe in an address.
+fn extension_of(name: &str) -> String {
     let extension = name.rsplit_once('.').map(|(_, extension)| extension);
     let is_plain = |extension: &&str| extension.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let extension = extension.filter(is_plain).unwrap_or("bin");
+    extension.filter(is_plain).unwrap_or("bin").to_lowercase()
+}
+
+/// Writes a file under its hash, and returns its address.
+fn write_file(site: &Path, bytes: &[u8], extension: &str) -> Result<String> {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
     let url = format!("assets/{:016x}.{extension}", hasher.finish());
     fs::write(site.join(&url), bytes)?;
     Ok(url)
@@ -122,8 +134,9 @@ mod tests {
         fs::create_dir_all(assets.join("source")).unwrap();
         let large = vec![7; SMALL];
         for (name, bytes) in [
-            ("a.toml", &b"first"[..]),
+            ("a.PNG", &b"first"[..]),
             ("b.png", b"second"),
+            ("c.ogg", b"third"),
             ("Zoë's #1.ogg", &large),
             ("source/secret.txt", b"secret"),
             (".env", b"secret"),
@@ -135,11 +148,12 @@ mod tests {
 
         let read = |url: &Value| fs::read(site.join(url.as_str().unwrap())).unwrap();
         let index: Value = serde_json::from_slice(&read(&json!("assets/index.json"))).unwrap();
-        let [song, _, picture] = &index["folders"]["key"].as_array().unwrap()[..] else {
+        let [song, _, picture, effect] = &index["folders"]["key"].as_array().unwrap()[..] else {
             panic!("{index}");
         };
-        assert_eq!(read(&index["pack"]), b"firstsecond");
-        assert_eq!(*picture, json!({ "path": "b.png", "size": 6, "start": 5 }));
+        assert_eq!(read(&picture["url"]), b"firstsecond");
+        assert_eq!([&picture["start"], &picture["size"]], [5, 6]);
+        assert_eq!(read(&effect["url"]), b"third");
         assert_eq!(song["path"], "Zoë's #1.ogg");
         assert_eq!(read(&song["url"]), large);
     }

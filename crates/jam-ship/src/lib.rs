@@ -3,6 +3,9 @@
 mod archive;
 mod assets;
 mod commands;
+mod desktop;
+mod icon;
+mod itch;
 mod listing;
 mod notices;
 mod project;

@@ -27,8 +27,10 @@ pub struct Package {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Details {
-    /// The title of the game's web page.
+    /// The title of the game's web page, and its name on a Mac.
     pub title: String,
+    /// A square PNG, relative to its `Cargo.toml`.
+    pub icon: Option<PathBuf>,
     /// Files to ship with the game, relative to its `Cargo.toml`.
     #[serde(default)]
     pub licenses: Vec<PathBuf>,

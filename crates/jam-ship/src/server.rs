@@ -73,7 +73,6 @@ fn content_type(file_name: &str) -> &'static str {
     match extension {
         Some("html") => "text/html",
         Some("js") => "text/javascript",
-        Some("wasm") => "application/wasm",
         _ => "text/plain",
     }
 }

@@ -40,7 +40,7 @@ impl Toolchain {
             return Ok(Self::ACTIVE);
         }
 
-        let prefix = conda_prefix()?;
+        let prefix = cache_folder(&format!("rust-{CONDA_RUST}"))?;
         let missing_in_conda = missing_targets(&prefix, targets);
         if missing_in_conda.is_empty() {
             return Ok(Self::conda(prefix));
@@ -115,13 +115,14 @@ fn missing_targets<'a>(sysroot: &Path, targets: &[&'a str]) -> Vec<&'a str> {
     missing
 }
 
-fn is_installed(program: &str) -> bool {
-    Command::new(program)
-        .arg("--version")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .status()
-        .is_ok()
+pub fn is_installed(program: &str) -> bool {
+    succeeds(Command::new(program).arg("--version"))
+}
+
+/// Runs `command` silently, and tells whether it worked.
+pub fn succeeds(command: &mut Command) -> bool {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command.status().is_ok_and(|status| status.success())
 }
 
 fn add_with_rustup(targets: &[&str]) -> Result<()> {
@@ -129,10 +130,10 @@ fn add_with_rustup(targets: &[&str]) -> Result<()> {
     run(Command::new("rustup").args(["target", "add"]).args(targets))
 }
 
-/// Where conda-forge's toolchain is, or will be. All of the user's projects share it.
-fn conda_prefix() -> Result<PathBuf> {
+/// Where a tool of this name is installed, or will be. All of the user's projects share it.
+pub fn cache_folder(name: &str) -> Result<PathBuf> {
     let folders = ProjectDirs::from("", "", "jam-engine").context("there is no home folder")?;
-    Ok(folders.cache_dir().join(format!("rust-{CONDA_RUST}")))
+    Ok(folders.cache_dir().join(name))
 }
 
 fn install_from_conda(prefix: &Path, targets: &[&str]) -> Result<()> {

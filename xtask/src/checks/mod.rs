@@ -11,7 +11,7 @@ mod release;
 
 use crate::system::{self, Need};
 use crate::workspace::{self, cargo};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use background::Background;
 use std::process::Command;
 use std::time::Instant;
@@ -55,6 +55,27 @@ pub fn run(scope: Scope) -> Result<()> {
             None => builds_and_lints()?,
         }
     }
+    println!("\nAll passed.");
+    Ok(())
+}
+
+/// Plays both games, as they are shipped, on every platform that Debian can offer.
+pub fn everywhere() -> Result<()> {
+    ensure!(cfg!(target_os = "linux"), "--everywhere needs Linux.");
+    let needs = [
+        Need::Building,
+        Need::Drawing,
+        Need::Windows,
+        Need::Desk,
+        Need::Browser,
+        Need::ForWindows,
+        Need::Everywhere,
+    ];
+    stage("Set-up", || system::install(&needs))?;
+    stage("The archives", || workspace::run(&mut jam_ship("dist")))?;
+    stage("Everywhere", || {
+        run_cargo("test --no-fail-fast --tests -- --ignored everywhere::")
+    })?;
     println!("\nAll passed.");
     Ok(())
 }

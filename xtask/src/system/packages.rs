@@ -13,6 +13,10 @@ pub enum Need {
     Desk,
     /// The browser tests.
     Browser,
+    /// Linking a program for Windows.
+    ForWindows,
+    /// The other browsers, compositor and sound server, and Wine.
+    Everywhere,
     /// Rendering music and sounds from their sources.
     Rendering,
     /// The other crates that the benchmarks measure.
@@ -43,6 +47,17 @@ pub struct Package {
 
 /// Stands for a package name that we do not know.
 pub const UNKNOWN: &str = "";
+
+/// A package for [`Need::Everywhere`], whose tests rely on Debian's paths and versions.
+const fn debians(apt: &'static str, probe: Probe) -> Package {
+    Package {
+        need: Need::Everywhere,
+        probe,
+        apt,
+        dnf: UNKNOWN,
+        pacman: UNKNOWN,
+    }
+}
 
 pub const PACKAGES: &[Package] = &[
     Package {
@@ -117,6 +132,13 @@ pub const PACKAGES: &[Package] = &[
     },
     Package {
         need: Need::Desk,
+        probe: Probe::Library("libEGL.so.1"),
+        apt: "libegl1",
+        dnf: "libglvnd-egl",
+        pacman: "libglvnd",
+    },
+    Package {
+        need: Need::Desk,
         probe: Probe::Program("Xvfb"),
         apt: "xvfb",
         dnf: "xorg-x11-server-Xvfb",
@@ -157,6 +179,30 @@ pub const PACKAGES: &[Package] = &[
         dnf: "unzip",
         pacman: "unzip",
     },
+    Package {
+        need: Need::ForWindows,
+        probe: Probe::Program("x86_64-w64-mingw32-gcc"),
+        apt: "gcc-mingw-w64-x86-64-win32",
+        dnf: "mingw64-gcc",
+        pacman: "mingw-w64-gcc",
+    },
+    debians("firefox-esr", Probe::Program("firefox-esr")),
+    debians("webkit2gtk-driver", Probe::Program("WebKitWebDriver")),
+    // WebKit plays sound through these.
+    debians(
+        "gstreamer1.0-plugins-good",
+        Probe::File("/usr/share/doc/gstreamer1.0-plugins-good"),
+    ),
+    debians("weston", Probe::Program("weston")),
+    debians("pipewire-pulse", Probe::Program("pipewire-pulse")),
+    debians("wireplumber", Probe::Program("wireplumber")),
+    debians(
+        "libasound2-plugins",
+        Probe::File("/usr/share/doc/libasound2-plugins"),
+    ),
+    debians("wine", Probe::Program("wine")),
+    debians("wine64", Probe::File("/usr/lib/wine/wine64")),
+    debians("python3-pip", Probe::Program("pip3")),
     Package {
         need: Need::Peers,
         probe: Probe::Program("node"),

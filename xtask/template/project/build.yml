@@ -15,8 +15,7 @@ jobs:
       matrix:
         include:
           - { name: web, os: ubuntu-latest, only: --web }
-          # A program runs only on a Linux as new as the one that built it, so this is an old one.
-          - { name: linux, os: ubuntu-22.04, only: --native }
+          - { name: linux, os: ubuntu-latest, only: --native }
           - { name: windows, os: windows-latest, only: --native }
           - { name: macos, os: macos-latest, only: --native }
     name: ${{ matrix.name }}

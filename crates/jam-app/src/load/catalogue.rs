@@ -162,6 +162,13 @@ impl Catalogue {
         SongInfo::new(title.unwrap_or(file_stem(path)), path, plan.clone())
     }
 
+    /// The songs that their manifests describe fully, each with its manifest's path.
+    pub fn stated_songs(&self) -> impl Iterator<Item = (String, SongInfo)> {
+        self.songs.iter().filter_map(|(path, manifest)| {
+            Some((path.clone(), self.song_info(path, manifest.final_plan()?)))
+        })
+    }
+
     /// What the rules know of each song, by its manifest's path. It decodes as little as it can.
     pub fn plans(&self) -> Outcome<BTreeMap<String, SongInfo>> {
         let mut songs = BTreeMap::new();

@@ -39,7 +39,26 @@ impl Catalogue {
     /// catalogue. Of the library's songs it takes those that the `rules` have loaded.
     pub fn decode(&self, before: &Self, rules: Option<&Context>) -> Box<dyn Job<Loaded>> {
         let songs = changed_songs(self, before, rules);
-        let effects = changed_effects(self, before);
+        self.decoding(songs, changed_effects(self, before))
+    }
+
+    /// The job of decoding only what the rules cannot start without: the songs whose manifests do
+    /// not say how long they are.
+    pub fn decode_for_rules(&self) -> Box<dyn Job<Loaded>> {
+        let mut songs = changed_songs(self, &Self::default(), None);
+        songs.retain(|song| song.manifest.final_plan().is_none());
+        self.decoding(songs, Vec::new())
+    }
+
+    /// The job of decoding all that [`decode_for_rules`](Self::decode_for_rules) leaves out.
+    pub fn decode_the_rest(&self) -> Box<dyn Job<Loaded>> {
+        let nothing = Self::default();
+        let mut songs = changed_songs(self, &nothing, None);
+        songs.retain(|song| song.manifest.final_plan().is_some());
+        self.decoding(songs, changed_effects(self, &nothing))
+    }
+
+    fn decoding(&self, songs: VecDeque<QueuedSong>, effects: Vec<String>) -> Box<dyn Job<Loaded>> {
         let mut downloads = Downloads::default();
         for path in effects
             .iter()

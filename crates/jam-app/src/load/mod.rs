@@ -27,6 +27,6 @@ pub(crate) use draft::Draft;
 pub(crate) use library::{SongFolder, open_library_song};
 pub(crate) use own_song::{OpenedSong, OwnSong, open_song};
 pub(crate) use rescan::{Change, NewAssets, Rescan};
-pub(crate) use song_file::SongFile;
+pub(crate) use song_file::{SongFile, song_extensions};
 pub(crate) use stamps::Stamps;
 pub(crate) use task::Task;

@@ -5,6 +5,15 @@ use jam_mixer::{AudioFile, DiskFolder, LoadError, Manifest, ManifestFolder, is_a
 use jam_names::fold_path;
 use std::path::{Path, PathBuf};
 
+/// The endings of the files that a player can bring as a song.
+pub(crate) fn song_extensions() -> Vec<&'static str> {
+    [
+        &jam_mixer::AUDIO_EXTENSIONS[..],
+        &["toml", "sm", "ssc", "osu"],
+    ]
+    .concat()
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct SongFile {
     /// In a browser this is only the file's name.

@@ -3,6 +3,7 @@
 //! `JAM_FAULTS="1.5 lost-surface, 3 lost-device"` gives each fault's game time and name. Each
 //! happens once. Release builds ignore the variable.
 
+use crate::Outcome;
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_draw::Gpu;
@@ -47,6 +48,19 @@ impl Faults {
         if self.take_due("panic", time) {
             panic!("an injected fault");
         }
+    }
+
+    /// Whether the event loop is to end as it does at Cmd+Q.
+    pub fn inject_quit(&mut self, time: Seconds) -> bool {
+        self.take_due("quit", time)
+    }
+
+    /// Fails as a driver does that lists an adapter, but cannot open it.
+    pub fn inject_refused_device(&mut self) -> Outcome {
+        if self.take_due("refused-device", Seconds(0.0)) {
+            return Err("of an injected fault.".into());
+        }
+        Ok(())
     }
 
     pub fn inject_lost_device(&mut self, time: Seconds, gpu: &Gpu) {

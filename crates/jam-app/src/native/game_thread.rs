@@ -2,13 +2,16 @@
 
 use super::audio::NativeAudio;
 use super::faults::Faults;
-use super::messages::{NewSurface, ToGame, ToWindow};
-use super::{images, lifecycle, say};
+use super::frame_counter::FrameCounter;
+use super::messages::{ToGame, ToWindow};
+use super::pacing::Pacing;
+use super::surface::{Api, NewSurface};
+use super::{crash_message, images, lifecycle, say};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::Stamped;
-use crate::screen::{Drawn, Screen, shrink_to_fit};
-use crate::session::{FrameReport, Launcher, Session};
+use crate::screen::{NoFrame, Screen, shrink_to_fit};
+use crate::session::{Launcher, Session};
 use glam::UVec2;
 use jam_clock::Seconds;
 use jam_mixer::Speaker;
@@ -36,18 +39,23 @@ const GPU_FPS: f64 = 1000.0;
 const SOFTWARE_AUDIO_BUFFER: Seconds = Seconds(0.0214);
 
 /// Starts the game's thread. However the game ends, its last message is [`ToWindow::Exit`].
+///
+/// Returns a channel that closes then, for when the event loop no longer takes messages.
 pub(super) fn spawn(
     launcher: Launcher,
     flags: Flags,
     inbox: Receiver<ToGame>,
     to_window: EventLoopProxy<ToWindow>,
     launched_at: Instant,
-) {
+) -> Receiver<()> {
+    let (is_running, game_end) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         let play = AssertUnwindSafe(|| run(launcher, flags, &inbox, &to_window, launched_at));
-        let outcome = catch_unwind(play).unwrap_or(Err("the game has crashed.".into()));
+        let outcome = catch_unwind(play).unwrap_or_else(|panic| Err(crash_message(&*panic)));
         let _ = to_window.send_event(ToWindow::Exit(outcome));
+        drop(is_running);
     });
+    game_end
 }
 
 fn run(
@@ -67,6 +75,8 @@ fn run(
             to_window,
             screen: None,
             surface_asked_at: None,
+            api: Api::Best,
+            pacing: Pacing::default(),
             window_size: UVec2::ZERO,
             is_hidden: false,
             is_closed: false,
@@ -89,6 +99,8 @@ struct GameLoop<'a> {
     screen: Option<Screen>,
     /// While the screen is lost: when a new surface was last asked for.
     surface_asked_at: Option<Instant>,
+    api: Api,
+    pacing: Pacing,
     window_size: UVec2,
     is_hidden: bool,
     is_closed: bool,
@@ -103,7 +115,8 @@ impl GameLoop<'_> {
     fn run(&mut self) -> Outcome {
         self.open_first_screen()?;
         loop {
-            self.step()?;
+            let first_message = self.inbox.recv_timeout(self.time_to_wait()).ok();
+            self.step(first_message)?;
             if self.is_closed || self.session.is_over() {
                 return Ok(());
             }
@@ -124,14 +137,16 @@ impl GameLoop<'_> {
         self.session.step(self.speaker.now(), events)
     }
 
-    /// Waits until a message comes or work is due, and then runs the rules.
-    fn step(&mut self) -> Outcome {
-        let first_message = self.inbox.recv_timeout(self.time_to_wait()).ok();
+    /// Takes in `first_message` and all that is in the inbox, and runs the rules up to now.
+    fn step(&mut self, first_message: Option<ToGame>) -> Outcome {
         // The clock is read before the inbox is emptied, so that no earlier press is left behind.
         let now = self.speaker.now();
         let events = self.take_messages(first_message)?;
         self.session.step(now, events)?;
         self.faults.inject_panic(self.session.time());
+        if self.faults.inject_quit(self.session.time()) {
+            self.send(ToWindow::QuitAtOnce);
+        }
 
         let is_surface_overdue = self
             .surface_asked_at
@@ -139,7 +154,7 @@ impl GameLoop<'_> {
         if is_surface_overdue {
             self.ask_for_surface();
         }
-        if is_surface_overdue || self.is_hidden {
+        if is_surface_overdue || self.is_unseen() {
             self.session.note_unseen(now);
         }
 
@@ -154,15 +169,19 @@ impl GameLoop<'_> {
         Ok(())
     }
 
+    fn is_unseen(&self) -> bool {
+        self.is_hidden || self.pacing.is_hidden()
+    }
+
     /// How long the thread may sleep before the next step or frame is due.
     fn time_to_wait(&self) -> Duration {
-        let is_paused_unseen = self.is_hidden && self.session.shell.is_open();
+        let is_paused_unseen = self.is_unseen() && self.session.shell.is_open();
         let until_step = if self.session.is_still() || is_paused_unseen {
             IDLE_STEP_INTERVAL
         } else {
             STEP_INTERVAL
         };
-        if !self.wants_frames() {
+        if !self.wants_frames() || self.pacing.is_waiting() {
             return until_step;
         }
         let until_frame = self.next_frame_at.saturating_duration_since(Instant::now());
@@ -173,14 +192,20 @@ impl GameLoop<'_> {
     fn take_messages(&mut self, first: Option<ToGame>) -> Outcome<Vec<Stamped>> {
         let mut events = Vec::new();
         for message in first.into_iter().chain(self.inbox.try_iter()) {
-            self.session.shell.is_stale = true;
+            self.session.shell.is_stale |= !matches!(message, ToGame::FrameWanted);
             match message {
                 ToGame::Event(Stamped { at, event }) => {
                     let at = self.speaker.time_at(at);
                     events.push(Stamped { at, event });
                 }
                 ToGame::Surface(surface) => self.take_surface(surface)?,
-                ToGame::Resized(size) => self.window_size = size,
+                ToGame::Resized(size) => {
+                    self.window_size = size;
+                    // A compositor may wait for a frame of the new size.
+                    self.pacing.stop_waiting();
+                }
+                ToGame::Pace(pacing) => self.pacing = pacing,
+                ToGame::FrameWanted => self.pacing.stop_waiting(),
                 ToGame::Hidden(is_hidden) => self.is_hidden = is_hidden,
                 ToGame::Close => self.is_closed = true,
             }
@@ -195,7 +220,7 @@ impl GameLoop<'_> {
 
     fn ask_for_surface(&mut self) {
         self.surface_asked_at = Some(Instant::now());
-        self.send(ToWindow::MakeSurface);
+        self.send(ToWindow::MakeSurface(self.api));
     }
 
     /// Opens the screen on a new surface. A failure ends the game only if it is the first screen.
@@ -205,6 +230,7 @@ impl GameLoop<'_> {
             return Ok(());
         }
         let is_first_screen = self.surface_asked_at.is_none();
+        let has_fallback = surface.as_ref().is_ok_and(|new| new.has_fallback);
         match surface.and_then(|surface| self.open_screen(*surface)) {
             Ok(screen) => {
                 if is_software(&screen) {
@@ -212,6 +238,13 @@ impl GameLoop<'_> {
                 }
                 self.screen = Some(screen);
                 self.surface_asked_at = None;
+                self.pacing.stop_waiting();
+                Ok(())
+            }
+            Err(message) if is_first_screen && has_fallback => {
+                say(&format!("Trying OpenGL, because {message}"));
+                self.api = Api::OpenGl;
+                self.send(ToWindow::MakeSurface(self.api));
                 Ok(())
             }
             Err(message) if is_first_screen => Err(message),
@@ -220,12 +253,13 @@ impl GameLoop<'_> {
         }
     }
 
-    fn open_screen(&self, new: NewSurface) -> Outcome<Screen> {
+    fn open_screen(&mut self, new: NewSurface) -> Outcome<Screen> {
+        self.faults.inject_refused_device()?;
         pollster::block_on(Screen::open(&new.instance, new.surface, self.session))
     }
 
     fn wants_frames(&self) -> bool {
-        self.screen.is_some() && !self.is_hidden && !self.session.is_still()
+        self.screen.is_some() && !self.is_unseen() && !self.session.is_still()
     }
 
     fn draw_if_due(&mut self) -> Outcome {
@@ -234,7 +268,7 @@ impl GameLoop<'_> {
             self.frames.note_break();
             return Ok(());
         }
-        if began < self.next_frame_at {
+        if began < self.next_frame_at || self.pacing.is_waiting() {
             return Ok(());
         }
         // A late frame is not made up for by a burst of frames.
@@ -264,23 +298,35 @@ impl GameLoop<'_> {
         self.faults.inject_lost_device(time, &screen.gpu);
         let size = self.faults.inject_size(time, self.window_size);
 
-        self.session.animate(size);
         let inject_fault = |texture| self.faults.inject_surface_error(time, texture);
-        match screen.draw(self.session, size, inject_fault) {
-            Drawn::Shown => {
-                self.frames.note_first();
-                if !self.session.is_loading() {
-                    let number = self.frames.count;
-                    images::save_frame(self.session, &mut screen.painter, size, number)?;
-                    self.frames.add(began);
-                }
-            }
-            Drawn::Skipped => self.next_frame_at = began + SKIPPED_FRAME_WAIT,
-            Drawn::Lost { cause } => {
+        match screen.acquire(size, inject_fault) {
+            Ok(texture) => self.show(texture, size, began)?,
+            Err(NoFrame::NotNow) => self.next_frame_at = began + SKIPPED_FRAME_WAIT,
+            Err(NoFrame::Lost { cause }) => {
                 say(&format!("Reopening the picture: {cause}"));
                 self.screen = None;
                 self.ask_for_surface();
             }
+        }
+        Ok(())
+    }
+
+    /// Draws on `texture` for a window of `size`, and shows it.
+    fn show(&mut self, texture: wgpu::SurfaceTexture, size: UVec2, began: Instant) -> Outcome {
+        // Getting the texture may have waited for vsync, and the frame is to show the present.
+        self.step(None)?;
+        let Some(screen) = &mut self.screen else {
+            return Ok(());
+        };
+        self.session.animate(size);
+        self.pacing
+            .show_frame(|| screen.show(self.session, texture));
+
+        self.frames.note_first();
+        if !self.session.is_loading() {
+            let number = self.frames.count;
+            images::save_frame(self.session, &mut screen.painter, size, number)?;
+            self.frames.add(began);
         }
         Ok(())
     }
@@ -299,51 +345,4 @@ impl GameLoop<'_> {
 /// Whether the screen is drawn by the CPU.
 fn is_software(screen: &Screen) -> bool {
     screen.gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu
-}
-
-/// Measures the frame rate, for the log's last line.
-#[derive(Default)]
-struct FrameCounter {
-    /// When the first frame was shown. That may be one of the loading screen.
-    first_shown_at: Option<Instant>,
-    /// The frames shown since loading ended.
-    count: u64,
-    /// The sum of the times from one of those frames to the next, without the breaks.
-    total_time: Duration,
-    /// When the latest frame began, unless there has been a break since.
-    last_began: Option<Instant>,
-}
-
-impl FrameCounter {
-    /// Notes the time, if the frame that has just been shown is the first.
-    fn note_first(&mut self) {
-        if self.first_shown_at.is_none() {
-            self.first_shown_at = Some(Instant::now());
-        }
-    }
-
-    /// Counts a frame of the game.
-    fn add(&mut self, began: Instant) {
-        self.count += 1;
-        if let Some(last_began) = self.last_began {
-            self.total_time += began - last_began;
-        }
-        self.last_began = Some(began);
-    }
-
-    /// Notes that no frames are wanted for a while, which says nothing about their speed.
-    fn note_break(&mut self) {
-        self.last_began = None;
-    }
-
-    fn report(&self, launched_at: Instant) -> FrameReport {
-        let intervals = self.count.saturating_sub(1);
-        // Never zero, so that a run with no frames reports a rate of 0.
-        let seconds = self.total_time.as_secs_f64().max(1e-9);
-        let until_first_frame = self.first_shown_at.map(|at| at - launched_at);
-        FrameReport {
-            fps: intervals as f64 / seconds,
-            first_frame_ms: until_first_frame.map(|time| time.as_secs_f64() * 1000.0),
-        }
-    }
 }

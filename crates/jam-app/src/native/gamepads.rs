@@ -1,15 +1,18 @@
 //! Gamepads. They have a thread of their own, so that a press is stamped as soon as it comes.
 
 use super::messages::ToGame;
-use crate::input::{Analog, Event, PadChange};
+use crate::input::{Analog, Event, PadChange, Stamped};
 use gilrs::{Axis, Button, EventType, Gilrs};
 use jam_sim::Control;
 use std::collections::BTreeMap;
 use std::sync::mpsc::Sender;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The longest that one wait for an event lasts.
 const WAIT_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long ago a change has happened on average, when gilrs reports it. On Windows gilrs reads the
+/// pads every 8 ms. Elsewhere the system wakes it.
+const MEAN_DELAY: Duration = Duration::from_millis(if cfg!(windows) { 4 } else { 0 });
 
 /// Starts the thread that sends the gamepads' events to the game.
 pub(super) fn spawn(to_game: Sender<ToGame>) {
@@ -28,7 +31,8 @@ fn forward_events(to_game: &Sender<ToGame>) {
         let gamepad = usize::from(reported.id);
         if let Some(change) = translate(reported.event, analogs.entry(gamepad).or_default()) {
             let event = Event::Gamepad(gamepad, change);
-            let has_game_ended = to_game.send(ToGame::event_now(event)).is_err();
+            let at = Instant::now() - MEAN_DELAY;
+            let has_game_ended = to_game.send(ToGame::Event(Stamped { at, event })).is_err();
             if has_game_ended {
                 return;
             }

@@ -1,5 +1,7 @@
 //! What the window's thread and the game's thread say to each other.
 
+use super::pacing::Pacing;
+use super::surface::{Api, NewSurface};
 use crate::Outcome;
 use crate::input::{Event, Stamped};
 use crate::session::HostRequest;
@@ -16,6 +18,10 @@ pub(super) enum ToGame {
     Resized(UVec2),
     /// Whether the window is now minimised or fully covered.
     Hidden(bool),
+    /// Sent once, on Wayland.
+    Pace(Pacing),
+    /// A Wayland compositor is ready for another frame.
+    FrameWanted,
     /// The player has closed the window.
     Close,
 }
@@ -28,17 +34,13 @@ impl ToGame {
     }
 }
 
-/// A surface on the window, and the wgpu instance that it belongs to.
-pub(super) struct NewSurface {
-    pub instance: wgpu::Instance,
-    pub surface: wgpu::Surface<'static>,
-}
-
 /// A message for the window's thread.
 pub(super) enum ToWindow {
     Request(HostRequest),
-    /// The surface has been lost, and the game needs another.
-    MakeSurface,
+    /// The surface has been lost or is of no use, and the game needs another.
+    MakeSurface(Api),
+    /// Ends the event loop with no warning, as Cmd+Q does on a Mac. Only tests ask for that.
+    QuitAtOnce,
     /// The game has ended in this way, and has stored everything.
     Exit(Outcome),
 }

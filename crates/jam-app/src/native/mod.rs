@@ -5,15 +5,19 @@
 
 mod audio;
 mod clipboard;
+mod dialog;
 mod disk;
 mod faults;
 mod files;
+mod frame_counter;
 mod game_thread;
 mod gamepads;
 mod headless;
 mod images;
 mod lifecycle;
 mod messages;
+mod pacing;
+mod surface;
 mod text_keys;
 mod window;
 mod window_events;
@@ -27,6 +31,7 @@ use crate::flags::Flags;
 use crate::session::Launcher;
 use glam::UVec2;
 use std::io::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -51,61 +56,48 @@ pub(crate) fn say(message: &str) {
 /// Runs a game as the command line asks, and reports its error if it fails.
 pub(crate) fn run(launcher: Launcher) -> ExitCode {
     let launched_at = Instant::now();
-    let has_terminal = attach_terminal();
+    let has_terminal = dialog::attach_terminal();
+    let title = launcher.info.title.clone();
+    // The flags may be what is wrong, so this one is looked for by itself.
+    let is_headless = std::env::args_os().any(|argument| argument == "--headless");
+    let show_in_dialog = |message: &str| {
+        if !has_terminal && !is_headless {
+            dialog::show_error(&title, message);
+        }
+    };
+
     let flags = match Flags::parse(&launcher.info, std::env::args_os()) {
         Ok(flags) => flags,
         // `--help` also ends here.
         Err(error) => {
             let _ = error.print();
+            if error.use_stderr() {
+                show_in_dialog(&error.to_string());
+            }
             return ExitCode::from(error.exit_code() as u8);
         }
     };
 
-    let title = launcher.info.title.clone();
-    let is_headless = flags.headless;
-    let outcome = if is_headless {
+    let outcome = if flags.headless {
         headless::run(launcher, flags)
     } else {
-        window::run(launcher, flags, launched_at)
+        // winit panics if a library that it needs is missing.
+        let play = AssertUnwindSafe(|| window::run(launcher, flags, launched_at));
+        catch_unwind(play).unwrap_or_else(|panic| Err(crash_message(&*panic)))
     };
     let Err(message) = outcome else {
         return ExitCode::SUCCESS;
     };
     say(&format!("error: {message}"));
-    if !has_terminal && !is_headless {
-        show_error_dialog(&title, &message);
-    }
+    show_in_dialog(&format!("The game cannot run: {message}"));
     ExitCode::FAILURE
 }
 
-fn show_error_dialog(title: &str, message: &str) {
-    rfd::MessageDialog::new()
-        .set_level(rfd::MessageLevel::Error)
-        .set_title(title)
-        .set_description(message)
-        .show();
-}
-
-/// Returns whether anyone can read stderr.
-///
-/// A Windows program that opens no console of its own has to ask for the one that started it.
-#[cfg(windows)]
-#[allow(unsafe_code)]
-fn attach_terminal() -> bool {
-    use std::os::windows::io::AsRawHandle;
-    #[link(name = "kernel32")]
-    unsafe extern "system" {
-        // SAFETY: it takes a plain number, and only fails if there is no such console.
-        safe fn AttachConsole(process: u32) -> i32;
+/// What to tell the player of a panic, whose own message has gone only to stderr.
+fn crash_message(panic: &dyn std::any::Any) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    match text.or(panic.downcast_ref::<&str>().copied()) {
+        Some(cause) => format!("the game has crashed: {cause}"),
+        None => "the game has crashed.".to_owned(),
     }
-    const ATTACH_PARENT_PROCESS: u32 = u32::MAX;
-
-    let is_attached = AttachConsole(ATTACH_PARENT_PROCESS) != 0;
-    // With no console, stderr may still go to a file or a pipe.
-    is_attached || !std::io::stderr().as_raw_handle().is_null()
-}
-
-#[cfg(not(windows))]
-fn attach_terminal() -> bool {
-    true
 }

@@ -5,27 +5,28 @@
 //! macOS allow them nowhere else.
 
 use super::clipboard::{self, Errand};
-use super::messages::{NewSurface, ToGame, ToWindow};
+use super::messages::{ToGame, ToWindow};
+use super::pacing::{Pacing, is_wayland};
+use super::surface::{self, Api};
 use super::window_events::Translator;
 use super::{DEFAULT_SIZE, game_thread, gamepads};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::{Event, Stamped};
-use crate::load::{SongFile, SongFolder};
+use crate::load::{SongFile, SongFolder, song_extensions};
 use crate::session::{HostRequest, Launcher, TypingState};
 use crate::ui::Display;
 use glam::uvec2;
-use jam_mixer::AUDIO_EXTENSIONS;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Receiver, Sender};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 /// How long a closed window waits for the game to end. After that the game is taken to have hung.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -45,8 +46,12 @@ pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Out
         Some(size) => PhysicalSize::new(size.x, size.y).into(),
         None => LogicalSize::new(DEFAULT_SIZE.x, DEFAULT_SIZE.y).into(),
     };
+    let title = launcher.info.title.clone();
+    let to_window = event_loop.create_proxy();
+    let game_end = game_thread::spawn(launcher, flags, game_inbox, to_window, launched_at);
     let mut handler = WindowHandler {
-        title: launcher.info.title.clone(),
+        title,
+        game_end,
         initial_size,
         to_game: to_game.clone(),
         thread: std::thread::current().id(),
@@ -58,8 +63,6 @@ pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Out
         outcome: Ok(()),
     };
 
-    let to_window = event_loop.create_proxy();
-    game_thread::spawn(launcher, flags, game_inbox, to_window, launched_at);
     gamepads::spawn(to_game);
     event_loop
         .run_app(&mut handler)
@@ -71,6 +74,8 @@ struct WindowHandler {
     title: String,
     initial_size: Size,
     to_game: Sender<ToGame>,
+    /// Closes once the game has ended, and has stored everything.
+    game_end: Receiver<()>,
     /// The only thread that may use the window.
     thread: ThreadId,
     /// Use it through [`Self::window`].
@@ -103,9 +108,9 @@ impl WindowHandler {
         let _ = self.to_game.send(message);
     }
 
-    fn send_surface(&self) {
+    fn send_surface(&self, api: Api) {
         if let Some(window) = self.window() {
-            self.send(ToGame::Surface(make_surface(window)));
+            self.send(ToGame::Surface(surface::make(window, api)));
         }
     }
 
@@ -176,14 +181,14 @@ impl WindowHandler {
 
     /// Opens the system's file chooser.
     fn choose_file(&self) {
-        let answer = rfd::AsyncFileDialog::new()
-            .set_title("Choose a song")
-            .add_filter(
-                "Music",
-                &[&AUDIO_EXTENSIONS[..], &["toml", "sm", "ssc", "osu"]].concat(),
-            )
-            .add_filter("All files", &["*"])
-            .pick_file();
+        let mut dialog = rfd::AsyncFileDialog::new().set_title("Choose a song");
+        // On a Mac rfd merges all filters into one, in which `*` is a plain letter.
+        if !cfg!(target_os = "macos") {
+            dialog = dialog
+                .add_filter("Music", &song_extensions())
+                .add_filter("All files", &["*"]);
+        }
+        let answer = dialog.pick_file();
         let event_of = |path| Event::File(SongFile::on_disk(path));
         self.await_choice(answer, event_of, NO_SONG_CHOSEN);
     }
@@ -213,21 +218,16 @@ impl WindowHandler {
     }
 }
 
-fn make_surface(window: &Arc<Window>) -> Outcome<Box<NewSurface>> {
-    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-    let instance = wgpu::Instance::new(descriptor);
-    let surface = instance
-        .create_surface(surface_target(window))
-        .map_err(|_| jam_draw::GpuError::NoAdapter.to_string())?;
-    Ok(Box::new(NewSurface { instance, surface }))
+/// The icon that `cargo xtask dist` has put into the program, if it has.
+#[cfg(windows)]
+fn program_icon() -> Option<Icon> {
+    use winit::platform::windows::IconExtWindows;
+    Icon::from_resource_name("MAINICON", None).ok()
 }
 
-fn surface_target(window: &Arc<Window>) -> wgpu::SurfaceTarget<'static> {
-    #[cfg(target_os = "linux")]
-    if let Some(window) = super::x11::WindowOnOwnConnection::new(window) {
-        return window.into();
-    }
-    window.clone().into()
+#[cfg(not(windows))]
+fn program_icon() -> Option<Icon> {
+    None
 }
 
 impl ApplicationHandler<ToWindow> for WindowHandler {
@@ -244,13 +244,18 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
         }
         let attributes = Window::default_attributes()
             .with_title(&self.title)
+            .with_window_icon(program_icon())
             .with_inner_size(self.initial_size);
         match event_loop.create_window(attributes) {
             Ok(window) => {
                 let size = window.inner_size();
-                self.window = Some(Arc::new(window));
+                let window = Arc::new(window);
+                if is_wayland(&window) {
+                    self.send(ToGame::Pace(Pacing::of(window.clone())));
+                }
+                self.window = Some(window);
                 self.on_resized(size);
-                self.send_surface();
+                self.send_surface(Api::Best);
             }
             // The game's thread ends with this error, as it does when it gets no first surface.
             Err(error) => {
@@ -268,11 +273,22 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
             ToWindow::Request(HostRequest::Typing(typing)) => self.set_typing(typing),
             ToWindow::Request(HostRequest::Copy(text)) => self.use_clipboard(Errand::Copy(text)),
             ToWindow::Request(HostRequest::Paste) => self.use_clipboard(Errand::Paste),
-            ToWindow::MakeSurface => self.send_surface(),
+            ToWindow::MakeSurface(api) => self.send_surface(api),
+            ToWindow::QuitAtOnce => event_loop.exit(),
             ToWindow::Exit(outcome) => {
                 self.outcome = outcome;
                 event_loop.exit();
             }
+        }
+    }
+
+    /// On a Mac, Cmd+Q comes straight here, and the process ends as soon as this returns.
+    fn exiting(&mut self, event_loop: &ActiveEventLoop) {
+        // A game that has hung has been waited for already.
+        if !matches!(event_loop.control_flow(), ControlFlow::WaitUntil(at) if at <= Instant::now())
+        {
+            self.send(ToGame::Close);
+            let _ = self.game_end.recv_timeout(CLOSE_TIMEOUT);
         }
     }
 
@@ -284,7 +300,10 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
                 event_loop.set_control_flow(ControlFlow::WaitUntil(now + CLOSE_TIMEOUT));
             }
             WindowEvent::Resized(size) => self.on_resized(size),
-            // Any message makes a paused game draw again.
+            WindowEvent::RedrawRequested if self.window().is_some_and(|it| is_wayland(it)) => {
+                self.send(ToGame::FrameWanted);
+            }
+            // Any other message makes a paused game draw again.
             WindowEvent::RedrawRequested => self.send(ToGame::Resized(self.translator.window_size)),
             WindowEvent::Occluded(is_hidden) => self.send(ToGame::Hidden(is_hidden)),
             WindowEvent::Focused(has_focus) => {

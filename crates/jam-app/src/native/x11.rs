@@ -16,6 +16,7 @@ use winit::window::Window;
 use x11rb::xcb_ffi::XCBConnection;
 
 /// A window, as the second connection sees it. wgpu can make a surface of it.
+#[derive(Debug)]
 pub(super) struct WindowOnOwnConnection {
     connection: XCBConnection,
     /// The number of the X screen.

@@ -77,7 +77,11 @@ impl GameSave {
 
     /// The save of the file `theirs`, with the changes that the rules have made. Fields that this
     /// version of the game does not know stay as they are.
-    fn with_our_changes(&self, keeper: &Keeper, theirs: SaveFile) -> Result<StoredSave, Trouble> {
+    fn with_our_changes(
+        &self,
+        keeper: &mut Keeper,
+        theirs: SaveFile,
+    ) -> Result<StoredSave, Trouble> {
         let version = theirs.save.version();
         if version == self.save_type.version() {
             return Ok(self.merged(&self.stored, &theirs.save));

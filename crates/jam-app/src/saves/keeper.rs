@@ -25,6 +25,11 @@ pub(super) fn best_run_file(best: &str) -> String {
     format!("best-{}.json", slug(best))
 }
 
+/// Whether the file of this name is the last run or a best one.
+pub(crate) fn is_recording(name: &str) -> bool {
+    name == LAST_RUN || (name.starts_with("best-") && name.ends_with(".json"))
+}
+
 /// Storage for named files: a folder, or a browser's local storage.
 pub(crate) trait Shelf: Send {
     /// Returns `None` if there is no such file.
@@ -34,6 +39,12 @@ pub(crate) trait Shelf: Send {
     fn write(&self, name: &str, text: &str) -> io::Result<()>;
 
     fn rename(&self, name: &str, to: &str) -> io::Result<()>;
+
+    /// Removes one of the game's recordings, to make room for something that matters more. Returns
+    /// its name. Only a browser does that, where a player has no other way to make room.
+    fn drop_a_recording(&self) -> Option<String> {
+        None
+    }
 
     /// Keeps other copies of the game out until the result is dropped.
     fn lock(&self) -> io::Result<Box<dyn std::any::Any>>;
@@ -163,10 +174,24 @@ impl Keeper {
         outcome
     }
 
-    pub(super) fn write<T: Stored>(&self, name: &str, content: &T) -> Result<(), Trouble> {
+    pub(super) fn write<T: Stored>(&mut self, name: &str, content: &T) -> Result<(), Trouble> {
         let text = content.encode().map_err(io::Error::other);
-        let written = text.and_then(|text| self.shelf.write(name, &text));
+        let written = text.and_then(|text| self.write_making_room(name, &text));
         written.map_err(|error| Trouble::unsaved(T::THINGS, &self.shelf.locate(name), &error))
+    }
+
+    /// If the shelf is full, recordings give way to settings, bests and the save.
+    fn write_making_room(&mut self, name: &str, text: &str) -> io::Result<()> {
+        loop {
+            match self.shelf.write(name, text) {
+                Err(error) if error.kind() == io::ErrorKind::StorageFull && !is_recording(name) => {
+                    let dropped = self.shelf.drop_a_recording().ok_or(error)?;
+                    let trouble = Trouble::dropped_recording(&self.shelf.locate(&dropped));
+                    self.troubles.push(trouble);
+                }
+                written => return written,
+            }
+        }
     }
 
     /// Reads a file. If it is missing or cannot be used, returns the default.

@@ -16,6 +16,8 @@ mod trouble;
 mod writer;
 
 pub(crate) use formats::{BeatCorrection, Bests, Replay, Settings, Stored};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use keeper::is_recording;
 pub(crate) use keeper::{Keeper, Shelf};
 #[cfg(any(test, target_arch = "wasm32"))]
 pub(crate) use moving::copy_once;

@@ -392,3 +392,50 @@ fn a_game_with_an_id_copies_the_saves_from_before_it_once_and_leaves_them() {
     play(open(&own), 20.0);
     assert_eq!(open(&before_id).best("rows"), 9.0);
 }
+
+/// Storage that is full while it holds the last run.
+struct Crowded(Disk);
+
+impl Shelf for Crowded {
+    fn read(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        self.0.read(name)
+    }
+
+    fn write(&self, name: &str, text: &str) -> io::Result<()> {
+        match self.read("last-run.json")? {
+            Some(_) => Err(io::ErrorKind::StorageFull.into()),
+            None => self.0.write(name, text),
+        }
+    }
+
+    fn drop_a_recording(&self) -> Option<String> {
+        fs::remove_file(self.0.0.join("last-run.json")).ok()?;
+        Some("last-run.json".into())
+    }
+
+    fn rename(&self, name: &str, to: &str) -> io::Result<()> {
+        self.0.rename(name, to)
+    }
+
+    fn lock(&self) -> io::Result<Box<dyn std::any::Any>> {
+        self.0.lock()
+    }
+
+    fn locate(&self, name: &str) -> String {
+        name.to_owned()
+    }
+}
+
+#[test]
+fn in_full_storage_a_recording_gives_way_to_a_best_and_the_player_is_told() {
+    let folder = folder_with_best(42.0);
+    let shelf = Crowded(Disk(folder.path().to_owned()));
+
+    let notices = play(Saves::open(Some(Box::new(shelf)), None), 50.0);
+
+    assert_eq!(open(&folder).best("rows"), 50.0);
+    assert!(
+        notices.contains("so last-run.json was removed"),
+        "{notices}"
+    );
+}

@@ -49,6 +49,13 @@ impl Trouble {
         }
     }
 
+    pub(super) fn dropped_recording(location: &str) -> Self {
+        Self {
+            words: "A replay was removed, to make room for your scores and settings.".to_owned(),
+            detail: format!("The storage was full, so {location} was removed."),
+        }
+    }
+
     pub(super) fn locked_out(things: &str, folder: &str, error: &io::Error) -> Self {
         Self {
             words: unsaved_words(things, error),

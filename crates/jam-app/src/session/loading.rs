@@ -1,5 +1,6 @@
 //! Start-up: decoding the audio in the background, and then starting the rules.
 
+use super::late_audio::LateAudio;
 use super::skipped_audio::SkippedAudio;
 use super::{Session, time_after};
 use crate::Outcome;
@@ -19,6 +20,8 @@ const ALMOST_DONE: f32 = 0.99;
 pub(super) struct Loading {
     /// Decodes the game's songs and effects. `None` once that is done.
     assets: Option<Task<Loaded>>,
+    /// Whether `assets` has only what the rules need, and the rest comes [late](super::late_audio).
+    is_audio_late: bool,
     /// `None` once it has loaded, or if the player has brought no song.
     own_song: Option<LoadingSong>,
     /// What the rules will start with. Songs are added as they load.
@@ -43,6 +46,7 @@ impl Loading {
         seed: u64,
         replay: Option<Replay>,
         song: Option<SongFile>,
+        comes_late: bool,
     ) -> Outcome<Self> {
         let mut own_song = None;
         if let Some(file) = song.or_else(|| recorded_song(replay.as_ref()?)) {
@@ -50,11 +54,20 @@ impl Loading {
             let task = Task::start(job);
             own_song = Some(LoadingSong { file, task, news });
         }
-        let nothing_decoded = Catalogue::default();
+        // A replay or a song of the player's has no title to show meanwhile.
+        let is_audio_late = comes_late && replay.is_none() && own_song.is_none();
+        let mut start = Start::new(seed);
+        let job = if is_audio_late {
+            start.songs.extend(catalogue.stated_songs());
+            catalogue.decode_for_rules()
+        } else {
+            catalogue.decode(&Catalogue::default(), None)
+        };
         Ok(Self {
-            assets: Some(Task::start(catalogue.decode(&nothing_decoded, None))),
+            assets: Some(Task::start(job)),
+            is_audio_late,
             own_song,
-            start: Start::new(seed),
+            start,
             replay,
             early_inputs: Vec::new(),
         })
@@ -126,9 +139,14 @@ impl Session {
     pub(super) fn continue_loading(&mut self) -> Outcome {
         self.poll_assets()?;
         self.poll_own_song()?;
-        if self.shell.status.ready
-            && let Some(loading) = self.loading.take_if(|loading| loading.is_done())
-        {
+        let is_audio_ready = self.shell.status.ready;
+        let can_start =
+            |loading: &mut Loading| loading.is_done() && (is_audio_ready || loading.is_audio_late);
+        if let Some(loading) = self.loading.take_if(can_start) {
+            if loading.is_audio_late {
+                let task = Task::start(self.catalogue.decode_the_rest());
+                self.late_audio = Some(LateAudio::new(task));
+            }
             self.start_game(loading)?;
         }
         Ok(())
@@ -220,7 +238,9 @@ impl Session {
 
         self.open_library()?;
         self.skip_to(first_shown_tick)?;
-        self.resume();
+        if !self.waits_for_audio() {
+            self.resume();
+        }
         Ok(())
     }
 
@@ -254,7 +274,7 @@ impl Session {
         }
         self.time = time_after(tick);
         for cue in skipped.still_heard(self.time, |name| self.catalogue.effects.voice_limit(name)) {
-            self.shell.audio.send(cue);
+            self.send_audio(cue);
         }
         self.frame_time = self.time;
         self.set_transport(Transport::paused(self.time));

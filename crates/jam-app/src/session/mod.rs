@@ -13,6 +13,7 @@ mod early_holds;
 mod events;
 mod gamepads;
 mod hot_reload;
+mod late_audio;
 mod lead;
 mod library;
 mod loading;
@@ -114,6 +115,8 @@ pub(crate) struct Session {
     has_new_art: bool,
     /// `None` once the game has started.
     loading: Option<Loading>,
+    /// `Some` while the game has started, but its sound has yet to.
+    late_audio: Option<late_audio::LateAudio>,
     watcher: AssetWatcher,
     library: library::Library,
     /// The path of the song that the player brought, for recordings.
@@ -161,7 +164,8 @@ impl Session {
         let (info, game) = launcher.launch(&flags.of_game, flags.autoplay)?;
         let catalogue = Catalogue::read(&info)?;
         let seed = flags.seed.unwrap_or(host.entropy % RANDOM_SEED_LIMIT);
-        let loading = Loading::start(&catalogue, seed, host.replay, host.song)?;
+        let comes_late = host.audio.comes_late();
+        let loading = Loading::start(&catalogue, seed, host.replay, host.song, comes_late)?;
         let loaded_art = read_art(&catalogue);
         // A bot plays as a new player would, and a replay has the save in its recording.
         let save_type = info.save.filter(|_| flags.is_players_own());
@@ -189,6 +193,7 @@ impl Session {
             art: Arc::new(loaded_art.art),
             has_new_art: false,
             loading: Some(loading),
+            late_audio: None,
             watcher,
             library: library::Library::default(),
             song_path: None,
@@ -226,6 +231,7 @@ impl Session {
             self.follow_orders();
         }
         self.continue_loading()?;
+        self.continue_late_audio()?;
         self.hot_reload();
         self.shell.update();
         self.follow_orders();
@@ -317,7 +323,7 @@ impl Session {
     /// Runs one tick of the rules, and carries out what they ask for.
     fn tick_aloud(&mut self) -> Outcome {
         for cue in self.tick()? {
-            self.shell.audio.send(cue);
+            self.send_audio(cue);
         }
         Ok(())
     }
@@ -356,7 +362,8 @@ impl Session {
         if let Some(fault) = self.shell.broken_effects.get(name) {
             self.shell.report(fault.clone());
         }
-        self.shell.loaded_effects.contains(name).then_some(cue)
+        let may_come = self.late_audio.is_some();
+        (may_come || self.shell.loaded_effects.contains(name)).then_some(cue)
     }
 
     fn follow_cue(&mut self, cue: Cue) -> Outcome {

@@ -37,7 +37,8 @@ impl Session {
 
     /// Pauses a person's game, because they can no longer see or steer it.
     pub fn interrupt(&mut self, at: Seconds) {
-        if self.flags.is_played() && !self.shell.is_open() {
+        // Until the sound has come, nothing is under way that could be missed.
+        if self.flags.is_played() && !self.shell.is_open() && self.late_audio.is_none() {
             self.open_page(at, Page::Pause);
         }
     }
@@ -46,7 +47,7 @@ impl Session {
     pub fn note_unseen(&mut self, at: Seconds) {
         self.interrupt(at);
         self.shell.note_notice_unseen();
-        if self.flags.is_played() {
+        if self.flags.is_played() && self.late_audio.is_none() {
             self.shell.mute_while_unseen();
         }
     }

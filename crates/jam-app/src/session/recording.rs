@@ -23,7 +23,7 @@ impl Session {
         {
             let play = Play::at(self.game.context().time() + sound.delay);
             if let Some(cue) = self.for_mixer(AudioCue::Play(sound.name.clone(), play)) {
-                self.shell.audio.send(cue);
+                self.send_audio(cue);
             }
         }
     }

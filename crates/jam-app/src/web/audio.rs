@@ -9,6 +9,7 @@ use super::page;
 use super::streaming::Streaming;
 use super::worklet::Message;
 use crate::audio::{Audio, AudioStatus};
+use crate::page_audio::{ContextState, Timestamp, TimestampReader};
 use jam_clock::{Clock, DeviceReport, Frames, Instant, Seconds};
 use jam_mixer::{AudioCue, Effect, Reading, Song, SongLayout, Sound};
 use serde::Deserialize;
@@ -25,7 +26,7 @@ const SILENCE_TIMEOUT_MS: f64 = 4000.0;
 /// How long a message may take to reach the worklet.
 const MESSAGE_DELAY: Seconds = Seconds(0.03);
 
-/// What the page knows of its audio context. `audioReport` in `page.js` writes it as JSON.
+/// What the page knows of its audio context. `audioReport` in `audio.js` writes it as JSON.
 #[derive(Deserialize)]
 pub(super) struct AudioReport {
     /// When the player's first click or key allowed audio. `None` until then, and while loading.
@@ -33,18 +34,7 @@ pub(super) struct AudioReport {
     /// Why there can be no sound.
     problem: Option<String>,
     /// `None` unless the context is running.
-    timestamp: Option<OutputTimestamp>,
-    /// The context time that is being mixed.
-    mixing_time: Seconds,
-    /// The length of the buffers in which the context mixes.
-    buffer_length: Seconds,
-}
-
-/// From `getOutputTimestamp()`: the sample at `context_time` is heard at `page_time`.
-#[derive(Clone, Copy, Deserialize)]
-struct OutputTimestamp {
-    page_time: f64,
-    context_time: Seconds,
+    running: Option<ContextState>,
 }
 
 /// Turns page times into stream times, by following the audio context's timestamps.
@@ -54,6 +44,7 @@ pub(super) struct AudioClock {
     clock: Clock,
     /// Stream time minus context time. The worklet has a copy.
     shift: Frames,
+    reader: TimestampReader,
     first_timestamp_at: Option<f64>,
     latest_timestamp_at: Option<f64>,
     /// See [`Audio::soonest`].
@@ -68,6 +59,7 @@ impl AudioClock {
             epoch,
             clock: Clock::new(epoch),
             shift: Frames(0),
+            reader: TimestampReader::default(),
             first_timestamp_at: None,
             latest_timestamp_at: None,
             soonest: Seconds(0.0),
@@ -82,11 +74,16 @@ impl AudioClock {
 
     /// Takes in a report that the page has made just `now`.
     pub fn take_report(&mut self, now: f64, report: AudioReport) {
+        self.soonest = self.time_at(now) + MESSAGE_DELAY;
         let Some(allowed_at) = report.allowed_at else {
             return;
         };
-        if let Some(timestamp) = report.timestamp {
-            self.take_timestamp(now, timestamp, report.mixing_time);
+        if let Some(state) = report.running {
+            if let Some(timestamp) = self.reader.read(now, state) {
+                self.take_timestamp(now, timestamp, state.mixing_time);
+            }
+            let next_buffer = state.mixing_time + self.shift.to_seconds() + state.base_latency;
+            self.soonest = next_buffer.max(self.time_at(now)) + MESSAGE_DELAY;
         }
 
         let silent_since = self.latest_timestamp_at.unwrap_or(allowed_at);
@@ -95,9 +92,6 @@ impl AudioClock {
         } else if now > silent_since + SILENCE_TIMEOUT_MS {
             self.go_on_without_sound("the browser is holding it back".to_owned());
         }
-
-        let next_buffer = report.mixing_time + self.shift.to_seconds() + report.buffer_length;
-        self.soonest = next_buffer.max(self.time_at(now)) + MESSAGE_DELAY;
     }
 
     fn instant_of(&self, page_time: f64) -> Instant {
@@ -105,7 +99,7 @@ impl AudioClock {
     }
 
     /// Follows a timestamp, if it is a new one and the context has warmed up.
-    fn take_timestamp(&mut self, now: f64, timestamp: OutputTimestamp, mixing_time: Seconds) {
+    fn take_timestamp(&mut self, now: f64, timestamp: Timestamp, mixing_time: Seconds) {
         let at = timestamp.page_time;
         let is_new = self.latest_timestamp_at.is_none_or(|latest| at > latest);
         if !is_new {
@@ -122,7 +116,7 @@ impl AudioClock {
     }
 
     /// Steers the clock by a timestamp, which also shows that audio is playing.
-    fn follow(&mut self, timestamp: OutputTimestamp) {
+    fn follow(&mut self, timestamp: Timestamp) {
         let at = self.instant_of(timestamp.page_time);
 
         // Stream time runs on while there is no audio. So when audio starts, or comes back, the
@@ -175,6 +169,10 @@ impl WorkletAudio {
 }
 
 impl Audio for WorkletAudio {
+    fn comes_late(&self) -> bool {
+        true
+    }
+
     fn send(&mut self, cue: AudioCue) {
         post_message(&Message::Cue(cue));
     }

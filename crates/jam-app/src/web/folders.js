@@ -62,12 +62,19 @@ async function fetchFile(url, options) {
 export async function open_assets(key, audioExtensions) {
   try {
     const index = await (await fetchFile("assets/index.json", { cache: "no-cache" })).json();
-    const pack = new Uint8Array(await (await fetchFile(index.pack)).arrayBuffer());
+    const packs = new Map();
+    const fetchPack = async (url) => new Uint8Array(await (await fetchFile(url)).arrayBuffer());
+    const readFromPack = async (url, start, size) => {
+      if (!packs.has(url)) packs.set(url, fetchPack(url));
+      // One that has failed is fetched again for the next file.
+      packs.get(url).catch(() => packs.delete(url));
+      return (await packs.get(url)).subarray(start, start + size);
+    };
     const files = new Map();
     for (const { path, size, url, start } of index.folders[key]) {
-      const read = url
+      const read = start === undefined
         ? async (onProgress) => readAll((await fetchFile(url)).body, size, onProgress)
-        : async () => pack.subarray(start, start + size);
+        : () => readFromPack(url, start, size);
       files.set(path, { size, read });
     }
     const isAudio = (path) => audioExtensions.includes(path.split(".").pop().toLowerCase());

@@ -3,9 +3,9 @@
 use super::audio::{AudioClock, AudioReport};
 use super::{folders, page};
 use crate::input::{Event, Stamped};
-use crate::load::{SongFile, SongFolder};
+use crate::load::{SongFile, SongFolder, song_extensions};
 use crate::saves::Stored;
-use crate::screen::{CapturedImage, Drawn, Screen};
+use crate::screen::{CapturedImage, NoFrame, Screen};
 use crate::session::{FrameReport, HostRequest, Session};
 use crate::{Assets, Outcome};
 use glam::UVec2;
@@ -60,6 +60,8 @@ pub(super) struct GameLoop {
     screen: Option<Screen>,
     /// When to try to open a lost screen again.
     reopen_at: f64,
+    /// Whether the page has been told that all has loaded.
+    has_loaded: bool,
     /// Whether the page was hidden at the last step.
     was_hidden: bool,
     /// With `fps` in the address, no frame is drawn before this.
@@ -79,6 +81,7 @@ impl GameLoop {
             clock,
             screen: Some(screen),
             reopen_at: 0.0,
+            has_loaded: false,
             was_hidden: false,
             next_frame_at: 0.0,
             claimed_keys: Vec::new(),
@@ -150,15 +153,19 @@ impl GameLoop {
     fn step_session(&mut self, stream_now: Seconds, events: Vec<Stamped>) -> Outcome {
         let was_loading = self.session.is_loading();
         self.session.step(stream_now, events)?;
+        self.show_progress();
         if was_loading {
-            page::show_progress(self.session.progress().unwrap_or(1.0));
             // The step that ends loading starts a new recording, so the hook is set after it too.
             self.offer_recording_on_panic();
         }
         for request in self.session.take_host_requests() {
             match request {
                 HostRequest::FullScreen(on) => page::set_full_screen(on),
-                HostRequest::ChooseFile => page::choose_file(),
+                HostRequest::ChooseFile => {
+                    // A chart can bring a MIDI file and an INI file along.
+                    let endings = [&song_extensions()[..], &["mid", "ini"]].concat();
+                    page::choose_file(&format!("audio/*,.{}", endings.join(",.")));
+                }
                 HostRequest::ChooseFolder => folders::choose_folder(),
                 HostRequest::Typing(state) => {
                     page::set_typing(&serde_json::json!(state).to_string())
@@ -168,6 +175,23 @@ impl GameLoop {
             }
         }
         Ok(())
+    }
+
+    /// Tells the page how much has loaded, until all has.
+    fn show_progress(&mut self) {
+        /// The share of the bar for what the game needs before its first frame.
+        const BEFORE_START: f32 = 0.2;
+        if self.has_loaded {
+            return;
+        }
+        match (self.session.progress(), self.session.audio_progress()) {
+            (Some(share), _) if share < 1.0 => page::show_progress(BEFORE_START * share),
+            (_, Some(share)) => page::show_progress(BEFORE_START + (1.0 - BEFORE_START) * share),
+            _ => {
+                self.has_loaded = true;
+                page::show_loaded();
+            }
+        }
     }
 
     fn offer_recording_on_panic(&self) {
@@ -240,12 +264,18 @@ impl GameLoop {
             self.next_frame_at = (self.next_frame_at + 1000.0 / fps).max(now);
         }
 
-        self.session.animate(size);
         let no_fault = std::convert::identity;
-        match screen.draw(&mut self.session, size, no_fault) {
-            Drawn::Shown => self.frames.add(now),
-            Drawn::Skipped => {}
-            Drawn::Lost { cause } => {
+        match screen.acquire(size, no_fault) {
+            Ok(texture) => {
+                self.session.animate(size);
+                screen.show(&mut self.session, texture);
+                if self.frames.first_at.is_none() {
+                    page::show_picture();
+                }
+                self.frames.add(now);
+            }
+            Err(NoFrame::NotNow) => {}
+            Err(NoFrame::Lost { cause }) => {
                 page::say(&format!("Reopening the picture: {cause}"));
                 self.screen = None;
                 self.reopen_at = now + SCREEN_RETRY_MS;

@@ -2,18 +2,42 @@
 //
 // Changes are written as `PadChange` in input/gamepads.rs reads them.
 
-import { offerGestureToGate } from "./page.js";
+import { notify, offerGestureToGate } from "./page.js";
 
-/** The controls, by their index on the standard gamepad. The sticks' clicks have none. */
-const BUTTONS = [
-  "PadSouth", "PadEast", "PadWest", "PadNorth",
-  "BumperLeft", "BumperRight", "TriggerLeft", "TriggerRight",
-  "PadSelect", "PadStart", null, null,
-  "PadUp", "PadDown", "PadLeft", "PadRight",
-];
+// A layout has the controls by their buttons' indices, and the indices of the axes. A browser maps
+// the pads that it knows to the standard layout, and passes the others on as their driver has them.
 
-/** Each gamepad as the game last heard of it, by its index: `{ buttonsDown, analog }`. */
+const FACE_AND_BUMPERS = ["PadSouth", "PadEast", "PadWest", "PadNorth", "BumperLeft", "BumperRight"];
+/** The sticks' clicks have no control. */
+const STANDARD = {
+  buttons: [
+    ...FACE_AND_BUMPERS, "TriggerLeft", "TriggerRight", "PadSelect", "PadStart", null, null,
+    "PadUp", "PadDown", "PadLeft", "PadRight",
+  ],
+  rightStick: [2, 3],
+};
+/** A pad like an Xbox's, through Linux's driver. Its triggers rest at -1, and its D-pad is a hat. */
+const LINUX_XBOX = {
+  buttons: [...FACE_AND_BUMPERS, "PadSelect", "PadStart"],
+  rightStick: [3, 4],
+  triggers: [2, 5],
+  hat: [6, 7],
+};
+/** What most other pads agree on. Any further axis may be a trigger that rests at one end. */
+const UNKNOWN = { buttons: STANDARD.buttons.slice(0, 10) };
+
+/** An axis counts as a button beyond this. */
+const PRESSED = 0.5;
+
+function layoutOf(pad) {
+  if (pad.mapping === "standard") return STANDARD;
+  return pad.axes.length === 8 && pad.buttons.length === 11 ? LINUX_XBOX : UNKNOWN;
+}
+
+/** Each gamepad as the game last heard of it, by its index: `{ down, analog }`. */
 const known = new Map();
+/** The page time of the latest poll. */
+let polledAt = 0;
 /** False once the browser has refused them, as it may in an iframe. */
 let areAllowed = true;
 
@@ -25,13 +49,15 @@ export function poll_gamepads() {
     known.delete(index);
     events.push({ at: performance.now(), event: { Gamepad: [index, "Unplugged"] } });
   }
+  const now = performance.now();
   for (const pad of pads) {
-    if (!known.has(pad.index)) known.set(pad.index, { buttonsDown: [], analog: null });
+    if (!known.has(pad.index)) meet(pad);
     const before = known.get(pad.index);
     for (const change of [...buttonChanges(pad, before), ...analogChanges(pad, before)]) {
-      events.push({ at: pad.timestamp, event: { Gamepad: [pad.index, change] } });
+      events.push({ at: timeOfChange(pad, now), event: { Gamepad: [pad.index, change] } });
     }
   }
+  polledAt = now;
   return events.length > 0 ? JSON.stringify(events) : undefined;
 }
 
@@ -46,31 +72,61 @@ function listGamepads() {
   }
 }
 
-function buttonChanges(pad, before) {
-  const changes = [];
-  for (const [index, control] of BUTTONS.entries()) {
-    const isDown = pad.buttons[index]?.pressed ?? false;
-    const wasDown = before.buttonsDown[index] ?? false;
-    if (!control || isDown === wasDown) continue;
-
-    before.buttonsDown[index] = isDown;
-    if (!isDown) {
-      changes.push({ Up: control });
-    } else if (!offerGestureToGate(control)) {
-      changes.push({ Down: control });
-    }
+function meet(pad) {
+  known.set(pad.index, { down: new Set(), analog: null });
+  if (layoutOf(pad) === UNKNOWN) {
+    notify("This browser does not know your gamepad. Use its left stick, and set its buttons under Controls.");
   }
-  return changes;
+}
+
+/** WebKit's timestamps are not on the page's clock. There a change is put between the two polls. */
+function timeOfChange(pad, now) {
+  // A browser reads its pads on another thread, so a true timestamp can precede the last poll.
+  const MAX_DELAY_MS = 50;
+  const isPlausible = pad.timestamp > polledAt - MAX_DELAY_MS && pad.timestamp <= now;
+  return isPlausible ? pad.timestamp : (polledAt + now) / 2;
+}
+
+function controlsDown(pad) {
+  const { buttons, hat, triggers } = layoutOf(pad);
+  const down = buttons.filter((control, index) => control && pad.buttons[index]?.pressed);
+  const pushes = {};
+  if (hat) {
+    const [x, y] = hat.map((index) => pad.axes[index]);
+    Object.assign(pushes, { PadLeft: -x, PadRight: x, PadUp: -y, PadDown: y });
+  }
+  if (triggers) [pushes.TriggerLeft, pushes.TriggerRight] = triggerPushes(pad);
+  return new Set([...down, ...Object.keys(pushes).filter((control) => pushes[control] > PRESSED)]);
+}
+
+/** Each from 0 to 1. */
+function triggerPushes(pad) {
+  const { buttons, triggers } = layoutOf(pad);
+  // Such an axis reads exactly 0 until it first moves.
+  if (triggers) return triggers.map((index) => pad.axes[index] && (pad.axes[index] + 1) / 2);
+  const push = (control) => pad.buttons[buttons.indexOf(control)]?.value ?? 0;
+  return [push("TriggerLeft"), push("TriggerRight")];
+}
+
+function buttonChanges(pad, before) {
+  const down = controlsDown(pad);
+  const released = [...before.down].filter((control) => !down.has(control));
+  const pressed = [...down].filter((control) => !before.down.has(control));
+  before.down = down;
+  return [
+    ...released.map((control) => ({ Up: control })),
+    ...pressed.filter((control) => !offerGestureToGate(control)).map((control) => ({ Down: control })),
+  ];
 }
 
 function analogChanges(pad, before) {
-  const axis = (index) => pad.axes[index] ?? 0;
-  const trigger = (control) => pad.buttons[BUTTONS.indexOf(control)]?.value ?? 0;
+  const stick = (indices) => indices?.map((index) => pad.axes[index] ?? 0) ?? [0, 0];
+  const [left, right] = triggerPushes(pad);
   const analog = {
-    left_stick: [axis(0), axis(1)],
-    right_stick: [axis(2), axis(3)],
-    left_trigger: trigger("TriggerLeft"),
-    right_trigger: trigger("TriggerRight"),
+    left_stick: stick([0, 1]),
+    right_stick: stick(layoutOf(pad).rightStick),
+    left_trigger: left,
+    right_trigger: right,
   };
   const hasMoved = JSON.stringify(analog) !== JSON.stringify(before.analog);
   before.analog = analog;

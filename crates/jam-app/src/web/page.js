@@ -1,17 +1,17 @@
-// The page's side of a game: its input, its audio context and its files.
+// The page's side of a game: its gate, its input and its files.
 //
 // page.rs describes the exports that the game calls. Events are written as `Event` in input/event.rs reads them.
 //
 // The HTML provides #jam-canvas and, over it, #jam-gate with #jam-progress and #jam-message inside.
-// The gate covers the game until it has loaded and the player has clicked or pressed a key. A
-// browser allows no sound before that.
+// The gate keeps input from the game until it has loaded and the player has clicked or pressed a
+// key. A browser allows no sound before that.
+
+import { audioReport, closeAudio, openAudio, resumeAudio } from "./audio.js";
 
 /** How often the game steps between frames. */
 const STEP_INTERVAL_MS = 8;
 /** The fraction of the progress bar that the download has filled already. */
-const DOWNLOAD_PROGRESS = 0.6;
-/** The mixer's sample rate. The browser resamples if its device has another. */
-const SAMPLE_RATE = 48000;
+const DOWNLOAD_PROGRESS = 0.4;
 /** The largest song that the player can bring. */
 const MAX_FILE_MB = 700;
 /** How long the browser gets to save a download, before its memory is freed. */
@@ -31,6 +31,10 @@ let events = [];
 /** The window's width and height, in device pixels. */
 let size = [1, 1];
 let isLoaded = false;
+/** Whether the player has clicked, tapped or pressed a key. */
+let hasHadGesture = false;
+/** When the game had both loaded and had a gesture. From then on it expects sound. */
+let soundDueAt = null;
 /** The canvas's WebGL context. It is null until the game has one, and once it is lost. */
 let webgl = null;
 /** Whether the gate is up because the game has no picture. */
@@ -45,22 +49,6 @@ let isCtrlHeld = false;
 let broughtFileNames = [];
 /** The content of each file that the game has yet to take, by its kind. */
 const fileBytes = new Map();
-
-const audio = {
-  context: null,
-  /** Sends messages to the worklet. */
-  port: null,
-  /** What the worklet has measured for the meters, oldest first. */
-  readings: [],
-  /** The arrays that the worklet has emptied and sent back. */
-  spareSamples: [],
-  /** The worklet's latest report on its streamed songs, until the game takes it. */
-  streamReport: null,
-  /** When the player first clicked or pressed a key. */
-  allowedAt: null,
-  /** Why there can be no sound. */
-  problem: null,
-};
 
 function element(name) {
   return document.getElementById(`jam-${name}`);
@@ -80,7 +68,7 @@ function addressParameters() {
 export function open(module, workletSource, assets, onReady) {
   const preparations = [
     assets,
-    openAudio(module, workletSource),
+    openAudio(module, workletSource, () => queueEvent(performance.now(), "FocusLost")),
     fetchNamedFile("replay"),
     fetchNamedFile("song"),
   ];
@@ -110,11 +98,13 @@ function advance({ isFrame = false, isClosing = false } = {}) {
   const hasLostContext = webgl?.isContextLost() ?? false;
   if (hasLostContext) webgl = null;
 
+  if (isLoaded && hasHadGesture) soundDueAt ??= performance.now();
+
   const update = JSON.stringify({
     now: performance.now(),
     size,
     events,
-    audio: audioReport(),
+    audio: audioReport(soundDueAt),
     has_lost_context: hasLostContext,
     is_hidden: document.hidden,
     is_closing: isClosing,
@@ -125,8 +115,7 @@ function advance({ isFrame = false, isClosing = false } = {}) {
 
 export function finish() {
   stepGame = null;
-  audio.context?.close();
-  audio.context = null;
+  closeAudio();
 }
 
 export function fail(message, detail, recording) {
@@ -151,19 +140,26 @@ export function fail(message, detail, recording) {
 
 export function show_progress(progress) {
   element("progress").value = DOWNLOAD_PROGRESS + (1 - DOWNLOAD_PROGRESS) * progress;
-  if (progress < 1 || isLoaded) return;
+}
 
+export function show_picture() {
+  element("gate").classList.add("aside");
+  if (!isLoaded) element("message").textContent = "Loading the music…";
+}
+
+export function show_loaded() {
   isLoaded = true;
   element("progress").hidden = true;
   const hasMouse = matchMedia("(hover: hover)").matches;
   element("message").textContent = hasMouse ? "Click or press a key to start" : "Tap to start";
   // A player who has clicked during loading need not click again.
-  element("gate").hidden = audio.allowedAt !== null;
+  element("gate").hidden = hasHadGesture;
 }
 
 /** Shows the gate with a message, and with `extras` below it in place of its own button. */
 function showOnGate(message, extras) {
   element("gate").hidden = false;
+  element("gate").classList.remove("aside");
   element("progress").hidden = true;
   element("message").textContent = message;
   element("full-screen")?.remove();
@@ -190,14 +186,11 @@ function isGateShown() {
  * Returns true if the gate has used it up. Then the game only learns the device of `control`.
  */
 export function offerGestureToGate(control) {
-  if (audio.context && audio.context.state !== "running") {
-    // If the browser refuses, the next gesture tries again.
-    audio.context.resume().catch(() => {});
-  }
+  resumeAudio();
   if (isFullScreenWaiting) enterFullScreen();
   if (!isGateShown()) return false;
   if (!stepGame || isPictureLost) return true;
-  audio.allowedAt ??= performance.now();
+  hasHadGesture = true;
   if (control) queueEvent(performance.now(), { InUse: control });
   element("gate").hidden = isLoaded;
   return true;
@@ -215,6 +208,10 @@ export function new_canvas() {
 export function set_has_picture(hasPicture) {
   // This gives the context that the game has made.
   webgl = hasPicture ? element("canvas").getContext("webgl2") : null;
+  // Metal gives a flat varying its first vertex's value, and WebGL's rule of the last is emulated
+  // slowly there. Ours are the same at every vertex.
+  const provoking = webgl?.getExtension("WEBGL_provoking_vertex");
+  provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
   // Before the game has loaded, the gate has other things to say.
   if (!isLoaded || isPictureLost === !hasPicture) return;
 
@@ -223,7 +220,7 @@ export function set_has_picture(hasPicture) {
     const message = "The browser has taken the picture away. The game is paused until it is back.";
     showOnGate(message, [reloadButton()]);
   } else {
-    audio.allowedAt ??= performance.now();
+    hasHadGesture = true;
     element("gate").hidden = true;
   }
 }
@@ -281,96 +278,6 @@ function reportFullScreenRefusal() {
   notify("This browser does not allow full screen here.");
 }
 
-// Audio
-
-/** Starts the mixer in an audio worklet. If that fails, the game plays without sound. */
-async function openAudio(module, workletSource) {
-  try {
-    const context = new AudioContext({ sampleRate: SAMPLE_RATE, latencyHint: "interactive" });
-    audio.context = context;
-    if (!context.audioWorklet) throw new Error("a page needs HTTPS for it");
-
-    const script = new Blob([workletSource], { type: "text/javascript" });
-    await context.audioWorklet.addModule(URL.createObjectURL(script));
-    const node = new AudioWorkletNode(context, "jam", {
-      numberOfInputs: 0,
-      outputChannelCount: [2],
-      processorOptions: { module },
-    });
-    node.onprocessorerror = () => {
-      audio.problem = "the mixer has failed";
-    };
-    node.connect(context.destination);
-    audio.port = node.port;
-    audio.port.onmessage = ({ data: { readings, streamReport, spareSamples } }) => {
-      if (spareSamples) keepSpareSamples(spareSamples);
-      if (readings) keepReadings(readings);
-      if (streamReport) audio.streamReport = streamReport;
-    };
-  } catch (error) {
-    audio.problem = error.message;
-  }
-}
-
-/** `AudioReport` in audio.rs reads this. */
-function audioReport() {
-  return {
-    allowed_at: isLoaded ? audio.allowedAt : null,
-    problem: audio.problem,
-    timestamp: outputTimestamp(),
-    mixing_time: audio.context?.currentTime ?? 0,
-    buffer_length: audio.context?.baseLatency ?? 0,
-  };
-}
-
-/** Which sample is heard when, or null if none is. */
-function outputTimestamp() {
-  if (audio.context?.state !== "running" || audio.problem) return null;
-  const { performanceTime, contextTime } = audio.context.getOutputTimestamp();
-  const hasPlayed = contextTime > 0;
-  return hasPlayed ? { page_time: performanceTime, context_time: contextTime } : null;
-}
-
-// These two are given a view into the game's memory, which cannot be handed over. So a copy of it is.
-
-export function post_samples(samples) {
-  const spare = audio.spareSamples.pop();
-  const copy = spare?.length === samples.length ? spare : new Float32Array(samples.length);
-  copy.set(samples);
-  audio.port?.postMessage(copy, [copy.buffer]);
-}
-
-export function post_message(json) {
-  const copy = json.slice();
-  audio.port?.postMessage(copy, [copy.buffer]);
-}
-
-/** Only arrays that are as small as a streamed song's pages are worth keeping. */
-function keepSpareSamples(samples) {
-  const MAX_LENGTH = 32_768;
-  if (samples.length <= MAX_LENGTH) {
-    audio.spareSamples.push(samples);
-  }
-}
-
-/** A hidden page takes no readings, so only those of the last few seconds are kept. */
-function keepReadings(json) {
-  const MAX_KEPT = 400;
-  if (audio.readings.push(json) > MAX_KEPT) {
-    audio.readings.shift();
-  }
-}
-
-export function take_readings() {
-  return audio.readings.shift();
-}
-
-export function take_stream_report() {
-  const report = audio.streamReport;
-  audio.streamReport = null;
-  return report;
-}
-
 // The keyboard, the mouse and fingers
 
 /** Keeps an event for the next step. `at` is the page time at which it happened. */
@@ -379,7 +286,7 @@ export function queueEvent(at, event) {
 }
 
 /** Has the game show the player a notice. */
-function notify(text) {
+export function notify(text) {
   queueEvent(performance.now(), { Notice: text });
 }
 
@@ -402,6 +309,8 @@ function listen() {
   on(window, "pointermove", onPointerMove);
   on(window, "pointerup", onPointerUp);
   on(window, "pointercancel", onPointerUp);
+  // An iPhone allows audio for this event, and not reliably for the pointer's.
+  on(window, "touchend", resumeAudio);
   on(window, "wheel", onWheel);
   on(window, "contextmenu", onContextMenu);
   // Without this, the browser allows no drop.
@@ -417,7 +326,11 @@ function listen() {
     queueEvent(event.timeStamp, { FullScreen: isFullScreen() });
   });
 
-  on(document, "visibilitychange", () => advance());
+  on(document, "visibilitychange", () => {
+    // Safari leaves the sound interrupted when the page comes back.
+    if (!document.hidden && hasHadGesture) resumeAudio();
+    advance();
+  });
   // No page can keep Ctrl+W from closing its tab, but it can have the browser ask first.
   on(window, "beforeunload", (event) => {
     if (stepGame && isCtrlHeld) event.preventDefault();
@@ -559,11 +472,11 @@ async function readBroughtFiles(files) {
   }
 }
 
-export function choose_file() {
+export function choose_file(accept) {
   const input = document.createElement("input");
   input.type = "file";
   input.multiple = true;
-  input.accept = "audio/*,.ogg,.flac,.m4a,.aiff,.caf,.opus,.webm,.toml,.mid,.sm,.ssc,.osu,.ini";
+  input.accept = accept;
   input.onchange = () => readBroughtFiles([...input.files]);
   input.click();
 }
@@ -587,26 +500,4 @@ export function download(fileName, content) {
   const link = downloadLink(fileName, content, "");
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_LIFETIME_MS);
-}
-
-// Local storage
-
-export function read_item(key) {
-  try {
-    return localStorage.getItem(key);
-  } catch (error) {
-    throw error.name;
-  }
-}
-
-export function write_item(key, text) {
-  try {
-    if (text === undefined) {
-      localStorage.removeItem(key);
-    } else {
-      localStorage.setItem(key, text);
-    }
-  } catch (error) {
-    throw error.name;
-  }
 }

@@ -23,8 +23,14 @@ extern "C" {
     /// a `recording` is offered for download.
     pub fn fail(message: &str, detail: Option<String>, recording: Option<String>);
 
-    /// Shows how much has loaded, from 0 to 1. At 1 the page asks the player to start the game.
+    /// Shows how much has loaded, from 0 to 1.
     pub fn show_progress(progress: f32);
+
+    /// Asks the player to start the game.
+    pub fn show_loaded();
+
+    /// Moves the gate aside, so that the game's first frames can be seen.
+    pub fn show_picture();
 
     /// Puts a new canvas in place of the old one, whose WebGL context may be lost.
     pub fn new_canvas() -> web_sys::HtmlCanvasElement;
@@ -39,7 +45,9 @@ extern "C" {
     pub fn set_full_screen(on: bool);
 
     /// Opens the browser's file chooser. The files come through [`take_file_names`].
-    pub fn choose_file();
+    ///
+    /// An iPhone greys out each file whose ending `accept` does not list.
+    pub fn choose_file(accept: &str);
 
     /// Takes the names of the files that the player has just chosen or dropped together.
     pub fn take_file_names() -> Vec<String>;
@@ -50,7 +58,10 @@ extern "C" {
 
     /// Gives the player a file.
     pub fn download(name: &str, bytes: &[u8]);
+}
 
+#[wasm_bindgen(module = "/src/web/audio.js")]
+extern "C" {
     /// Sends the worklet one sound's interleaved stereo samples, for the message that follows.
     pub fn post_samples(samples: &[f32]);
 
@@ -62,10 +73,20 @@ extern "C" {
 
     /// Takes the worklet's latest report on its streamed songs, as JSON, if there is a new one.
     pub fn take_stream_report() -> Option<Vec<u8>>;
+}
 
+#[wasm_bindgen(module = "/src/web/storage.js")]
+extern "C" {
     /// Reads from local storage. The error is the name of the browser's exception.
     #[wasm_bindgen(catch)]
     pub fn read_item(key: &str) -> Result<Option<String>, JsValue>;
+
+    /// The rest of each key that starts with `prefix`.
+    pub fn list_items(prefix: &str) -> Vec<String>;
+
+    /// Writes to local storage, unless that would leave less than `spare` characters free.
+    #[wasm_bindgen(catch)]
+    pub fn write_item_leaving(key: &str, text: &str, spare: usize) -> Result<(), JsValue>;
 
     /// Writes to local storage, or removes the item if `text` is `None`. Fails like [`read_item`].
     #[wasm_bindgen(catch)]

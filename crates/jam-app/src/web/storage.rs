@@ -1,10 +1,13 @@
 //! Keeping settings, bests and recordings in the browser's local storage.
 
 use super::page;
-use crate::saves::{Shelf, copy_once};
+use crate::saves::{Shelf, copy_once, is_recording};
 use crate::setup::Info;
 use std::io::{self, ErrorKind};
 use wasm_bindgen::JsValue;
+
+/// How many characters a recording must leave free. All the games on itch.io share a few million.
+const SPARE_ROOM: usize = 100_000;
 
 pub(super) struct LocalStorage {
     /// Every key starts with this, because all the games on one site share their storage.
@@ -52,7 +55,17 @@ impl Shelf for LocalStorage {
     }
 
     fn write(&self, name: &str, text: &str) -> io::Result<()> {
-        page::write_item(&self.key_of(name), Some(text)).map_err(to_io_error)
+        let spare = if is_recording(name) { SPARE_ROOM } else { 0 };
+        page::write_item_leaving(&self.key_of(name), text, spare).map_err(to_io_error)
+    }
+
+    /// The last run goes before the best ones.
+    fn drop_a_recording(&self) -> Option<String> {
+        let names = page::list_items(&self.key_of(""));
+        // "last-run" sorts after "best".
+        let name = names.into_iter().filter(|name| is_recording(name)).max()?;
+        page::write_item(&self.key_of(&name), None).ok()?;
+        Some(name)
     }
 
     fn rename(&self, name: &str, to: &str) -> io::Result<()> {

@@ -1,9 +1,10 @@
-//! Build times of a new game, beside an empty one on macroquad and kira. Downloads are not counted.
+//! Build times of a new game, beside the first release's and an empty one on macroquad and kira.
+//! Downloads are not counted.
 
 use super::measure::{median, row, timed};
-use super::processes::{cargo, run_or_panic};
+use super::processes::{cargo, check_out_release, run_or_panic, target_folder};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const PEER_MANIFEST: &str = "\
 [package]
@@ -28,45 +29,65 @@ async fn main() {
 /// A number that stands in both games' `main.rs`. The one-line change replaces it.
 const EDITED_NUMBER: &str = "200.0";
 
-/// One project's cells of the table.
-struct BuildTimes {
-    cold_debug: String,
-    one_line_change: String,
-    cold_release: String,
-}
-
-pub fn run() {
+pub fn debug() {
     let folder = jam_desk::TempDir::new().unwrap();
-    let our_project = folder.path().join("ours");
-    run_or_panic(cargo("xtask new timed-game --path").arg(&our_project));
+    let projects = [our_game, released_game, peers_game].map(|make| make(folder.path()));
+    let compare = |what, [ours, released, peer]: [String; 3]| {
+        row(
+            what,
+            ours,
+            format!("the first release {released}; macroquad with kira {peer}"),
+        );
+    };
 
-    let peer_project = folder.path().join("peer");
-    fs::create_dir_all(peer_project.join("src")).unwrap();
-    fs::write(peer_project.join("Cargo.toml"), PEER_MANIFEST).unwrap();
-    fs::write(peer_project.join("src/main.rs"), PEER_MAIN).unwrap();
-
-    let ours = measure(&our_project);
-    let peer = measure(&peer_project);
-    let compare = |what, ours, peer| row(what, ours, format!("macroquad with kira {peer}"));
-    compare("A cold debug build", ours.cold_debug, peer.cold_debug);
+    let cold = projects
+        .each_ref()
+        .map(|it| time_cold_build(it, "build --quiet"));
+    compare("A cold debug build", cold);
     compare(
         "A one-line change",
-        ours.one_line_change,
-        peer.one_line_change,
+        projects.map(|it| time_one_line_change(&it)),
     );
-    compare("A cold release build", ours.cold_release, peer.cold_release);
 }
 
-fn measure(project: &Path) -> BuildTimes {
-    run_cargo_in(project, "fetch --quiet");
-    BuildTimes {
-        cold_debug: time_cold_build(project, "build --quiet"),
-        one_line_change: time_one_line_change(project),
-        cold_release: time_cold_build(project, "build --quiet --release"),
-    }
+pub fn optimised() {
+    let folder = jam_desk::TempDir::new().unwrap();
+    let [ours, peer] = [our_game, peers_game]
+        .map(|make| time_cold_build(&make(folder.path()), "build --quiet --release"));
+    row(
+        "A cold release build",
+        ours,
+        format!("macroquad with kira {peer}"),
+    );
+}
+
+// Each of these three makes a project in `folder`, and returns its path.
+
+fn our_game(folder: &Path) -> PathBuf {
+    let project = folder.join("ours");
+    run_or_panic(cargo("xtask new timed-game --path").arg(&project));
+    project
+}
+
+fn released_game(folder: &Path) -> PathBuf {
+    let [engine, project] = ["release", "released"].map(|name| folder.join(name));
+    check_out_release(&engine);
+    let mut new = cargo("xtask new timed-game --path");
+    new.env("CARGO_TARGET_DIR", target_folder().join("released-xtask"));
+    run_or_panic(new.arg(&project).current_dir(engine));
+    project
+}
+
+fn peers_game(folder: &Path) -> PathBuf {
+    let project = folder.join("peer");
+    fs::create_dir_all(project.join("src")).unwrap();
+    fs::write(project.join("Cargo.toml"), PEER_MANIFEST).unwrap();
+    fs::write(project.join("src/main.rs"), PEER_MAIN).unwrap();
+    project
 }
 
 fn time_cold_build(project: &Path, arguments: &str) -> String {
+    run_cargo_in(project, "fetch --quiet");
     let cpu_before = children_cpu_seconds();
     let seconds = timed(|| run_cargo_in(project, arguments)).seconds;
     let cpu = children_cpu_seconds() - cpu_before;
@@ -92,6 +113,9 @@ fn run_cargo_in(project: &Path, arguments: &str) {
     let mut cargo = cargo(arguments);
     cargo.current_dir(project);
     cargo.env("CARGO_TARGET_DIR", project.join("target"));
+    // These would replace what the project's own profile says.
+    cargo.env_remove("CARGO_INCREMENTAL");
+    cargo.env_remove("CARGO_PROFILE_DEV_DEBUG");
     run_or_panic(&mut cargo);
 }
 

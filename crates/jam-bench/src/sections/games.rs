@@ -38,6 +38,27 @@ pub fn run() {
 
     measure_long_runs(&lemmings);
     measure_restarts(&rootscaped);
+    measure_extremes(&lemmings, &rootscaped);
+}
+
+/// The peak memory where a game has the most to draw.
+fn measure_extremes(lemmings: &Path, rootscaped: &Path) {
+    let peak = |program, flags: &str| {
+        let launch = Launch::new(
+            program,
+            &format!("--headless --screenshot last.png {flags}"),
+        );
+        format!("{:.0} MB", run_to_end(launch).peak_mb)
+    };
+    let strip = peak(lemmings, "--autoplay --seconds 5 --size 8192x1");
+    row("Lemmings at 8192×1", strip, "");
+    let zen = "--play --zen --tips 256 --seed 1 --fps 10";
+    let peaks = [1800, 3600].map(|seconds| peak(rootscaped, &format!("{zen} --seconds {seconds}")));
+    row(
+        "Rootscaped's Zen with 256 tips, after 30 and 60 minutes",
+        peaks.join(", "),
+        "",
+    );
 }
 
 fn window(desk: &Desk, program: &Path, flags: &str) -> Launch {

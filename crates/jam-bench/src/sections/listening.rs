@@ -10,7 +10,7 @@
 use super::measure::{distance_from_grid, median, quantile, row};
 use super::processes::{build_game, cargo, run_or_panic, this_program};
 use super::signal::{FRAMES_PER_MS, RATE, add_pips, find_pips, write_wav};
-use jam_desk::{Browser, Desk, Heard, Key, Site, TempDir, Value, sleep};
+use jam_desk::{Browser, Desk, Heard, Key, Platform, Site, TempDir, Value, Venue, sleep};
 use std::path::Path;
 use std::time::Instant;
 
@@ -72,6 +72,38 @@ pub fn in_a_browser() {
     row("Chromium, speed 1.5", faster, "");
     let slow_frames = measure_browser(&desk, &site, 1.0, SLOW_FRAMES_SCRIPT);
     row("Chromium, speed 1.0, frames of 50 ms", slow_frames, "");
+}
+
+/// The shipped game on each platform, or on those that `JAM_PLATFORMS` names, as in `Wine,Firefox`.
+pub fn everywhere() {
+    run_or_panic(&mut cargo(
+        "run --quiet --package jam-ship -- dist lemmings",
+    ));
+    let folder = TempDir::new().unwrap();
+    let song = folder.path().join("pips.wav");
+    write_pips(&song);
+
+    let wanted = std::env::var("JAM_PLATFORMS").ok();
+    for platform in Platform::ALL {
+        let name = format!("{platform:?}");
+        if wanted.as_ref().is_some_and(|names| !names.contains(&name)) {
+            continue;
+        }
+        let mut venue = Venue::new(platform, this_program().with_file_name("lemmings"));
+        let (desk, mut game) = venue.start("--play --practice", &[("--song", &song)]);
+        let recorder = desk.listen();
+        desk.play_until_motion(&mut game);
+        sleep(SETTLING_SECONDS);
+
+        let presses = press_space(desk, PIP_PERIOD);
+        let result = summarise(
+            &presses,
+            &recorder.heard(),
+            &game.events("press"),
+            PIP_PERIOD,
+        );
+        row(name, result, "");
+    }
 }
 
 /// Plays the game at `speed` in a new browser, with `script` running in the page.

@@ -16,16 +16,19 @@ mod reloading;
 mod scene;
 mod sprite_cpu;
 mod sprites;
+mod start;
 mod streaming;
 mod stretch;
+mod tiles;
 mod trails;
 mod transitions;
 
 // Programs that a section also builds by themselves, and what those expect of their parent module.
 mod branching_game;
+mod plain_drawing;
 mod plain_mixing;
 mod streaming_game;
-use jam_engine::mixer as jam_mixer;
+use jam_engine::{draw as jam_draw, mixer as jam_mixer};
 use outside_game::assets;
 
 // What they share.
@@ -53,9 +56,9 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 20] = [
+const SECTIONS: [Section; 25] = [
     Section::new("mixing", mixing::run),
-    Section::new("release", against_release::run),
+    Section::new("release", against_release::mixing),
     Section::new("scene", scene::run),
     Section::new("transitions", transitions::run),
     Section::new("stretch", stretch::run),
@@ -71,13 +74,18 @@ const SECTIONS: [Section; 20] = [
     Section::new("trails", trails::run),
     Section::new("sprites", sprites::run),
     Section::new("sprite-cpu", sprite_cpu::run),
+    Section::new("release-drawing", against_release::drawing),
+    Section::new("tiles", tiles::run),
     Section::new("effects", effects::run),
+    Section::new("start", start::run),
     Section::new("games", games::run),
-    Section::new(SLOW_SECTION, builds::run),
+    Section::new("everywhere", listening::everywhere),
+    Section::new("builds", builds::debug),
+    Section::new("optimised-builds", builds::optimised),
 ];
 
-/// This section takes so long that it runs only when it is named.
-const SLOW_SECTION: &str = "builds";
+/// These take so long that they run only when they are named.
+const SLOW_SECTIONS: [&str; 3] = ["everywhere", "builds", "optimised-builds"];
 
 /// Plays the role that [`ROLE_VARIABLE`] names, or else runs the sections on the command line.
 pub fn main() -> ExitCode {
@@ -85,6 +93,7 @@ pub fn main() -> ExitCode {
         Ok("our-clock") => clock::read_ours(),
         Ok("kira-clock") => clock::read_kiras(),
         Ok("pips") => clock::play_pips(),
+        Ok("plain-drawing") => plain_drawing::main(),
         Ok("plain-mixing") => plain_mixing::main(),
         Ok("branching") => return branching_game::main(),
         Ok("reloading") => return reloading::play(),
@@ -110,14 +119,15 @@ fn run_sections(wanted: &[String]) -> ExitCode {
     if let Some(name) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!(
             "error: no section is named {name:?}. \
-             Name any of {}, or none for all but {SLOW_SECTION}.",
-            names.join(", ")
+             Name any of {}, or none for all but {}.",
+            names.join(", "),
+            SLOW_SECTIONS.join(", ")
         );
         return ExitCode::FAILURE;
     }
     for Section { name, run } in SECTIONS {
         let is_wanted = if wanted.is_empty() {
-            name != SLOW_SECTION
+            !SLOW_SECTIONS.contains(&name)
         } else {
             wanted.iter().any(|wanted| wanted == name)
         };

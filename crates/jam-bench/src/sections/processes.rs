@@ -36,6 +36,22 @@ pub fn run_or_panic(command: &mut Command) {
     assert!(command.status().unwrap().success(), "{command:?} failed");
 }
 
+/// Makes `folder` a clone of the workspace, as it was at the first release.
+pub fn check_out_release(folder: &Path) {
+    const RELEASE: &str = "94141c1";
+    let mut clone = Command::new("git");
+    clone.args(["clone", "--quiet", "--no-checkout"]);
+    run_or_panic(clone.arg(workspace_root()).arg(folder));
+    let mut checkout = Command::new("git");
+    checkout.args(["checkout", "--quiet", RELEASE]);
+    run_or_panic(checkout.current_dir(folder));
+}
+
+/// The workspace's target folder.
+pub fn target_folder() -> PathBuf {
+    this_program().ancestors().nth(2).unwrap().to_owned()
+}
+
 /// Makes the release build of a game, and returns its path.
 pub fn build_game(name: &str) -> PathBuf {
     // Naming this package too keeps the features of the shared dependencies the same, so that they

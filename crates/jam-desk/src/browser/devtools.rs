@@ -15,7 +15,6 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 const FLAGS: &[&str] = &[
-    "--remote-debugging-pipe",
     // No dialogs or warning bars.
     "--no-first-run",
     "--password-store=basic",
@@ -130,24 +129,34 @@ impl Drop for DevTools {
     }
 }
 
-/// Runs `chromium`, or the program that the environment variable `CHROMIUM` names.
-fn chromium_command(desk: &Desk, folder: &Path, flags: &str) -> Command {
-    let program = std::env::var("CHROMIUM").unwrap_or("chromium".into());
-    let mut command = desk.command("sh");
-    command
-        // Chromium reads from descriptor 3 and writes to 4. The shell moves stdin and stdout there.
-        .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 >/dev/null"#, &program])
-        .args(FLAGS)
-        .args(flags.split_whitespace())
-        .arg(format!("--user-data-dir={}/profile", folder.display()))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
+/// Runs `chromium`, or the program that the environment variable `CHROMIUM` names, with its profile
+/// in `folder`.
+pub(super) fn plain_chromium(desk: &Desk, folder: &Path) -> Command {
+    let mut command = desk.command(&std::env::var("CHROMIUM").unwrap_or("chromium".into()));
+    command.args(FLAGS);
+    command.arg(format!("--user-data-dir={}/profile", folder.display()));
     // The sandbox refuses to run as root. We made the folder, so its owner is our user.
     let is_root = folder.metadata().unwrap().uid() == 0;
     if is_root {
         command.arg("--no-sandbox");
     }
-    command.arg("about:blank");
+    command
+}
+
+/// The same with a pipe for the protocol, and with further `flags`.
+fn chromium_command(desk: &Desk, folder: &Path, flags: &str) -> Command {
+    let chromium = plain_chromium(desk, folder);
+    let mut command = desk.command("sh");
+    command
+        // Chromium reads from descriptor 3 and writes to 4. The shell moves stdin and stdout there.
+        .args(["-c", r#"exec "$0" "$@" 3<&0 4>&1 >/dev/null"#])
+        .arg(chromium.get_program())
+        .args(chromium.get_args())
+        .arg("--remote-debugging-pipe")
+        .args(flags.split_whitespace())
+        .arg("about:blank")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     command
 }
 

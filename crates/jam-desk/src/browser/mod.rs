@@ -2,9 +2,13 @@
 
 mod devtools;
 mod input;
+mod plain;
+mod remote;
 mod site;
 
+pub(crate) use plain::PlainBrowser;
 pub use site::Site;
+pub(crate) use site::unpack;
 
 use crate::desk::Desk;
 use crate::log::{self, GameLog};
@@ -84,21 +88,37 @@ impl<'a> Browser<'a> {
         self.call("Page.addScriptToEvaluateOnNewDocument", parameters);
     }
 
-    /// Opens the site with the parameters in `query`. Returns the first message that the game's
-    /// page shows: how to start, or why the game cannot run.
+    /// Opens the site with the parameters in `query`. Returns what the game's page says once it has
+    /// loaded: how to start, or why the game cannot run.
     pub fn open(&mut self, query: &str) -> String {
+        self.navigate(query);
+        wait_for_some("the page to load", || {
+            self.message()
+                .filter(|message| !message.starts_with("Loading"))
+        })
+    }
+
+    /// The same, but it returns the very first message.
+    pub fn open_until_any_message(&mut self, query: &str) -> String {
+        self.navigate(query);
+        wait_for_some("a message", || self.message())
+    }
+
+    /// Starts to open the site.
+    pub fn navigate(&mut self, query: &str) {
         let url = match self.desk.fps_cap {
             Some(fps) => format!("{}?log&fps={fps}&{query}", self.site.address()),
             None => format!("{}?log&{query}", self.site.address()),
         };
         self.call("Page.navigate", json!({ "url": url }));
         self.devtools.clear_notifications();
-        wait_for_some("the page to load", || {
-            let text =
-                self.evaluate("frames[0]?.document.getElementById('jam-message')?.textContent");
-            let message = text.as_str().filter(|message| !message.is_empty())?;
-            Some(message.to_owned())
-        })
+    }
+
+    fn message(&mut self) -> Option<String> {
+        let text = self.evaluate("frames[0]?.document.getElementById('jam-message')?.textContent");
+        text.as_str()
+            .filter(|text| !text.is_empty())
+            .map(str::to_owned)
     }
 
     /// Opens the site, starts the game by a click or a touch, and waits until it moves.

@@ -1,11 +1,13 @@
 //! A web host like itch.io: a page that scrolls, with the game in an iframe, under a sub-path and
 //! with no special headers.
 
+use super::remote::Remote;
 use oxhttp::Server;
-use oxhttp::model::{Body, Response, StatusCode};
+use oxhttp::model::{Body, Request, Response, StatusCode};
 use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use tempfile::TempDir;
 
 /// The path under which the game's files are served.
@@ -18,12 +20,15 @@ const PAGE: &str = r#"<!doctype html><meta name="viewport" content="width=device
 <script>document.querySelector("iframe").src = "html/1234/index.html" + location.search</script>"#;
 /// The largest download that a game may be.
 const MAX_ZIP_BYTES: u64 = 8_000_000;
+/// What a host usually compresses.
+const COMPRESSED: [&str; 5] = ["html", "js", "json", "svg", "wasm"];
 
 /// A web server on this machine's loopback address. Once dropped, it has none of the game's files.
 pub struct Site {
     address: SocketAddr,
     /// The unpacked game.
     folder: TempDir,
+    pub(super) remote: Arc<Remote>,
 }
 
 impl Site {
@@ -42,13 +47,48 @@ impl Site {
         let program = program.as_ref();
         let target = program.ancestors().nth(2).unwrap();
         let game = program.file_name().unwrap().display();
-        let folder = unpack(&target.join(format!("dist/{game}-web.zip")), max_bytes);
+        Self::of_folder(unpack(
+            &target.join(format!("dist/{game}-web.zip")),
+            max_bytes,
+        ))
+    }
 
+    /// Serves any folder that has an `index.html`.
+    pub fn of_folder(folder: TempDir) -> Self {
         let address = free_address();
         let root = folder.path().to_owned();
-        let server = Server::new(move |request| answer(request.uri().path(), &root));
+        let remote = Arc::new(Remote::default());
+        let servers_remote = remote.clone();
+        let server = Server::new(move |request| answer(request, &root, &servers_remote));
         server.bind(address).spawn().unwrap();
-        Self { address, folder }
+        Self {
+            address,
+            folder,
+            remote,
+        }
+    }
+
+    /// From now on serves code and text with gzip, as real hosts do. Returns the bytes of all files
+    /// of which `counts` holds, by their extensions.
+    pub fn compress(&self, counts: impl Fn(&str) -> bool) -> u64 {
+        let listing = Command::new("find")
+            .arg(self.path(""))
+            .args(["-type", "f"])
+            .output();
+        let mut bytes = 0;
+        for path in String::from_utf8(listing.unwrap().stdout).unwrap().lines() {
+            let extension = path.rsplit('.').next().unwrap_or_default();
+            let mut served = path.to_owned();
+            if COMPRESSED.contains(&extension) {
+                let gzip = Command::new("gzip").args(["--keep", path]).status();
+                assert!(gzip.unwrap().success());
+                served += ".gz";
+            }
+            if counts(extension) {
+                bytes += std::fs::metadata(served).unwrap().len();
+            }
+        }
+        bytes
     }
 
     /// The address of the page around the game. Its parameters are passed on to the game.
@@ -69,10 +109,10 @@ fn free_address() -> SocketAddr {
 }
 
 /// Checks the size of a game's zip, and unpacks it into a new folder.
-fn unpack(zip: &Path, max_bytes: u64) -> TempDir {
+pub(crate) fn unpack(zip: &Path, max_bytes: u64) -> TempDir {
     let name = zip.display();
     let Ok(metadata) = zip.metadata() else {
-        panic!("{name} is missing. Run `cargo xtask dist --web`.");
+        panic!("{name} is missing. Run `cargo xtask dist`.");
     };
     assert!(
         metadata.len() <= max_bytes,
@@ -86,7 +126,11 @@ fn unpack(zip: &Path, max_bytes: u64) -> TempDir {
     folder
 }
 
-fn answer(path: &str, root: &Path) -> Response<Body> {
+fn answer(request: &mut Request<Body>, root: &Path, remote: &Remote) -> Response<Body> {
+    if let Some(response) = remote.answer(request) {
+        return response;
+    }
+    let path = request.uri().path();
     // Only a script's type matters to a browser. The game must load from a host that gets the
     // others wrong.
     let content_type = if path.ends_with(".js") {
@@ -95,6 +139,10 @@ fn answer(path: &str, root: &Path) -> Response<Body> {
         "text/html"
     };
     let response = Response::builder().header("Content-Type", content_type);
+    if let Some(content) = content_at(&format!("{path}.gz"), root) {
+        let response = response.header("Content-Encoding", "gzip");
+        return response.body(content.into()).unwrap();
+    }
     let response = match content_at(path, root) {
         Some(content) => response.body(content.into()),
         None => response.status(StatusCode::NOT_FOUND).body(Body::empty()),

@@ -14,7 +14,7 @@ use crate::launch::Launch;
 use crate::process::Process;
 use servers::Environment;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 use x11rb::rust_connection::RustConnection;
@@ -33,16 +33,29 @@ pub struct Desk {
     pub(crate) fps_cap: Option<u32>,
     // Fields are dropped in this order: the clients of the X server go before it, and the folder
     // and the lock go last.
-    _pulseaudio: Process,
+    _sound_server: Vec<Process>,
     _openbox: Process,
     _xvfb: Process,
-    _folder: TempDir,
+    folder: TempDir,
     _lock: File,
 }
 
 impl Desk {
     /// Waits for any other desk to end, and starts one whose audio device runs at `sample_rate`.
     pub fn new(sample_rate: u32) -> Self {
+        let desk = Self::start(|environment| vec![environment.start_pulseaudio()]);
+        desk.plug_in(&format!("rate={sample_rate} format=float32le"));
+        desk
+    }
+
+    /// The same with PipeWire as its sound server, at 48 kHz.
+    pub(crate) fn with_pipewire() -> Self {
+        let desk = Self::start(Environment::start_pipewire);
+        desk.plug_in("rate=48000");
+        desk
+    }
+
+    fn start(start_sound_server: impl FnOnce(&Environment) -> Vec<Process>) -> Self {
         // A lock on the system's temporary folder holds across processes, and leaves no file.
         let lock = File::open(std::env::temp_dir()).unwrap();
         lock.lock().unwrap();
@@ -52,18 +65,21 @@ impl Desk {
         let xvfb = environment.start_xvfb();
         // Xvfb ends when its last client leaves, so this connection comes first and stays.
         let (x11, _) = x11rb::connect(Some(environment.display())).unwrap();
-        let desk = Self {
+        Self {
             x11,
-            _pulseaudio: environment.start_pulseaudio(),
+            _sound_server: start_sound_server(&environment),
             _openbox: environment.start_openbox(),
             _xvfb: xvfb,
             environment,
             fps_cap: Some(DEFAULT_FPS),
-            _folder: folder,
+            folder,
             _lock: lock,
-        };
-        desk.plug_in(&format!("rate={sample_rate} format=float32le"));
-        desk
+        }
+    }
+
+    /// A file in the desk's own folder, which has its servers' sockets.
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
     }
 
     /// Lets games draw at their own frame rate, and not at a desk's usual 15 frames a second.
@@ -79,11 +95,20 @@ impl Desk {
 
     /// A game to run on this desk. `flags` are split at spaces.
     pub fn launch(&self, program: impl AsRef<Path>, flags: &str) -> Launch {
+        let launch = Launch::new(program, &self.with_fps_cap(flags));
+        self.admit(launch)
+    }
+
+    pub(crate) fn with_fps_cap(&self, flags: &str) -> String {
         // If a flag is given twice, the last counts.
-        let mut launch = match self.fps_cap {
-            Some(fps) => Launch::new(program, &format!("--fps {fps} {flags}")),
-            None => Launch::new(program, flags),
-        };
+        match self.fps_cap {
+            Some(fps) => format!("--fps {fps} {flags}"),
+            None => flags.to_owned(),
+        }
+    }
+
+    /// Leads a game to this desk's servers.
+    pub(crate) fn admit(&self, mut launch: Launch) -> Launch {
         for (name, value) in self.environment.variables() {
             launch = launch.env(name, value);
         }

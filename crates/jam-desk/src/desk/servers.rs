@@ -106,6 +106,28 @@ impl Environment {
         pulseaudio
     }
 
+    /// Starts PipeWire, its session manager and its PulseAudio service, as a desktop has them.
+    pub fn start_pipewire(&self) -> Vec<Process> {
+        // These take the place of the scripts that would open the real devices, and D-Bus.
+        let main = "load_module('metadata') device_defaults.enable()";
+        for (part, script) in [("main", main), ("bluetooth", "")] {
+            let folder = self
+                .folder
+                .join(format!(".config/wireplumber/{part}.lua.d"));
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("90-enable-all.lua"), script).unwrap();
+        }
+        // PipeWire asks for no cookie, and so makes none.
+        fs::write(self.folder.join("cookie"), [0; 256]).unwrap();
+
+        let mut servers = vec![Process::start(&mut self.command("pipewire"))];
+        wait_for("PipeWire", || self.folder.join("pipewire-0").exists());
+        servers.push(Process::start(&mut self.command("wireplumber")));
+        servers.push(Process::start(&mut self.command("pipewire-pulse")));
+        wait_for("PipeWire's service", || self.succeeds("pactl", "info"));
+        servers
+    }
+
     /// A PulseAudio that is not installed must be told where its libraries and modules are.
     fn unpacked_pulseaudio_command(&self, usr: &Path) -> Command {
         let mut library_folders = Vec::new();

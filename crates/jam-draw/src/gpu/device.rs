@@ -9,7 +9,7 @@ pub enum GpuError {
     /// The system has no usable graphics driver.
     #[error(
         "no graphics adapter was found. Install or update a graphics driver. On Linux, \
-         one for Vulkan: the package mesa-vulkan-drivers works even with no GPU."
+         one for Vulkan or OpenGL: the package mesa-vulkan-drivers works even with no GPU."
     )]
     NoAdapter,
     /// The device could not be opened, or has stopped working.
@@ -28,19 +28,23 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    /// Opens a device, one that can draw on `surface` if that is given.
+    /// Opens a device, one that can draw on `surface` if that is given. It tries the most powerful
+    /// adapter first, unless `WGPU_POWER_PREF` is `low`, and then each of the others.
     pub async fn open(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<Self, GpuError> {
-        let options = wgpu::RequestAdapterOptions {
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = instance
-            .request_adapter(&options)
-            .await
-            .map_err(|_| GpuError::NoAdapter)?;
+        let mut first_error = None;
+        for adapter in adapters_to_try(instance, surface).await {
+            match Self::open_on(adapter).await {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => _ = first_error.get_or_insert(error),
+            }
+        }
+        Err(first_error.unwrap_or(GpuError::NoAdapter))
+    }
+
+    async fn open_on(adapter: wgpu::Adapter) -> Result<Self, GpuError> {
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: wgpu::Limits::downlevel_webgl2_defaults()
                 .using_resolution(adapter.limits()),
@@ -63,15 +67,23 @@ impl Gpu {
     /// Opens a device that draws only offscreen, and so needs no window and no desktop.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn headless() -> Result<Self, GpuError> {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let descriptor_for = |backends| {
+            let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+            descriptor.backends &= backends;
+            descriptor
+        };
+        let open = |instance| pollster::block_on(Self::open(&instance, None));
+
+        let primary = descriptor_for(wgpu::Backends::PRIMARY);
         #[cfg(target_os = "linux")]
-        if let Some(instance) = super::no_wayland::instance_if_needed(&descriptor)
-            && let Ok(gpu) = pollster::block_on(Self::open(&instance, None))
-        {
+        if let Some(Ok(gpu)) = super::no_wayland::instance_if_needed(&primary).map(open) {
             return Ok(gpu);
         }
-        let instance = wgpu::Instance::new(descriptor);
-        pollster::block_on(Self::open(&instance, None))
+        // An instance loads its drivers at once, so OpenGL's is made only if it is needed.
+        open(wgpu::Instance::new(primary)).or_else(|error| {
+            let open_gl = descriptor_for(wgpu::Backends::GL);
+            open(wgpu::Instance::new(open_gl)).map_err(|_| error)
+        })
     }
 
     /// The adapter that the device belongs to.
@@ -125,6 +137,35 @@ impl Gpu {
             texture_binding_view_dimension: None,
         })
     }
+}
+
+/// The adapters that can draw on `surface`, the best first.
+async fn adapters_to_try(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+) -> Vec<wgpu::Adapter> {
+    let power_preference =
+        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions {
+        power_preference,
+        compatible_surface: surface,
+        ..Default::default()
+    };
+    let Ok(best) = instance.request_adapter(&options).await else {
+        return Vec::new();
+    };
+    // A browser offers only one.
+    if cfg!(target_arch = "wasm32") {
+        return vec![best];
+    }
+    let mut adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    adapters.retain(|adapter| {
+        let can_draw = surface.is_none_or(|surface| adapter.is_surface_supported(surface));
+        can_draw && adapter.get_info() != best.get_info()
+    });
+    adapters.sort_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu);
+    adapters.insert(0, best);
+    adapters
 }
 
 /// Returns a cell that gets the device's first error, or the reason why it was lost. With no

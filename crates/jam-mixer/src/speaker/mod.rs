@@ -11,6 +11,7 @@
 //! clock, which it shares with the game's thread behind a mutex.
 
 mod callback;
+mod output;
 mod shared;
 mod status;
 mod stream;
@@ -37,7 +38,7 @@ impl Speaker {
     pub fn open(renderer: Renderer) -> Self {
         let shared = Arc::new(Mutex::new(Shared::new()));
         let for_watcher = shared.clone();
-        std::thread::spawn(move || watcher::watch(&for_watcher, renderer));
+        std::thread::spawn(move || watcher::watch(&for_watcher, renderer, output::System::connect));
         Self(shared)
     }
 

@@ -98,6 +98,22 @@ impl Stream {
         })
     }
 
+    /// A stream of no device, which has sent `reports` and then had an `error`.
+    #[cfg(test)]
+    pub fn scripted(reports: impl Iterator<Item = Report>, error: &cpal::Error) -> Self {
+        let (mut sender, queue) = rtrb::RingBuffer::new(REPORT_CAPACITY);
+        for report in reports {
+            let _ = sender.push(report);
+        }
+        Self {
+            stream: None,
+            has_failed: Arc::new(is_fatal(error).into()),
+            is_closed: Arc::default(),
+            reports: queue,
+            rate: 48_000,
+        }
+    }
+
     pub fn has_failed(&self) -> bool {
         self.has_failed.load(Relaxed)
     }

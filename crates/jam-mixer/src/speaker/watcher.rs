@@ -1,10 +1,10 @@
 //! The thread that keeps a stream open on the default device, and feeds its reports to the clock.
 
 use super::callback::{SharedRenderer, SyncPoint};
+use super::output::Output;
 use super::shared::{Shared, lock};
 use super::stream::Stream;
 use crate::Renderer;
-use cpal::traits::{DeviceTrait, HostTrait};
 use jam_clock::Instant;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,7 +21,11 @@ const FIRST_REPORT_TIMEOUT: Duration = Duration::from_secs(3);
 const UNDERRUN_WINDOW: Duration = Duration::from_secs(20);
 
 /// Runs until the `Speaker` is dropped.
-pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
+pub(super) fn watch<O: Output>(
+    shared: &Mutex<Shared>,
+    renderer: Renderer,
+    connect: impl Fn() -> O,
+) {
     let mut watcher = Watcher {
         shared,
         renderer: Arc::new(Mutex::new(renderer)),
@@ -33,7 +37,7 @@ pub(super) fn watch(shared: &Mutex<Shared>, renderer: Renderer) {
         let _alsa_messages = alsa::Output::local_error_handler();
         // Each stream gets a new connection. The sound server may have been restarted, and
         // PulseAudio's client can fail to make a stream while it closes another.
-        if let Err(problem) = watcher.play(&cpal::default_host()) {
+        if let Err(problem) = watcher.play(&connect()) {
             watcher.report_problem(problem);
             watcher.wait_without_device();
         }
@@ -50,14 +54,10 @@ struct Watcher<'a> {
 impl Watcher<'_> {
     /// Plays through the default device for as long as one stream lasts.
     ///
-    /// Returns `Ok` if nothing is wrong: the default device or the wanted buffer has changed, or
-    /// the `Speaker` was dropped. Otherwise it returns why there is no sound.
-    fn play(&mut self, host: &cpal::Host) -> Result<(), String> {
-        let device = host
-            .default_output_device()
-            .ok_or("there is no output device")?;
-        let name = name_of(&device);
-        let id = device.id().ok();
+    /// Returns `Ok` if another stream should be opened at once: the default device or the wanted
+    /// buffer has changed, or the `Speaker` was dropped. Otherwise it returns why there is no sound.
+    fn play(&mut self, output: &impl Output) -> Result<(), String> {
+        let name = output.device_name().ok_or("there is no output device")?;
 
         let opened_at = Instant::now();
         let sync = SyncPoint {
@@ -65,10 +65,12 @@ impl Watcher<'_> {
             stream_time: lock(self.shared).clock.device_time_at(opened_at),
         };
         let buffer = lock(self.shared).wanted_buffer;
-        let mut stream = Stream::open(&device, buffer, &self.renderer, sync)
+        let mut stream = output
+            .open(buffer, &self.renderer, sync)
             .map_err(|error| error.to_string())?;
 
         let mut polled_at = opened_at;
+        let mut has_played = false;
         let mut deadline = Instant::now() + FIRST_REPORT_TIMEOUT;
         loop {
             std::thread::sleep(WAKE_INTERVAL);
@@ -77,6 +79,7 @@ impl Watcher<'_> {
             let mut shared = lock(self.shared);
             if let Some(next_deadline) = read_reports(&mut stream, &name, &mut shared) {
                 deadline = next_deadline;
+                has_played = true;
             }
             self.handle_underruns(&mut shared, now);
             if shared.is_closing || shared.wanted_buffer != buffer {
@@ -85,12 +88,17 @@ impl Watcher<'_> {
             // Asking the host for its device can be slow, and the game must not wait for that.
             drop(shared);
 
+            // WASAPI ends a stream with an error when the default device changes, as when headphones
+            // are plugged in. If there is no other device, the next round finds that out.
+            if stream.has_failed() && has_played {
+                return Ok(());
+            }
             if stream.has_failed() || now > deadline {
                 return Err(format!("{name} has stopped"));
             }
             if now > polled_at + DEVICE_POLL_INTERVAL {
                 polled_at = now;
-                if default_device_id(host) != id {
+                if output.has_new_default() {
                     return Ok(());
                 }
             }
@@ -161,17 +169,104 @@ fn read_reports(stream: &mut Stream, device_name: &str, shared: &mut Shared) -> 
         status.device = Some(device_name.to_owned());
     }
 
-    let two_buffers = Duration::from_secs_f64(2.0 * report.buffer.0);
-    Some(report.timing.at + REPORT_TIMEOUT + two_buffers)
+    let two_buffers = Duration::try_from_secs_f64(2.0 * report.buffer.0).unwrap_or_default();
+    let deadline = report.timing.at + REPORT_TIMEOUT;
+    Some(deadline.checked_add(two_buffers).unwrap_or(deadline))
 }
 
-fn name_of(device: &cpal::Device) -> String {
-    match device.description() {
-        Ok(description) => description.name().to_owned(),
-        Err(_) => device.to_string(),
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Mixer;
+    use crate::speaker::callback::Report;
+    use cpal::ErrorKind;
+    use jam_clock::{DeviceReport, Frames, Seconds};
+    use std::cell::RefCell;
+
+    /// A system with one device, whose stream reports `buffers` and then has an `error`.
+    struct Scripted {
+        name: Option<&'static str>,
+        buffers: Vec<Seconds>,
+        error: ErrorKind,
     }
-}
 
-fn default_device_id(host: &cpal::Host) -> Option<cpal::DeviceId> {
-    host.default_output_device()?.id().ok()
+    impl Output for Scripted {
+        fn device_name(&self) -> Option<String> {
+            self.name.map(str::to_owned)
+        }
+
+        fn open(
+            &self,
+            _: Seconds,
+            _: &SharedRenderer,
+            _: SyncPoint,
+        ) -> Result<Stream, cpal::Error> {
+            let timing = DeviceReport::new(Instant::now(), Frames(0), Seconds(0.01));
+            let reports = self.buffers.iter().map(|&buffer| Report { timing, buffer });
+            Ok(Stream::scripted(reports, &self.error.into()))
+        }
+
+        fn has_new_default(&self) -> bool {
+            false
+        }
+    }
+
+    fn device(name: &'static str, buffers: &[f64], error: ErrorKind) -> Scripted {
+        Scripted {
+            name: Some(name),
+            buffers: buffers.iter().copied().map(Seconds).collect(),
+            error,
+        }
+    }
+
+    /// Lets the watcher connect to each of `systems` in turn. Returns what it says after each: the
+    /// device's name, or the problem.
+    fn states_after(systems: Vec<Scripted>) -> Vec<String> {
+        let shared = Mutex::new(Shared::new());
+        let systems = RefCell::new(systems.into_iter());
+        let states = RefCell::new(Vec::new());
+        watch(&shared, Mixer::new().1, || {
+            let status = lock(&shared).status.clone();
+            states.borrow_mut().extend(status.problem.or(status.device));
+            systems.borrow_mut().next().unwrap_or_else(|| {
+                lock(&shared).is_closing = true;
+                device("", &[], ErrorKind::Other)
+            })
+        });
+        states.into_inner()
+    }
+
+    /// These are the two errors of cpal's `default_device_change_error`, for WASAPI.
+    #[test]
+    fn a_new_default_device_is_no_problem_but_the_loss_of_the_last_one_is() {
+        let states = states_after(vec![
+            device("Speakers", &[0.01], ErrorKind::StreamInvalidated),
+            device("Headphones", &[0.01], ErrorKind::DeviceNotAvailable),
+            Scripted {
+                name: None,
+                ..device("", &[], ErrorKind::Other)
+            },
+        ]);
+
+        assert_eq!(
+            states,
+            ["Speakers", "Headphones", "there is no output device"]
+        );
+    }
+
+    #[test]
+    fn a_stream_that_fails_before_it_plays_is_a_problem() {
+        let states = states_after(vec![device("Broken", &[], ErrorKind::StreamInvalidated)]);
+
+        assert_eq!(states, ["Broken has stopped"]);
+    }
+
+    #[test]
+    fn an_absurd_report_does_not_end_the_watcher() {
+        for buffer in [f64::NAN, f64::INFINITY, -1.0, 1e300] {
+            let odd = device("Odd", &[buffer], ErrorKind::StreamInvalidated);
+
+            assert_eq!(states_after(vec![odd]), ["Odd"]);
+        }
+    }
 }

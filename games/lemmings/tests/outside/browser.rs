@@ -4,6 +4,7 @@
 
 mod own_song;
 mod page;
+mod quirks;
 
 use crate::GAME;
 use jam_desk::{Browser, Desk, GameLog, Key, Launch, Site, Sound};
@@ -236,7 +237,9 @@ mod gamepad {
             buttons[button]["pressed"] = is_pressed.into();
             let buttons = json!(buttons);
             let now = "frames[0].performance.now()";
-            let pad = format!("{{ index: 0, axes: [0, 0], timestamp: {now}, buttons: {buttons} }}");
+            let pad = format!(
+                "{{ index: 0, mapping: 'standard', axes: [0, 0], timestamp: {now}, buttons: {buttons} }}"
+            );
             browser.evaluate(&format!("frames[0].setPads([{pad}])"));
         }
     }

@@ -63,15 +63,16 @@ fn a_missing_display_is_named_with_its_remedy() {
 #[cfg(target_os = "linux")]
 #[test]
 fn only_pictures_need_a_graphics_adapter_and_its_package_is_named() {
-    let without_vulkan = |flags| {
+    let without_drivers = |flags| {
         Launch::new(GAME, flags)
             .env("VK_ICD_FILENAMES", "/none")
             .env("VK_DRIVER_FILES", "/none")
+            .env("__EGL_VENDOR_LIBRARY_FILENAMES", "/none")
             .start()
     };
 
-    let message = without_vulkan("--headless --screenshot a.png").failure();
-    let end = without_vulkan("--headless --seconds 1").finish();
+    let message = without_drivers("--headless --screenshot a.png").failure();
+    let end = without_drivers("--headless --seconds 1").finish();
 
     assert!(message.contains("mesa-vulkan-drivers"), "{message}");
     assert_eq!(end["t"], 1.0);

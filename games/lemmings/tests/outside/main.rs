@@ -2,6 +2,8 @@
 
 #[cfg(target_os = "linux")]
 mod browser;
+#[cfg(target_os = "linux")]
+mod everywhere;
 mod film;
 mod headless;
 mod released;

@@ -159,6 +159,36 @@ mod faults {
     }
 
     #[test]
+    fn a_device_that_is_refused_at_the_start_leads_to_opengl() {
+        let desk = Desk::new(48_000);
+        let launch = desk.launch(GAME, "--autoplay --size 320x180");
+        let mut game = launch.env("JAM_FAULTS", "0 refused-device").start();
+
+        desk.play_until_motion(&mut game);
+
+        assert!(game.read("stderr").contains("Trying OpenGL"));
+    }
+
+    #[test]
+    fn an_event_loop_that_ends_as_at_cmd_q_keeps_the_run() {
+        let desk = Desk::new(48_000);
+        let launch = desk.launch(GAME, "--play --practice --size 320x180");
+        let mut game = launch.env("JAM_FAULTS", "0.5 quit").start();
+
+        wait_for("the end", || {
+            // A busy machine may have paused it.
+            if game.current_pause().is_some() {
+                desk.tap(Key::Escape);
+                jam_desk::sleep(0.5);
+            }
+            game.has_ended()
+        });
+
+        game.finish();
+        assert!(game.path("data/last-run.json").exists());
+    }
+
+    #[test]
     fn a_panic_leaves_its_recording_and_says_where() {
         const RECORDING: &str = "data/lemmings-crash-1.json";
         let desk = Desk::new(48_000);
@@ -191,4 +221,29 @@ fn it_plays_on_with_no_audio_device_and_sound_comes_with_one() {
 
     desk.plug_in("rate=44100 format=s16le");
     desk.listen().wait_for_sound();
+}
+
+#[test]
+fn a_failure_to_start_is_shown_in_a_dialog_when_no_terminal_would_show_it() {
+    let desk = Desk::new(48_000);
+    // A stand-in for the desktop's dialog program, which writes down its arguments.
+    let folder = jam_desk::TempDir::new().unwrap();
+    let install = r#"printf '#!/bin/sh\nprintf "[%%s]" "$@" > shown\n' > zenity; chmod +x zenity"#;
+    let mut shell = desk.command("sh");
+    shell.args(["-c", install]).current_dir(&folder);
+    assert!(shell.status().unwrap().success());
+
+    let failures = [
+        ("--seed <many>", "--text=error: invalid value '<many>'"),
+        ("--replay lost.json", "lost.json cannot be read"),
+        ("", "no graphics adapter was found"),
+    ];
+    for (flags, cause) in failures {
+        let launch = desk.launch(GAME, flags).env("PATH", folder.path());
+        let mut game = launch.env("WGPU_BACKEND", "metal").start();
+
+        game.failure();
+        wait_for(cause, || game.read("shown").contains(cause));
+        assert!(game.read("shown").starts_with("[--error][--no-markup]"));
+    }
 }

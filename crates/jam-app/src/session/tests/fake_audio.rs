@@ -3,13 +3,18 @@
 use crate::audio::{Audio, AudioStatus};
 use jam_clock::Seconds;
 use jam_mixer::{AudioCue, Effect, Jukebox, Mixer, Reading, Song};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 /// How far the mixing is ahead of what is heard.
 pub const LATENCY: Seconds = Seconds(0.03);
 /// The time that is allowed for a cue to reach the renderer.
 const CUE_MARGIN: Seconds = Seconds(0.02);
+
+thread_local! {
+    /// Whether this test's device is like a browser's.
+    pub static STARTS_LOCKED: Cell<bool> = const { Cell::new(false) };
+}
 
 pub struct FakeDevice {
     jukebox: Jukebox,
@@ -19,6 +24,8 @@ pub struct FakeDevice {
     pub now: Seconds,
     /// What the session has set last.
     pub sound_offset: Seconds,
+    /// As in a browser before the first click.
+    pub is_locked: bool,
 }
 
 impl FakeDevice {
@@ -28,12 +35,17 @@ impl FakeDevice {
             name: Some("Speaker".into()),
             now: Seconds(0.0),
             sound_offset: Seconds(0.0),
+            is_locked: STARTS_LOCKED.get(),
         }
     }
 }
 
 /// The session and the test share the device.
 impl Audio for Rc<RefCell<FakeDevice>> {
+    fn comes_late(&self) -> bool {
+        self.borrow().is_locked
+    }
+
     fn send(&mut self, cue: AudioCue) {
         self.borrow_mut().jukebox.apply(cue).unwrap();
     }
@@ -64,7 +76,7 @@ impl Audio for Rc<RefCell<FakeDevice>> {
     fn poll(&mut self) -> AudioStatus {
         self.borrow_mut().jukebox.mixer().maintain();
         let mut status = AudioStatus {
-            ready: true,
+            ready: !self.borrow().is_locked,
             device: self.borrow().name.clone(),
             ..AudioStatus::default()
         };

@@ -10,6 +10,7 @@ mod game_flags;
 mod game_save;
 mod hot_reload;
 mod input;
+mod late_audio;
 mod laws;
 mod library;
 mod menus;

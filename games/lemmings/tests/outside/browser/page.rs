@@ -162,7 +162,7 @@ fn what_keeps_it_from_starting_gets_a_sentence_and_a_way_out() {
     recover_by(&mut browser, "Play the normal game");
 
     // Each file of the game is cut short in turn, and then missing.
-    for name in ["game.js", "game_bg.wasm"] {
+    for name in ["game.js", "unpack.js", "game_bg.wasm.lzma"] {
         let path = site.path(name);
         let content = std::fs::read(&path).unwrap();
         std::fs::write(&path, &content[..content.len() / 2]).unwrap();

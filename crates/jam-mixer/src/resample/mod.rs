@@ -1,16 +1,20 @@
 //! Changing the sample rate, for files as they load and for devices that do not run at 48 kHz.
 //!
-//! The filtering is done by rubato, in one of two ways:
+//! The filtering is done in one of two ways:
 //!
 //! - **By FFT**, for all usual rates. A chunk of input is transformed, low-pass filtered, and
 //!   transformed back at another length. The two lengths must be whole numbers in the exact ratio
 //!   of the rates, such as 147 and 160 for 44.1 and 48 kHz.
-//! - **By windowed sinc**, for a rate like 47,999 Hz, where such a chunk would last up to a second.
+//! - **By rubato's windowed sinc**, for a rate like 47,999 Hz, where such a chunk would last up to a
+//!   second.
+
+mod by_fft;
 
 use crate::Frame;
 use crate::sound::{CHANNELS, SILENCE};
+use by_fft::ByFft;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
-use rubato::{Async, Fft, FixedAsync, FixedSync, SincInterpolationParameters, WindowFunction};
+use rubato::{Async, FixedAsync, Resampler as _, SincInterpolationParameters};
 use std::ops::{Range, RangeInclusive};
 
 /// The sample rates that can be converted, in Hz.
@@ -21,12 +25,26 @@ pub(crate) const RATES: RangeInclusive<u32> = 4_000..=768_000;
 /// A filter delays its output. That delay is cut from the front, so the output lines up with the
 /// input.
 pub(crate) struct Resampler {
-    inner: Box<dyn rubato::Resampler<f32>>,
+    method: Method,
     /// Holds the result of the latest chunk.
     output: Vec<Frame>,
     /// How many frames of the delay have not been cut yet.
     delay_left: usize,
-    is_fft: bool,
+}
+
+enum Method {
+    Fft(Box<ByFft>),
+    Sinc(Box<Async<f32>>),
+}
+
+impl Method {
+    /// In frames of output.
+    fn delay(&self) -> usize {
+        match self {
+            Self::Fft(fft) => fft.output_length() / 2,
+            Self::Sinc(sinc) => sinc.output_delay(),
+        }
+    }
 }
 
 /// The same moment as a frame of the input and of the output.
@@ -43,38 +61,40 @@ impl Resampler {
         let to_rate = to_rate as usize;
         let chunk_length = fft_chunk_length(from_rate, to_rate, filter_length);
         let quarter_second = from_rate / 4;
-        let is_fft = chunk_length <= quarter_second;
-        let inner: Box<dyn rubato::Resampler<f32>> = if is_fft {
-            Box::new(fft_resampler(from_rate, to_rate, chunk_length))
+        let (method, output_length) = if chunk_length <= quarter_second {
+            let output_length = (chunk_length as u64 * to_rate as u64 / from_rate as u64) as usize;
+            let fft = ByFft::new(chunk_length, output_length);
+            (Method::Fft(Box::new(fft)), output_length)
         } else {
-            Box::new(sinc_resampler(from_rate, to_rate))
+            let sinc = sinc_resampler(from_rate, to_rate);
+            let output_length = sinc.output_frames_max();
+            (Method::Sinc(Box::new(sinc)), output_length)
         };
         Self {
-            output: vec![SILENCE; inner.output_frames_max()],
-            delay_left: inner.output_delay(),
-            inner,
-            is_fft,
+            output: vec![SILENCE; output_length],
+            delay_left: method.delay(),
+            method,
         }
     }
 
     /// How many frames [`convert`](Self::convert) takes.
     pub fn chunk_length(&self) -> usize {
-        self.inner.input_frames_max()
+        match &self.method {
+            Method::Fft(fft) => fft.input_length(),
+            Method::Sinc(sinc) => sinc.input_frames_max(),
+        }
     }
 
     /// Converts one chunk. Returns the part of [`output`](Self::output) that holds the result,
     /// which may be empty at first.
     pub fn convert(&mut self, input: &[Frame]) -> Range<usize> {
-        let capacity = self.output.len();
-        let input = InterleavedSlice::new(input.as_flattened(), CHANNELS, input.len())
-            .expect("two samples a frame");
-        let mut output =
-            InterleavedSlice::new_mut(self.output.as_flattened_mut(), CHANNELS, capacity)
-                .expect("two samples a frame");
-        let (_read, written) = self
-            .inner
-            .process_into_buffer(&input, &mut output, None)
-            .expect("a whole chunk was given");
+        let written = match &mut self.method {
+            Method::Fft(fft) => {
+                fft.convert(input, &mut self.output);
+                self.output.len()
+            }
+            Method::Sinc(sinc) => convert_by_sinc(sinc, input, &mut self.output),
+        };
 
         let cut = self.delay_left.min(written);
         self.delay_left -= cut;
@@ -92,9 +112,9 @@ impl Resampler {
         // By FFT, a chunk of output depends on two of input. The sinc's position is a running sum,
         // whose rounding depends on all that went before.
         let output_chunk = self.output.len();
-        let chunks = match self.is_fft {
-            true => (frame / output_chunk).saturating_sub(1),
-            false => 0,
+        let chunks = match self.method {
+            Method::Fft(_) => (frame / output_chunk).saturating_sub(1),
+            Method::Sinc(_) => 0,
         };
         Start {
             input: chunks * self.chunk_length(),
@@ -104,8 +124,11 @@ impl Resampler {
 
     /// Forgets all input so far.
     pub fn reset(&mut self) {
-        self.inner.reset();
-        self.delay_left = self.inner.output_delay();
+        match &mut self.method {
+            Method::Fft(fft) => fft.reset(),
+            Method::Sinc(sinc) => sinc.reset(),
+        }
+        self.delay_left = self.method.delay();
     }
 }
 
@@ -131,18 +154,17 @@ fn greatest_common_divisor(a: usize, b: usize) -> usize {
     }
 }
 
-fn fft_resampler(from_rate: usize, to_rate: usize, chunk_length: usize) -> Fft<f32> {
-    let sub_chunks = 1;
-    Fft::new_custom(
-        from_rate,
-        to_rate,
-        chunk_length,
-        sub_chunks,
-        CHANNELS,
-        WindowFunction::BlackmanHarris2,
-        FixedSync::Both,
-    )
-    .expect("rates are in range")
+/// Returns how many frames it has written.
+fn convert_by_sinc(sinc: &mut Async<f32>, input: &[Frame], output: &mut [Frame]) -> usize {
+    let capacity = output.len();
+    let input = InterleavedSlice::new(input.as_flattened(), CHANNELS, input.len())
+        .expect("two samples a frame");
+    let mut output = InterleavedSlice::new_mut(output.as_flattened_mut(), CHANNELS, capacity)
+        .expect("two samples a frame");
+    let (_read, written) = sinc
+        .process_into_buffer(&input, &mut output, None)
+        .expect("a whole chunk was given");
+    written
 }
 
 fn sinc_resampler(from_rate: usize, to_rate: usize) -> Async<f32> {
