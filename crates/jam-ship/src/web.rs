@@ -175,6 +175,6 @@ mod tests {
         let page = super::page("</title><script>Tom & WASM_BYTES", 1234);
 
         assert!(page.contains("<title>&lt;/title&gt;&lt;script&gt;Tom &amp; WASM_BYTES</title>"));
-        assert!(page.contains("/ 1234"));
+        assert!(page.contains("response.body, 1234,"));
     }
 }

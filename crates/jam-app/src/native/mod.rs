@@ -89,7 +89,7 @@ pub(crate) fn run(launcher: Launcher) -> ExitCode {
         return ExitCode::SUCCESS;
     };
     say(&format!("error: {message}"));
-    show_in_dialog(&format!("The game cannot run: {message}"));
+    show_in_dialog(&format!("Error: {message}"));
     ExitCode::FAILURE
 }
 

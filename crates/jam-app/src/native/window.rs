@@ -26,7 +26,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Fullscreen, Icon, Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
 
 /// How long a closed window waits for the game to end. After that the game is taken to have hung.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -218,16 +218,19 @@ impl WindowHandler {
     }
 }
 
-/// The icon that `cargo xtask dist` has put into the program, if it has.
+/// Gives the window the icon that `cargo xtask dist` has put into the program, if it has.
 #[cfg(windows)]
-fn program_icon() -> Option<Icon> {
-    use winit::platform::windows::IconExtWindows;
-    Icon::from_resource_name("MAINICON", None).ok()
+fn with_program_icon(attributes: WindowAttributes) -> WindowAttributes {
+    use winit::platform::windows::{IconExtWindows, WindowAttributesExtWindows};
+    let icon = winit::window::Icon::from_resource_name("MAINICON", None).ok();
+    attributes
+        .with_window_icon(icon.clone())
+        .with_taskbar_icon(icon)
 }
 
 #[cfg(not(windows))]
-fn program_icon() -> Option<Icon> {
-    None
+fn with_program_icon(attributes: WindowAttributes) -> WindowAttributes {
+    attributes
 }
 
 impl ApplicationHandler<ToWindow> for WindowHandler {
@@ -244,9 +247,8 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
         }
         let attributes = Window::default_attributes()
             .with_title(&self.title)
-            .with_window_icon(program_icon())
             .with_inner_size(self.initial_size);
-        match event_loop.create_window(attributes) {
+        match event_loop.create_window(with_program_icon(attributes)) {
             Ok(window) => {
                 let size = window.inner_size();
                 let window = Arc::new(window);

@@ -33,6 +33,15 @@ fn repeat_until(
     });
 }
 
+/// Starts a practice on a small desktop, with `script` in the page.
+fn practise_with<'a>(desk: &'a Desk, site: &'a Site, script: &str) -> Browser<'a> {
+    let mut browser = Browser::new(desk, site, "");
+    browser.inject(script);
+    browser.emulate_desktop([640, 360]);
+    browser.play("seed=1&play&practice");
+    browser
+}
+
 fn wait_for_pause(browser: &mut Browser) {
     wait_for_some("a pause", || browser.current_pause());
 }
@@ -265,10 +274,7 @@ fn lose_webgl_context(browser: &mut Browser) {
 fn a_gamepad_plays_it_and_neither_its_loss_nor_a_lost_context_ends_a_run() {
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
-    let mut browser = Browser::new(&desk, &site, "");
-    browser.inject(gamepad::SCRIPT);
-    browser.emulate_desktop([640, 360]);
-    browser.play("seed=1&play&practice");
+    let mut browser = practise_with(&desk, &site, gamepad::SCRIPT);
 
     repeat_until(&desk, &mut browser, "row", 2, |browser| {
         gamepad::tap(browser, gamepad::UP);

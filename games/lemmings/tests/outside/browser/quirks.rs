@@ -1,7 +1,9 @@
 //! The first moments on a slow line, and what other browsers are documented to do, acted out in
 //! Chromium.
 
-use super::{GAME, SCREENSHOTS, gamepad, repeat_until, wait_for_notice, wait_for_pause};
+use super::{
+    GAME, SCREENSHOTS, gamepad, practise_with, repeat_until, wait_for_notice, wait_for_pause,
+};
 use jam_desk::{Browser, Desk, GameLog, Site, wait_for};
 
 /// The most that a player may have to fetch before the title shows.
@@ -66,10 +68,7 @@ const AN_OLD_IPHONE: &str = "{
 fn an_old_iphones_timestamps_and_a_call_do_not_spoil_a_run() {
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
-    let mut browser = Browser::new(&desk, &site, "");
-    browser.inject(AN_OLD_IPHONE);
-    browser.emulate_desktop([640, 360]);
-    browser.play("seed=1&play&practice");
+    let mut browser = practise_with(&desk, &site, AN_OLD_IPHONE);
     let recorder = desk.listen();
     assert_eq!(
         browser.evaluate("frames[0].navigator.audioSession.type"),
@@ -98,10 +97,7 @@ fn an_old_iphones_timestamps_and_a_call_do_not_spoil_a_run() {
 fn a_gamepad_with_no_mapping_and_a_clock_of_its_own_still_plays() {
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
-    let mut browser = Browser::new(&desk, &site, "");
-    browser.inject(gamepad::SCRIPT);
-    browser.emulate_desktop([640, 360]);
-    browser.play("seed=1&play&practice");
+    let mut browser = practise_with(&desk, &site, gamepad::SCRIPT);
     let plug_in = |browser: &mut Browser, axes: &str| {
         let buttons = "Array(11).fill({ pressed: false })";
         let pad =
