@@ -10,7 +10,7 @@ mod outside;
 mod release;
 
 use crate::system::{self, Need};
-use crate::workspace::{self, cargo};
+use crate::workspace::{self, cargo, root};
 use anyhow::{Result, ensure};
 use background::Background;
 use std::process::Command;
@@ -100,10 +100,11 @@ fn lints_beside_browser_tests(zips: Background) -> Result<()> {
     let browser_tests = Background::cargo_test(&mut cargo(browser))?;
     // From here on the tests matter more: a page that gets no processor pauses its game.
     background::lower_own_priority();
+    // Cargo would not start jam-ship while the other lints hold the target folder.
+    let mut check_web = Command::new(workspace::built("jam-ship")?);
+    let web_lints = Background::when_idle(check_web.args(["check", "--web"]).current_dir(root()))?;
     builds_and_lints()?;
-    stage("Clippy for the browser", || {
-        workspace::run(&mut jam_ship("check --web"))
-    })?;
+    stage("Clippy for the browser", || web_lints.finish())?;
     stage("Browser tests", || browser_tests.finish())
 }
 

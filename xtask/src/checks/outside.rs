@@ -7,7 +7,7 @@ use std::process::Command;
 
 /// Cargo compiles our crates again for a project that has them as dependencies. These are fast
 /// enough unoptimised for a short headless run, and then compile in a fraction of the time.
-const UNOPTIMISED: [&str; 3] = ["jam-draw", "jam-rhythm", "jam-trail"];
+const UNOPTIMISED: [&str; 4] = ["jam-draw", "jam-mixer", "jam-rhythm", "jam-trail"];
 
 /// Lines for the end of a manifest, which turn on the features that the workspace's tests and tools
 /// add to the engine's dependencies. Without them cargo would compile winit, X11 and Wayland again.

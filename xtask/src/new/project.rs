@@ -24,7 +24,10 @@ pub fn workspace_tables(engine: &Engine) -> Result<String> {
     if matches!(engine, Engine::Copied) {
         tables += &format!("exclude = [\"{COPY}\"]\n");
     }
-    Ok(format!("{tables}\n{}", profiles()?))
+    // Cargo warns of a profile for a crate that the game does not have.
+    let for_opus = "# With the feature \"opus\": opus-pure.";
+    let profiles = profiles()?.replace("opus-pure.", for_opus);
+    Ok(format!("{tables}\n{profiles}"))
 }
 
 pub fn write_files(name: &str, project: &Path, engine: &Engine) -> Result<()> {
