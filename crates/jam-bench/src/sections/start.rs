@@ -16,10 +16,9 @@ const LATENCY_MS: u32 = 20;
 const WATCH: &str = "if (window !== top) {
     let hasDrawn = false;
     for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
-        for (const name of Object.getOwnPropertyNames(prototype).filter((it) => /^draw[AE]/.test(it))) {
-            const draw = prototype[name];
-            prototype[name] = function (...parts) { hasDrawn = true; draw.apply(this, parts); };
-        }
+        // Each engine draws by another call, but all choose a program first.
+        const use = prototype.useProgram;
+        prototype.useProgram = function (program) { hasDrawn = true; use.call(this, program); };
     }
     const request = requestAnimationFrame;
     window.requestAnimationFrame = (callback) => request((time) => {

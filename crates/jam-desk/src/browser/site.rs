@@ -131,12 +131,12 @@ fn answer(request: &mut Request<Body>, root: &Path, remote: &Remote) -> Response
         return response;
     }
     let path = request.uri().path();
-    // Only a script's type matters to a browser. The game must load from a host that gets the
+    // Only the type of code matters to a browser. The game must load from a host that gets the
     // others wrong.
-    let content_type = if path.ends_with(".js") {
-        "text/javascript"
-    } else {
-        "text/html"
+    let content_type = match path.rsplit('.').next() {
+        Some("js") => "text/javascript",
+        Some("wasm") => "application/wasm",
+        _ => "text/html",
     };
     let response = Response::builder().header("Content-Type", content_type);
     if let Some(content) = content_at(&format!("{path}.gz"), root) {
