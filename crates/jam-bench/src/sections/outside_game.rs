@@ -1,7 +1,7 @@
 //! A benchmark's own game, which runs natively as a role of this program, and in a browser as a
 //! project of its own.
 
-use super::processes::{cargo, run_or_panic, this_program};
+use super::processes::{cargo, run_or_panic, target_folder};
 use jam_engine::app::Assets;
 use std::fs;
 use std::path::Path;
@@ -35,7 +35,7 @@ pub fn build_for_the_web(project: &Path, source: &str, write_assets: fn(&Path)) 
     write_assets(&assets);
 
     run_or_panic(&mut cargo("build --quiet --package jam-ship"));
-    let target = this_program().ancestors().nth(2).unwrap().to_owned();
+    let target = target_folder();
     let mut dist = std::process::Command::new(target.join("debug/jam-ship"));
     dist.args(["dist", "--web"]).stdout(std::io::stderr());
     run_or_panic(dist.current_dir(project).env("CARGO_TARGET_DIR", target));

@@ -1,7 +1,7 @@
 //! A scene with buses and processors, beside kira and Firewheel, natively and in wasm.
 
 use super::measure::{largest, median, row, timed};
-use super::processes::{cargo, run_or_panic, this_program};
+use super::processes::{cargo, run_or_panic, target_folder};
 use jam_bench_scene::{MIXERS, Scene};
 use std::process::Command;
 
@@ -59,7 +59,7 @@ fn play_in_wasm() -> Vec<Run> {
         .output();
     let build = format!("build --quiet --release -p jam-bench-scene --target {WASM_TARGET}");
     run_or_panic(&mut cargo(&build));
-    let target = this_program().ancestors().nth(2).unwrap().to_owned();
+    let target = target_folder();
     let script = target.join("scene.js");
     std::fs::write(&script, include_str!("scene.js")).unwrap();
 
