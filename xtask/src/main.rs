@@ -92,6 +92,10 @@ fn command_line() -> Command {
             play,
             test,
             Command::new("assets").about("Render music and sounds from their sources"),
+            handed_on(
+                "watch",
+                "Play a game, and go on from the same bar with each change to its code",
+            ),
             handed_on("bench", "Print the table of figures beside the peers"),
             handed_on(
                 "web",
@@ -127,6 +131,10 @@ fn carry_out(name: &str, matches: &ArgMatches) -> Result<()> {
             assets::render(root())
         }
         "bench" => bench(&rest_of(matches)),
+        "watch" => {
+            system::install(&[Need::Building, Need::Drawing, Need::Windows])?;
+            ship(name, &rest_of(matches))
+        }
         "new" => new_game(matches),
         _ => ship(name, &rest_of(matches)),
     }

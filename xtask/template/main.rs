@@ -21,7 +21,7 @@ const ROCK_RANGE_Y: f32 = 300.0;
 const HIT_DISTANCE: f32 = 50.0;
 
 /// The whole state of the game.
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 struct Pulse {
     player: Vec2,
     /// Where the player has been.
@@ -41,6 +41,8 @@ impl Game for Pulse {
         Setup::new("Pulse")
             .assets(assets!("assets"))
             .song("song.toml")
+            // So that the rehearsal bar, on F4, can go back in time at once.
+            .cloneable()
     }
 
     // The rules. They run 120 times a second, whatever the frame rate. Take the time, the input
@@ -81,6 +83,11 @@ impl Game for Pulse {
         // The prompt is the action's key or button, on the device that the player is using.
         let prompt = view.prompt(Pad::A).unwrap_or("Press");
         canvas.text(Anchor::Bottom, format!("{prompt} on the beat"));
+    }
+
+    // What `--verify` compares, to find rules that do not replay: every field.
+    fn hash_state(&self, hash: &mut StateHash) {
+        hash.add_debug(self);
     }
 }
 

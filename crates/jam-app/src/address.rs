@@ -10,7 +10,7 @@ use std::ffi::OsString;
 
 /// The engine's flags that an address may give. It may also give any of the game's own.
 const ENGINE_SWITCHES: [&str; 2] = ["play", "autoplay"];
-const ENGINE_VALUES: [&str; 5] = ["seed", "seconds", "fps", "replay", "song"];
+const ENGINE_VALUES: [&str; 6] = ["seed", "seconds", "fps", "replay", "from", "song"];
 
 /// The ways to write that a switch is on or off. A bare `?play` has the empty value.
 const ON: [&str; 5] = ["", "1", "true", "yes", "on"];
@@ -41,7 +41,11 @@ impl Address {
                 Some(Kind::Switch) => return Err(refusal(" Please use 1 or 0.")),
             };
             // Each is tried alone first, to know which one is at fault.
-            if let Err(error) = parse(info, std::slice::from_ref(&argument)) {
+            let mut alone = vec![argument.clone()];
+            if name == "from" && self.0.contains_key("replay") {
+                alone.push("--replay=file".to_owned());
+            }
+            if let Err(error) = parse(info, &alone) {
                 let advice = error.source().map(|advice| format!(" Please {advice}."));
                 return Err(refusal(&advice.unwrap_or_default()));
             }

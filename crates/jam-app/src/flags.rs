@@ -34,6 +34,9 @@ pub(crate) struct Flags {
     pub wav: Option<PathBuf>,
     pub record: Option<PathBuf>,
     pub replay: Option<PathBuf>,
+    pub from: Option<f64>,
+    pub video: Option<PathBuf>,
+    pub verify: bool,
     pub log: Option<PathBuf>,
     pub data_dir: Option<PathBuf>,
     pub song: Option<PathBuf>,
@@ -56,11 +59,17 @@ impl Flags {
             let message = "--autoplay needs a bot, and this game has none";
             return Err(command.error(ErrorKind::InvalidValue, message));
         }
+        let is_engines = |name| !has_own_flag(info, name);
+        let video = get_path(&matches, "video").filter(|_| is_engines("video"));
+        let from = is_engines("from").then(|| matches.get_one("from").copied());
         Ok(Self {
+            from: from.flatten(),
+            verify: is_engines("verify") && matches.get_flag("verify"),
             seed: matches.get_one("seed").copied(),
             play: matches.get_flag("play"),
             autoplay: matches.get_flag("autoplay"),
-            headless: matches.get_flag("headless"),
+            headless: matches.get_flag("headless") || video.is_some(),
+            video,
             seconds: matches.get_one("seconds").copied(),
             fps: matches.get_one("fps").copied(),
             size: matches.get_one("size").copied(),
@@ -79,16 +88,32 @@ impl Flags {
         })
     }
 
-    /// Whether runs, bests and the save are stored. A bot's and a replay's are not.
+    /// Those for the second run of `--verify`, which shows nothing and writes nothing.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn for_second_run(self) -> Self {
+        Self {
+            headless: true,
+            verify: true,
+            song: self.song,
+            songs: self.songs,
+            of_game: self.of_game,
+            ..Self::default()
+        }
+    }
+
+    /// Whether runs, bests and the save can be stored. A bot's and a replay's cannot.
     pub fn is_players_own(&self) -> bool {
         !self.autoplay && self.replay.is_none()
     }
 
-    /// Whether a person is at the controls. Only then does the game take input, pause itself
-    /// or open screens.
+    /// Whether a person is at the controls from the start.
     pub fn is_played(&self) -> bool {
         !self.autoplay && !self.headless && self.replay.is_none()
     }
+}
+
+fn has_own_flag(info: &Info, name: &str) -> bool {
+    info.flags.iter().any(|flag| flag.name == name)
 }
 
 /// Returns `None` if the flag was not given, and also if this game does not have it.
@@ -144,6 +169,20 @@ fn command(info: &Info) -> Command {
         args.push(path("poster", "F.png", "Save the poster at exit"));
     }
     args.extend(engine_args(info));
+    // A game may have had a flag of one of these names before the engine did. Then it keeps that.
+    let later_args = [
+        number(
+            "from",
+            "S",
+            "Start so many seconds into the replay",
+            SECONDS,
+        )
+        .requires("replay"),
+        path("video", "F.mp4", "Save a film, headless, through ffmpeg"),
+        switch("verify", "At the end, run the rules again and compare"),
+    ];
+    let is_free = |arg: &Arg| !has_own_flag(info, arg.get_id().as_str());
+    args.extend(later_args.into_iter().filter(is_free));
 
     Command::new("game")
         .about(info.title.clone())
@@ -181,7 +220,8 @@ fn engine_args(info: &Info) -> Vec<Arg> {
         path("frames", "DIR", "Save every frame"),
         path("wav", "F.wav", "Save the sound of a headless run").requires("headless"),
         path("record", "F", "Save a recording"),
-        path("replay", "F", "Play a recording back").conflicts_with_all(recorded_flags),
+        path("replay", "F", "Play a recording, or a link to one")
+            .conflicts_with_all(recorded_flags),
         path("log", "F", "Write events as JSON Lines"),
         path(
             "data-dir",

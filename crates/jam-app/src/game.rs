@@ -15,6 +15,8 @@ use jam_sim::{Action, Hands, StateHash, Tick};
 /// | An RNG with a seed from outside | [`Tick::rng`] |
 /// | The order of a `HashMap` | A `BTreeMap` or a `Vec` |
 /// | The standard library's `sin`, `cos`, `exp` and `powf` | Those of `libm` and glam |
+///
+/// `--verify` and [`Sim::verifying`](crate::Sim::verifying) find the first tick in which they are not.
 #[allow(unused_variables)]
 pub trait Game: Sized + Send + 'static {
     /// What the player can do: [`Pad`](jam_sim::Pad), or an enum of your own.
@@ -36,8 +38,13 @@ pub trait Game: Sized + Send + 'static {
     }
 
     /// Adds the game's state to the hash that the last line of the `--log` file reports. Two runs
-    /// that end with the same hash have gone the same way.
-    fn hash_state(&self, hash: &mut StateHash) {}
+    /// that end with the same hash have gone the same way, and `--verify` compares it in every tick.
+    ///
+    /// By default it has the [score](Self::score), and all that the rules have played and logged.
+    /// With `#[derive(Debug)]`, `hash.add_debug(self);` covers every field.
+    fn hash_state(&self, hash: &mut StateHash) {
+        hash.add_outcome(self.score());
+    }
 }
 
 /// State that is only visual: particles, a camera, animations.
@@ -46,7 +53,7 @@ pub trait Game: Sized + Send + 'static {
 /// engine with [`Setup::look`].
 #[doc(alias("presentation", "visuals", "effects"))]
 #[allow(unused_variables)]
-pub trait Look<G: Game>: 'static {
+pub trait Look<G: Game>: std::any::Any {
     /// Sees the game after every tick. Use it to pick up events that the rules keep for only one
     /// tick, which a frame could miss.
     fn observe(&mut self, game: &G, view: &View) {}

@@ -69,7 +69,7 @@ impl Flag {
 ///
 /// # Panics
 /// Its methods panic if the game has declared no flag of that name and kind.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FlagValues {
     /// A switch is 0 or 1.
     pub(crate) numbers: BTreeMap<String, f64>,

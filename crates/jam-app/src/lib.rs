@@ -6,8 +6,10 @@ mod audio;
 mod flags;
 mod game;
 mod game_flags;
+mod ghost;
 mod input;
 mod load;
+mod makers;
 #[cfg(not(target_arch = "wasm32"))]
 mod native;
 #[cfg(any(test, target_arch = "wasm32"))]
@@ -32,6 +34,7 @@ use web as host;
 
 pub use game::{Bot, Game, Look};
 pub use game_flags::{Flag, FlagValues};
+pub use ghost::Ghost;
 pub use load::Assets;
 pub use setup::{Setup, Theme};
 pub use sim::{Sim, When};

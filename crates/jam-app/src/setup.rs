@@ -1,5 +1,6 @@
 //! What a game tells the engine about itself.
 
+use crate::makers::Makers;
 use crate::saves::slug;
 use crate::{Assets, Bot, Flag, FlagValues, Game, Look, Outcome};
 use glam::UVec2;
@@ -128,6 +129,8 @@ pub(crate) struct Info {
     pub pixel_art: Option<UVec2>,
     pub trail_styles: Vec<Style>,
     pub rules_version: u32,
+    /// Where the game's web page is, for links.
+    pub web_address: Option<String>,
     pub has_bot: bool,
     /// Whether any of this depends on the flags.
     pub reads_flags: bool,
@@ -154,6 +157,7 @@ pub struct Setup<G: Game> {
     pub(crate) info: Info,
     pub(crate) look: Option<Box<dyn Look<G>>>,
     pub(crate) bot: Option<Box<dyn Bot<G>>>,
+    pub(crate) makers: Makers<G>,
     /// What is to be set up once the flags are known, in order.
     later_steps: Vec<fn(Self, &FlagValues) -> Self>,
 }
@@ -184,6 +188,7 @@ impl<G: Game> Setup<G> {
             info,
             look: None,
             bot: None,
+            makers: Makers::default(),
             later_steps: Vec::new(),
         }
     }
@@ -302,6 +307,7 @@ impl<G: Game> Setup<G> {
     /// Gives the game a [`Look`], for particles, a camera and other state that is only visual.
     pub fn look(mut self, look: impl Look<G>) -> Self {
         self.look = Some(Box::new(look));
+        self.makers.clone_look = None;
         self
     }
 
@@ -419,6 +425,14 @@ impl<G: Game> Setup<G> {
     #[doc(alias("precompile", "warm_up"))]
     pub fn trail_style(mut self, style: impl Into<Style>) -> Self {
         self.info.trail_styles.push(style.into());
+        self
+    }
+
+    /// Says where the game's web page is, so that its desktop builds can make links to it. In a
+    /// browser a link leads to the page that it was made on.
+    #[doc(alias("url", "link"))]
+    pub fn web_address(mut self, address: &str) -> Self {
+        self.info.web_address = Some(address.to_owned());
         self
     }
 

@@ -1,12 +1,14 @@
 //! Driving a game from a test.
 
 use crate::load::{Catalogue, OwnSong, Task, open_library_song};
+use crate::makers::Makers;
 use crate::session::Stage;
 use crate::setup::Info;
 use crate::{Bot, FlagValues, Game, Outcome, Setup};
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_sim::{
-    AudioCue, Context, Cue, Input, LogEvent, Runner, SaveData, SongInfo, Start, StoredSave,
+    AudioCue, Context, Cue, Input, LogEvent, Recording, Runner, SaveData, SongInfo, Start,
+    StoredSave,
 };
 use std::collections::BTreeMap;
 
@@ -47,6 +49,10 @@ pub struct Sim<G: Game> {
     catalogue: Catalogue,
     /// The bot of the game's setup, until `autoplaying` lets it play.
     own_bot: Option<Box<dyn Bot<G>>>,
+    makers: Makers<G>,
+    /// While it is verifying: the second game, and one that has been made from the run's start.
+    twin: Option<Stage<G>>,
+    run_twin: Option<Stage<G>>,
     log: Vec<LogEvent>,
     /// The names of the effects that have been played.
     sounds: Vec<String>,
@@ -67,16 +73,15 @@ impl<G: Game> Sim<G> {
     pub fn new(game: G, seed: u64) -> Self {
         let info = G::setup().info;
         let sim = Self {
-            stage: Stage {
-                game,
-                runner: Runner::new(Start::new(seed)),
-                bot: None,
-            },
+            stage: Stage::new(game, Runner::new(Start::new(seed))),
             flags: FlagValues::defaults(&info.flags),
             info,
             start: Start::new(seed),
             catalogue: Catalogue::default(),
             own_bot: None,
+            makers: Makers::default(),
+            twin: None,
+            run_twin: None,
             log: Vec::new(),
             sounds: Vec::new(),
             bests: BTreeMap::new(),
@@ -154,6 +159,17 @@ impl<G: Game> Sim<G> {
         self.skipping_title()
     }
 
+    /// Runs the rules twice: on `twin` too, which must be a new game like the first. It panics in the
+    /// first tick in which the two [differ](Game::hash_state), and names that tick.
+    ///
+    /// If the game has a [`run_start`](Setup::run_start), each run is also played from there.
+    #[must_use]
+    #[doc(alias("determinism", "desync"))]
+    pub fn verifying(mut self, twin: G) -> Self {
+        self.twin = Some(Stage::new(twin, Runner::new(Start::default())));
+        self.restarted()
+    }
+
     /// Queues a press of `action`, and its release at the same moment.
     pub fn tap(&mut self, action: G::Action, when: impl When + Copy) {
         self.send(Input::press(action), when);
@@ -172,6 +188,7 @@ impl<G: Game> Sim<G> {
             self.send(Input::library(self.catalogue.library.clone()), Seconds(0.0));
         }
         self.stage.tick();
+        or_panic(self.verify());
         if let Some(fault) = self.context().take_data_fault() {
             panic!("{fault}");
         }
@@ -257,6 +274,26 @@ impl<G: Game> Sim<G> {
         self.stage.state()
     }
 
+    /// Has any twins follow the tick that has just run.
+    fn verify(&mut self) -> Outcome {
+        let Some(twin) = &mut self.twin else {
+            return Ok(());
+        };
+        twin.follow(&self.stage)?;
+        if let Some(twin) = &mut self.run_twin {
+            twin.follow(&self.stage)?;
+        }
+        if self.stage.runner.has_begun_run()
+            && let Some(start) = self.stage.run_start(&self.makers, Vec::new())
+        {
+            let recording = self.stage.runner.recorder().lean_snapshot(Some(&start?));
+            let recording = Recording::unpack(&recording.pack())?;
+            recording.check_limits()?;
+            self.run_twin = Stage::remade(&self.makers, &self.info, &self.catalogue, &recording)?;
+        }
+        Ok(())
+    }
+
     /// Loads one of the library's songs at once.
     fn load_song(&self, name: &str) -> Outcome<SongInfo> {
         let assets = self.info.assets.as_ref().ok_or("the game has no assets")?;
@@ -273,6 +310,7 @@ impl<G: Game> Sim<G> {
     fn set_up(mut self) -> Self {
         let setup = or_panic(Setup::<G>::of_launch(&self.flags));
         self.own_bot = setup.bot;
+        self.makers = setup.makers;
         self.info = setup.info;
         let catalogue = or_panic(Catalogue::read(&self.info));
 
@@ -305,11 +343,10 @@ impl<G: Game> Sim<G> {
     /// Starts the rules afresh, so that a change to `start` takes effect.
     fn restarted(mut self) -> Self {
         assert_eq!(self.stage.runner.ticks(), 0, "set a Sim up before it runs");
-        self.stage.runner = or_panic(Stage::<G>::runner(
-            &self.info,
-            &self.catalogue,
-            self.start.clone(),
-        ));
+        for stage in std::iter::once(&mut self.stage).chain(&mut self.twin) {
+            let start = self.start.clone();
+            stage.runner = or_panic(Stage::<G>::runner(&self.info, &self.catalogue, start));
+        }
         self
     }
 }

@@ -26,6 +26,14 @@ pub fn ends_alike_at_any_frame_rate(program: &str) {
     assert_eq!(slow.read("data/bests.toml"), "", "a bot sets no best");
 }
 
+/// The rules agree with themselves in a second process, and from each run's start.
+pub fn has_pure_rules(program: &str) {
+    let flags = "--headless --autoplay --seed 5 --seconds 200 --fps 1 --verify";
+    let mut game = Launch::new(program, flags).run();
+    assert!(game.finish()["score"].as_f64().unwrap() > 0.0);
+    assert!(game.read("stderr").starts_with("Verified"));
+}
+
 /// Checks that the audio device played the music in `expected`, allowing for underruns.
 ///
 /// `heard` must hold [`SECONDS_TO_RECORD`] of unbroken music with no key pressed. A key's sound
@@ -53,16 +61,11 @@ pub fn replays_what_was_heard(program: &str, game: &mut Running, heard: &Sound) 
 }
 
 /// Records five minutes of the bot's game on Linux, as `path`. Returns the log's `end` event.
-///
-/// A replay runs all but the last second as fast as it can.
 #[cfg(target_os = "linux")]
 fn record_five_minutes(program: &str, path: &std::path::Path) -> crate::Value {
-    const TICKS_PER_SECOND: u32 = 120;
     let flags = "--headless --autoplay --seed 8 --seconds 300 --fps 2 --record run.json";
     let mut native = Launch::new(program, flags).run();
-    let mut recording: crate::Value = serde_json::from_str(&native.read("run.json")).unwrap();
-    recording["shown_from"] = (299 * TICKS_PER_SECOND).into();
-    std::fs::write(path, recording.to_string()).unwrap();
+    std::fs::copy(native.path("run.json"), path).unwrap();
     native.finish()
 }
 
@@ -71,7 +74,7 @@ fn record_five_minutes(program: &str, path: &std::path::Path) -> crate::Value {
 pub fn replays_alike_in_a_browser(program: &str, site: &crate::Site, browser: &mut crate::Browser) {
     let native_end = record_five_minutes(program, &site.path("run.json"));
 
-    browser.open("replay=run.json");
+    browser.open("replay=run.json&from=299");
     browser.click([0.5, 0.1]);
 
     let web_end = browser.wait_for("end", 1);
@@ -106,22 +109,21 @@ pub fn works_on(
     let target = std::path::Path::new(program).ancestors().nth(2).unwrap();
     desk.picture().write_png(target.join("tmp").join(name));
 
-    // The run that it has stored plays out the same on Linux, with the music that was heard.
+    // The run that it has stored plays out the same on Linux, and the title's music was the same.
     wait_for("the saves", || {
         game.stored("bests.toml").contains("[bests]") && !game.stored("last-run.json").is_empty()
     });
-    let mut run: crate::Value = serde_json::from_str(&game.stored("last-run.json")).unwrap();
-    run["shown_from"] = 0.into();
-    std::fs::write(&recording, run.to_string()).unwrap();
-    let on_linux = Launch::new(program, "--headless --fps 7 --wav sound.wav")
+    std::fs::write(&recording, game.stored("last-run.json")).unwrap();
+    let on_linux = Launch::new(program, "--headless --fps 7")
         .path("--replay", &recording)
         .run();
     assert_eq!(on_linux.events("over")[0], game.events("over")[0]);
-    assert_same_music(&heard, &Sound::read_wav(on_linux.path("sound.wav")));
+    let title = Launch::new(program, "--headless --seed 1 --fps 7 --wav sound.wav").run();
+    assert_same_music(&heard, &Sound::read_wav(title.path("sound.wav")));
     drop(game);
 
     let linux_end = record_five_minutes(program, &recording);
-    let (_, mut replay) = venue.start("", &[("--replay", &recording)]);
+    let (_, mut replay) = venue.start("--from 299", &[("--replay", &recording)]);
     let end = replay.finish();
     assert_eq!(end["score"], linux_end["score"]);
     assert_eq!(end["state"], linux_end["state"]);

@@ -37,6 +37,7 @@ mod picture;
 #[cfg(target_os = "linux")]
 mod platform;
 mod process;
+mod recording;
 mod released;
 mod sound;
 mod wait;
@@ -51,6 +52,7 @@ pub use picture::{Picture, Rgb};
 #[cfg(target_os = "linux")]
 pub use platform::{Platform, Venue, Visit};
 pub use process::Process;
+pub use recording::StoredRun;
 pub use released::Released;
 pub use serde_json::{Value, json};
 pub use sound::{Piece, SAMPLE_RATE, Sound};

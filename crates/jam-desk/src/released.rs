@@ -11,10 +11,11 @@ use toml::Table;
 const RELEASED_EVENTS: [&str; 11] = [
     "layer", "speed", "pause", "resume", "end", "press", "row", "parade", "over", "split", "stop",
 ];
+const FORMATS: [&str; 2] = ["format-1", "format-2"];
 const SETTINGS: &str = "settings.toml";
 const BESTS: &str = "bests.toml";
 
-/// A game, and its folder in `fixtures/format-1`.
+/// A game, and its folders in `fixtures`.
 #[derive(Clone, Copy)]
 pub struct Released {
     /// The path of today's game.
@@ -27,7 +28,8 @@ impl Released {
     /// Replays each `NAME.json`, and compares the log with `NAME.jsonl`. Returns how many there are.
     pub fn assert_recordings_play_alike(self) -> usize {
         let mut count = 0;
-        for entry in fs::read_dir(self.folder()).unwrap() {
+        let folders = FORMATS.map(|format| fs::read_dir(self.folder_of(format)).unwrap());
+        for entry in folders.into_iter().flatten() {
             let path = entry.unwrap().path();
             if path.extension().is_some_and(|ending| ending == "json") {
                 self.assert_recording_plays_alike(&path);
@@ -103,9 +105,14 @@ impl Released {
         text.parse().unwrap()
     }
 
+    /// The folder with the settings and the bests, which have only one format.
     fn folder(self) -> PathBuf {
+        self.folder_of("format-1")
+    }
+
+    fn folder_of(self, format: &str) -> PathBuf {
         let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
-        fixtures.join("format-1").join(self.name)
+        fixtures.join(format).join(self.name)
     }
 }
 

@@ -80,7 +80,7 @@ impl Camera {
     #[must_use]
     pub fn mix(self, other: Self, part: f32) -> Self {
         // A zoom looks even if the size changes by the same factor in each step.
-        let size = self.size * (other.size / self.size).powf(part);
+        let size = self.size * (other.size / self.size).map(|factor| libm::powf(factor, part));
         if !size.is_finite() {
             // No factor leads away from a size of 0.
             return Self {
@@ -145,7 +145,7 @@ impl Camera {
     /// How far the shake has moved the view at this moment.
     pub(crate) fn shake_offset(&self) -> Vec2 {
         let phase = self.shake_clock * SHAKE_SPEED;
-        vec2(phase.x.sin(), phase.y.cos()) * self.shake_distance
+        vec2(libm::sinf(phase.x), libm::cosf(phase.y)) * self.shake_distance
     }
 }
 

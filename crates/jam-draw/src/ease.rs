@@ -23,7 +23,8 @@ pub fn progress(value: f32, from: f32, to: f32) -> f32 {
 /// Starts slowly: `t³`.
 #[doc(alias = "ease_in")]
 pub fn slow_in(progress: f32) -> f32 {
-    clamped(progress).powi(3)
+    let t = clamped(progress);
+    t * t * t
 }
 
 /// Ends slowly: `1 - (1 - t)³`.
@@ -57,7 +58,7 @@ pub fn arc(progress: f32) -> f32 {
 #[doc(alias = "damp")]
 pub fn approach(half_life: f32, dt: f32) -> f32 {
     if half_life > 0.0 {
-        let share = 1.0 - (-dt / half_life).exp2();
+        let share = 1.0 - libm::exp2f(-dt / half_life);
         if share.is_finite() { share } else { 0.0 }
     } else {
         1.0

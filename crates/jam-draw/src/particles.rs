@@ -161,7 +161,7 @@ impl Particle {
     /// Moves it on by `dt`: gravity speeds it up, and drag slows it exponentially.
     fn advance(&mut self, dt: f32) {
         self.velocity += self.burst.gravity * dt;
-        self.velocity *= (-self.burst.drag * dt).exp();
+        self.velocity *= libm::expf(-self.burst.drag * dt);
         self.at += self.velocity * dt;
         self.age += dt;
     }

@@ -42,6 +42,8 @@ pub mod prelude {
 #[doc = include_str!("../../../docs/mixing.md")]
 #[doc = include_str!("../../../docs/pixel-art.md")]
 #[doc = include_str!("../../../docs/playing.md")]
+#[doc = include_str!("../../../docs/rehearsing.md")]
+#[doc = include_str!("../../../docs/replays.md")]
 #[doc = include_str!("../../../docs/saves.md")]
 #[doc = include_str!("../../../docs/screens.md")]
 #[doc = include_str!("../../../docs/shaders.md")]

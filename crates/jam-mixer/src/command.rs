@@ -66,6 +66,8 @@ pub(crate) enum Command {
     CancelScheduled,
     /// Stops the effects in stream time.
     SilenceStream,
+    /// Forgets every effect and tail of game time, and takes that back to frame 0.
+    StartOver,
 }
 
 /// A command that waits in a schedule until its frame is mixed.

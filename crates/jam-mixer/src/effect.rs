@@ -165,6 +165,11 @@ impl Start {
         }
     }
 
+    pub fn hasten(&mut self, rate: f64) {
+        let (Self::Whole(time) | Self::Exact(time) | Self::Beat(time, _)) = self;
+        *time = *time / rate;
+    }
+
     pub fn beat(self) -> Option<SongBeat> {
         match self {
             Self::Beat(_, beat) => Some(beat),
@@ -173,6 +178,7 @@ impl Start {
     }
 }
 
+// Recordings hold these as they stand, so no field may be renamed.
 /// When and how to play an effect once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[must_use]
@@ -239,6 +245,19 @@ impl Play {
     #[doc(hidden)]
     pub fn voice(self) -> Option<Voice> {
         self.voice
+    }
+
+    /// The same in game time and within the usual bounds, for one that has been read from a file.
+    #[doc(hidden)]
+    pub fn bounded(self) -> Self {
+        let plain = Self {
+            start: self.start,
+            place: self.place.map(|place| Place::new([place.x, place.y])),
+            voice: self.voice.map(|voice| Voice::new(voice.number)),
+            ..Self::now()
+        };
+        let play = plain.volume(self.volume).pan(self.pan);
+        play.pitch(self.pitch).duck(self.duck)
     }
 
     /// When it is to start.

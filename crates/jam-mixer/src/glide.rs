@@ -64,6 +64,13 @@ impl Glide {
         }
     }
 
+    pub(crate) fn hasten(&mut self, rate: f64) {
+        if let GlideStart::Moment(moment) = &mut self.start {
+            moment.time = moment.time / rate;
+        }
+        self.length = self.length.map(|length| length / rate);
+    }
+
     /// Whether it is known to start by `time`.
     #[doc(hidden)]
     pub fn starts_by(self, time: Seconds) -> bool {

@@ -117,6 +117,28 @@ pub enum AudioCue {
     /// Stands for so many plays of an effect that a replay skips, so that a group keeps its turn.
     #[doc(hidden)]
     SkipTurns(String, u64),
+    /// Forgets all that was asked for in game time, so that the game can go on from any other time.
+    /// Pause first. From now on the game runs so many times as fast, with the pitch held: the times
+    /// of all cues but the transport are divided by this.
+    #[doc(hidden)]
+    StartOver(f64),
+}
+
+impl AudioCue {
+    /// Makes it fit a game that runs `rate` times as fast.
+    fn hasten(&mut self, rate: f64) {
+        match self {
+            Self::Play(_, play) | Self::Adjust(_, play) if !play.on_stream => {
+                play.start.hasten(rate);
+            }
+            Self::AdjustVoice(_, adjustment) => adjustment.hasten(rate),
+            Self::Stop(_, time) | Self::SetListener(_, time) => *time = *time / rate,
+            Self::SetTimeline(timeline) => timeline.hasten(rate),
+            Self::SetParameter(_, glide) | Self::SetLayerVolume(_, _, glide) => glide.hasten(rate),
+            // The rules give no other cue that has a time.
+            _ => {}
+        }
+    }
 }
 
 /// Carries out [`AudioCue`]s. It holds a mixer, and the songs that cues can name.
@@ -126,6 +148,8 @@ pub struct Jukebox {
     songs: BTreeMap<String, Song>,
     /// The latest value of each parameter that was set before any song that declares it was added.
     early_parameters: BTreeMap<String, Glide>,
+    /// See [`AudioCue::StartOver`].
+    rate: f64,
 }
 
 impl Jukebox {
@@ -135,6 +159,7 @@ impl Jukebox {
             mixer,
             songs: BTreeMap::new(),
             early_parameters: BTreeMap::new(),
+            rate: 1.0,
         }
     }
 
@@ -150,7 +175,7 @@ impl Jukebox {
         self.mixer.bind_late_song(&name, &self.songs);
         for (name, glide) in std::mem::take(&mut self.early_parameters) {
             // One that this song does not declare either goes on waiting.
-            let _ = self.apply(AudioCue::SetParameter(name, glide));
+            let _ = self.carry_out(AudioCue::SetParameter(name, glide));
         }
     }
 
@@ -173,7 +198,14 @@ impl Jukebox {
 
     /// Makes the call on the mixer. A song that was never added plays as silence, because a replay
     /// may name a song whose audio is missing.
-    pub fn apply(&mut self, cue: AudioCue) -> Result<(), MixerError> {
+    pub fn apply(&mut self, mut cue: AudioCue) -> Result<(), MixerError> {
+        if self.rate != 1.0 {
+            cue.hasten(self.rate);
+        }
+        self.carry_out(cue)
+    }
+
+    fn carry_out(&mut self, cue: AudioCue) -> Result<(), MixerError> {
         let mixer = &mut self.mixer;
         match cue {
             AudioCue::Play(name, play) => mixer.play(&name, play)?,
@@ -207,6 +239,11 @@ impl Jukebox {
                 mixer.set_layer_volume_in(id, &name, glide)
             }
             AudioCue::SkipTurns(name, count) => mixer.skip_turns(&name, count)?,
+            AudioCue::StartOver(rate) => {
+                mixer.start_over();
+                self.early_parameters.clear();
+                self.rate = rate;
+            }
         }
         Ok(())
     }

@@ -96,6 +96,18 @@ impl SongPlan {
         marker.map_or(Beats(0.0), |marker| marker.beat)
     }
 
+    /// Takes the notes and the lyrics of `other`, or with `None` drops its own.
+    #[doc(hidden)]
+    pub fn set_chart(&mut self, other: Option<&Self>) {
+        self.chart = other.map(|other| other.chart.clone()).unwrap_or_default();
+    }
+
+    /// Its notes and lyrics, if it has any, as a recording would store them.
+    #[doc(hidden)]
+    pub fn stored_chart(&self) -> Option<&impl Serialize> {
+        Some(&self.chart).filter(|chart| !chart.is_empty())
+    }
+
     /// Its tracks, to keep. That takes no time.
     #[doc(hidden)]
     pub fn shared_tracks(&self) -> Arc<[Track]> {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[doc(alias("Handle", "Instance"))]
 pub struct Voice {
-    number: u64,
+    pub(crate) number: u64,
     /// Whether it plays in stream time.
     pub(crate) on_stream: bool,
 }
@@ -115,6 +115,11 @@ impl Adjustment {
     pub fn over(mut self, length: Seconds) -> Self {
         self.change.glide = Some(Bounds::clamp_glide(length));
         self
+    }
+
+    pub(crate) fn hasten(&mut self, rate: f64) {
+        self.start.hasten(rate);
+        self.change.glide = self.change.glide.map(|length| length / rate);
     }
 
     /// Whether it is a stop, and has been completed by `time`.

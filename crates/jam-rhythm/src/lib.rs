@@ -18,6 +18,6 @@ pub use jam_chart;
 pub use jam_clock;
 pub use judge::{Grade, Judge, Timing, Windows};
 #[doc(hidden)]
-pub use playhead::Followed;
+pub use playhead::{Followed, Reading};
 pub use playhead::{Mark, Marks, Notes, Playhead};
 pub use rhythm::{Rhythm, Step, Steps};

@@ -1,4 +1,4 @@
-//! The command line: `web`, `dist` and `check`.
+//! The command line: `watch`, `web`, `dist` and `check`.
 
 use crate::archive::Build;
 use crate::icon::Icon;
@@ -6,7 +6,7 @@ use crate::itch::Itch;
 use crate::project::{Package, Project};
 use crate::toolchain::{Toolchain, run};
 use crate::web::Purpose;
-use crate::{archive, desktop, server, web};
+use crate::{archive, desktop, server, watch, web};
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::ffi::OsString;
@@ -23,6 +23,15 @@ fn command_line() -> Command {
         .value_name("GAME")
         .help("The game's package, if there is more than one");
 
+    let watch = Command::new("watch")
+        .about("Play a game, and go on from the same bar with each change to its code")
+        .arg(
+            Arg::new("rest")
+                .value_name("[GAME] [FLAGS]")
+                .num_args(0..)
+                .trailing_var_arg(true)
+                .allow_hyphen_values(true),
+        );
     let web = Command::new("web")
         .about("Build the browser version into target/web/GAME")
         .arg(game.clone())
@@ -50,7 +59,7 @@ fn command_line() -> Command {
         .no_binary_name(true)
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([web, dist, check])
+        .subcommands([watch, web, dist, check])
 }
 
 /// The option `--name`, which takes no value.
@@ -66,11 +75,21 @@ pub fn carry_out(arguments: impl IntoIterator<Item = OsString>) -> Result<()> {
     let matches = command_line().try_get_matches_from(arguments)?;
     let project = Project::read()?;
     match matches.subcommand() {
+        Some(("watch", options)) => watch_game(&project, options),
         Some(("web", options)) => build_for_web(&project, options),
         Some(("dist", options)) => dist(&project, options),
         Some(("check", options)) => check(&project, options),
         _ => unreachable!("clap accepts only these subcommands, and requires one"),
     }
+}
+
+fn watch_game(project: &Project, options: &ArgMatches) -> Result<()> {
+    let mut words = options
+        .get_many::<String>("rest")
+        .unwrap_or_default()
+        .peekable();
+    let name = words.next_if(|word| !word.starts_with('-'));
+    watch::watch(project, project.game(name)?, &words.collect::<Vec<_>>())
 }
 
 fn build_for_web(project: &Project, options: &ArgMatches) -> Result<()> {

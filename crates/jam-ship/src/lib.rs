@@ -11,6 +11,7 @@ mod notices;
 mod project;
 mod server;
 mod toolchain;
+mod watch;
 mod web;
 
 use std::ffi::OsString;

@@ -10,6 +10,8 @@ use std::process::{Command, Stdio};
 pub struct Project {
     pub packages: Vec<Package>,
     pub target_directory: PathBuf,
+    pub workspace_root: PathBuf,
+    workspace_default_members: Vec<String>,
 }
 
 /// A crate. It is a game if its `Cargo.toml` has a `[package.metadata.jam]` table.
@@ -21,6 +23,15 @@ pub struct Package {
     pub repository: Option<String>,
     manifest_path: PathBuf,
     metadata: Option<serde_json::Value>,
+    id: String,
+    targets: Vec<Target>,
+}
+
+/// A library, a program or a test of a package.
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
 }
 
 /// A package's `[package.metadata.jam]`.
@@ -70,6 +81,19 @@ impl Project {
     pub fn read() -> Result<Self> {
         let json = ask_cargo(&["metadata", "--format-version=1", "--no-deps"])?;
         Ok(serde_json::from_str(&json)?)
+    }
+
+    /// The flags with which cargo builds a game's program. Where they can, they leave the packages to
+    /// cargo, so that the features, and with them the cache, are those of `cargo run`.
+    pub fn selection_of<'a>(&self, game: &'a Package) -> Result<Vec<&'a str>> {
+        let programs = game.targets.iter().filter(|target| target.kind == ["bin"]);
+        let program = programs.min_by_key(|program| program.name != game.name);
+        let program = program.with_context(|| format!("{} has no program", game.name))?;
+        let mut flags = vec!["--bin", &program.name];
+        if !self.workspace_default_members.contains(&game.id) {
+            flags.extend(["--package", &game.name]);
+        }
+        Ok(flags)
     }
 
     /// The workspace's packages, and all that they may depend on when built for `target`.

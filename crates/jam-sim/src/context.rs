@@ -6,13 +6,15 @@ use crate::players::Seat;
 use crate::playing::moment_of;
 use crate::save::LoadedSave;
 use crate::scheduled::ScheduledSounds;
+use crate::senses::Senses;
 use crate::tuning::LoadedTuning;
 use crate::{
-    Action, Cue, Data, Dice, LibrarySong, MAX_PLAYERS, MusicStatus, SongInfo, Start,
+    Action, Cue, Data, Dice, LibrarySong, MAX_PLAYERS, MusicStatus, SongInfo, Start, StateHash,
     TICKS_PER_SECOND, TextFocus, Tuning,
 };
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
+use jam_mixer::SongPlan;
 use jam_mixer::timeline::Moment;
 use jam_names::UnknownName;
 use rand::SeedableRng;
@@ -23,7 +25,7 @@ use std::sync::Arc;
 const USUAL_LEAD: Seconds = Seconds(0.04);
 
 /// What the rules can read of the world around them, as of the latest tick.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Context {
     /// How many ticks have begun.
     pub(crate) ticks: u64,
@@ -53,8 +55,13 @@ pub struct Context {
     pub(crate) pointer: Vec2,
     /// What the rules have given out, until the host takes it.
     pub(crate) cues: Vec<Cue>,
+    /// Sums up all that they have ever given out.
+    pub(crate) cue_hash: StateHash,
+    /// The course and the score that were last given to [`Tick::race`](crate::Tick::race).
+    pub(crate) race: Option<(String, f64)>,
+    pub(crate) senses: Arc<Senses>,
     pub(crate) options: BTreeMap<String, f64>,
-    text_options: BTreeMap<String, String>,
+    pub(crate) text_options: BTreeMap<String, String>,
     pub(crate) tunings: Vec<LoadedTuning>,
     pub(crate) data: DataStore,
     /// `None` if the game has declared none.
@@ -92,6 +99,9 @@ impl Context {
             focuses_given: 0,
             pointer: Vec2::ZERO,
             cues: Vec::new(),
+            cue_hash: StateHash::default(),
+            race: None,
+            senses: Arc::default(),
             options: start.options.clone(),
             text_options: start.text_options.clone(),
             tunings: Vec::new(),
@@ -123,6 +133,7 @@ impl Context {
 
     /// Where the mouse or the latest finger is, in screen space.
     pub fn pointer(&self) -> Vec2 {
+        self.senses.note_pointer();
         self.pointer
     }
 
@@ -158,6 +169,12 @@ impl Context {
     /// A song by its name.
     pub fn song(&self, name: &str) -> Option<&SongInfo> {
         self.songs.get(name)
+    }
+
+    /// The plan of the song whose beats are being counted, until that has stopped.
+    #[doc(hidden)]
+    pub fn counted_plan(&self) -> Option<&SongPlan> {
+        self.conductor.counted_plan()
     }
 
     /// The layers of all songs, playing or not.

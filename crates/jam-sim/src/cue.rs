@@ -1,6 +1,6 @@
 //! All that the rules give out.
 
-use crate::{AudioCue, LogEvent, StoredSave};
+use crate::{AudioCue, LogEvent, StateHash, StoredSave};
 
 /// Something that the rules want done outside.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,27 @@ pub enum Cue {
     SeatPlayers(usize),
     /// The seat of the player with this number is free again.
     DismissPlayer(usize),
+    /// The run is on this course, and has this score. See [`Tick::race`](crate::Tick::race).
+    Race(String, f64),
+}
+
+impl Cue {
+    /// Adds what it says to `hash`. Logs are compared by that, so it takes only what stays the same
+    /// from one version of the engine to the next.
+    pub(crate) fn add_to_hash(&self, hash: &mut StateHash) {
+        match self {
+            Self::Audio(AudioCue::Play(name, play)) => hash.add(name).add_floats([play.time().0]),
+            Self::Audio(AudioCue::Stop(name, _) | AudioCue::SetParameter(name, _)) => {
+                hash.add(name)
+            }
+            Self::Best(name, value) => hash.add(name).add_floats([*value]),
+            Self::Log(event) => hash.add(event.to_string()),
+            Self::RunBegan => hash.add("run began"),
+            Self::RunEnded => hash.add("run ended"),
+            Self::SceneBegan => hash.add("scene began"),
+            _ => hash,
+        };
+    }
 }
 
 /// Something that a game can ask of the engine. Only a person's game gets it: not a bot's, nor a replay.

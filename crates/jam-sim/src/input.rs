@@ -1,8 +1,9 @@
 //! All that reaches the rules from outside: what they know at the start, and what happens later.
 
 use crate::library::{Arrival, Listing};
+use crate::recording::stored;
 use crate::text_field::Typed;
-use crate::{Action, LibrarySong, MAX_PLAYERS, StoredSave, TextEnd, stored};
+use crate::{Action, LibrarySong, MAX_PLAYERS, StoredSave, TextEnd};
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_mixer::SongPlan;

@@ -19,8 +19,8 @@ mod runner;
 mod save;
 mod scenes;
 mod scheduled;
+mod senses;
 mod state_hash;
-mod stored;
 mod text_field;
 mod tick;
 mod tuning;
@@ -40,6 +40,8 @@ pub use music::{Music, MusicStatus, Upcoming};
 pub use players::{MAX_PLAYERS, PlayerInput};
 pub use playing::Playing;
 pub use recording::{Recorder, Recording};
+#[doc(hidden)]
+pub use runner::{Checkpoint, RunStart};
 pub use runner::{Runner, TICKS_PER_SECOND};
 pub use save::{SaveData, SaveType, StoredSave};
 pub use scenes::Scenes;

@@ -1,14 +1,16 @@
 //! Several players at one machine, and what each of them does.
 
+use crate::senses::Senses;
 use crate::tick::of_action;
 use crate::{Action, Context, Cue, Pad, Press, Tick};
 use glam::{Vec2, vec2};
+use std::sync::Arc;
 
 /// How many players a game can have. They are numbered from 0.
 pub const MAX_PLAYERS: usize = 4;
 
 /// One player's place. Actions are given by their index.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Seat {
     pub is_taken: bool,
     pub is_unplugged: bool,
@@ -50,6 +52,7 @@ pub struct PlayerInput<A> {
     is_new: bool,
     presses: Vec<Press<A>>,
     releases: Vec<Press<A>>,
+    senses: Arc<Senses>,
 }
 
 impl<A: Action> PlayerInput<A> {
@@ -100,6 +103,7 @@ impl<A: Action> PlayerInput<A> {
 
     /// See [`Tick::strength`].
     pub fn strength(&self, action: A) -> f32 {
+        self.senses.note_analog();
         let push = self.seat.pushes[action.index()];
         if push > 0.0 {
             push
@@ -122,6 +126,7 @@ impl<A: Action> PlayerInput<A> {
 impl PlayerInput<Pad> {
     /// See [`Tick::stick`].
     pub fn stick(&self) -> Vec2 {
+        self.senses.note_analog();
         if self.seat.stick != Vec2::ZERO {
             return self.seat.stick;
         }
@@ -213,6 +218,7 @@ impl<A: Action> Tick<'_, A> {
             is_new: self.inputs.joined.contains(&index),
             presses: theirs(&self.inputs.presses),
             releases: theirs(&self.inputs.releases),
+            senses: self.context.senses.clone(),
         }
     }
 
@@ -245,6 +251,7 @@ impl<A: Action> Tick<'_, A> {
             is_new: false,
             presses: self.inputs.presses.clone(),
             releases: Vec::new(),
+            senses: self.context.senses.clone(),
         }
     }
 }

@@ -69,7 +69,7 @@ impl<'a> Playing<'a> {
 
     /// Raises its pitch by so many semitones.
     pub fn semitones(self, semitones: f32) -> Self {
-        self.pitch((semitones / 12.0).exp2())
+        self.pitch(libm::exp2f(semitones / 12.0))
     }
 
     /// Turns the music down to `gain` while it sounds, as for a fanfare.

@@ -86,10 +86,10 @@ fn fill_missing(data: &mut Value, defaults: Value) {
 }
 
 /// A save in both its forms.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LoadedSave {
     value: Arc<dyn Any + Send + Sync>,
-    stored: StoredSave,
+    pub stored: StoredSave,
 }
 
 /// The type that a game's save is read into.

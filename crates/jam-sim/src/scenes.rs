@@ -2,6 +2,7 @@
 
 use crate::{Action, Tick};
 use jam_clock::Seconds;
+use serde::{Deserialize, Serialize};
 
 /// Which of a game's scenes it is in, and since when. `S` is an enum of your own.
 ///
@@ -9,7 +10,8 @@ use jam_clock::Seconds;
 /// for their recordings, fades each screen in, and holds back the presses that were meant for the
 /// scene before.
 #[doc(alias("state machine", "screens", "states"))]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+// A game may put one in its recordings, so no field may be renamed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Scenes<S> {
     current: S,
     previous: Option<S>,

@@ -11,7 +11,7 @@ pub(crate) const MAX_SCHEDULED: usize = Mixer::MAX_SCHEDULED - 384;
 
 /// Counts the sounds that wait for their beat, so that the rules are told before the mixer has to
 /// drop one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct ScheduledSounds {
     /// When each is due, as a heap whose top is the soonest.
     frames: BinaryHeap<Reverse<Frames>>,

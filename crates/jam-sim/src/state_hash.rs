@@ -8,11 +8,18 @@ const PRIME: u64 = 0x100_0000_01b3;
 
 /// Sums up a game's state, to show that two runs ended alike. It is FNV-1a, with every integer widened to 64 bits.
 #[derive(Clone, Debug)]
-pub struct StateHash(u64);
+pub struct StateHash {
+    pub(crate) sum: u64,
+    /// The sum of the rules' cues, for [`add_outcome`](Self::add_outcome).
+    pub(crate) cues: Option<u64>,
+}
 
 impl Default for StateHash {
     fn default() -> Self {
-        Self(OFFSET_BASIS)
+        Self {
+            sum: OFFSET_BASIS,
+            cues: None,
+        }
     }
 }
 
@@ -30,16 +37,33 @@ impl StateHash {
         }
         self
     }
+
+    /// Adds all that a value's `Debug` prints, so that `#[derive(Debug)]` covers a whole game:
+    /// `hash.add_debug(self)`. Floats count to their last bit. Fields' names count too.
+    #[doc(alias = "derive")]
+    pub fn add_debug(&mut self, value: impl std::fmt::Debug) -> &mut Self {
+        self.add(format!("{value:?}"))
+    }
+
+    /// Adds a `score`, and all that the rules have played, logged and offered as a best. That is
+    /// what a game's hash has by default.
+    pub fn add_outcome(&mut self, score: f64) -> &mut Self {
+        match self.cues {
+            Some(cues) => self.add(cues).add_floats([score]),
+            // A recording of the first release ends in the state that it did then.
+            None => self,
+        }
+    }
 }
 
 impl Hasher for StateHash {
     fn finish(&self) -> u64 {
-        self.0
+        self.sum
     }
 
     fn write(&mut self, bytes: &[u8]) {
         for &byte in bytes {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(PRIME);
+            self.sum = (self.sum ^ u64::from(byte)).wrapping_mul(PRIME);
         }
     }
 
@@ -55,6 +79,6 @@ impl Hasher for StateHash {
 /// Sixteen hexadecimal digits.
 impl std::fmt::Display for StateHash {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{:016x}", self.0)
+        write!(formatter, "{:016x}", self.sum)
     }
 }

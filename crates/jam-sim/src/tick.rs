@@ -233,7 +233,7 @@ impl<A: Action> Tick<'_, A> {
 
     /// Where the mouse or the latest finger is, in screen space.
     pub fn pointer(&self) -> Vec2 {
-        self.context.pointer
+        self.context.pointer()
     }
 
     /// Plays an effect, by its file's name or path: now, unless told otherwise.
@@ -283,8 +283,25 @@ impl<A: Action> Tick<'_, A> {
         self.give(Cue::Best(name.to_owned(), value.into()));
     }
 
-    /// Marks the start of a run, from which its recording is shown. Between runs the engine gives no count-in.
+    /// Races this run against a *ghost*: the player's run with the highest `score` so far on the
+    /// same `course`, such as a level's name or a world's seed. A view draws
+    /// it through `View::ghost`.
+    ///
+    /// Call it as a run begins and whenever the score changes, or simply in every tick of the run.
+    /// The rules cannot see the ghost, so a replay stays pure.
+    #[doc(alias("ghost", "time_trial"))]
+    pub fn race(&mut self, course: &str, score: impl Into<f64>) {
+        let score = score.into();
+        let is_same = |known: &(String, f64)| known.0 == course && known.1 == score;
+        if !self.context.race.as_ref().is_some_and(is_same) {
+            self.context.race = Some((course.to_owned(), score));
+            self.give(Cue::Race(course.to_owned(), score));
+        }
+    }
+
+    /// Marks the start of a run, and so of its recording. Between runs the engine gives no count-in.
     pub fn begin_run(&mut self) {
+        self.context.race = None;
         self.give(Cue::RunBegan);
     }
 

@@ -81,21 +81,25 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(name: &str, text: &str) -> Result<
 }
 
 /// A tuning file, and the last good values that were read from it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct LoadedTuning {
     pub file: TuningFile,
+    /// What they were read from.
+    pub text: Arc<str>,
     value: AnyTuning,
 }
 
 impl LoadedTuning {
     pub fn new(file: TuningFile, text: &str) -> Result<Self, TuningError> {
         let value = file.parse(text)?;
-        Ok(Self { file, value })
+        let text = text.into();
+        Ok(Self { file, text, value })
     }
 
     /// Takes the file's new text. If that is faulty, the values stay as they were.
     pub fn reload(&mut self, text: &str) -> Result<(), TuningError> {
         self.value = self.file.parse(text)?;
+        self.text = text.into();
         Ok(())
     }
 

@@ -13,6 +13,7 @@
 use crate::{Color, Rect};
 use glam::{Vec2, Vec4};
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Points further out than this are ignored: their squares would overflow.
@@ -91,7 +92,8 @@ pub(crate) struct Span {
     pub parent: Option<usize>,
     /// The branch that grew it.
     pub branch: Branch,
-    pub points: Vec<Point>,
+    /// Copies of a trail share them until one grows, so that copying a large tree costs little.
+    pub points: Arc<Vec<Point>>,
     /// How many points have expired from its front. Only a ribbon's points expire.
     pub expired: usize,
     /// The rectangle around its points.
@@ -120,7 +122,7 @@ impl Span {
     fn expire_before(&mut self, cutoff: f64) {
         let half = self.points.len() / 2;
         if half >= MIN_POINTS_DROPPED && f64::from(self.points[half].time) < cutoff {
-            self.points.drain(..half);
+            Arc::make_mut(&mut self.points).drain(..half);
             self.expired += half;
             self.bounds = Rect::around(self.points.iter().map(|point| point.at));
         }
@@ -140,13 +142,19 @@ pub(crate) struct Pulse {
 }
 
 /// A number that no other trail has, under which a renderer caches this one.
-#[derive(Debug)]
 pub(crate) struct TrailId(pub u64);
 
 impl TrailId {
     fn new() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// The number is left out, so that two trails that have grown alike are printed alike.
+impl std::fmt::Debug for TrailId {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("TrailId")
     }
 }
 
@@ -229,9 +237,10 @@ impl Trail {
 
         let epoch = *self.epoch.get_or_insert(time);
         let since_epoch = time - epoch;
-        span.points.push(Point {
+        let distance = span.end_distance() + step;
+        Arc::make_mut(&mut span.points).push(Point {
             at,
-            distance: span.end_distance() + step,
+            distance,
             time: since_epoch as f32,
         });
         span.bounds = span.bounds.including(at);
@@ -339,7 +348,7 @@ impl Trail {
         self.spans.push(Span {
             parent,
             branch,
-            points,
+            points: Arc::new(points),
             expired: 0,
             bounds,
         });

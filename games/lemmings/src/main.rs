@@ -49,7 +49,9 @@ impl Game for Lemmings {
             .trail_style(Material::flat())
             .theme(view::THEME)
             .credits(CREDITS)
-            .look(view::LemmingsLook::default())
+            .cloneable()
+            .run_start(rules::RunStart::of, rules::RunStart::into_game)
+            .cloneable_look(view::LemmingsLook::default())
             .bot(bot::Marcher::new(bot::Skill::FLAWLESS, 0))
     }
 
@@ -68,4 +70,21 @@ impl Game for Lemmings {
 
 fn main() -> ExitCode {
     run(Lemmings::default())
+}
+
+#[cfg(test)]
+mod sweeps {
+    use super::Lemmings;
+    use jam_engine::app::testing::fuzz_recording;
+
+    #[test]
+    fn no_damage_to_a_recording_crashes_the_game() {
+        let format_1 = include_bytes!("../../../fixtures/format-1/lemmings/keys.json");
+        let format_2 = include_bytes!("../../../fixtures/format-2/lemmings/keys.json");
+        let cases: u64 = std::env::var("FUZZ_CASES").map_or(200, |it| it.parse().unwrap());
+        for file in [&format_1[..], format_2] {
+            let played = fuzz_recording(Lemmings::default(), file, 0..cases);
+            assert!((cases / 5..cases).contains(&played.into()), "{played}");
+        }
+    }
 }

@@ -43,7 +43,9 @@ impl Game for Rootscaped {
             .trail_style(Material::bark(Color::WHITE, 1.0))
             .theme(view::THEME)
             .credits(CREDITS)
-            .look(view::Visuals::default())
+            .cloneable()
+            .run_start(rules::RunStart::of, rules::RunStart::into_game)
+            .cloneable_look(view::Visuals::default())
             .bot(bot::Gardener::new(bot::Skill::GOOD, 0))
     }
 
@@ -62,4 +64,21 @@ impl Game for Rootscaped {
 
 fn main() -> ExitCode {
     run(Rootscaped::default())
+}
+
+#[cfg(test)]
+mod sweeps {
+    use super::Rootscaped;
+    use jam_engine::app::testing::fuzz_recording;
+
+    #[test]
+    fn no_damage_to_a_recording_crashes_the_game() {
+        let format_1 = include_bytes!("../../../fixtures/format-1/rootscaped/keys.json");
+        let format_2 = include_bytes!("../../../fixtures/format-2/rootscaped/keys.json");
+        let cases: u64 = std::env::var("FUZZ_CASES").map_or(200, |it| it.parse().unwrap());
+        for file in [&format_1[..], format_2] {
+            let played = fuzz_recording(Rootscaped::default(), file, 0..cases);
+            assert!((cases / 5..cases).contains(&played.into()), "{played}");
+        }
+    }
 }

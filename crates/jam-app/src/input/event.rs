@@ -63,6 +63,8 @@ pub(crate) enum Event {
     UnknownKey,
     /// Something to tell the player.
     Notice(String),
+    /// The page's address has become this link to a replay.
+    Link(String),
     /// The player has chosen a file, or dropped one on the window.
     #[serde(skip)]
     File(SongFile),

@@ -45,6 +45,12 @@ impl Effects {
         Ok(found)
     }
 
+    /// Whether an effect repeats until it is stopped, by the mixer's name for it.
+    pub fn is_looping(&self, name: &str) -> bool {
+        let table = self.tables.get(name);
+        table.is_some_and(|table| table.settings.looping)
+    }
+
     /// How many voices of an effect can sound at once, by the mixer's name for it.
     pub fn voice_limit(&self, name: &str) -> u32 {
         let table = self.tables.get(name);

@@ -3,6 +3,8 @@
 use jam_mixer::jam_chart::is_chart;
 use jam_mixer::{AudioFile, DiskFolder, LoadError, Manifest, ManifestFolder, is_audio};
 use jam_names::fold_path;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// The endings of the files that a player can bring as a song.
@@ -58,6 +60,35 @@ impl SongFile {
         let absolute = std::path::absolute(&self.path);
         let path = absolute.as_ref().unwrap_or(&self.path);
         Some(path.to_string_lossy().into_owned())
+    }
+
+    /// Whether it is named as a recording is.
+    pub fn is_replay(&self) -> bool {
+        self.name().to_ascii_lowercase().ends_with(".json")
+    }
+
+    /// All of it, unless it has over `limit` bytes. An error is a clause.
+    pub fn read_at_most(&self, limit: u64) -> Result<Vec<u8>, String> {
+        let mut bytes = Vec::new();
+        match &self.brought {
+            Some(brought) => bytes = brought.read(&self.name()).map_err(|it| it.to_string())?,
+            None => {
+                // A pipe or a device has no length to ask for, so the reading is limited too.
+                let read = File::open(&self.path).and_then(|file| {
+                    if file.metadata()?.len() > limit {
+                        return Ok(None);
+                    }
+                    file.take(limit + 1).read_to_end(&mut bytes).map(Some)
+                });
+                if read.map_err(|error| error.to_string())?.is_none() {
+                    return Err(over(limit));
+                }
+            }
+        }
+        if bytes.len() as u64 > limit {
+            return Err(over(limit));
+        }
+        Ok(bytes)
     }
 
     /// The song's title: the file's name without its extension.
@@ -137,6 +168,10 @@ impl ManifestFolder for Brought {
     fn list(&self, _folder: &str) -> Vec<String> {
         self.0.iter().map(|file| file.name().to_owned()).collect()
     }
+}
+
+fn over(limit: u64) -> String {
+    format!("it is over {} MB", limit >> 20)
 }
 
 pub(super) fn is_toml(path: &str) -> bool {

@@ -7,6 +7,11 @@ use std::sync::mpsc::{self, Sender};
 
 pub(super) enum Errand {
     Copy(String),
+    /// Copies the text, and then gives the notice.
+    Share {
+        text: String,
+        news: String,
+    },
     Paste,
 }
 
@@ -34,6 +39,9 @@ fn run(clipboard: &mut arboard::Clipboard, errand: Errand) -> Option<Event> {
         Errand::Copy(text) => {
             let has_failed = clipboard.set_text(text).is_err();
             has_failed.then(|| Event::Notice("That could not be copied.".into()))
+        }
+        Errand::Share { text, news } => {
+            run(clipboard, Errand::Copy(text)).or(Some(Event::Notice(news)))
         }
         Errand::Paste => Some(match clipboard.get_text() {
             Ok(text) => Event::edit(Edit::Insert(text)),

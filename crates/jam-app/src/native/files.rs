@@ -32,6 +32,18 @@ pub(super) fn data_folder(flags: &Flags, info: &Info) -> Option<PathBuf> {
     if flags.headless {
         return None;
     }
+    usual_data_folder(info)
+}
+
+/// Whether the file at `path` is among the player's saves, where only the game puts files.
+pub(super) fn is_among_saves(path: &Path, flags: &Flags, info: &Info) -> bool {
+    let folder = fs::canonicalize(folder_of(path)).ok();
+    let of_saves = [flags.data_dir.clone(), usual_data_folder(info)];
+    let mut of_saves = of_saves.into_iter().flatten();
+    folder.is_some() && of_saves.any(|saves| fs::canonicalize(saves).ok() == folder)
+}
+
+fn usual_data_folder(info: &Info) -> Option<PathBuf> {
     let name = if info.keeps_saves_from_before_id {
         info.name.clone()
     } else {
@@ -50,6 +62,7 @@ pub(super) fn prepare_outputs(flags: &Flags) -> Outcome {
         ("poster", &flags.poster),
         ("record", &flags.record),
         ("wav", &flags.wav),
+        ("video", &flags.video),
         ("log", &flags.log),
     ];
     for (flag, path) in files {

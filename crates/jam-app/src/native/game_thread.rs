@@ -3,16 +3,18 @@
 use super::audio::NativeAudio;
 use super::faults::Faults;
 use super::frame_counter::FrameCounter;
-use super::messages::{ToGame, ToWindow};
+use super::messages::{Ending, ToGame, ToWindow};
 use super::pacing::Pacing;
 use super::surface::{Api, NewSurface};
-use super::{crash_message, images, lifecycle, say};
+use super::watched::{self, Order};
+use super::{crash_message, images, lifecycle, relaunch, say, signals};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::Stamped;
 use crate::screen::{NoFrame, Screen, shrink_to_fit};
-use crate::session::{Launcher, Session};
-use glam::UVec2;
+use crate::session::{Handover, HostRequest, Launcher, Session};
+use crate::shell::BuildNews;
+use glam::{IVec2, UVec2};
 use jam_clock::Seconds;
 use jam_mixer::Speaker;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -44,13 +46,15 @@ const SOFTWARE_AUDIO_BUFFER: Seconds = Seconds(0.0214);
 pub(super) fn spawn(
     launcher: Launcher,
     flags: Flags,
+    handover: Option<Handover>,
     inbox: Receiver<ToGame>,
     to_window: EventLoopProxy<ToWindow>,
     launched_at: Instant,
 ) -> Receiver<()> {
     let (is_running, game_end) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
-        let play = AssertUnwindSafe(|| run(launcher, flags, &inbox, &to_window, launched_at));
+        let play =
+            AssertUnwindSafe(|| run(launcher, flags, handover, &inbox, &to_window, launched_at));
         let outcome = catch_unwind(play).unwrap_or_else(|panic| Err(crash_message(&*panic)));
         let _ = to_window.send_event(ToWindow::Exit(outcome));
         drop(is_running);
@@ -61,12 +65,14 @@ pub(super) fn spawn(
 fn run(
     launcher: Launcher,
     flags: Flags,
+    handover: Option<Handover>,
     inbox: &Receiver<ToGame>,
     to_window: &EventLoopProxy<ToWindow>,
     launched_at: Instant,
-) -> Outcome {
+) -> Outcome<Ending> {
     let (audio, speaker) = NativeAudio::live();
-    let mut session = lifecycle::open_session(launcher, flags, audio)?;
+    let mut session = lifecycle::open_session(launcher, flags, handover, audio)?;
+    let mut ending = Ending::Quit;
     lifecycle::play_and_close(&mut session, |session| {
         let mut game_loop = GameLoop {
             session,
@@ -78,15 +84,23 @@ fn run(
             api: Api::Best,
             pacing: Pacing::default(),
             window_size: UVec2::ZERO,
+            window_place: None,
+            ending: &mut ending,
             is_hidden: false,
             is_closed: false,
             next_frame_at: launched_at,
             frames: FrameCounter::default(),
             faults: Faults::from_environment(),
         };
-        game_loop.run()?;
+        let played = catch_unwind(AssertUnwindSafe(|| game_loop.run()));
+        played.unwrap_or_else(|panic| {
+            // Whoever mends the crash goes on from just before it.
+            let _ = game_loop.leave_handover();
+            std::panic::resume_unwind(panic)
+        })?;
         game_loop.finish(launched_at)
-    })
+    })?;
+    Ok(ending)
 }
 
 struct GameLoop<'a> {
@@ -102,6 +116,9 @@ struct GameLoop<'a> {
     api: Api,
     pacing: Pacing,
     window_size: UVec2,
+    /// `None` where the system does not tell.
+    window_place: Option<IVec2>,
+    ending: &'a mut Ending,
     is_hidden: bool,
     is_closed: bool,
     /// No frame begins before this.
@@ -117,7 +134,7 @@ impl GameLoop<'_> {
         loop {
             let first_message = self.inbox.recv_timeout(self.time_to_wait()).ok();
             self.step(first_message)?;
-            if self.is_closed || self.session.is_over() {
+            if self.is_closed || self.session.is_over() || signals::has_come() {
                 return Ok(());
             }
             self.draw_if_due()?;
@@ -159,7 +176,13 @@ impl GameLoop<'_> {
         }
 
         for request in self.session.take_host_requests() {
-            self.send(ToWindow::Request(request));
+            match request {
+                HostRequest::Relaunch(handover) => self.relaunch(handover.map(|it| *it)),
+                HostRequest::SaveReplay { stem, text } => {
+                    images::save_replay(self.session, &stem, &text);
+                }
+                _ => self.send(ToWindow::Request(request)),
+            }
         }
         if let Some(screen) = &mut self.screen {
             for captured in screen.take_images() {
@@ -167,6 +190,50 @@ impl GameLoop<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Has the next launch open its window where this one is.
+    fn with_window(&self, mut handover: Handover) -> Handover {
+        let is_usual = !self.session.shell.saves.settings.full_screen;
+        handover.window_size = is_usual.then_some(self.window_size);
+        handover.window_place = self.window_place.filter(|_| is_usual);
+        handover
+    }
+
+    fn relaunch(&mut self, handover: Option<Handover>) {
+        let handover = handover.map(|handover| self.with_window(handover));
+        match handover.as_ref().map(relaunch::write_handover).transpose() {
+            Ok(file) => {
+                *self.ending = Ending::Relaunch(file);
+                self.session.quit();
+            }
+            Err(cause) => self.session.shell.answer(cause),
+        }
+    }
+
+    fn follow_watch(&mut self, order: Order) -> Outcome {
+        self.session.shell.build_news = match order {
+            Order::Building => Some(BuildNews::Building),
+            Order::Failed(error) => Some(BuildNews::Failed(error)),
+            Order::GoOn => None,
+            Order::HandOver => {
+                self.is_closed = true;
+                return self.leave_handover();
+            }
+        };
+        Ok(())
+    }
+
+    /// Writes where the game is for the next build, if it is being watched and has begun.
+    fn leave_handover(&mut self) -> Outcome {
+        let Some(path) = watched::handover_file() else {
+            return Ok(());
+        };
+        let Some(handover) = self.session.handover_for_reload() else {
+            return Ok(());
+        };
+        std::fs::write(&path, self.with_window(handover).to_json())
+            .map_err(|error| format!("{} cannot be written: {error}.", path.display()))
     }
 
     fn is_unseen(&self) -> bool {
@@ -207,6 +274,8 @@ impl GameLoop<'_> {
                 ToGame::Pace(pacing) => self.pacing = pacing,
                 ToGame::FrameWanted => self.pacing.stop_waiting(),
                 ToGame::Hidden(is_hidden) => self.is_hidden = is_hidden,
+                ToGame::Moved(place) => self.window_place = Some(place),
+                ToGame::Watch(order) => self.follow_watch(order)?,
                 ToGame::Close => self.is_closed = true,
             }
         }
@@ -333,6 +402,9 @@ impl GameLoop<'_> {
 
     /// Saves the images that flags ask for at the end, and writes the log's last line.
     fn finish(&mut self, launched_at: Instant) -> Outcome {
+        if let Ending::Relaunch(_) = self.ending {
+            return Ok(());
+        }
         if let Some(screen) = &mut self.screen {
             self.session.animate(self.window_size);
             let size = shrink_to_fit(self.window_size, screen.gpu.max_side());

@@ -2,10 +2,11 @@
 
 use super::audio::NativeAudio;
 use super::files::cannot_write;
-use super::{DEFAULT_SIZE, images, lifecycle};
+use super::video::Video;
+use super::{DEFAULT_SIZE, images, lifecycle, signals};
 use crate::Outcome;
 use crate::flags::Flags;
-use crate::session::{Launcher, Session};
+use crate::session::{Handover, ImageKind, Launcher, Session};
 use jam_clock::{SAMPLE_RATE, Seconds};
 use jam_draw::{Gpu, Painter};
 use jam_mixer::{Frame, Renderer};
@@ -26,9 +27,9 @@ const BLOCK_LENGTH: usize = 1024;
 const MAX_WAV_LENGTH: Seconds = Seconds(3.0 * 3600.0);
 
 /// Runs the game to its end time. Fails at the end if the game has shown a mistake.
-pub(super) fn run(launcher: Launcher, flags: Flags) -> Outcome {
+pub(super) fn run(launcher: Launcher, flags: Flags, handover: Option<Handover>) -> Outcome {
     let (audio, renderer) = NativeAudio::offline(asks_for_images(&flags));
-    let mut session = lifecycle::open_session(launcher, flags, audio)?;
+    let mut session = lifecycle::open_session(launcher, flags, handover, audio)?;
     lifecycle::play_and_close(&mut session, |session| play(session, renderer))
 }
 
@@ -40,12 +41,18 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     session.animate(size);
     wait_until_loaded(session)?;
 
-    let length = session.end_time() - session.time();
+    let mut length = session.end_time() - session.time();
     let mut audio = AudioOutput {
         renderer,
         wav: None,
     };
-    if let Some(path) = &session.flags.wav {
+    let video = session.flags.video.as_ref();
+    let mut video = video
+        .map(|path| Video::start(path, size, fps))
+        .transpose()?;
+    let for_video = video.as_ref().map(|video| video.sound.clone());
+    let wav_path = session.flags.wav.clone().or(for_video);
+    if let Some(path) = &wav_path {
         audio.wav = Some(WavFile::create(path.clone(), length)?);
     }
 
@@ -63,6 +70,14 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
             && now < length
         {
             images::save_frame(session, painter, size, frame)?;
+            if let Some(video) = &mut video {
+                let image = images::render(session, painter, size, ImageKind::Screenshot)?;
+                video.add_frame(image.pixels().as_flattened())?;
+            }
+        }
+        if signals::has_come() {
+            length = now.min(length);
+            break;
         }
         if session.is_over() {
             break;
@@ -72,6 +87,9 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
     audio.render_to(length)?;
     if let Some(wav) = audio.wav {
         wav.finish()?;
+    }
+    if let Some((video, sound)) = video.zip(wav_path) {
+        video.finish(&sound)?;
     }
     if let Some(painter) = &mut painter {
         images::save_last_images(session, painter, size)?;
@@ -84,7 +102,13 @@ fn play(session: &mut Session, renderer: Renderer) -> Outcome {
 }
 
 fn asks_for_images(flags: &Flags) -> bool {
-    flags.screenshot.is_some() || flags.frames.is_some() || flags.poster.is_some()
+    let images = [
+        &flags.screenshot,
+        &flags.frames,
+        &flags.poster,
+        &flags.video,
+    ];
+    images.iter().any(|path| path.is_some())
 }
 
 /// Opens the GPU only if a flag asks for an image, so that other runs work without one.

@@ -1,9 +1,10 @@
-//! Saving frames, screenshots and posters as PNG files.
+//! Saving frames, screenshots and posters as PNG files, and replays to share.
 
 use super::files::{cannot_write, data_folder, save_numbered};
 use crate::Outcome;
 use crate::screen::CapturedImage;
 use crate::session::{ImageKind, Session};
+use directories::UserDirs;
 use glam::UVec2;
 use jam_draw::{Image, Painter};
 use std::path::{Path, PathBuf};
@@ -18,22 +19,36 @@ pub(super) fn save_for_player(session: &mut Session, captured: CapturedImage) {
 
 fn save_in_pictures_folder(session: &Session, captured: CapturedImage) -> Outcome<PathBuf> {
     let png = captured.image?.to_png();
-    let folder = pictures_folder(session);
+    let folder = players_folder(session, UserDirs::picture_dir);
     let stem = captured.kind.file_stem(&session.shell.info.name);
     save_numbered(&folder, &stem, "png", &png)
         .map_err(|error| format!("{}: {error}", folder.display()))
 }
 
-/// The first that there is of: `--data-dir`, the user's folder of pictures, the game's data folder
-/// and the current folder.
-fn pictures_folder(session: &Session) -> PathBuf {
+/// The first that there is of: `--data-dir`, the user's `usual` folder, the game's data folder and
+/// the current folder.
+fn players_folder(session: &Session, usual: fn(&UserDirs) -> Option<&Path>) -> PathBuf {
     if session.flags.data_dir.is_none()
-        && let Some(user_folders) = directories::UserDirs::new()
-        && let Some(pictures) = user_folders.picture_dir()
+        && let Some(user_folders) = UserDirs::new()
+        && let Some(folder) = usual(&user_folders)
     {
-        return pictures.to_owned();
+        return folder.to_owned();
     }
     data_folder(&session.flags, &session.shell.info).unwrap_or_default()
+}
+
+/// Saves a replay that the player wants to share, among their downloads, and tells them where it is.
+pub(super) fn save_replay(session: &mut Session, stem: &str, text: &str) {
+    let folder = players_folder(session, UserDirs::download_dir);
+    session.shell.answer(
+        match save_numbered(&folder, stem, "json", text.as_bytes()) {
+            Ok(path) => format!("Saved {}", path.display()),
+            Err(error) => format!(
+                "The replay could not be saved in {}: {error}",
+                folder.display()
+            ),
+        },
+    );
 }
 
 /// Saves the current frame under its `number`, if `--frames` asks for that.
@@ -69,7 +84,7 @@ pub(super) fn save_last_images(
 }
 
 /// Draws an image off screen, and waits for the GPU to return it.
-fn render(
+pub(super) fn render(
     session: &mut Session,
     painter: &mut Painter,
     size: UVec2,

@@ -2,13 +2,15 @@
 
 use super::audio::NativeAudio;
 use super::disk::Disk;
-use super::files::{cannot_write, data_folder, folder_of, prepare_outputs, save_numbered};
-use super::say;
+use super::files::{
+    cannot_write, data_folder, folder_of, is_among_saves, prepare_outputs, save_numbered,
+};
+use super::{relaunch, say, signals};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::load::SongFile;
-use crate::saves::{Keeper, Replay, Shelf, Stored};
-use crate::session::{HostParts, Launcher, Session, WriteLog};
+use crate::saves::{Keeper, MAX_FILE_BYTES, Replay, Shelf, Stored};
+use crate::session::{Handover, HostParts, Launcher, Session, Surroundings, WriteLog};
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
@@ -19,12 +21,17 @@ use std::path::{Path, PathBuf};
 pub(super) fn open_session(
     launcher: Launcher,
     flags: Flags,
+    handover: Option<Handover>,
     audio: NativeAudio,
 ) -> Outcome<Session> {
     let game_name = &launcher.info.name;
     let mut replay = None;
-    if let Some(path) = &flags.replay {
+    let mut surroundings = Surroundings::default();
+    if handover.is_some() {
+        surroundings.handover = handover;
+    } else if let Some(path) = &flags.replay {
         replay = Some(read_replay(path, game_name)?);
+        surroundings.is_replay_own = is_among_saves(path, &flags, &launcher.info);
     }
     prepare_outputs(&flags)?;
     let write_log = match &flags.log {
@@ -43,6 +50,7 @@ pub(super) fn open_session(
         shelf,
         write_log,
         replay,
+        surroundings,
         song: song_path.map(SongFile::on_disk),
         // The standard library seeds its hashers from the system's RNG.
         entropy: RandomState::new().hash_one(0),
@@ -52,13 +60,21 @@ pub(super) fn open_session(
 
 fn read_replay(path: &Path, game_name: &str) -> Outcome<Replay> {
     let file_name = path.display().to_string();
-    let bytes = std::fs::read(path)
-        .map_err(|error| format!("--replay: {file_name} cannot be read: {error}."))?;
+    if Replay::is_link(&file_name) && !path.exists() {
+        return Replay::open_link(&file_name, game_name);
+    }
+    let bytes = SongFile::on_disk(path.to_owned())
+        .read_at_most(MAX_FILE_BYTES)
+        .map_err(|cause| format!("--replay: {file_name} cannot be read: {cause}."))?;
     Replay::open(&file_name, &bytes, game_name)
 }
 
 fn create_log(path: PathBuf) -> Outcome<WriteLog> {
-    let mut file = File::create(&path).map_err(|error| cannot_write("log", &path, error))?;
+    let file = match relaunch::is_relaunch() {
+        true => File::options().append(true).create(true).open(&path),
+        false => File::create(&path),
+    };
+    let mut file = file.map_err(|error| cannot_write("log", &path, error))?;
     Ok(Box::new(move |event| {
         // One unbuffered write for each line, so that another program can follow the log.
         let line = format!("{event}\n");
@@ -75,15 +91,20 @@ pub(super) fn play_and_close(
     play: impl FnOnce(&mut Session) -> Outcome,
 ) -> Outcome {
     let outcome_or_panic = catch_unwind(AssertUnwindSafe(|| play(session)));
-    let make_replay = session.replay_maker();
+    // After a crash it is the game that was shown, even if that was a replay.
+    let make_crashs_replay = session.replay_maker();
     session.close();
     let recorded = match &session.flags.record {
-        Some(path) => save_recording(path, &make_replay()),
+        Some(path) => save_recording(path, &session.replay_maker()()),
         None => Ok(()),
     };
     match outcome_or_panic {
-        Ok(outcome) => outcome.and(recorded),
-        Err(_panic) => Err(report_crash(session, &make_replay().encode()?)),
+        Ok(outcome) => outcome.and(recorded)?,
+        Err(_panic) => return Err(report_crash(session, &make_crashs_replay().encode()?)),
+    }
+    match session.take_verification() {
+        Some(handover) if !signals::has_come() => relaunch::verify(&handover),
+        _ => Ok(()),
     }
 }
 

@@ -2,10 +2,12 @@
 
 use super::pacing::Pacing;
 use super::surface::{Api, NewSurface};
+use super::watched::Order;
 use crate::Outcome;
 use crate::input::{Event, Stamped};
 use crate::session::HostRequest;
-use glam::UVec2;
+use glam::{IVec2, UVec2};
+use std::path::PathBuf;
 use std::time::Instant;
 
 /// A message for the game's thread.
@@ -22,6 +24,10 @@ pub(super) enum ToGame {
     Pace(Pacing),
     /// A Wayland compositor is ready for another frame.
     FrameWanted,
+    /// The window's top left corner is now at these pixels of the desktop.
+    Moved(IVec2),
+    /// From `cargo xtask watch`.
+    Watch(Order),
     /// The player has closed the window.
     Close,
 }
@@ -42,5 +48,14 @@ pub(super) enum ToWindow {
     /// Ends the event loop with no warning, as Cmd+Q does on a Mac. Only tests ask for that.
     QuitAtOnce,
     /// The game has ended in this way, and has stored everything.
-    Exit(Outcome),
+    Exit(Outcome<Ending>),
+}
+
+/// What is to happen once the window has closed.
+#[derive(Default)]
+pub(super) enum Ending {
+    #[default]
+    Quit,
+    /// The program starts again, with any handover that is in this file.
+    Relaunch(Option<PathBuf>),
 }

@@ -15,10 +15,16 @@ mod gamepads;
 mod headless;
 mod images;
 mod lifecycle;
+#[cfg(target_os = "linux")]
+mod lost_display;
 mod messages;
 mod pacing;
+mod relaunch;
+mod signals;
 mod surface;
 mod text_keys;
+mod video;
+mod watched;
 mod window;
 mod window_events;
 #[cfg(target_os = "linux")]
@@ -30,6 +36,7 @@ pub(crate) use disk::Disk;
 use crate::flags::Flags;
 use crate::session::Launcher;
 use glam::UVec2;
+use messages::Ending;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -59,7 +66,10 @@ pub(crate) fn run(launcher: Launcher) -> ExitCode {
     let has_terminal = dialog::attach_terminal();
     let title = launcher.info.title.clone();
     // The flags may be what is wrong, so this one is looked for by itself.
-    let is_headless = std::env::args_os().any(|argument| argument == "--headless");
+    let handover = relaunch::take_handover();
+    let is_verifying = handover.as_ref().is_some_and(|it| it.is_verification());
+    let is_headless_flag = |argument| argument == "--headless" || argument == "--video";
+    let is_headless = is_verifying || std::env::args_os().any(is_headless_flag);
     let show_in_dialog = |message: &str| {
         if !has_terminal && !is_headless {
             dialog::show_error(&title, message);
@@ -67,6 +77,7 @@ pub(crate) fn run(launcher: Launcher) -> ExitCode {
     };
 
     let flags = match Flags::parse(&launcher.info, std::env::args_os()) {
+        Ok(flags) if is_verifying => flags.for_second_run(),
         Ok(flags) => flags,
         // `--help` also ends here.
         Err(error) => {
@@ -78,15 +89,22 @@ pub(crate) fn run(launcher: Launcher) -> ExitCode {
         }
     };
 
-    let outcome = if flags.headless {
-        headless::run(launcher, flags)
+    signals::catch();
+    let ending = if flags.headless {
+        headless::run(launcher, flags, handover).map(|()| Ending::Quit)
     } else {
         // winit panics if a library that it needs is missing.
-        let play = AssertUnwindSafe(|| window::run(launcher, flags, launched_at));
+        let play = AssertUnwindSafe(|| window::run(launcher, flags, handover, launched_at));
         catch_unwind(play).unwrap_or_else(|panic| Err(crash_message(&*panic)))
     };
-    let Err(message) = outcome else {
-        return ExitCode::SUCCESS;
+    signals::obey();
+    let outcome = ending.and_then(|ending| match ending {
+        Ending::Quit => Ok(ExitCode::SUCCESS),
+        Ending::Relaunch(handover) => relaunch::relaunch(handover.as_deref()),
+    });
+    let message = match outcome {
+        Ok(code) => return code,
+        Err(message) => message,
     };
     say(&format!("error: {message}"));
     show_in_dialog(&format!("Error: {message}"));

@@ -5,25 +5,26 @@
 //! macOS allow them nowhere else.
 
 use super::clipboard::{self, Errand};
-use super::messages::{ToGame, ToWindow};
+use super::messages::{Ending, ToGame, ToWindow};
 use super::pacing::{Pacing, is_wayland};
 use super::surface::{self, Api};
 use super::window_events::Translator;
-use super::{DEFAULT_SIZE, game_thread, gamepads};
+use super::{DEFAULT_SIZE, game_thread, gamepads, watched};
 use crate::Outcome;
 use crate::flags::Flags;
 use crate::input::{Event, Stamped};
 use crate::load::{SongFile, SongFolder, song_extensions};
-use crate::session::{HostRequest, Launcher, TypingState};
+use crate::session::{Handover, HostRequest, Launcher, TypingState};
 use crate::ui::Display;
-use glam::uvec2;
+use glam::{IVec2, ivec2, uvec2};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
+use winit::error::EventLoopError;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowAttributes, WindowId};
@@ -33,26 +34,46 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(4);
 
 const NO_DISPLAY: &str = "there is no display to open a window on. Start the game from a desktop, \
     or use --headless. On X11 it also needs the libraries libxkbcommon-x11, libXcursor and libXi.";
+pub(super) const DISPLAY_GONE: &str = "the display has gone. Any run so far has been kept.";
 const NO_SONG_CHOSEN: &str = "No song was chosen. You can also drop an audio file on the window.";
+const NO_REPLAY_CHOSEN: &str = "No replay was chosen. You can also drop one on the window.";
 const NO_FOLDER_CHOSEN: &str = "No folder was chosen. You can also drop one on the window.";
 
 /// Opens a window and runs the game in it, until the game ends.
-pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Outcome {
+pub(super) fn run(
+    launcher: Launcher,
+    flags: Flags,
+    handover: Option<Handover>,
+    launched_at: Instant,
+) -> Outcome<Ending> {
     let event_loop = EventLoop::with_user_event()
         .build()
         .map_err(|_| NO_DISPLAY)?;
     let (to_game, game_inbox) = std::sync::mpsc::channel();
-    let initial_size = match flags.size {
+    let initial_place = handover.as_ref().and_then(|it| it.window_place);
+    let size_before = handover.as_ref().and_then(|it| it.window_size);
+    let initial_size = match size_before.or(flags.size) {
         Some(size) => PhysicalSize::new(size.x, size.y).into(),
         None => LogicalSize::new(DEFAULT_SIZE.x, DEFAULT_SIZE.y).into(),
     };
     let title = launcher.info.title.clone();
     let to_window = event_loop.create_proxy();
-    let game_end = game_thread::spawn(launcher, flags, game_inbox, to_window, launched_at);
+    let game_end = game_thread::spawn(
+        launcher,
+        flags,
+        handover,
+        game_inbox,
+        to_window,
+        launched_at,
+    );
     let mut handler = WindowHandler {
         title,
-        game_end,
+        game: GameLink {
+            to_game: to_game.clone(),
+            game_end: Arc::new(Mutex::new(game_end)),
+        },
         initial_size,
+        initial_place,
         to_game: to_game.clone(),
         thread: std::thread::current().id(),
         window: None,
@@ -60,22 +81,42 @@ pub(super) fn run(launcher: Launcher, flags: Flags, launched_at: Instant) -> Out
         is_full_screen: false,
         is_typing: false,
         clipboard: None,
-        outcome: Ok(()),
+        outcome: Ok(Ending::Quit),
     };
 
+    watched::listen(to_game.clone());
     gamepads::spawn(to_game);
-    event_loop
-        .run_app(&mut handler)
-        .map_err(|error| format!("the window failed: {error}"))?;
-    handler.outcome
+    match event_loop.run_app(&mut handler) {
+        Ok(()) => handler.outcome,
+        Err(EventLoopError::ExitFailure(_)) => Err(DISPLAY_GONE.to_owned()),
+        Err(error) => Err(format!("the window failed: {error}")),
+    }
+}
+
+/// The means to end the game from outside its thread.
+#[derive(Clone)]
+pub(super) struct GameLink {
+    to_game: Sender<ToGame>,
+    /// Closes once the game has ended, and has stored everything.
+    game_end: Arc<Mutex<Receiver<()>>>,
+}
+
+impl GameLink {
+    /// Returns when the game has stored everything, or is taken to have hung.
+    pub fn close_and_wait(&self) {
+        let _ = self.to_game.send(ToGame::Close);
+        if let Ok(game_end) = self.game_end.lock() {
+            let _ = game_end.recv_timeout(CLOSE_TIMEOUT);
+        }
+    }
 }
 
 struct WindowHandler {
     title: String,
     initial_size: Size,
+    initial_place: Option<IVec2>,
     to_game: Sender<ToGame>,
-    /// Closes once the game has ended, and has stored everything.
-    game_end: Receiver<()>,
+    game: GameLink,
     /// The only thread that may use the window.
     thread: ThreadId,
     /// Use it through [`Self::window`].
@@ -88,7 +129,7 @@ struct WindowHandler {
     /// Its thread starts when it is first needed.
     clipboard: Option<Sender<Errand>>,
     /// How the game has ended.
-    outcome: Outcome,
+    outcome: Outcome<Ending>,
 }
 
 impl WindowHandler {
@@ -193,6 +234,13 @@ impl WindowHandler {
         self.await_choice(answer, event_of, NO_SONG_CHOSEN);
     }
 
+    fn choose_replay(&self) {
+        let dialog = rfd::AsyncFileDialog::new().set_title("Choose a replay");
+        let answer = dialog.add_filter("Replays", &["json"]).pick_file();
+        let event_of = |path| Event::File(SongFile::on_disk(path));
+        self.await_choice(answer, event_of, NO_REPLAY_CHOSEN);
+    }
+
     fn choose_folder(&self) {
         let dialog = rfd::AsyncFileDialog::new().set_title("Choose a folder of songs");
         let event_of = |path: PathBuf| Event::Folder(SongFolder::on_disk(&path));
@@ -245,12 +293,17 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
         if self.window.is_some() {
             return;
         }
-        let attributes = Window::default_attributes()
+        let mut attributes = Window::default_attributes()
             .with_title(&self.title)
             .with_inner_size(self.initial_size);
+        if let Some(place) = self.initial_place {
+            attributes = attributes.with_position(PhysicalPosition::new(place.x, place.y));
+        }
         match event_loop.create_window(with_program_icon(attributes)) {
             Ok(window) => {
                 let size = window.inner_size();
+                #[cfg(target_os = "linux")]
+                super::lost_display::prepare_for(&window, self.game.clone());
                 let window = Arc::new(window);
                 if is_wayland(&window) {
                     self.send(ToGame::Pace(Pacing::of(window.clone())));
@@ -275,6 +328,12 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
             ToWindow::Request(HostRequest::Typing(typing)) => self.set_typing(typing),
             ToWindow::Request(HostRequest::Copy(text)) => self.use_clipboard(Errand::Copy(text)),
             ToWindow::Request(HostRequest::Paste) => self.use_clipboard(Errand::Paste),
+            ToWindow::Request(HostRequest::ChooseReplay) => self.choose_replay(),
+            ToWindow::Request(HostRequest::Share { text, news }) => {
+                self.use_clipboard(Errand::Share { text, news });
+            }
+            // The game's thread carries these out.
+            ToWindow::Request(HostRequest::SaveReplay { .. } | HostRequest::Relaunch(_)) => {}
             ToWindow::MakeSurface(api) => self.send_surface(api),
             ToWindow::QuitAtOnce => event_loop.exit(),
             ToWindow::Exit(outcome) => {
@@ -289,8 +348,7 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
         // A game that has hung has been waited for already.
         if !matches!(event_loop.control_flow(), ControlFlow::WaitUntil(at) if at <= Instant::now())
         {
-            self.send(ToGame::Close);
-            let _ = self.game_end.recv_timeout(CLOSE_TIMEOUT);
+            self.game.close_and_wait();
         }
     }
 
@@ -301,6 +359,7 @@ impl ApplicationHandler<ToWindow> for WindowHandler {
                 self.send(ToGame::Close);
                 event_loop.set_control_flow(ControlFlow::WaitUntil(now + CLOSE_TIMEOUT));
             }
+            WindowEvent::Moved(place) => self.send(ToGame::Moved(ivec2(place.x, place.y))),
             WindowEvent::Resized(size) => self.on_resized(size),
             WindowEvent::RedrawRequested if self.window().is_some_and(|it| is_wayland(it)) => {
                 self.send(ToGame::FrameWanted);

@@ -1,7 +1,7 @@
 //! The stored files.
 //!
-//! **The types in this file are format 1.** [`Settings`], [`Bests`], [`SaveFile`] and [`Replay`] are
-//! serialised as they stand, so each field's name is a key in the files that players already have. The same
+//! **The types in this file are format 1.** [`Settings`], [`Bests`] and [`SaveFile`] are serialised as
+//! they stand, so each field's name is a key in the files that players already have. The same
 //! goes for the names of [`Control`]'s variants. Never rename or remove one, or change its type or
 //! its meaning.
 //!
@@ -10,7 +10,7 @@
 //! `format-1/` holds one file of each kind, which the tests open.
 
 use crate::Outcome;
-use jam_sim::{Control, Recording, StoredSave};
+use jam_sim::{Control, StoredSave};
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::collections::BTreeMap;
@@ -149,46 +149,6 @@ impl Stored for SaveFile {
     const SYNTAX: Syntax = Syntax::Json;
 }
 
-/// The content of a recording's file, such as `last-run.json`, in format 1: no field may be
-/// renamed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Replay {
-    /// The game's [name](crate::Setup::name).
-    pub game: String,
-    /// The game's [rules version](crate::Setup::rules_version) when it was recorded.
-    pub rules_version: u32,
-    /// The tick from which it is shown. The ticks before are run without drawing.
-    pub shown_from: u64,
-    /// Where the player's own song was, if there was one.
-    pub song_path: Option<String>,
-    /// Every input since launch.
-    pub recording: Recording,
-}
-
-impl Replay {
-    /// Reads a recording, and checks that it is one of `game`. `file` names it in errors.
-    pub fn open(file: &str, bytes: &[u8], game: &str) -> Outcome<Self> {
-        match Self::decode(bytes) {
-            Ok(replay) if replay.game == game => Ok(replay),
-            Ok(replay) => Err(format!(
-                "{file} is a recording of {}, not of {game}. Play it there.",
-                replay.game
-            )),
-            Err(Unusable::FromLaterVersion) => Err(format!(
-                "{file} was recorded by a later version. Update the game to play it."
-            )),
-            Err(Unusable::Damaged { cause }) => Err(format!(
-                "{file} is damaged, or is not a recording ({cause})."
-            )),
-        }
-    }
-}
-
-impl Stored for Replay {
-    const THINGS: &str = "replays";
-    const SYNTAX: Syntax = Syntax::Json;
-}
-
 /// A type that is the content of a file.
 pub(crate) trait Stored: Serialize + DeserializeOwned {
     /// What a player calls the content of such files.
@@ -228,14 +188,14 @@ pub(crate) enum Syntax {
 }
 
 impl Syntax {
-    fn write(self, content: &impl Serialize) -> Outcome<String> {
+    pub fn write(self, content: &impl Serialize) -> Outcome<String> {
         match self {
             Self::Toml => toml::to_string(content).map_err(|error| error.to_string()),
             Self::Json => serde_json::to_string(content).map_err(|error| error.to_string()),
         }
     }
 
-    fn parse<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Unusable> {
+    pub fn parse<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Unusable> {
         let parsed = match self {
             Self::Toml => toml::from_slice(bytes).map_err(|error| error.message().to_owned()),
             Self::Json => {
@@ -258,6 +218,6 @@ struct Versioned<'a, T> {
 
 /// A file of which only the format's number is read.
 #[derive(Deserialize)]
-struct Version {
-    format: u32,
+pub(super) struct Version {
+    pub format: u32,
 }

@@ -5,29 +5,30 @@
 //! - A best only ever goes up, even when two copies of the game run at once.
 //! - A copy of the game writes only the settings that its own player has changed.
 
-use super::formats::{Bests, Replay, Settings, Stored, Unusable};
+use super::formats::{Bests, Settings, Stored, Unusable};
 use super::merge::merge;
-use super::slug;
 use super::trouble::Trouble;
+use super::{Replay, slug};
 use std::io;
 
 pub(super) const SETTINGS: &str = "settings.toml";
 /// The bests are stored twice, so that one damaged file loses none.
 pub(super) const BESTS: &str = "bests.toml";
 pub(super) const BESTS_COPY: &str = "bests-copy.toml";
-pub(super) const LAST_RUN: &str = "last-run.json";
+pub(crate) const LAST_RUN: &str = "last-run.json";
 
 /// How many damaged files of one name can be set aside.
 const MAX_DAMAGED: u32 = 999;
 
 /// The file of the run that set the best of this name.
-pub(super) fn best_run_file(best: &str) -> String {
+pub(crate) fn best_run_file(best: &str) -> String {
     format!("best-{}.json", slug(best))
 }
 
-/// Whether the file of this name is the last run or a best one.
+/// Whether the file of this name is the last run, a best one or a ghost.
 pub(crate) fn is_recording(name: &str) -> bool {
-    name == LAST_RUN || (name.starts_with("best-") && name.ends_with(".json"))
+    let is_kept_run = name.starts_with("best-") || name.starts_with("ghost-");
+    name == LAST_RUN || (is_kept_run && name.ends_with(".json"))
 }
 
 /// Storage for named files: a folder, or a browser's local storage.
@@ -121,6 +122,11 @@ impl Keeper {
         }
     }
 
+    /// A file's bytes, or why there are none.
+    pub fn read_bytes(&self, name: &str) -> io::Result<Option<Vec<u8>>> {
+        self.shelf.read(name)
+    }
+
     /// Writes a file, unless the one that is there must be left alone.
     pub fn replace<T: Stored>(&mut self, name: &str, content: &T) -> Result<(), Trouble> {
         // Reading sets a damaged file aside, and fails on one that must not be overwritten.
@@ -142,7 +148,8 @@ impl Keeper {
             }
         }
         files.push(LAST_RUN.to_owned());
-        self.replace_each(&files, replay)
+        let kept = self.replace_each(&files, replay);
+        kept.and(self.offer_ghost(replay))
     }
 
     /// Merges `ours` into the stored bests, which another copy of the game may have raised.

@@ -6,21 +6,24 @@
 
 mod formats;
 mod game_save;
+mod ghosts;
 mod keeper;
 mod merge;
 #[cfg(any(test, target_arch = "wasm32"))]
 mod moving;
+mod replay;
 #[cfg(test)]
 mod tests;
 mod trouble;
 mod writer;
 
-pub(crate) use formats::{BeatCorrection, Bests, Replay, Settings, Stored};
+pub(crate) use formats::{BeatCorrection, Bests, Settings, Stored};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use keeper::is_recording;
-pub(crate) use keeper::{Keeper, Shelf};
+pub(crate) use keeper::{Keeper, LAST_RUN, Shelf, best_run_file};
 #[cfg(any(test, target_arch = "wasm32"))]
 pub(crate) use moving::copy_once;
+pub(crate) use replay::{MAX_FILE_BYTES, Replay};
 pub(crate) use trouble::Trouble;
 
 use game_save::GameSave;
@@ -50,6 +53,20 @@ struct Synced {
     bests: Result<Bests, Trouble>,
     /// The game's save as it was when the sync began, and what has come of it.
     game_save: Option<(StoredSave, Result<StoredSave, Trouble>)>,
+}
+
+/// Something that is being read from the player's files.
+pub(crate) struct Fetch<T>(Receiver<Done<T>>);
+
+impl<T> Fetch<T> {
+    /// It, once it has been read. With `waits`, that is now.
+    pub fn poll(&self, waits: bool) -> Option<T> {
+        let done = match waits {
+            true => self.0.recv().ok(),
+            false => self.0.try_recv().ok(),
+        };
+        Some(done?.result)
+    }
 }
 
 /// The player's settings and bests, in memory, and the means to store them. The default stores
@@ -191,12 +208,34 @@ impl Saves {
         }));
     }
 
-    /// Stores a run as the last run, and as the best run for each best that has been set since
-    /// the previous call. `make_replay` is called only if there is somewhere to write.
-    pub fn keep_run(&mut self, make_replay: impl FnOnce() -> Replay) {
-        let improved = std::mem::take(&mut self.improved);
+    /// Each best's name and value.
+    pub fn bests(&self) -> impl Iterator<Item = (&str, f64)> {
+        let bests = self.bests.bests.iter();
+        bests.map(|(name, &value)| (name.as_str(), value))
+    }
+
+    /// Reads something without holding up a frame. `None` if there is nowhere to read from.
+    pub fn fetch<T: Send + 'static>(
+        &mut self,
+        read: impl FnOnce(&Keeper) -> T + Send + 'static,
+    ) -> Option<Fetch<T>> {
+        Some(Fetch(self.writer.as_mut()?.run(|keeper| read(keeper))))
+    }
+
+    /// Whether there is anywhere to write.
+    pub fn can_store(&self) -> bool {
+        self.writer.is_some()
+    }
+
+    /// Notes that the run in progress is over, whether it has been kept or not.
+    pub fn end_run(&mut self) {
+        self.improved = Bests::default();
+    }
+
+    /// Stores the run so far as the last run, and as the best run for each best that it has set.
+    pub fn keep_run(&mut self, replay: Replay) {
+        let improved = self.improved.clone();
         if let Some(writer) = &mut self.writer {
-            let replay = make_replay();
             let job = writer.run(move |keeper| keeper.keep_run(&replay, &improved));
             self.kept_runs.push(job);
         }

@@ -24,10 +24,11 @@ fn format_1_replay() -> Replay {
 /// The score also goes into the recording's `shown_from`, where [`rows_of_run`] finds it.
 fn play(mut saves: Saves, rows: f64) -> String {
     saves.offer_best("rows", rows);
-    saves.keep_run(|| Replay {
+    saves.keep_run(Replay {
         shown_from: rows as u64,
         ..format_1_replay()
     });
+    saves.end_run();
     saves.close();
     take_details(&mut saves)
 }
@@ -82,11 +83,20 @@ fn the_settings_and_bests_of_format_1_open_whole() {
 }
 
 #[test]
-fn a_recording_of_format_1_is_written_back_as_it_was_read() {
+fn a_recording_of_format_1_loses_nothing_in_format_2() {
     let written = format_1_replay().encode().unwrap();
+    let replay = Replay::open("run", written.as_bytes(), "lemmings").unwrap();
 
-    let json = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    assert_eq!(json(&written), json(FORMAT_1_RUN));
+    let mut original: serde_json::Value = serde_json::from_str(FORMAT_1_RUN).unwrap();
+    // The rules see the time of no input but a press or a release.
+    for entry in original["recording"]["inputs"].as_array_mut().unwrap() {
+        if entry[2].get("press").or(entry[2].get("release")).is_none() {
+            entry[1] = (entry[0].as_f64().unwrap() / 120.0).into();
+        }
+    }
+    assert!(written.starts_with(r#"{"format":2,"#));
+    assert_eq!(serde_json::json!(replay.recording), original["recording"]);
+    assert_eq!(replay.shown_from, original["shown_from"]);
 }
 
 #[test]

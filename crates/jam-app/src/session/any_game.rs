@@ -5,14 +5,19 @@
 
 use super::Stage;
 use crate::load::Catalogue;
+use crate::makers::Makers;
 use crate::setup::Info;
 use crate::shell::Shell;
 use crate::{FlagValues, Game, Look, Outcome, Setup, View};
 use jam_clock::Seconds;
 use jam_draw::{Camera, Canvas};
+use jam_mixer::Play;
 use jam_sim::{
-    Action, Context, Cue, DataSource, Input, Recorder, Recording, Runner, Start, TICKS_PER_SECOND,
+    Action, Checkpoint, Context, Cue, DataSource, Input, Recorder, Recording, RunStart, Runner,
+    Start, TICKS_PER_SECOND,
 };
+use std::any::Any;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// A game that is set up, and all that its setup has declared.
@@ -33,14 +38,21 @@ impl Launcher {
     pub fn new<G: Game>(game: G) -> Self {
         let set_up = |flags: &FlagValues, autoplay| -> Outcome<Launched> {
             let setup = Setup::<G>::of_launch(flags)?;
+            let mut makers = setup.makers;
+            makers.remember(&game);
             let stage = Stage {
                 game,
                 // A placeholder until `start`, when the songs have loaded.
                 runner: Runner::new(Start::default()),
                 bot: if autoplay { setup.bot } else { None },
             };
-            let look = setup.look;
-            Ok((setup.info, Box::new(TypedGame { stage, look })))
+            let game = TypedGame {
+                stage,
+                look: setup.look,
+                makers: Rc::new(makers),
+                flags: flags.clone(),
+            };
+            Ok((setup.info, Box::new(game)))
         };
         Self {
             info: G::setup().info,
@@ -55,13 +67,53 @@ impl Launcher {
 }
 
 /// What a session needs of a game. An action is its index in the game's list of bindings.
-pub(super) trait AnyGame: std::any::Any {
+pub(crate) trait AnyGame: Any {
     /// Makes the rules ready for their first tick.
     fn start(&mut self, info: &Info, catalogue: &Catalogue, start: Start) -> Outcome;
 
-    /// Takes the inputs from `recording`. Returns the files that its rules read, and that hold
-    /// something else now.
-    fn replay(&mut self, recording: &Recording) -> Vec<String>;
+    /// Makes rules that have had no tick ready to play `recording`.
+    fn replay(&mut self, info: &Info, catalogue: &Catalogue, recording: &Recording) -> Outcome;
+
+    /// The same with a new copy of the game. `None` if its setup gives no way to make one.
+    fn remake(
+        &self,
+        info: &Info,
+        catalogue: &Catalogue,
+        recording: &Recording,
+    ) -> Outcome<Option<Box<dyn AnyGame>>>;
+
+    /// See [`Runner::data_changed_since`].
+    fn data_changed_since(&self, recording: &Recording) -> Vec<String>;
+
+    /// A copy of the game, its look and its runner, if they can be cloned.
+    fn checkpoint(&self) -> Option<Box<dyn Any>>;
+
+    /// Goes back to one of its checkpoints. The inputs since then wait to enter again.
+    fn go_back(&mut self, checkpoint: &dyn Any);
+
+    /// See [`Runner::recording_up_to`].
+    fn recording_up_to(&self, end: u64) -> Recording;
+
+    /// See [`Runner::forget_future`].
+    fn forget_future(&mut self);
+
+    /// See [`Runner::take_assets_of`].
+    fn take_assets_of(&mut self, today: &Start);
+
+    /// See [`Stage::run_start`].
+    fn run_start(&self, sounds: Vec<(String, Play)>) -> Option<Outcome<RunStart>>;
+
+    /// See [`Stage::follow`]. The leader is the same game.
+    fn follow(&mut self, leader: &dyn AnyGame) -> Outcome;
+
+    /// Lets the game's bot play, if it has one, or stops it.
+    fn let_bot_play(&mut self, plays: bool);
+
+    /// The presses of the latest tick.
+    fn latest_presses(&self) -> Vec<PressMark>;
+
+    /// The game itself.
+    fn game(&self) -> &dyn Any;
 
     /// See [`Runner::set_data`].
     fn set_data(&mut self, source: Arc<dyn DataSource>, changed: &[String]);
@@ -94,6 +146,9 @@ pub(super) trait AnyGame: std::any::Any {
     /// Runs one tick, and returns what the rules ask for.
     fn tick(&mut self) -> Vec<Cue>;
 
+    /// The cues that no tick has returned yet.
+    fn take_cues(&mut self) -> Vec<Cue>;
+
     /// Lets the look see the game after a tick.
     fn observe(&mut self, shell: &Shell);
 
@@ -110,13 +165,49 @@ pub(super) trait AnyGame: std::any::Any {
 
     /// The hash of the state.
     fn state(&self) -> String;
+
+    /// See [`Stage::fingerprint`].
+    fn fingerprint(&self) -> u64;
+}
+
+/// A press, for the rehearsal bar.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PressMark {
+    pub action: usize,
+    pub time: Seconds,
+    /// How long after the nearest beat it came.
+    pub error: Seconds,
 }
 
 /// The [`AnyGame`] for a game of type `G`.
 pub(super) struct TypedGame<G: Game> {
     pub stage: Stage<G>,
     look: Option<Box<dyn Look<G>>>,
+    makers: Rc<Makers<G>>,
+    /// What its setup was made for.
+    flags: FlagValues,
 }
+
+/// What [`AnyGame::checkpoint`] makes.
+struct Snapshot<G: Game> {
+    game: G,
+    look: Option<Box<dyn Look<G>>>,
+    runner: Checkpoint,
+}
+
+impl<G: Game> Makers<G> {
+    /// Clones of a game and of any look, unless one of them cannot be cloned.
+    fn clone_both(&self, game: &G, look: Option<&dyn Look<G>>) -> Option<GameAndLook<G>> {
+        let clone_game = self.clone_game?;
+        let look = match look {
+            Some(look) => Some(self.clone_look?(look)),
+            None => None,
+        };
+        Some((clone_game(game), look))
+    }
+}
+
+type GameAndLook<G> = (G, Option<Box<dyn Look<G>>>);
 
 impl<G: Game> AnyGame for TypedGame<G> {
     fn start(&mut self, info: &Info, catalogue: &Catalogue, start: Start) -> Outcome {
@@ -124,9 +215,93 @@ impl<G: Game> AnyGame for TypedGame<G> {
         Ok(())
     }
 
-    fn replay(&mut self, recording: &Recording) -> Vec<String> {
-        self.stage.runner.replay(recording);
+    fn replay(&mut self, info: &Info, catalogue: &Catalogue, recording: &Recording) -> Outcome {
+        self.start(info, catalogue, recording.start().clone())?;
+        let stage = &mut self.stage;
+        stage.runner.replay(recording);
+        if let Some(description) = recording.game_at_start() {
+            stage.game = self.makers.rebuilt(description, stage.runner.context())?;
+        }
+        Ok(())
+    }
+
+    fn remake(
+        &self,
+        info: &Info,
+        catalogue: &Catalogue,
+        recording: &Recording,
+    ) -> Outcome<Option<Box<dyn AnyGame>>> {
+        let Some(stage) = Stage::remade(&self.makers, info, catalogue, recording)? else {
+            return Ok(None);
+        };
+        Ok(Some(Box::new(Self {
+            stage,
+            look: Setup::<G>::of_launch(&self.flags)?.look,
+            makers: self.makers.clone(),
+            flags: self.flags.clone(),
+        })))
+    }
+
+    fn data_changed_since(&self, recording: &Recording) -> Vec<String> {
         self.stage.runner.data_changed_since(recording)
+    }
+
+    fn checkpoint(&self) -> Option<Box<dyn Any>> {
+        let (game, look) = (self.makers).clone_both(&self.stage.game, self.look.as_deref())?;
+        let runner = self.stage.runner.checkpoint();
+        Some(Box::new(Snapshot { game, look, runner }))
+    }
+
+    fn go_back(&mut self, checkpoint: &dyn Any) {
+        let kept: &Snapshot<G> = checkpoint.downcast_ref().expect("it is this game's");
+        let clones = self.makers.clone_both(&kept.game, kept.look.as_deref());
+        (self.stage.game, self.look) = clones.expect("they have been cloned before");
+        self.stage.runner.go_back(&kept.runner);
+    }
+
+    fn recording_up_to(&self, end: u64) -> Recording {
+        self.stage.runner.recording_up_to(end)
+    }
+
+    fn forget_future(&mut self) {
+        self.stage.runner.forget_future();
+    }
+
+    fn take_assets_of(&mut self, today: &Start) {
+        self.stage.runner.take_assets_of(today);
+    }
+
+    fn run_start(&self, sounds: Vec<(String, Play)>) -> Option<Outcome<RunStart>> {
+        self.stage.run_start(&self.makers, sounds)
+    }
+
+    fn follow(&mut self, leader: &dyn AnyGame) -> Outcome {
+        let leader: &dyn Any = leader;
+        let leader: &Self = leader.downcast_ref().expect("it is the same game");
+        self.stage.follow(&leader.stage)
+    }
+
+    fn let_bot_play(&mut self, plays: bool) {
+        if !plays {
+            self.stage.bot = None;
+        } else if self.stage.bot.is_none() {
+            let setup = Setup::<G>::of_launch(&self.flags);
+            self.stage.bot = setup.ok().and_then(|setup| setup.bot);
+        }
+    }
+
+    fn latest_presses(&self) -> Vec<PressMark> {
+        let presses = self.stage.runner.latest_presses().iter();
+        let mark = |press: &jam_sim::Press<G::Action>| PressMark {
+            action: press.action.index(),
+            time: press.time,
+            error: press.timing.error,
+        };
+        presses.map(mark).collect()
+    }
+
+    fn game(&self) -> &dyn Any {
+        &self.stage.game
     }
 
     fn set_data(&mut self, source: Arc<dyn DataSource>, changed: &[String]) {
@@ -171,6 +346,10 @@ impl<G: Game> AnyGame for TypedGame<G> {
 
     fn tick(&mut self) -> Vec<Cue> {
         self.stage.tick();
+        self.take_cues()
+    }
+
+    fn take_cues(&mut self) -> Vec<Cue> {
         self.stage.runner.drain_cues().collect()
     }
 
@@ -221,5 +400,9 @@ impl<G: Game> AnyGame for TypedGame<G> {
 
     fn state(&self) -> String {
         self.stage.state()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.stage.fingerprint()
     }
 }

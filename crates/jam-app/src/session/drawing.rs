@@ -114,7 +114,14 @@ impl Session {
         // The menus go on top, whatever camera and opacity the game has left.
         canvas.set_camera(&Camera::SCREEN);
         canvas.set_opacity(1.0);
-        self.shell.draw(canvas, context);
+        if self.playback.is_some() {
+            // The game's own buttons are only a picture then.
+            self.shell.ui.frame.borrow_mut().clear();
+        }
+        if kind == ImageKind::Frame {
+            self.draw_bar(canvas);
+        }
+        self.shell.draw(canvas, context, self.has_menu_button());
         // A notice is for the player, and does not belong in a saved image.
         if kind == ImageKind::Frame {
             self.shell.draw_notice(canvas, self.is_in_play());

@@ -1,6 +1,7 @@
 //! Routing each event to the engine's own keys, the open menu or the game.
 
-use super::{ImageKind, Session};
+use super::{BarButton, ImageKind, Session};
+use crate::Outcome;
 use crate::input::{Event, Holder, PlayerAction};
 use crate::load::{SongFile, SongFolder};
 use crate::shell::Page;
@@ -13,7 +14,7 @@ const MAX_EARLY_PRESS: Seconds = Seconds(0.14);
 
 impl Session {
     /// Acts on an event that happened at stream time `at`.
-    pub(super) fn take_event(&mut self, at: Seconds, event: Event) {
+    pub(super) fn take_event(&mut self, at: Seconds, event: Event) -> Outcome {
         self.shell.is_stale = true;
         match event {
             Event::Down { control, label } => self.on_control_down(at, control, label),
@@ -35,7 +36,9 @@ impl Session {
             Event::File(file) => self.on_file(at, file),
             Event::Folder(folder) => self.on_folder(folder),
             Event::Notice(message) => self.shell.answer(message),
+            Event::Link(link) => self.open_link(link),
         }
+        self.follow_bar()
     }
 
     /// Converts a position from fractions of the window.
@@ -61,7 +64,9 @@ impl Session {
             Control::F11 => self.shell.toggle_full_screen(),
             Control::Enter | Control::NumpadEnter if with_alt => self.shell.toggle_full_screen(),
             Control::MouseLeft => self.on_click(at),
+            _ if self.is_rehearsal_key(control) => self.press_bar(BarButton::Rehearse),
             _ if self.shell.is_open() => self.shell.press(at, control),
+            _ if self.playback.is_some() => self.press_bar_control(at, control),
             _ if self.shell.typing.is_some() => self.press_while_typing(at, control),
             Control::Escape | Control::PadStart => self.open_page(at, Page::Pause),
             _ => self.press_control(at, Holder::Control(control), control),
@@ -91,18 +96,22 @@ impl Session {
     }
 
     fn on_folder(&mut self, folder: SongFolder) {
-        if self.shell.info.own_library && self.flags.is_played() && !self.is_loading() {
+        if self.shell.info.own_library && self.is_played() && !self.is_loading() {
             self.choose_folder(folder);
         }
     }
 
     fn on_file(&mut self, at: Seconds, file: SongFile) {
+        if file.is_replay() {
+            return self.open_replay_file(&file);
+        }
         if self.shell.info.own_library && file.path.is_dir() {
             return self.on_folder(SongFolder::on_disk(&file.path));
         }
-        let takes_songs = self.shell.info.own_songs && self.flags.is_played() && !self.is_loading();
+        let takes_songs = self.shell.info.own_songs && self.is_played() && !self.is_loading();
         if !takes_songs {
-            return;
+            let refusal = format!("{} is not a replay. Those end in .json.", file.name());
+            return self.shell.answer(refusal);
         }
         let has_opened = self.shell.begin_song(file);
         if has_opened {
@@ -112,7 +121,7 @@ impl Session {
 
     /// Presses the actions that `control` is bound to, until `holder` lets go.
     pub(super) fn press_control(&mut self, at: Seconds, holder: Holder, control: Control) {
-        if self.shell.typing.is_some() || !self.shell.ui.gate.admit(at) {
+        if self.playback.is_some() || self.shell.typing.is_some() || !self.shell.ui.gate.admit(at) {
             return;
         }
         let Some((player, layout)) = self.player_of_press(at, holder, control) else {
@@ -151,7 +160,7 @@ impl Session {
         if early_by > MAX_EARLY_PRESS && self.shell.is_counting_in() {
             return None;
         }
-        Some(self.transport.time_at(at) - early_by.min(MAX_EARLY_PRESS))
+        Some(self.transport.time_at(at) - early_by.min(MAX_EARLY_PRESS) * self.transport.speed)
     }
 
     /// Releases the actions that only `holder` holds.
@@ -193,12 +202,13 @@ impl Session {
 
     /// Gives the rules the player's input, at game time `time`. A bot's game or a replay gets none.
     pub(super) fn send(&mut self, time: Seconds, input: Input) {
-        if !self.flags.is_played() {
+        if !self.is_played() {
             return;
         }
         match &mut self.loading {
             Some(loading) => loading.early_inputs.push(input),
-            None => self.game.send(time, input),
+            // No ear tells one sample from the next, and whole ones keep recordings small.
+            None => self.game.send(time.to_frames().to_seconds(), input),
         }
     }
 }

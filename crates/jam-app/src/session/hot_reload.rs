@@ -49,6 +49,10 @@ impl AssetWatcher {
 impl Session {
     /// Moves a reload on, and starts a check if one is due.
     pub(super) fn hot_reload(&mut self) {
+        // The live game is put aside meanwhile, and would miss it.
+        if self.is_watching() {
+            return;
+        }
         if let Err(mistake) = self.continue_reload() {
             self.shell.report(mistake);
         }
@@ -102,7 +106,11 @@ impl Session {
     fn finish_reload(&mut self, assets: NewAssets, audio: Loaded) {
         // A replay has its songs and tuning in its recording, and keeps to the data that it has
         // read. A bot's game does take the new ones, so they bypass `Session::send`.
-        if self.flags.replay.is_none() {
+        for (path, song) in &audio.songs {
+            let info = assets.catalogue.song_info(path, song.plan());
+            self.songs.entry(path.clone()).and_modify(|old| *old = info);
+        }
+        if self.playback.is_none() || self.is_rehearsing() {
             self.give_rules(&assets, &audio);
         }
         let has_new_song = !audio.songs.is_empty();

@@ -5,30 +5,12 @@
 //! and its music joins where it has got to. A run stands still, since it must not be missed.
 
 use super::Session;
-use super::skipped_audio::SkippedAudio;
 use crate::Outcome;
 use crate::load::{Loaded, Task};
-use jam_clock::{Seconds, Transport};
-use jam_mixer::AudioCue;
-
-/// How often the kept cues are weeded, so that a page that is left open does not fill the memory.
-const WEED_EVERY: Seconds = Seconds(10.0);
 
 pub(super) struct LateAudio {
     /// Fetches and decodes it. `None` once that is done.
-    task: Option<Task<Loaded>>,
-    cues: SkippedAudio,
-    weeded_at: Seconds,
-}
-
-impl LateAudio {
-    pub fn new(task: Task<Loaded>) -> Self {
-        Self {
-            task: Some(task),
-            cues: SkippedAudio::default(),
-            weeded_at: Seconds(0.0),
-        }
-    }
+    pub task: Option<Task<Loaded>>,
 }
 
 impl Session {
@@ -39,17 +21,9 @@ impl Session {
         Some(task.progress)
     }
 
-    /// Gives the mixer a cue of the rules, or keeps it until the sound is there.
-    pub(super) fn send_audio(&mut self, cue: AudioCue) {
-        match &mut self.late_audio {
-            Some(late) => late.cues.push(self.game.context().time(), cue),
-            None => self.shell.audio.send(cue),
-        }
-    }
-
     /// Whether game time has to stand still until the sound is there.
     pub(super) fn waits_for_audio(&self) -> bool {
-        let is_on_title = self.run_began.is_none() && self.flags.is_played();
+        let is_on_title = self.run.began.is_none() && self.is_played();
         self.late_audio.is_some() && !is_on_title
     }
 
@@ -62,41 +36,15 @@ impl Session {
             self.shell.add_audio(loaded?);
         }
         let has_come = late.task.is_none() && self.shell.status.ready;
-        let is_weeding_due = self.time > late.weeded_at + WEED_EVERY;
-
-        // The mixer can join sounds that are under way only where time stands still.
-        if has_come || self.waits_for_audio() {
-            self.stand_still();
-        }
-        if has_come || is_weeding_due {
-            self.pass_on_kept_cues(has_come);
-        }
-        if has_come && !self.shell.is_open() {
-            let at = self.shell.audio.soonest();
-            self.set_transport(self.transport.resumed(at));
+        if has_come {
+            self.late_audio = None;
+            self.restart_audio();
+            if !self.shell.is_open() && !self.is_playback_paused() {
+                self.run_on();
+            }
+        } else if self.waits_for_audio() && self.transport.runs_from().is_some() {
+            self.stand_still_at(self.time);
         }
         Ok(())
-    }
-
-    fn stand_still(&mut self) {
-        if self.transport.runs_from().is_some() {
-            self.set_transport(Transport::paused(self.time));
-        }
-    }
-
-    /// Drops the cues that can no longer be heard. The rest go to the mixer if the sound `has_come`.
-    fn pass_on_kept_cues(&mut self, has_come: bool) {
-        let Some(mut late) = self.late_audio.take() else {
-            return;
-        };
-        let cues = std::mem::take(&mut late.cues);
-        late.weeded_at = self.time;
-        self.late_audio = (!has_come).then_some(late);
-        for cue in cues.still_heard(self.time, |name| self.catalogue.effects.voice_limit(name)) {
-            // By now it is known which effects are broken.
-            if let Some(cue) = self.for_mixer(cue) {
-                self.send_audio(cue);
-            }
-        }
     }
 }

@@ -46,11 +46,11 @@ impl Session {
     /// Only a person's game gets it. A replay has its own, and the bot plays the same game on every
     /// machine.
     pub(super) fn tell_lead(&mut self, lag: Seconds) {
-        if !self.flags.is_played() {
+        if !self.is_played() {
             return;
         }
         let now = self.shell.now;
-        let lead = self.shell.audio.soonest() - now + lag.min(MAX_LAG);
+        let lead = (self.shell.audio.soonest() - now) * self.transport.speed + lag.min(MAX_LAG);
         if let Some(lead) = self.lead_meter.measure(now, lead) {
             let next_tick = self.game.context().time();
             self.game.send(next_tick, Input::lead(lead));

@@ -4,11 +4,11 @@
 //! session only loads the audio, and holds game time if that is late.
 
 use super::Session;
+use super::playback::{REPLAYS_SONG, is_plain_path};
 use crate::Outcome;
 use crate::load::{OwnSong, SongFolder, Task, open_library_song};
-use jam_clock::Transport;
-use jam_sim::{Input, LibrarySong, SongInfo};
-use std::collections::BTreeMap;
+use jam_sim::{Input, LibrarySong, OWN_SONG, SongInfo, SongState};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 #[derive(Default)]
@@ -18,7 +18,9 @@ pub(super) struct Library {
     /// The one that is being listed.
     listing: Option<(SongFolder, Task<Vec<LibrarySong>>)>,
     /// By the song's name.
-    loads: BTreeMap<String, Task<OwnSong>>,
+    pub loads: BTreeMap<String, Task<OwnSong>>,
+    /// The names of those that the mixer has.
+    loaded: BTreeSet<String>,
     /// The songs to take from the mixer, once it has had the cues of the tick that unloaded them.
     unloaded: Vec<String>,
     /// Whether a replay has been paused for a song.
@@ -37,14 +39,14 @@ impl Session {
     pub(super) fn open_library(&mut self) -> Outcome {
         self.list_game_songs();
         let given = self.flags.songs.as_deref().map(SongFolder::on_disk);
-        if self.flags.replay.is_some() {
+        if self.playback.is_some() {
             self.library.folder = given;
         } else if let Some(folder) = given {
             let songs = Task::start(folder.list()).wait();
             self.take_listing(folder, songs.map_err(|cause| format!("--songs: {cause}"))?);
         } else if let Some(path) = &self.shell.saves.settings.song_folder
             && self.shell.info.own_library
-            && self.flags.is_played()
+            && self.is_played()
         {
             self.choose_folder(SongFolder::on_disk(Path::new(path)));
         }
@@ -80,7 +82,32 @@ impl Session {
     pub(super) fn unload_song(&mut self, name: String) {
         self.library.loads.remove(&name);
         self.shell.song_progress.remove(&name);
+        self.library.loaded.remove(&name);
         self.library.unloaded.push(name);
+    }
+
+    /// Loads and unloads songs so that the mixer has those of the rules, after a jump in time.
+    pub(super) fn match_library_to_rules(&mut self) {
+        let mut unwanted = self.library.loaded.clone();
+        unwanted.extend(self.library.loads.keys().cloned());
+        if self.is_watching() {
+            unwanted.remove(REPLAYS_SONG);
+        }
+        for song in self.game.context().library().iter() {
+            let needs_load = match song.state {
+                // The rules wait to be told that it has come, even if the mixer has it.
+                SongState::Loading => !self.library.loads.contains_key(&song.name),
+                SongState::Loaded => !unwanted.contains(&song.name),
+                _ => continue,
+            };
+            unwanted.remove(&song.name);
+            if needs_load {
+                self.load_song(song.name.clone());
+            }
+        }
+        for name in unwanted {
+            self.unload_song(name);
+        }
     }
 
     /// Call it in each step, after the rules have run.
@@ -90,7 +117,7 @@ impl Session {
         }
         self.poll_listing();
         self.poll_loads();
-        if self.flags.replay.is_some() {
+        if self.playback.is_some() {
             self.hold_replay_for_songs();
         }
     }
@@ -118,7 +145,12 @@ impl Session {
     }
 
     fn start_load(&self, name: &str) -> Outcome<Task<OwnSong>> {
+        // A stranger's recording may name any folder, and any path in one.
         let recorded = self.game.context().own_folder().map(Path::new);
+        let recorded = recorded.filter(|_| self.trusts_recording());
+        if !is_plain_path(name) {
+            return Err(format!("{name} is not among the game's songs."));
+        }
         let folder = self.library.folder.clone();
         let (files, path) = match SongFolder::path_of(name) {
             Some(path) => {
@@ -148,6 +180,7 @@ impl Session {
                         crate::host::say(&format!("warning: {warning}"));
                     }
                     self.shell.audio.add_song(&name, song);
+                    self.library.loaded.insert(name.clone());
                     self.finish_load(&name, Ok(*info));
                     continue;
                 }
@@ -164,7 +197,7 @@ impl Session {
         self.shell.song_progress.remove(name);
         if let Err(cause) = &song {
             crate::host::say(cause);
-            if self.flags.replay.is_some() {
+            if self.is_following_recording() {
                 let news = "One of this recording's songs cannot be loaded, so it has no music.";
                 self.shell.tell(news.into());
             }
@@ -174,7 +207,7 @@ impl Session {
 
     /// A bot's game gets these inputs too, so they bypass `Session::send`.
     fn tell_rules(&mut self, input: Input) {
-        if self.flags.replay.is_none() {
+        if !self.is_following_recording() {
             self.game.send(self.game.context().time(), input);
         }
     }
@@ -182,11 +215,14 @@ impl Session {
     /// Holds game time for as long as the rules have a song whose audio is still loading.
     fn hold_replay_for_songs(&mut self) {
         let mut loading = self.library.loads.keys();
-        let is_late = loading.any(|name| self.game.context().song(name).is_some());
+        let is_late = loading.any(|name| {
+            let name = if name == REPLAYS_SONG { OWN_SONG } else { name };
+            self.game.context().song(name).is_some()
+        });
         let is_running = self.transport.runs_from().is_some();
         if is_late && is_running {
             self.library.is_holding = true;
-            self.set_transport(Transport::paused(self.time));
+            self.stand_still_at(self.time);
         } else if !is_late && std::mem::take(&mut self.library.is_holding) && !self.shell.is_open()
         {
             self.resume();

@@ -1,13 +1,11 @@
 //! Start-up: decoding the audio in the background, and then starting the rules.
 
+use super::Session;
 use super::late_audio::LateAudio;
-use super::skipped_audio::SkippedAudio;
-use super::{Session, time_after};
+use super::playback::Opening;
 use crate::Outcome;
 use crate::load::{Catalogue, Loaded, OpenedSong, OwnSong, SongFile, Task, open_song};
-use crate::saves::Replay;
-use crate::setup::Info;
-use jam_clock::{Seconds, Transport};
+use jam_clock::Seconds;
 use jam_sim::{Input, OWN_SONG, Start, TICKS_PER_SECOND};
 use std::collections::BTreeMap;
 
@@ -26,7 +24,8 @@ pub(super) struct Loading {
     own_song: Option<LoadingSong>,
     /// What the rules will start with. Songs are added as they load.
     start: Start,
-    replay: Option<Replay>,
+    /// The recording that it begins by playing, if it does.
+    opening: Option<Opening>,
     /// What the player has done meanwhile. The first tick gets it.
     pub early_inputs: Vec<Input>,
 }
@@ -40,22 +39,22 @@ struct LoadingSong {
 }
 
 impl Loading {
-    /// Starts to decode the assets, and the player's `song` or else the one that `replay` names.
+    /// Starts to decode the assets, and the player's `song` or else the one that `opening` names.
     pub fn start(
         catalogue: &Catalogue,
         seed: u64,
-        replay: Option<Replay>,
+        opening: Option<Opening>,
         song: Option<SongFile>,
         comes_late: bool,
     ) -> Outcome<Self> {
         let mut own_song = None;
-        if let Some(file) = song.or_else(|| recorded_song(replay.as_ref()?)) {
+        if let Some(file) = song.or_else(|| opening.as_ref()?.song()) {
             let OpenedSong { job, news } = open_song(&file)?;
             let task = Task::start(job);
             own_song = Some(LoadingSong { file, task, news });
         }
         // A replay or a song of the player's has no title to show meanwhile.
-        let is_audio_late = comes_late && replay.is_none() && own_song.is_none();
+        let is_audio_late = comes_late && opening.is_none() && own_song.is_none();
         let mut start = Start::new(seed);
         let job = if is_audio_late {
             start.songs.extend(catalogue.stated_songs());
@@ -68,7 +67,7 @@ impl Loading {
             is_audio_late,
             own_song,
             start,
-            replay,
+            opening,
             early_inputs: Vec::new(),
         })
     }
@@ -91,40 +90,6 @@ impl Loading {
     }
 }
 
-/// The song that `replay` was played to. If its file has been moved, the replay has no music.
-fn recorded_song(replay: &Replay) -> Option<SongFile> {
-    let file = SongFile::on_disk(replay.song_path.as_ref()?.into());
-    file.path.exists().then_some(file)
-}
-
-/// Replaces each tuning of a recording's `start` that the game can no longer read with the one of
-/// today. Returns whether there was none.
-fn fit_tunings(info: &Info, catalogue: &Catalogue, start: &mut Start) -> bool {
-    let mut all_fit = true;
-    for (index, (file, today)) in info.tunings.iter().zip(&catalogue.tunings).enumerate() {
-        let recorded = match index {
-            0 => &mut start.tuning,
-            // A file that the game has gained since has no text there.
-            _ => start.more_tunings.entry(today.file.clone()).or_default(),
-        };
-        if file.check(recorded).is_err() {
-            recorded.clone_from(&today.text);
-            all_fit = false;
-        }
-    }
-    all_fit
-}
-
-/// What to tell the watcher of a replay whose rules read the file `first`, and `others` more, when
-/// those held something else.
-fn news_of_changed_data(first: &str, others: usize) -> String {
-    let what = match others {
-        0 => format!("{first} has"),
-        _ => format!("{first} and {others} more have"),
-    };
-    format!("{what} changed since this was recorded, so the outcome may differ.")
-}
-
 impl Session {
     /// How much has loaded, from 0 to 1. `None` once the game has started.
     pub fn progress(&self) -> Option<f32> {
@@ -145,7 +110,7 @@ impl Session {
         if let Some(loading) = self.loading.take_if(can_start) {
             if loading.is_audio_late {
                 let task = Task::start(self.catalogue.decode_the_rest());
-                self.late_audio = Some(LateAudio::new(task));
+                self.late_audio = Some(LateAudio { task: Some(task) });
             }
             self.start_game(loading)?;
         }
@@ -185,7 +150,7 @@ impl Session {
         match result? {
             OwnSong::Draft(draft) => {
                 // A replay has the tempo in its recording.
-                let draft = match loading.replay {
+                let draft = match loading.opening {
                     Some(_) => draft,
                     None => self.shell.take_launch_song(&own_song.file, draft),
                 };
@@ -206,42 +171,58 @@ impl Session {
 
     /// Starts the rules, runs them up to the first tick that is shown, and lets game time run.
     fn start_game(&mut self, loading: Loading) -> Outcome {
-        let mut start = loading.start;
+        let mut songs = loading.start.songs;
+        let own_song = songs.remove(OWN_SONG);
+        self.songs = songs;
+        if let Some(opening) = loading.opening {
+            return self.open_with(opening, loading.start.seed, own_song.is_some());
+        }
+        let mut start = self.start_of_today(loading.start.seed);
+        start
+            .songs
+            .extend(own_song.map(|song| (OWN_SONG.to_owned(), song)));
+        self.start_live(start, loading.early_inputs)
+    }
+
+    /// Starts the rules for a player or the bot.
+    pub(super) fn start_live(&mut self, start: Start, early_inputs: Vec<Input>) -> Outcome {
+        self.game.start(&self.shell.info, &self.catalogue, start)?;
+        for input in early_inputs {
+            self.game.send(Seconds(0.0), input);
+        }
+        let headless_seconds = self.flags.headless.then_some(HEADLESS_SECONDS);
+        self.quit_after(self.flags.seconds.or(headless_seconds), 0);
+        self.open_library()?;
+
+        // A game is never drawn before it has had its first tick.
+        self.tell_lead(Seconds(0.0));
+        self.tick()?;
+        if !self.waits_for_audio() {
+            self.resume();
+        }
+        Ok(())
+    }
+
+    /// Has the game quit so many `seconds` after `first_tick`, if any are given.
+    pub(super) fn quit_after(&mut self, seconds: Option<f64>, first_tick: u64) {
+        if let Some(seconds) = seconds {
+            let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
+            self.last_tick = self.last_tick.min(first_tick + ticks);
+        }
+    }
+
+    /// What a new game would start with, but for any song of the player's.
+    pub(super) fn start_of_today(&self, seed: u64) -> Start {
+        let mut start = Start::new(seed);
         self.catalogue.give_tunings(&mut start);
+        start.songs = self.songs.clone();
         start.save = self.shell.saves.game_save().cloned();
         start.first_song = self.shell.info.first_song.clone();
         start.is_seed_given = self.flags.seed.is_some();
         start.skips_title = self.flags.play || self.flags.autoplay;
         start.options = self.starting_options();
         start.text_options = self.flags.of_game.text_options();
-
-        // A recording always begins at launch, but may be of a run that began later.
-        let mut first_shown_tick = 0;
-        let mut seconds = self.flags.seconds;
-        if let Some(replay) = &loading.replay {
-            self.start_replay(replay, start)?;
-            self.last_tick = replay.recording.ticks();
-            first_shown_tick = replay.shown_from.min(self.last_tick);
-        } else {
-            self.game.start(&self.shell.info, &self.catalogue, start)?;
-            for input in loading.early_inputs {
-                self.game.send(Seconds(0.0), input);
-            }
-            if self.flags.headless && seconds.is_none() {
-                seconds = Some(HEADLESS_SECONDS);
-            }
-        }
-        if let Some(seconds) = seconds {
-            let ticks = (seconds * f64::from(TICKS_PER_SECOND)).round() as u64;
-            self.last_tick = self.last_tick.min(first_shown_tick + ticks);
-        }
-
-        self.open_library()?;
-        self.skip_to(first_shown_tick)?;
-        if !self.waits_for_audio() {
-            self.resume();
-        }
-        Ok(())
+        start
     }
 
     /// The game's own flags, and the values that are chosen in the options menu.
@@ -257,66 +238,5 @@ impl Session {
             options.insert(choice.name.to_owned(), index as f64);
         }
         options
-    }
-
-    /// Runs the rules up to `tick` at once, and leaves game time paused there.
-    fn skip_to(&mut self, tick: u64) -> Outcome {
-        if tick == 0 {
-            // A game is never drawn before it has had its first tick.
-            self.tell_lead(Seconds(0.0));
-            self.tick_aloud()?;
-        }
-        let mut skipped = SkippedAudio::default();
-        while self.game.ticks() < tick {
-            for cue in self.tick()? {
-                skipped.push(self.game.context().time(), cue);
-            }
-        }
-        self.time = time_after(tick);
-        for cue in skipped.still_heard(self.time, |name| self.catalogue.effects.voice_limit(name)) {
-            self.send_audio(cue);
-        }
-        self.frame_time = self.time;
-        self.set_transport(Transport::paused(self.time));
-        Ok(())
-    }
-
-    /// Starts the rules as they were started when `replay` was recorded.
-    ///
-    /// The game may have gained options, songs or tuning fields since then. Those are taken from
-    /// `current`, which is what a new game would start with.
-    fn start_replay(&mut self, replay: &Replay, mut current: Start) -> Outcome {
-        let info = &self.shell.info;
-        let mut start = replay.recording.start().clone();
-
-        for (name, value) in current.options {
-            start.options.entry(name).or_insert(value);
-        }
-        for (name, text) in current.text_options {
-            start.text_options.entry(name).or_insert(text);
-        }
-        // The rules get the player's song only from the recording, at the tick when it came.
-        let has_own_song = current.songs.remove(OWN_SONG).is_some();
-        for (name, song) in current.songs {
-            start.songs.entry(name).or_insert(song);
-        }
-        let tuning_fits = fit_tunings(info, &self.catalogue, &mut start);
-        let has_other_rules = replay.rules_version != info.rules_version || !tuning_fits;
-        self.game.start(info, &self.catalogue, start)?;
-
-        if let [first, others @ ..] = &self.game.replay(&replay.recording)[..] {
-            self.shell.tell(news_of_changed_data(first, others.len()));
-        }
-        if has_other_rules {
-            self.shell.tell(
-                "The rules have changed since this was recorded, so the outcome may differ.".into(),
-            );
-        }
-        if replay.song_path.is_some() && !has_own_song {
-            let news = "This recording's song was not found, so it has no music.";
-            self.shell.tell(news.into());
-            crate::host::say("Give the file with --song.");
-        }
-        Ok(())
     }
 }

@@ -12,43 +12,52 @@ mod drawing;
 mod early_holds;
 mod events;
 mod gamepads;
+mod ghost;
 mod hot_reload;
 mod late_audio;
 mod lead;
 mod library;
 mod loading;
+mod pace;
 mod pausing;
+mod playback;
 mod players;
 mod pointing;
 mod recording;
 mod skipped_audio;
+mod sound;
 mod stage;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod tester;
 #[cfg(test)]
 mod tests;
 mod typing;
+mod verifying;
 
-pub(crate) use any_game::Launcher;
+pub(crate) use any_game::{AnyGame, Launcher};
 pub(crate) use drawing::ImageKind;
+pub(crate) use playback::{BarButton, Handover};
 pub(crate) use stage::Stage;
 pub(crate) use typing::TypingState;
 
-use crate::Outcome;
 use crate::audio::Audio;
 use crate::flags::Flags;
 use crate::input::{Gamepads, Gestures, PlayerAction, Stamped};
 use crate::load::{Catalogue, SongFile, read_art};
 use crate::saves::{Replay, Saves, Shelf};
 use crate::shell::{Order, Page, Shell};
-use any_game::AnyGame;
+use crate::{FlagValues, Outcome};
 use hot_reload::AssetWatcher;
-use jam_clock::{Seconds, Transport};
+use jam_clock::Seconds;
 use jam_draw::Art;
-use jam_mixer::AudioCue;
-use jam_sim::{Cue, Input, LogEvent, MAX_PLAYERS, OWN_SONG, Request, TICKS_PER_SECOND};
+use jam_sim::{Cue, Input, LogEvent, MAX_PLAYERS, OWN_SONG, Request, SongInfo, TICKS_PER_SECOND};
 use lead::LeadMeter;
 use loading::Loading;
+use pace::Pace;
+use playback::{Checkpoints, Playback, Rehearsal, Sheet};
+use recording::Run;
+use skipped_audio::SkippedAudio;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// How often settings and bests are synced with their files.
@@ -71,14 +80,26 @@ pub(crate) struct HostParts {
     pub write_log: WriteLog,
     /// The recording that `--replay` names.
     pub replay: Option<Replay>,
+    pub surroundings: Surroundings,
     /// The file that `--song` names.
     pub song: Option<SongFile>,
     /// A random number. The seed is made from it, if neither a flag nor a recording gives one.
     pub entropy: u64,
 }
 
+/// What a host may know besides.
+#[derive(Default)]
+pub(crate) struct Surroundings {
+    /// Whether the recording of `--replay` is among the player's own saves.
+    pub is_replay_own: bool,
+    /// What an earlier launch has left for this one to do.
+    pub handover: Option<Handover>,
+    /// The address of the page that the game is on.
+    pub page_address: Option<String>,
+}
+
 /// What a session asks its host to do.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum HostRequest {
     /// Enter full screen, or leave it.
     FullScreen(bool),
@@ -92,6 +113,14 @@ pub(crate) enum HostRequest {
     Copy(String),
     /// Send the clipboard's text back as an edit.
     Paste,
+    /// Let the player choose a recording, and send it back as an event.
+    ChooseReplay,
+    /// Give the player a recording as a file.
+    SaveReplay { stem: String, text: String },
+    /// Put this text on the clipboard, and then give the notice `news`.
+    Share { text: String, news: String },
+    /// Quit, and start the program again. It then gets the handover, if there is one.
+    Relaunch(Option<Box<Handover>>),
 }
 
 /// How fast a host has shown frames, for the log's last line.
@@ -106,6 +135,8 @@ pub(crate) struct Session {
     game: Box<dyn AnyGame>,
     pub shell: Shell,
     pub flags: Flags,
+    /// The game's own flags as they were given, before a recording replaced them.
+    launch_flags: FlagValues,
     write_log: WriteLog,
 
     /// The assets in use.
@@ -119,6 +150,8 @@ pub(crate) struct Session {
     late_audio: Option<late_audio::LateAudio>,
     watcher: AssetWatcher,
     library: library::Library,
+    /// The game's own songs, by their manifests' paths.
+    songs: BTreeMap<String, SongInfo>,
     /// The path of the song that the player brought, for recordings.
     song_path: Option<String>,
 
@@ -129,7 +162,7 @@ pub(crate) struct Session {
     /// What the host was last told of typing.
     told_typing: Option<TypingState>,
     early_holds: Vec<early_holds::EarlyHold>,
-    transport: Transport,
+    transport: Pace,
     lead_meter: LeadMeter,
     /// The game time of the latest step.
     time: Seconds,
@@ -137,9 +170,20 @@ pub(crate) struct Session {
     frame_time: Seconds,
     /// The tick at which the game quits by itself, or `u64::MAX`.
     last_tick: u64,
-    /// The tick at which the run in progress began, or `None` between runs. A game that marks no
-    /// runs is one run from launch.
-    run_began: Option<u64>,
+    run: Run,
+    /// What the rules have asked of the mixer, as far as it may still be heard.
+    heard: SkippedAudio,
+    /// `Some` while the rules follow a recording, and not a player or the bot.
+    playback: Option<Playback>,
+    checkpoints: Checkpoints,
+    rehearsal: Rehearsal,
+    sheet: Sheet,
+    /// What has been pressed on the bar, and is yet to be carried out.
+    bar_presses: Vec<BarButton>,
+    /// The ghost or the replay that is being read from the player's files.
+    fetches: ghost::Fetches,
+    /// `Some` with `--verify`.
+    verifier: Option<verifying::Verifier>,
     /// The stream time at which the saves were last stored.
     stored_at: Seconds,
 
@@ -150,7 +194,7 @@ pub(crate) struct Session {
 }
 
 /// The game time once `ticks` ticks have run.
-fn time_after(ticks: u64) -> Seconds {
+pub(crate) fn time_after(ticks: u64) -> Seconds {
     Seconds(ticks as f64 / f64::from(TICKS_PER_SECOND))
 }
 
@@ -158,14 +202,25 @@ impl Session {
     /// Reads the saves and checks the assets. Decoding goes on during the first steps.
     pub fn new(launcher: Launcher, host: HostParts) -> Outcome<Self> {
         let mut flags = host.flags;
-        if let Some(replay) = &host.replay {
-            flags.of_game.take_recorded(replay.recording.start());
+        let launch_flags = flags.of_game.clone();
+        let surroundings = host.surroundings;
+        let opening = match (surroundings.handover, host.replay) {
+            (Some(handover), _) => Some(handover.open(&launcher.info, &mut flags)?),
+            (None, Some(replay)) => Some(Handover::of_launch(replay, surroundings.is_replay_own)),
+            (None, None) => None,
+        };
+        if let Some(opening) = &opening {
+            playback::check_fits(&opening.replay, &launcher.info)?;
+            flags
+                .of_game
+                .take_recorded(opening.replay.recording.start());
         }
-        let (info, game) = launcher.launch(&flags.of_game, flags.autoplay)?;
+        let (mut info, game) = launcher.launch(&flags.of_game, flags.autoplay)?;
+        info.web_address = surroundings.page_address.or(info.web_address);
         let catalogue = Catalogue::read(&info)?;
         let seed = flags.seed.unwrap_or(host.entropy % RANDOM_SEED_LIMIT);
         let comes_late = host.audio.comes_late();
-        let loading = Loading::start(&catalogue, seed, host.replay, host.song, comes_late)?;
+        let loading = Loading::start(&catalogue, seed, opening, host.song, comes_late)?;
         let loaded_art = read_art(&catalogue);
         // A bot plays as a new player would, and a replay has the save in its recording.
         let save_type = info.save.filter(|_| flags.is_players_own());
@@ -187,7 +242,9 @@ impl Session {
         let mut session = Self {
             game,
             shell,
+            verifier: flags.verify.then(Default::default),
             flags,
+            launch_flags,
             write_log: host.write_log,
             catalogue: Arc::new(catalogue),
             art: Arc::new(loaded_art.art),
@@ -196,24 +253,32 @@ impl Session {
             late_audio: None,
             watcher,
             library: library::Library::default(),
+            songs: BTreeMap::new(),
             song_path: None,
             gestures: Gestures::default(),
             gamepads: Gamepads::default(),
             sent_analog: Default::default(),
             told_typing: None,
             early_holds: Vec::new(),
-            transport: Transport::default(),
+            transport: Pace::default(),
             lead_meter: LeadMeter::default(),
             time: Seconds(0.0),
             frame_time: Seconds(0.0),
             last_tick: u64::MAX,
-            run_began: Some(0),
+            run: Run::default(),
+            heard: SkippedAudio::default(),
+            playback: None,
+            checkpoints: Checkpoints::default(),
+            rehearsal: Rehearsal::default(),
+            sheet: Sheet::default(),
+            bar_presses: Vec::new(),
+            fetches: Default::default(),
             stored_at: Seconds(0.0),
             image_requests: Vec::new(),
             host_requests,
             has_quit: false,
         };
-        session.set_transport(Transport::paused(Seconds(0.0)));
+        session.stand_still_at(Seconds(0.0));
         Ok(session)
     }
 
@@ -226,7 +291,7 @@ impl Session {
             if event.is_press() && !self.is_loading() && !self.shell.is_open() {
                 self.run_rules(at.min(now))?;
             }
-            self.take_event(at, event);
+            self.take_event(at, event)?;
             // An event may close the menu, and then the next one belongs to the game.
             self.follow_orders();
         }
@@ -240,6 +305,7 @@ impl Session {
         self.repeat_held_key(now);
 
         if !self.is_loading() {
+            self.update_playback()?;
             self.run_rules(now)?;
             self.update_library();
         }
@@ -252,6 +318,17 @@ impl Session {
         Ok(())
     }
 
+    /// Whether a person is at the controls. Only then does the game take input, pause itself or
+    /// open screens.
+    fn is_played(&self) -> bool {
+        self.playback.is_none() && (self.flags.is_played() || self.rehearsal.has_taken_over)
+    }
+
+    /// Whether the run that the rules are in can set bests, and is kept.
+    fn is_players_own(&self) -> bool {
+        self.flags.is_players_own() && self.playback.is_none() && !self.rehearsal.has_spoilt_run
+    }
+
     /// The game time of the latest step.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn time(&self) -> Seconds {
@@ -259,6 +336,7 @@ impl Session {
     }
 
     /// The game time at which the game quits by itself.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn end_time(&self) -> Seconds {
         time_after(self.last_tick)
     }
@@ -268,12 +346,18 @@ impl Session {
         self.has_quit || self.game.ticks() >= self.last_tick
     }
 
+    /// Has the session end, as when the player quits.
+    pub fn quit(&mut self) {
+        self.has_quit = true;
+    }
+
     pub fn take_host_requests(&mut self) -> Vec<HostRequest> {
         std::mem::take(&mut self.host_requests)
     }
 
     /// Stores the run in progress, the settings and the bests, and waits until they are written.
     pub fn close(&mut self) {
+        self.return_to_live_game();
         self.end_run();
         self.shell.saves.close();
         self.shell.follow_saves();
@@ -302,8 +386,12 @@ impl Session {
 
     /// Moves game time on to stream time `now`, and runs the ticks that are due.
     fn run_rules(&mut self, now: Seconds) -> Outcome {
+        if self.is_seeking() {
+            return Ok(());
+        }
+        let last_tick = self.last_tick.min(self.turning_point());
         let time_now = self.transport.time_at(now);
-        self.time = self.time.max(time_now).min(self.end_time());
+        self.time = self.time.max(time_now.min(time_after(last_tick)));
 
         // A tap or a swipe counts from when the finger landed. The rules wait there a moment to
         // learn which it is, so that it does not miss its tick. A slower one enters a later tick,
@@ -314,72 +402,58 @@ impl Session {
             run_until = landing.max(self.time - MAX_GESTURE_WAIT).min(self.time);
         }
         self.tell_lead(self.time - time_after(self.game.ticks() + 1).min(self.time));
-        while self.game.ticks() < self.last_tick && self.game.is_due(run_until) {
-            self.tick_aloud()?;
+        while self.game.ticks() < last_tick && self.game.is_due(run_until) {
+            self.tick()?;
         }
         Ok(())
     }
 
     /// Runs one tick of the rules, and carries out what they ask for.
-    fn tick_aloud(&mut self) -> Outcome {
-        for cue in self.tick()? {
-            self.send_audio(cue);
-        }
-        Ok(())
-    }
-
-    /// The same, but what they ask of the mixer is returned.
-    fn tick(&mut self) -> Outcome<Vec<AudioCue>> {
-        let mut audio = Vec::new();
-        for cue in self.game.tick() {
+    fn tick(&mut self) -> Outcome {
+        let cues = self.tick_game();
+        let has_begun_run = cues.contains(&Cue::RunBegan);
+        for cue in cues {
             self.tell_ui(&cue);
             match (self.catalogue.check(&cue), cue) {
                 (Err(mistake), cue) => {
                     self.shell.report(mistake);
                     self.watcher.faulty_cue = Some(cue);
                 }
-                (Ok(()), Cue::Audio(cue)) => audio.extend(self.for_mixer(cue)),
+                (Ok(()), Cue::Audio(cue)) => self.send_audio(cue),
                 (Ok(()), cue) => self.follow_cue(cue)?,
             }
         }
+        self.weed_heard();
+        self.verify_tick()?;
+        if has_begun_run {
+            self.note_run_start()?;
+        }
+        self.update_ghost();
         self.game.observe(&self.shell);
         if let Some(fault) = self.game.context().take_data_fault() {
             self.shell.report(fault);
         }
         self.follow_text_focus();
-        Ok(audio)
-    }
-
-    /// A cue of the rules as the mixer needs it. An effect whose file is broken is reported, and
-    /// its cue is dropped unless the mixer has an earlier version.
-    fn for_mixer(&mut self, mut cue: AudioCue) -> Option<AudioCue> {
-        let (AudioCue::Play(name, _) | AudioCue::Adjust(name, _) | AudioCue::Stop(name, _)) =
-            &mut cue
-        else {
-            return Some(cue);
-        };
-        *name = self.catalogue.effects.find(name).ok()?.to_owned();
-        if let Some(fault) = self.shell.broken_effects.get(name) {
-            self.shell.report(fault.clone());
-        }
-        let may_come = self.late_audio.is_some();
-        (may_come || self.shell.loaded_effects.contains(name)).then_some(cue)
+        self.note_tick_for_playback(has_begun_run);
+        Ok(())
     }
 
     fn follow_cue(&mut self, cue: Cue) -> Outcome {
+        let is_live = self.playback.is_none();
         match cue {
-            Cue::Log(event) => (self.write_log)(&event)?,
-            Cue::Best(name, value) if self.flags.is_players_own() => {
+            Cue::Log(event) if self.writes_log() => (self.write_log)(&event)?,
+            Cue::Best(name, value) if self.is_players_own() => {
                 self.shell.saves.offer_best(&name, value);
             }
-            Cue::Save(save) => self.shell.saves.change_game_save(save),
-            Cue::SeatPlayers(count) => self.seat_players(count),
-            Cue::DismissPlayer(player) => self.dismiss_player(player),
-            Cue::Request(request) if self.flags.is_played() => self.follow_request(request),
-            // The tick that gave this cue has been counted already.
-            Cue::RunBegan => self.run_began = Some(self.game.ticks() - 1),
-            Cue::LoadSong(name) => self.load_song(name),
-            Cue::UnloadSong(name) => self.unload_song(name),
+            Cue::Save(save) if is_live => self.store_save(save),
+            Cue::SeatPlayers(count) if is_live => self.seat_players(count),
+            Cue::DismissPlayer(player) if is_live => self.dismiss_player(player),
+            Cue::Request(request) if self.is_played() => self.follow_request(request),
+            Cue::Race(course, score) => self.race(course, score),
+            Cue::RunBegan => self.begin_run(),
+            // A seek ends by loading whatever the rules have by then.
+            Cue::LoadSong(name) if !self.is_seeking() => self.load_song(name),
+            Cue::UnloadSong(name) if !self.is_seeking() => self.unload_song(name),
             Cue::RunEnded => {
                 self.play_best_sound();
                 self.end_run();
@@ -394,7 +468,9 @@ impl Session {
         let time = self.game.context().time();
         let beat_length = self.beat_length();
         // Every game is assumed to start in a run. If that ends in the first tick, it was none.
-        let is_in_run = self.run_began.is_some();
+        let is_in_run = self.run.began.is_some();
+        let is_played = self.is_played();
+        let is_rehearsed = self.rehearsal.has_spoilt_run;
         let ui = &mut self.shell.ui;
         match cue {
             Cue::RunBegan => ui.begin_run(),
@@ -402,11 +478,13 @@ impl Session {
                 ui.end_run(time, self.shell.now, beat_length);
             }
             Cue::SceneBegan => ui.begin_scene(time, is_in_run),
-            Cue::Best(name, value) => ui.note_best(name, *value, self.shell.saves.best(name)),
+            Cue::Best(name, value) if !is_rehearsed => {
+                ui.note_best(name, *value, self.shell.saves.best(name));
+            }
             _ => return,
         }
         // With no player there are no hands to wait for.
-        if self.flags.headless || !self.flags.is_played() {
+        if !is_played {
             ui.gate.open();
         }
     }
@@ -450,6 +528,7 @@ impl Session {
                 }
                 Order::SetSave(save) => self.give_save(save),
                 Order::FullScreen(on) => self.host_requests.push(HostRequest::FullScreen(on)),
+                Order::Watch(choice) => self.choose_replay(choice),
                 Order::Quit => self.has_quit = true,
             }
         }

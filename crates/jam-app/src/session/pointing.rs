@@ -19,7 +19,9 @@ fn holder_of(pointer: Pointer) -> Holder {
 
 impl Session {
     pub(super) fn on_mouse(&mut self, at: Seconds, position: Vec2) {
-        self.shell.ui.mouse = Some(position);
+        if self.shell.ui.mouse.replace(position).is_some() {
+            self.show_bar();
+        }
         if !self.shell.is_open() {
             self.send_pointer(at, position);
         }
@@ -93,6 +95,7 @@ impl Session {
             None => {}
             Some(Effect::Missed) if self.shell.is_open() => self.shell.press_beside_rows(at),
             Some(effect) if self.shell.is_open() => self.shell.follow_effect(effect),
+            Some(effect) if self.playback.is_some() => self.follow_effect_on_bar(at, effect),
             Some(effect) => self.follow_effect_in_game(&event, effect),
         }
     }
@@ -135,6 +138,13 @@ impl Session {
                 },
                 _,
             ) => self.open_menu_by_button(at),
+            (
+                Effect::Fired {
+                    command: Command::Bar(button),
+                    ..
+                },
+                _,
+            ) => self.press_bar(button),
             (
                 Effect::Fired {
                     command: Command::Key(index),

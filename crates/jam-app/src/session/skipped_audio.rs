@@ -1,4 +1,5 @@
-//! The audio of the ticks that a replay skips, to get to the run that it shows.
+//! What the rules have asked of the mixer, for when that has to join them: after a seek, or when the
+//! sound comes late.
 //!
 //! The mixer can start anywhere, but it has room for only so many commands. So it gets just those
 //! that can still be heard: the latest timeline and glides, the sounds that may still be ringing or
@@ -11,12 +12,14 @@ use std::collections::{BTreeMap, BTreeSet};
 /// How many glides of one value are kept. One that is set in every tick lags behind, and this many
 /// bring it to where it was.
 const KEPT_GLIDES: u32 = 512;
+const WEED_EVERY: Seconds = Seconds(10.0);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct SkippedAudio {
     timeline: Option<AudioCue>,
     /// The other cues, each with the game time at which the rules gave it.
     cues: Vec<(Seconds, AudioCue)>,
+    weeded_at: Seconds,
 }
 
 impl SkippedAudio {
@@ -24,6 +27,16 @@ impl SkippedAudio {
         match cue {
             AudioCue::SetTimeline(_) => self.timeline = Some(cue),
             _ => self.cues.push((time, cue)),
+        }
+    }
+
+    /// Now and then drops the cues that no longer matter at `time`, so that they do not pile up.
+    pub fn weed(&mut self, time: Seconds, voice_limit: impl Fn(&str) -> u32) {
+        if time > self.weeded_at + WEED_EVERY {
+            for cue in std::mem::take(self).still_heard(time, voice_limit) {
+                self.push(time, cue);
+            }
+            self.weeded_at = time;
         }
     }
 
@@ -49,6 +62,10 @@ impl SkippedAudio {
                     voices.extend(play.voice());
                 }
                 AudioCue::Play(name, _) => *skipped_turns.entry(name.clone()).or_default() += 1,
+                AudioCue::SkipTurns(name, turns) => {
+                    *skipped_turns.entry(name.clone()).or_default() += turns;
+                    continue;
+                }
                 AudioCue::AdjustVoice(voice, _) if !voices.contains(voice) => continue,
                 _ => {}
             }

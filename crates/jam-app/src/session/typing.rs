@@ -25,7 +25,7 @@ impl Session {
     /// Begins or ends typing as the rules have, and takes any change that they have made to the text.
     pub(super) fn follow_text_focus(&mut self) {
         let focus = self.game.context().text_focus();
-        let Some(focus) = focus.filter(|_| self.flags.is_played()) else {
+        let Some(focus) = focus.filter(|_| self.is_played()) else {
             self.shell.typing = None;
             return;
         };

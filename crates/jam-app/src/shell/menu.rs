@@ -102,7 +102,7 @@ impl Shell {
     }
 
     /// Shows `page` on top of the page that is shown.
-    pub(super) fn push(&mut self, page: Page) {
+    pub fn push(&mut self, page: Page) {
         self.menu.stack.push(OpenPage {
             page,
             selected: 0,

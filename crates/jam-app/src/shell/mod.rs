@@ -9,15 +9,16 @@
 //! | `menu`, `menu_pointing` | How any page is worked by keys, and by the mouse and fingers |
 //! | `layout`, `menu_drawing` | How any page is laid out and drawn |
 //! | `pages` | Which rows each page has, and what they do |
-//! | `calibration`, `controls_page`, `credits`, `song_page` | The pages that are more than rows |
+//! | `calibration`, `controls_page`, `credits`, `replays_page`, `song_page` | The pages that are more than rows |
 //! | `beat_editor` | Correcting the tempo of the player's own song |
 //! | `settings` | Reading, changing and applying the player's settings |
-//! | `overlay`, `count_in`, `messages`, `stats` | What else is drawn over the game |
+//! | `overlay`, `count_in`, `messages`, `stats`, `build_news` | What else is drawn over the game |
 //! | `typing`, `keyboard` | A text field, and the on-screen keyboard |
 //! | `meters` | The levels and the spectrum that a view can read |
 //! | `sounds` | The menu's blip and the metronome |
 
 mod beat_editor;
+mod build_news;
 mod calibration;
 mod controls_page;
 mod count_in;
@@ -31,6 +32,7 @@ mod messages;
 mod meters;
 mod overlay;
 mod pages;
+mod replays_page;
 mod rows;
 mod settings;
 mod song_page;
@@ -38,11 +40,14 @@ mod sounds;
 mod stats;
 mod typing;
 
+pub(crate) use build_news::BuildNews;
 pub(crate) use keyboard::KeyEffect;
+pub(crate) use replays_page::ReplayChoice;
 pub(crate) use rows::Page;
 pub(crate) use typing::{FieldContent, Typing};
 
 use crate::audio::{Audio, AudioStatus};
+use crate::ghost::GhostRun;
 use crate::input::Controls;
 use crate::load::Loaded;
 use crate::saves::Saves;
@@ -64,6 +69,7 @@ pub(crate) enum Order {
     PlaySong(Song, Box<SongInfo>, Option<String>),
     /// Give the rules the save as another copy of the game has changed it.
     SetSave(StoredSave),
+    Watch(ReplayChoice),
     /// Enter or leave full screen.
     FullScreen(bool),
     Quit,
@@ -96,6 +102,12 @@ pub(crate) struct Shell {
     pub is_stale: bool,
     /// How much has loaded of each of the library's songs that is loading, by name.
     pub song_progress: BTreeMap<String, f32>,
+    /// The earlier run that the live one races.
+    pub ghost: Option<GhostRun>,
+    /// Whether the pause menu offers replays.
+    pub can_replay: bool,
+    /// What `cargo xtask watch` has to say of the build.
+    pub build_news: Option<BuildNews>,
     menu: menu::Menu,
     calibration: calibration::CalibrationPage,
     song_page: Option<song_page::SongPage>,
@@ -133,6 +145,9 @@ impl Shell {
             loaded_effects: BTreeSet::new(),
             is_stale: true,
             song_progress: BTreeMap::new(),
+            ghost: None,
+            can_replay: false,
+            build_news: None,
             menu: Default::default(),
             calibration: Default::default(),
             song_page: None,

@@ -18,9 +18,11 @@ const PROGRESS_BAR_THICKNESS: f32 = 12.0;
 
 impl Shell {
     /// Draws all that lies over the game, from back to front.
-    pub fn draw(&self, canvas: &mut Canvas, context: &Context) {
+    pub fn draw(&self, canvas: &mut Canvas, context: &Context, has_menu_button: bool) {
         if !self.is_open() {
-            self.draw_corner_button(canvas);
+            if has_menu_button {
+                self.draw_corner_button(canvas);
+            }
             self.draw_keyboard(canvas);
             self.draw_advice_to_rest(canvas);
         }
@@ -28,6 +30,7 @@ impl Shell {
         self.draw_menu(canvas);
         self.draw_stats(canvas, context);
         self.draw_messages(canvas);
+        self.draw_build_news(canvas);
     }
 
     /// Draws the game's title over a progress bar. `progress` runs from 0 to 1.

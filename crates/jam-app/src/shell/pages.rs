@@ -30,6 +30,7 @@ impl Shell {
             Some(Page::Controls) => self.controls_items(),
             Some(Page::Calibration) => self.calibration_items(),
             Some(Page::Credits) => vec![Item::button(Row::Back, "Back")],
+            Some(Page::Replays) => self.replay_items(),
             Some(Page::Song) => self.song_items(),
         }
     }
@@ -41,7 +42,7 @@ impl Shell {
             Page::Credits => self.draw_credits(canvas, area),
             Page::Song => self.draw_song_page(canvas, area),
             Page::Controls => self.draw_controls_advice(canvas, area),
-            Page::Pause | Page::Options => {}
+            Page::Pause | Page::Options | Page::Replays => {}
         }
     }
 
@@ -60,6 +61,9 @@ impl Shell {
         }
         items.extend(self.reopen_song_item());
         items.push(Item::button(Row::Open(Page::Options), "Options"));
+        if self.can_replay {
+            items.push(Item::button(Row::Open(Page::Replays), "Replays"));
+        }
         if crate::host::CAN_QUIT {
             items.push(Item::button(Row::Quit, "Quit"));
         }
@@ -148,6 +152,7 @@ impl Shell {
             Row::BindClick => self.rebind(Control::MouseLeft),
             Row::ResetControls => self.reset_controls(),
             Row::ResetOffsets => self.reset_offsets(),
+            Row::Replay(row) => self.choose_replay(row),
             Row::TapAlong => self.start_tapping(),
             _ => return,
         }

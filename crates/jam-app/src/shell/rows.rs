@@ -1,5 +1,6 @@
 //! The plain types that describe a menu: its pages, their rows, and what the player does to a row.
 
+use super::replays_page::ReplayRow;
 use jam_clock::Seconds;
 use std::ops::RangeInclusive;
 
@@ -11,6 +12,7 @@ pub(crate) enum Page {
     Controls,
     Calibration,
     Credits,
+    Replays,
     /// For the player's own song.
     Song,
 }
@@ -23,6 +25,7 @@ impl Page {
             Self::Controls => "Controls",
             Self::Calibration => "Calibration",
             Self::Credits => "Credits",
+            Self::Replays => "Replays",
             Self::Song => "Your song",
         }
     }
@@ -32,7 +35,7 @@ impl Page {
     pub(super) fn body_heights(self, text_size: f32) -> RangeInclusive<f32> {
         let lines = |count: f32| count * 1.3 * text_size;
         match self {
-            Self::Pause | Self::Options => 0.0..=0.0,
+            Self::Pause | Self::Options | Self::Replays => 0.0..=0.0,
             Self::Controls => lines(2.2)..=lines(3.2),
             Self::Calibration => lines(8.0)..=lines(12.0),
             Self::Credits => lines(12.0)..=lines(15.0),
@@ -73,6 +76,7 @@ pub(super) enum Row {
     SoundOffset,
     PictureOffset,
     ResetOffsets,
+    Replay(ReplayRow),
     Song(SongRow),
 }
 

@@ -34,6 +34,6 @@ pub(crate) use button::Face;
 pub(crate) use gate::Gate;
 pub(crate) use metrics::{Display, Metrics};
 pub(crate) use pointers::{DOUBLE_PRESS, Effect, Pointer, PointerEvent, Repeat};
-pub(crate) use state::UiState;
+pub(crate) use state::{Story, UiState};
 pub(crate) use style::Style;
 pub(crate) use target::{Command, Notches, Role, Target};

@@ -50,7 +50,31 @@ pub(crate) struct UiState {
     run_ended: Option<Seconds>,
 }
 
+/// What the UI has learnt of a game at one moment.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Story {
+    scene: Option<SceneInfo>,
+    run_bests: BTreeMap<String, RunBest>,
+    run_ended: Option<Seconds>,
+}
+
 impl UiState {
+    pub fn story(&self) -> Story {
+        Story {
+            scene: self.scene,
+            run_bests: self.run_bests.clone(),
+            run_ended: self.run_ended,
+        }
+    }
+
+    /// Goes to another moment of the game, or to another game.
+    pub fn set_story(&mut self, story: Story) {
+        self.scene = story.scene;
+        self.run_bests = story.run_bests;
+        self.run_ended = story.run_ended;
+        self.gate.open();
+    }
+
     pub fn begin_run(&mut self) {
         self.gate.open();
         self.run_bests.clear();

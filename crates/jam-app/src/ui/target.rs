@@ -1,5 +1,6 @@
 //! What can be pressed in one frame. Areas are in screen space, and an action is its index.
 
+use crate::session::BarButton;
 use glam::Vec2;
 use jam_draw::Rect;
 
@@ -18,6 +19,8 @@ pub(crate) enum Command {
     Row(usize),
     /// Steps that row's value down (-1) or up (1).
     StepRow { index: usize, step: i32 },
+    /// Works the bar of a replay or a rehearsal.
+    Bar(BarButton),
 }
 
 /// The places at which a slider's knob can stand. They are counted from 0 at the left.

@@ -170,6 +170,21 @@ impl GameLoop {
                 HostRequest::Typing(state) => {
                     page::set_typing(&serde_json::json!(state).to_string())
                 }
+                HostRequest::ChooseReplay => page::choose_file(".json,application/json"),
+                HostRequest::SaveReplay { stem, text } => {
+                    page::download(&format!("{stem}.json"), text.as_bytes());
+                    let news = format!("Saved to your downloads as {stem}.json");
+                    self.session.shell.answer(news);
+                }
+                HostRequest::Share { text, news } => page::share(&text, &news),
+                HostRequest::Relaunch(handover) => {
+                    if page::relaunch(handover.map(|handover| handover.to_json())) {
+                        self.session.quit();
+                    } else {
+                        let refusal = "That needs storage, which this browser does not give.";
+                        self.session.shell.answer(refusal.to_owned());
+                    }
+                }
                 // The page's own field uses the clipboard by itself.
                 HostRequest::Copy(_) | HostRequest::Paste => {}
             }

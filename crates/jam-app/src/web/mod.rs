@@ -17,7 +17,7 @@ use crate::address::Address;
 use crate::flags::Flags;
 use crate::load::SongFile;
 use crate::saves::Replay;
-use crate::session::{HostParts, Launcher, Session};
+use crate::session::{Handover, HostParts, Launcher, Session, Surroundings};
 use crate::{Assets, Outcome};
 use audio::{AudioClock, WorkletAudio};
 use game_loop::GameLoop;
@@ -93,6 +93,8 @@ fn start(launcher: Launcher, flags: Flags, address: &Address) -> Outcome {
         Ok(())
     };
     let clock = Rc::new(RefCell::new(AudioClock::new()));
+    let handover = page::take_handover().and_then(|json| serde_json::from_str(&json).ok());
+    page::listen_for_links();
 
     let parts = HostParts {
         flags,
@@ -100,6 +102,11 @@ fn start(launcher: Launcher, flags: Flags, address: &Address) -> Outcome {
         shelf: Some(Box::new(LocalStorage::of(&launcher.info))),
         write_log: Box::new(write_log),
         replay,
+        surroundings: Surroundings {
+            is_replay_own: false,
+            handover: handover.or(page::take_link().map(Handover::of_link)),
+            page_address: Some(page::page_address()),
+        },
         song,
         // A random fraction has about 15 decimal digits.
         entropy: (page::random() * 1e15) as u64,

@@ -123,7 +123,7 @@ export function fail(message, detail, recording) {
   console.error(message, detail ?? "");
   const extras = [reloadButton()];
   // What fails before the game has loaded is most likely something that the address asks for.
-  if (!isLoaded && location.search) {
+  if (!isLoaded) {
     const onclick = () => location.assign(location.pathname);
     extras.push(create("button", { textContent: "Play the normal game", onclick }));
   }
@@ -468,7 +468,7 @@ async function readBroughtFiles(files) {
       fileBytes.set(`file ${name}`, new Uint8Array(contents[index]));
     }
   } catch {
-    notify(`${what} cannot be opened. Please choose an audio file.`);
+    notify(`${what} cannot be opened.`);
   }
 }
 

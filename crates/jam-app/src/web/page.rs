@@ -93,6 +93,27 @@ extern "C" {
     pub fn write_item(key: &str, text: Option<&str>) -> Result<(), JsValue>;
 }
 
+#[wasm_bindgen(module = "/src/web/sharing.js")]
+extern "C" {
+    /// The page's address, with no parameters.
+    pub fn page_address() -> String;
+
+    /// Takes the end of the address, if that is a link to a replay.
+    pub fn take_link() -> Option<String>;
+
+    /// From now on such a link comes as an event.
+    pub fn listen_for_links();
+
+    /// Puts `text` on the clipboard, and then gives the notice `news`.
+    pub fn share(text: &str, news: &str);
+
+    /// Loads the page again, with a handover for it. Returns whether that could be stored.
+    pub fn relaunch(handover: Option<String>) -> bool;
+
+    /// Takes the handover that the load before has left.
+    pub fn take_handover() -> Option<String>;
+}
+
 #[wasm_bindgen(module = "/src/web/gamepads.js")]
 extern "C" {
     /// What the gamepads have done since the last call, if anything, as a JSON list of events.

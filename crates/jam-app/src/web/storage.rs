@@ -59,10 +59,10 @@ impl Shelf for LocalStorage {
         page::write_item_leaving(&self.key_of(name), text, spare).map_err(to_io_error)
     }
 
-    /// The last run goes before the best ones.
+    /// The last run goes first, then the ghosts, and then the best runs.
     fn drop_a_recording(&self) -> Option<String> {
         let names = page::list_items(&self.key_of(""));
-        // "last-run" sorts after "best".
+        // That is the reverse of their names' order.
         let name = names.into_iter().filter(|name| is_recording(name)).max()?;
         page::write_item(&self.key_of(&name), None).ok()?;
         Some(name)

@@ -3,8 +3,10 @@
 
 use super::measure::{median, row, timed};
 use super::processes::{cargo, check_out_release, run_or_panic, target_folder};
+use super::rehearsing::time_watching;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 const PEER_MANIFEST: &str = "\
 [package]
@@ -26,6 +28,7 @@ async fn main() {
 }
 "#;
 
+const GAME: &str = "timed-game";
 /// A number that stands in both games' `main.rs`. The one-line change replaces it.
 const EDITED_NUMBER: &str = "200.0";
 
@@ -46,8 +49,11 @@ pub fn debug() {
     compare("A cold debug build", cold);
     compare(
         "A one-line change",
-        projects.map(|it| time_one_line_change(&it)),
+        projects.each_ref().map(|it| time_one_line_change(it)),
     );
+    let ours = &projects[0];
+    let watching = time_watching(ours, GAME, |number| change_one_line(ours, number));
+    row("`watch`, from a save to the count-in", watching, "");
 }
 
 pub fn optimised() {
@@ -65,14 +71,14 @@ pub fn optimised() {
 
 fn our_game(folder: &Path) -> PathBuf {
     let project = folder.join("ours");
-    run_or_panic(cargo("xtask new timed-game --path").arg(&project));
+    run_or_panic(cargo(&format!("xtask new {GAME} --path")).arg(&project));
     project
 }
 
 fn released_game(folder: &Path) -> PathBuf {
     let [engine, project] = ["release", "released"].map(|name| folder.join(name));
     check_out_release(&engine);
-    let mut new = cargo("xtask new timed-game --path");
+    let mut new = cargo(&format!("xtask new {GAME} --path"));
     new.env("CARGO_TARGET_DIR", target_folder().join("released-xtask"));
     run_or_panic(new.arg(&project).current_dir(engine));
     project
@@ -96,27 +102,38 @@ fn time_cold_build(project: &Path, arguments: &str) -> String {
 
 /// The median of five debug builds, each after a change to one number.
 fn time_one_line_change(project: &Path) -> String {
-    let main = project.join("src/main.rs");
-    let source = fs::read_to_string(&main).unwrap();
-    assert!(source.contains(EDITED_NUMBER));
-
     let mut seconds = Vec::new();
-    for number in ["201.0", "202.0", "203.0", "204.0", "205.0"] {
-        fs::write(&main, source.replace(EDITED_NUMBER, number)).unwrap();
+    for number in 201..206 {
+        change_one_line(project, number);
         seconds.push(timed(|| run_cargo_in(project, "build --quiet")).seconds);
     }
     format!("{:.1} s", median(seconds))
 }
 
-/// Runs cargo with a target folder of the project's own, so that nothing is built already.
+/// Saves the project's code as it was at first, but with `number` in it.
+fn change_one_line(project: &Path, number: u32) {
+    let [main, original] = ["src/main.rs", "original"].map(|file| project.join(file));
+    if !original.exists() {
+        fs::copy(&main, &original).unwrap();
+    }
+    let source = fs::read_to_string(original).unwrap();
+    assert!(source.contains(EDITED_NUMBER));
+    fs::write(main, source.replace(EDITED_NUMBER, &format!("{number}.0"))).unwrap();
+}
+
 fn run_cargo_in(project: &Path, arguments: &str) {
     let mut cargo = cargo(arguments);
-    cargo.current_dir(project);
-    cargo.env("CARGO_TARGET_DIR", project.join("target"));
-    // These would replace what the project's own profile says.
-    cargo.env_remove("CARGO_INCREMENTAL");
-    cargo.env_remove("CARGO_PROFILE_DEV_DEBUG");
+    move_to(&mut cargo, project);
     run_or_panic(&mut cargo);
+}
+
+/// Has `command` build in a target folder of the project's own, where nothing is built at first.
+pub fn move_to(command: &mut Command, project: &Path) {
+    command.current_dir(project);
+    command.env("CARGO_TARGET_DIR", project.join("target"));
+    // These would replace what the project's own profile says.
+    command.env_remove("CARGO_INCREMENTAL");
+    command.env_remove("CARGO_PROFILE_DEV_DEBUG");
 }
 
 /// The CPU time that this program's finished child processes have used.

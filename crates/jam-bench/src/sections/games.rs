@@ -84,11 +84,10 @@ fn measure_window(what: &str, launch: Launch) {
 /// The run is recorded with no window. The replay then skips to the first of `seconds`.
 fn measure_excerpt(what: &str, desk: &Desk, program: &Path, seed: u32, seconds: Range<f64>) {
     let flags = format!("--autoplay --seed {seed} --seconds {}", seconds.end);
-    let first_tick = (seconds.start * f64::from(TICKS_PER_SECOND)) as u64;
     let recorded = record(program, &flags);
-    edit_recording(&recorded, |file| file["shown_from"] = json!(first_tick));
 
-    let replay = window(desk, program, "").path("--replay", recorded.path(RECORDING));
+    let replay = window(desk, program, &format!("--from {}", seconds.start));
+    let replay = replay.path("--replay", recorded.path(RECORDING));
     measure_window(what, replay);
 }
 
@@ -133,14 +132,13 @@ fn measure_long_runs(lemmings: &Path) {
 
 /// Looks for a leak over restarts. Frames are saved, so that every scene is really drawn.
 fn measure_restarts(rootscaped: &Path) {
-    let recorded = record(rootscaped, "--play --zen --tips 8 --seed 1 --seconds 1260");
-    edit_recording(&recorded, |file| {
-        press_continue_in_every_run(&mut file["recording"]);
-    });
+    let folder = jam_desk::TempDir::new().unwrap();
+    let recording = folder.path().join(RECORDING);
+    std::fs::write(&recording, many_short_runs().to_string()).unwrap();
 
     let flags = "--headless --fps 1 --size 160x90 --frames frames";
     let mut game = Launch::new(rootscaped, flags)
-        .path("--replay", recorded.path(RECORDING))
+        .path("--replay", recording)
         .start();
     let mut cells = Vec::new();
     // It goes ten restarts at a time, since each wait has a time limit.
@@ -158,37 +156,35 @@ fn measure_restarts(rootscaped: &Path) {
     );
 }
 
-/// Replaces the inputs of a recording of Rootscaped's Zen mode with many short runs.
-fn press_continue_in_every_run(recording: &mut Value) {
+/// A recording of many short runs of Rootscaped's Zen mode, in format 1. It has no tuning and no
+/// songs, and so gets the game's.
+fn many_short_runs() -> Value {
     const RUNS: u32 = 105;
     const SECONDS_PER_RUN: u32 = 12;
     /// When Continue is pressed in each run: to end it, to grow its tree, and to restart.
     const PRESS_SECONDS: [u32; 3] = [5, 6, SECONDS_PER_RUN];
 
-    let actions = recording["actions"].as_array().unwrap();
-    let action = actions.iter().position(|name| name == "Continue");
     let mut inputs = Vec::new();
     for run in 0..RUNS {
         for second_in_run in PRESS_SECONDS {
             let second = run * SECONDS_PER_RUN + second_in_run;
             let tick = second * TICKS_PER_SECOND + 1;
-            inputs.push(json!([tick, second, { "press": action }]));
-            inputs.push(json!([tick, second, { "release": action }]));
+            inputs.push(json!([tick, second, { "press": 0 }]));
+            inputs.push(json!([tick, second, { "release": 0 }]));
         }
     }
-    recording["inputs"] = Value::Array(inputs);
+    let start = json!({ "seed": 1, "skips_title": true, "options": { "zen": 1, "tips": 8 } });
+    let ticks = RUNS * SECONDS_PER_RUN * TICKS_PER_SECOND + 2;
+    json!({
+        "format": 1, "game": "rootscaped", "rules_version": 1, "shown_from": 0,
+        "recording": { "actions": ["Continue"], "start": start, "ticks": ticks, "inputs": inputs },
+    })
 }
 
 /// Runs a game with no window. Its folder holds the [`RECORDING`] until the result is dropped.
 fn record(program: &Path, flags: &str) -> Running {
     let flags = format!("--headless --fps 2 --record {RECORDING} {flags}");
     Launch::new(program, &flags).run()
-}
-
-fn edit_recording(game: &Running, edit: impl FnOnce(&mut Value)) {
-    let mut file = serde_json::from_str(&game.read(RECORDING)).unwrap();
-    edit(&mut file);
-    std::fs::write(game.path(RECORDING), file.to_string()).unwrap();
 }
 
 /// What is known of a game that has ended.

@@ -12,6 +12,7 @@ mod library;
 mod listening;
 mod loading;
 mod mixing;
+mod rehearsing;
 mod reloading;
 mod scene;
 mod sprite_cpu;
@@ -56,7 +57,7 @@ impl Section {
     }
 }
 
-const SECTIONS: [Section; 25] = [
+const SECTIONS: [Section; 26] = [
     Section::new("mixing", mixing::run),
     Section::new("release", against_release::mixing),
     Section::new("scene", scene::run),
@@ -66,6 +67,7 @@ const SECTIONS: [Section; 25] = [
     Section::new("streaming", streaming::run),
     Section::new("library", library::run),
     Section::new("reloading", reloading::run),
+    Section::new("rehearsing", rehearsing::run),
     Section::new("charts", charts::run),
     Section::new("clock", clock::run),
     Section::new("listening", listening::natively),

@@ -4,6 +4,8 @@
 //! from the song's form whenever someone asks, with no allocation. So a route describes the whole
 //! future, even of a song that picks its sections at random, and an audio thread can hold a copy
 //! for as long as it likes.
+//!
+//! Recordings hold a route as it stands, so **no field or variant in this module may be renamed**.
 
 mod bars;
 mod passes;

@@ -8,6 +8,7 @@
 
 mod editing;
 mod jump;
+mod limits;
 mod position;
 mod stored;
 
@@ -348,6 +349,16 @@ impl TempoMap {
     /// time, but may say no for two that do.
     pub fn shares_route_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.route, &other.route) && Arc::ptr_eq(&self.form, &other.form)
+    }
+
+    /// Plays all of it `rate` times as fast, on a clock whose times are divided by that. Its speeds
+    /// may then lie outside [`SPEEDS`](Self::SPEEDS).
+    pub fn hasten(&mut self, rate: f64) {
+        self.start = self.start / rate;
+        for span in Arc::make_mut(&mut self.speeds) {
+            span.time = span.time / rate;
+            span.speed *= rate;
+        }
     }
 
     /// This map, with the start and the speeds of `other`.

@@ -20,8 +20,7 @@ pub(super) struct TempoMap {
     /// Only for a song that the four fields above cannot describe.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     form: Option<Form>,
-    /// Only for a map that is being played, on its way to a browser's audio thread. No recording
-    /// has one, so this field alone is free to change.
+    /// Only for a map that is being played. Format 2 has those, for the music at a run's start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     playing: Option<Playing>,
 }

@@ -180,18 +180,12 @@ impl<'a> Browser<'a> {
         }
     }
 
-    /// The names of the actions that were pressed up to the end of the `game`'s last run, in order.
-    /// `game` is its name and its id, as in its keys. It waits until that run has been stored.
-    pub fn stored_presses(&mut self, game: &str) -> Vec<String> {
-        let script = format!(
-            "{{
-                const {{ recording }} = JSON.parse(localStorage['{game}/last-run.json']);
-                const presses = JSON.stringify(recording.inputs).matchAll(/\"press\":(\\d+)/g);
-                [...presses].map((press) => recording.actions[press[1]]);
-            }}"
-        );
+    /// The `game`'s last run. `game` is its name and its id, as in its keys. It waits until that run
+    /// has been stored.
+    pub fn stored_run(&mut self, game: &str) -> crate::StoredRun {
+        let script = format!("localStorage['{game}/last-run.json']");
         wait_for_some("the recording", || {
-            serde_json::from_value(self.evaluate(&script)).ok()
+            self.evaluate(&script).as_str().map(crate::StoredRun::read)
         })
     }
 

@@ -17,7 +17,7 @@ const PAGE: &str = r#"<!doctype html><meta name="viewport" content="width=device
 <link rel="icon" href="data:,"><body style="margin: 0; height: 300vh; scrollbar-width: none">
 <style>html { scrollbar-width: none }</style>
 <iframe allow="autoplay; fullscreen; gamepad" style="border: 0; width: 100vw; height: 100vh"></iframe>
-<script>document.querySelector("iframe").src = "html/1234/index.html" + location.search</script>"#;
+<script>document.querySelector("iframe").src = "html/1234/index.html" + location.search + location.hash</script>"#;
 /// The largest download that a game may be.
 const MAX_ZIP_BYTES: u64 = 8_000_000;
 /// What a host usually compresses.

@@ -18,6 +18,8 @@ pub enum Key {
     Tab = 23,
     P = 33,
     Enter = 36,
+    S = 39,
+    L = 46,
     Ctrl = 37,
     Alt = 64,
     Space = 65,

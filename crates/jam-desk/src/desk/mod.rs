@@ -35,7 +35,7 @@ pub struct Desk {
     // and the lock go last.
     _sound_server: Vec<Process>,
     _openbox: Process,
-    _xvfb: Process,
+    xvfb: Process,
     folder: TempDir,
     _lock: File,
 }
@@ -69,12 +69,17 @@ impl Desk {
             x11,
             _sound_server: start_sound_server(&environment),
             _openbox: environment.start_openbox(),
-            _xvfb: xvfb,
+            xvfb,
             environment,
             fps_cap: Some(DEFAULT_FPS),
             folder,
             _lock: lock,
         }
+    }
+
+    /// Ends the X server, as a crash of the desktop does.
+    pub fn lose_display(&self) {
+        self.xvfb.signal("TERM");
     }
 
     /// A file in the desk's own folder, which has its servers' sockets.

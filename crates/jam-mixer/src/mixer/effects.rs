@@ -19,7 +19,7 @@ pub(super) struct EffectEntry {
     id: EffectId,
     pub effect: Effect,
     /// How often it has been played.
-    turn: u64,
+    pub turn: u64,
 }
 
 /// Sound effects.

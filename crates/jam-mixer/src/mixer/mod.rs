@@ -10,7 +10,7 @@ use crate::bounds::Bounds;
 use crate::command::{Command, Feedback, Garbage, KeepAlive, MAX_SCHEDULED};
 use crate::stream::Feed;
 use crate::timeline::PerformanceId;
-use crate::{Page, PageKey, Renderer, Volume};
+use crate::{Page, PageKey, Renderer, Timeline, Volume};
 use automation::Automation;
 use buses::Buses;
 use effects::EffectEntry;
@@ -173,6 +173,17 @@ impl Mixer {
             self.send(Command::SetTransport(transport));
             self.feed.follow(&self.music.score, transport);
         }
+    }
+
+    /// See [`AudioCue::StartOver`](crate::AudioCue::StartOver).
+    pub(crate) fn start_over(&mut self) {
+        self.send(Command::StartOver);
+        self.parameters.clear();
+        self.layer_volumes.clear();
+        for entry in self.effects.values_mut() {
+            entry.turn = 0;
+        }
+        self.set_timeline(Timeline::default(), &BTreeMap::new());
     }
 
     /// The earliest stream time for which a command that is sent now is sure not to be late.

@@ -101,6 +101,15 @@ impl Deck {
         self.voices.stop_all(self.position);
     }
 
+    /// Forgets all, and goes back to frame 0.
+    pub fn start_over(&mut self) {
+        self.position = 0;
+        self.schedule.clear();
+        self.voices.clear();
+        self.duck = Envelope::level(1.0);
+        self.ducked_until = 0;
+    }
+
     /// Adds the next `length` frames of each voice to its bus. It ducks what the bus `music` holds
     /// already, if that is given.
     ///

@@ -21,6 +21,11 @@ impl Renderer {
             if self.bin.is_full() {
                 break;
             }
+            // What is still fading out would end in a click.
+            let is_fading = self.stream.position() < self.gate_closed_at;
+            if is_fading && matches!(self.commands.peek(), Ok(Command::StartOver)) {
+                break;
+            }
             let Ok(command) = self.commands.pop() else {
                 break;
             };
@@ -41,6 +46,12 @@ impl Renderer {
                     self.lasting.waiting.cancel_scheduled_voices();
                 }
                 Command::SilenceStream => self.stream.silence_effects(),
+                Command::StartOver => {
+                    self.game.start_over();
+                    self.lasting.waiting.clear();
+                    self.lasting.deck.silence_effects();
+                    self.reset_racks();
+                }
             }
         }
         if let Some(score) = latest_score {

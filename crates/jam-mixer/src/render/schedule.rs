@@ -87,6 +87,10 @@ impl Schedule {
         Ok(())
     }
 
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
     /// The frame on which the next command must be run.
     pub fn next_due(&self) -> Option<i64> {
         self.entries.peek().map(|entry| entry.scheduled.at)

@@ -115,6 +115,13 @@ impl Voices {
         }
     }
 
+    /// Cuts every voice off, and moves the listener back to the origin.
+    pub fn clear(&mut self) {
+        self.active.clear();
+        self.finished.clear();
+        self.listener = Place::default();
+    }
+
     /// Brings back the finished voices that had not yet ended at `frame`.
     pub fn rewind(&mut self, frame: i64) {
         while self.active.len() < self.active.capacity()

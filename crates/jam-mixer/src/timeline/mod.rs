@@ -6,6 +6,7 @@
 //! afresh whenever the beats move.
 //!
 //! Only the name [`Timeline`] is part of the stable API. This module is how jam-sim edits one.
+//! Recordings hold a timeline as it stands, so **no field or variant in it may be renamed**.
 
 mod moment;
 mod performance;
@@ -25,7 +26,7 @@ const KEEP_PAST: Seconds = Seconds(10.0);
 pub type PerformanceId = u64;
 
 /// Which songs play when, how each branches, and their layers' fades. The rules send one to the
-/// mixer whenever they change the music. Its serialised form may change between versions.
+/// mixer whenever they change the music.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeline {
     /// In the order in which they were asked for.
@@ -45,6 +46,31 @@ impl Timeline {
 
     pub fn performance(&self, id: PerformanceId) -> Option<&Performance> {
         self.performances.iter().find(|other| other.id == id)
+    }
+
+    /// Has the performances of the song `name` take their audio from the song `other`.
+    pub fn rename(&mut self, name: &str, other: &str) {
+        for performance in self.performances.iter_mut().filter(|at| at.name == name) {
+            other.clone_into(&mut performance.name);
+        }
+    }
+
+    /// Whether one that has been read from a file can be played and edited.
+    pub fn is_sound(&self) -> bool {
+        /// Far more than a game can play, and far from overflowing.
+        const MAX_ID: PerformanceId = 1 << 48;
+        let ids = || self.performances.iter().map(|performance| performance.id);
+        self.last_id < MAX_ID
+            && ids().is_sorted_by(|earlier, later| earlier < later)
+            && ids().all(|id| id <= self.last_id)
+            && self.performances.iter().all(Performance::is_sound)
+    }
+
+    /// See [`TempoMap::hasten`].
+    pub(crate) fn hasten(&mut self, rate: f64) {
+        for performance in &mut self.performances {
+            performance.hasten(rate);
+        }
     }
 
     /// Whether the performance was on it once, and is no longer.

@@ -1,9 +1,13 @@
 //! One playing of one song.
 
 use super::{Length, Moment, PerformanceId, SongBeat};
+use crate::bounds::Bounds;
 use crate::{Playback, Stretch};
-use jam_clock::{Frames, Seconds, TempoMap};
+use jam_clock::{Beats, Frames, Seconds, TempoMap};
 use serde::{Deserialize, Serialize};
+
+/// The most seconds or beats that a recording may give for a moment or a length.
+const MAX_SPAN: f64 = 1e8;
 
 /// A layer's change of gain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -103,6 +107,46 @@ impl Performance {
     pub(super) fn is_silent_from(&self, time: Seconds) -> bool {
         self.stop
             .is_some_and(|stop| stop.at.time + stop.fade < time)
+    }
+
+    /// See [`Timeline::is_sound`](super::Timeline::is_sound).
+    pub(super) fn is_sound(&self) -> bool {
+        let is_gain = |gain: f32| Bounds::GAIN.clamp(gain) == gain;
+        let is_span = |span: f64| (0.0..=MAX_SPAN).contains(&span);
+        let is_moment = |at: Moment| {
+            let beat = at.beat.map_or(0.0, |beat| beat.beat.0);
+            is_span(at.time.0.abs()) && is_span(beat.abs())
+        };
+        let is_sound_fade = |fade: &Fade| {
+            let (Length::Seconds(Seconds(length)) | Length::Beats(Beats(length))) = fade.length;
+            let fits = fade.layer < self.gains.len() && is_gain(fade.gain);
+            fits && is_moment(fade.at) && is_span(length.abs())
+        };
+        let is_sound_stop = |stop: Stop| is_moment(stop.at) && is_span(stop.fade.0.abs());
+        self.map.check_limits().is_ok()
+            && self.edition < u32::MAX / 2
+            && is_span(self.fade_in.0.abs())
+            && self.starts_on.is_none_or(|on| is_span(on.beat.0.abs()))
+            && self.stop.is_none_or(is_sound_stop)
+            && self.gains.iter().copied().all(is_gain)
+            && self.fades.iter().all(is_sound_fade)
+    }
+
+    /// See [`TempoMap::hasten`].
+    pub(super) fn hasten(&mut self, rate: f64) {
+        self.map.hasten(rate);
+        self.stretch = Stretch::HoldPitch;
+        self.fade_in = self.fade_in / rate;
+        if let Some(stop) = &mut self.stop {
+            stop.at.time = stop.at.time / rate;
+            stop.fade = stop.fade / rate;
+        }
+        for fade in &mut self.fades {
+            fade.at.time = fade.at.time / rate;
+            if let Length::Seconds(length) = &mut fade.length {
+                *length = *length / rate;
+            }
+        }
     }
 
     /// Adds a fade. Of two that start together, the one that was added later wins.

@@ -35,13 +35,14 @@ pub struct Followed {
 }
 
 /// One song at one moment.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
-struct Reading {
-    song: Followed,
+pub struct Reading {
+    pub song: Followed,
     /// The beat being heard.
-    heard: Beats,
+    pub heard: Beats,
     /// The furthest beat that the mixer may have reached.
-    mixed: Beats,
+    pub mixed: Beats,
 }
 
 impl Reading {
@@ -203,6 +204,21 @@ impl Playhead {
             heard,
             mixed: heard,
         });
+    }
+
+    /// All that the next [`advance`](Self::advance) needs to know of the past.
+    #[doc(hidden)]
+    pub fn readings(&self) -> &[Reading] {
+        &self.now
+    }
+
+    /// A playhead that goes on from the [`readings`](Self::readings) of another.
+    #[doc(hidden)]
+    pub fn from_readings(readings: Vec<Reading>) -> Self {
+        Self {
+            before: readings.clone(),
+            now: readings,
+        }
     }
 
     /// The beats of `rhythm` that have fallen due, on the song's [grid](jam_clock::Grid).

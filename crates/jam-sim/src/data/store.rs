@@ -51,6 +51,7 @@ pub(super) struct Parsed {
     pub reads: Vec<FileRead>,
 }
 
+#[derive(Clone)]
 struct Entry {
     kind: Kind,
     parsed: Arc<Parsed>,
@@ -58,7 +59,7 @@ struct Entry {
     is_stale: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Memory {
     /// By the path that was asked for.
     entries: HashMap<String, Vec<Entry>>,
@@ -74,9 +75,19 @@ struct Memory {
 pub(crate) struct DataStore {
     source: Option<Arc<dyn DataSource>>,
     /// The source's paths, each by its folded form. Two can fold alike only on Linux.
-    paths: HashMap<String, Vec<String>>,
+    paths: Arc<HashMap<String, Vec<String>>>,
     /// A view fills it too, and has only a shared reference.
     memory: Mutex<Memory>,
+}
+
+impl Clone for DataStore {
+    fn clone(&self) -> Self {
+        Self {
+            source: self.source.clone(),
+            paths: self.paths.clone(),
+            memory: Mutex::new(self.memory().clone()),
+        }
+    }
 }
 
 impl std::fmt::Debug for DataStore {
@@ -108,10 +119,11 @@ impl DataStore {
     /// Takes a new `source`, in which the files at the `changed` paths are new, different or gone.
     /// Returns whether the rules had read something that is now different.
     pub fn set_source(&mut self, source: Arc<dyn DataSource>, changed: &[String]) -> bool {
-        self.paths.clear();
+        let mut paths: HashMap<String, Vec<String>> = HashMap::new();
         for path in source.paths() {
-            self.paths.entry(fold_path(&path)).or_default().push(path);
+            paths.entry(fold_path(&path)).or_default().push(path);
         }
+        self.paths = Arc::new(paths);
         self.source = Some(source);
 
         let changed: Vec<String> = changed.iter().map(|path| fold_path(path)).collect();
@@ -152,7 +164,7 @@ impl DataStore {
     pub(super) fn list(&self, folder: &str) -> Vec<String> {
         let folder = fold_path(folder);
         let mut paths = Vec::new();
-        for (folded, spellings) in &self.paths {
+        for (folded, spellings) in self.paths.iter() {
             if covers(&folder, folded) {
                 paths.extend(spellings.iter().map(|path| composed(path)));
             }

@@ -31,21 +31,21 @@ pub(super) enum Entrance {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Conductor {
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     /// Oldest first.
     pub(super) cued: Vec<CuedSong>,
-    counted: PerformanceId,
+    pub(super) counted: PerformanceId,
     /// The parameters that have been set, by name.
     pub(super) parameters: BTreeMap<String, Requested>,
     /// Whether the mixer has yet to be sent the timeline as it is.
-    is_edited: bool,
-    playhead: Playhead,
+    pub(super) is_edited: bool,
+    pub(super) playhead: Playhead,
     /// The speed that was logged last.
-    speed: f64,
+    pub(super) speed: f64,
     /// For the arrangement's swaps. The rules' own RNG must not depend on the music.
     pub(super) swap_rng: Dice,
     /// For the seed of each performance.
-    route_rng: Dice,
+    pub(super) route_rng: Dice,
 }
 
 impl Conductor {

@@ -17,7 +17,7 @@ pub(super) struct CuedSong {
     /// The volumes that the rules have set, by layer.
     pub layer_volumes: BTreeMap<String, Requested>,
     /// For each layer, whether it has begun to sound.
-    sounding: Vec<bool>,
+    pub sounding: Vec<bool>,
 }
 
 impl CuedSong {

@@ -9,7 +9,9 @@ mod conductor;
 mod cued_song;
 mod request;
 mod status;
+mod stored;
 
 pub(crate) use conductor::Conductor;
 pub use request::Music;
 pub use status::{MusicStatus, Upcoming};
+pub(crate) use stored::StoredMusic;

@@ -140,7 +140,7 @@ mod tests {
 
             assert!(kept.len() <= max_points, "{} points", kept.len());
             assert_eq!(kept.last(), original.last());
-            for point in original {
+            for point in original.iter() {
                 // The segment that stands for a point is the one that spans its time.
                 let end = kept.partition_point(|kept| kept.time < point.time).max(1);
                 let error = distance_to_segment(point.at, kept[end - 1].at, kept[end].at);

@@ -40,7 +40,7 @@ pub struct Debut {
 }
 
 /// The lanes around the parade.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Board {
     /// Never empty, and the last is a meadow.
     lanes: VecDeque<Lane>,

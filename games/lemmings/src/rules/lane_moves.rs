@@ -6,12 +6,14 @@ use jam_engine::rhythm::Subscription;
 use std::collections::VecDeque;
 
 /// A lane's place on the bus.
+#[derive(Clone)]
 struct Entry {
     row: i32,
     subscription: Subscription,
 }
 
 /// The rhythms of the board's lanes.
+#[derive(Clone)]
 pub struct LaneMoves {
     /// Delivers a lane's row on each beat on which that lane moves.
     bus: Bus<i32>,

@@ -21,6 +21,7 @@ pub mod owl;
 pub mod parade;
 mod proof;
 pub mod run;
+mod run_start;
 mod session;
 mod sound_effects;
 pub mod soundtrack;
@@ -30,6 +31,7 @@ mod stretch;
 #[cfg(test)]
 mod tests;
 
+pub use run_start::RunStart;
 pub use session::{
     INPUT_PAUSE_AFTER_RUN, Lemmings, Mode, PRACTICE_TENTHS, Playing, Screen, best_name,
 };

@@ -6,6 +6,7 @@ use super::soundtrack::{SONG, SongChoice, Soundtrack};
 use crate::actions::Act;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// The results ignore presses for this long after a run ends. The engine holds a player's back for
@@ -18,7 +19,7 @@ const SEED_LIMIT: u64 = 1_000_000;
 /// The slowest and the fastest practice, in tenths of the song's own speed.
 pub const PRACTICE_TENTHS: RangeInclusive<i32> = 5..=20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Screen {
     #[default]
     Title,
@@ -27,7 +28,7 @@ pub enum Screen {
 }
 
 /// What can be chosen at the title.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
     Parade,
@@ -64,6 +65,7 @@ impl Mode {
 }
 
 /// A run that is being played, or whose results are showing.
+#[derive(Clone)]
 pub struct Playing {
     pub run: Run,
     pub soundtrack: Soundtrack,
@@ -74,7 +76,7 @@ pub struct Playing {
 }
 
 /// The whole state of the game.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lemmings {
     pub scenes: Scenes<Screen>,
     /// `None` at the title.
@@ -86,7 +88,7 @@ pub struct Lemmings {
     pub most_rows: i32,
     /// Whether a practice is to the player's own song, as it is if that was played last.
     pub practises_own_song: bool,
-    runs_started: u32,
+    pub(super) runs_started: u32,
 }
 
 /// The name under which the best of `what` ("rows" or "points") is stored for a song.
@@ -239,7 +241,7 @@ impl Lemmings {
         } else {
             tick.rng().random_range(0..SEED_LIMIT)
         };
-        self.runs_started += 1;
+        self.runs_started = self.runs_started.saturating_add(1);
 
         let is_practice = self.mode == Mode::Practice;
         let song = self.chosen_song();

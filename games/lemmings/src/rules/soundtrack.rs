@@ -6,6 +6,8 @@ use super::sound_effects::{self, HitSound, SCHEDULE_AHEAD};
 use crate::actions::Act;
 use crate::tuning::{Numbers, SpeedNumbers};
 use jam_engine::prelude::*;
+use jam_engine::sim::SongInfo;
+use serde::{Deserialize, Serialize};
 
 /// The manifest of the game's own song.
 pub const SONG: &str = "music/parade.toml";
@@ -19,7 +21,7 @@ const FADE_AFTER_RUN: Seconds = Seconds(0.5);
 const BARS_PER_LAP: f64 = 16.0;
 
 /// Which song a run marches to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SongChoice {
     /// The game's song, whose layers enter as followers join.
     Parade,
@@ -45,9 +47,10 @@ pub struct SpeedUp {
 }
 
 /// All that a run sounds like.
+#[derive(Clone)]
 pub struct Soundtrack {
     pub song: SongChoice,
-    first_speed: f64,
+    pub(super) first_speed: f64,
     /// The beats from one speed-up to the next.
     lap: Beats,
     /// `None` in a practice, and at the top speed.
@@ -57,10 +60,7 @@ pub struct Soundtrack {
 impl Soundtrack {
     /// Stops what was playing, and starts the song after a count-in.
     pub fn start(tick: &mut Tick<Act>, song: SongChoice, speed: f64) -> Self {
-        let tempo = match tick.song(song.name()) {
-            Some(info) => info.plan.map().clone(),
-            None => TempoMap::default(),
-        };
+        let tempo = tempo_of(tick.song(song.name()));
         tick.cancel_scheduled();
         tick.music().fade(FADE_BEFORE_RUN).stop();
 
@@ -77,11 +77,15 @@ impl Soundtrack {
         if song == SongChoice::Own {
             play_all_layers(tick, song);
         }
+        Self::new(song, speed, tick.song(song.name()))
+    }
 
+    /// One whose song, of which `info` tells, has just been started.
+    pub fn new(song: SongChoice, speed: f64, info: Option<&SongInfo>) -> Self {
         Self {
             song,
             first_speed: speed,
-            lap: lap_of(&tempo),
+            lap: lap_of(&tempo_of(info)),
             next_speed_up: None,
         }
     }
@@ -145,6 +149,10 @@ impl Soundtrack {
             tick.play("faster").at(step.beat);
         }
     }
+}
+
+fn tempo_of(song: Option<&SongInfo>) -> TempoMap {
+    song.map(|song| song.plan.map().clone()).unwrap_or_default()
 }
 
 fn play_all_layers(tick: &mut Tick<Act>, song: SongChoice) {

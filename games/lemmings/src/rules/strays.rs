@@ -16,6 +16,17 @@ pub struct Strays {
     world: World,
 }
 
+/// A `World` cannot be cloned by itself.
+impl Clone for Strays {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        for cell in self.cells() {
+            copy.add(cell);
+        }
+        copy
+    }
+}
+
 impl Strays {
     pub fn add(&mut self, cell: IVec2) {
         self.world.spawn((Stray { cell },));

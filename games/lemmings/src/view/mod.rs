@@ -41,7 +41,7 @@ const CAMERA_DUSK_LEAD: f32 = 1.5;
 const CAMERA_HALF_LIFE: f32 = 0.42;
 
 /// All that the view remembers from frame to frame.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LemmingsLook {
     camera: Camera,
     /// When the run that is being shown began.

@@ -5,9 +5,10 @@
 mod own_song;
 mod page;
 mod quirks;
+mod replays;
 
 use crate::GAME;
-use jam_desk::{Browser, Desk, GameLog, Key, Launch, Site, Sound};
+use jam_desk::{Browser, Desk, GameLog, Key, Launch, Site, Sound, StoredRun};
 use jam_desk::{every_game, sleep, wait_for, wait_for_some};
 
 const SCREENSHOTS: &str = env!("CARGO_TARGET_TMPDIR");
@@ -99,7 +100,7 @@ fn keys_play_it_in_a_frame_with_sound_and_the_best_survives_a_reload() {
     // A reload in the middle of the run keeps its best and its recording.
     browser.play("");
     let recording = browser.stored("lemmings-7c41e9b2/best-rows.json");
-    assert!(recording.contains(r#""seed":1,"#));
+    assert_eq!(StoredRun::read(&recording).head["start"]["seed"], 1);
     // The last hop may have landed after the rows were counted.
     let rows = score_of_recording(&site, &recording);
     assert!(rows >= rows_seen);
@@ -122,8 +123,8 @@ fn fingers_play_it_and_its_menus_on_a_phone_that_denies_storage() {
     const PAUSE_BUTTON: [f64; 2] = [0.94, 0.03];
     // These three are for a phone that lies on its side.
     const WIDE_PAUSE_BUTTON: [f64; 2] = [0.97, 0.06];
-    const RESUME_ROW: [f64; 2] = [0.5, 0.34];
-    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.61];
+    const RESUME_ROW: [f64; 2] = [0.5, 0.265];
+    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.545];
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
@@ -176,8 +177,8 @@ fn a_sloppy_thumb_or_mouse_starts_no_run_and_changes_no_setting() {
     const PLAY_BUTTON: [f64; 2] = [0.8, 0.7];
     const CORNER: [f64; 2] = [0.92, 0.04];
     // Both are in the pause menu. "Options" is pressed where the volume's slider would be at 0.
-    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.56];
-    const OPTIONS_ROW: [f64; 2] = [0.52, 0.625];
+    const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.527];
+    const OPTIONS_ROW: [f64; 2] = [0.52, 0.592];
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
     let mut browser = Browser::new(&desk, &site, "");
@@ -210,11 +211,9 @@ fn a_sloppy_thumb_or_mouse_starts_no_run_and_changes_no_setting() {
     sleep(REST_SECONDS);
     browser.swipe(&rolling(END_THE_RUN_ROW));
     browser.wait_for("over", 1);
-    let presses = browser.stored_presses("lemmings-7c41e9b2");
-    assert_eq!(
-        presses.last_chunk().unwrap(),
-        &["Practice", "Flourish", "Give up"]
-    );
+    let run = browser.stored_run("lemmings-7c41e9b2");
+    assert_eq!(run.head["origin"]["game"]["mode"], "Practice");
+    assert_eq!(run.presses.last().unwrap(), "Give up");
     browser.assert_clean();
 }
 

@@ -66,3 +66,36 @@ fn frame_n_is_the_screenshot_of_a_game_that_ends_at_n_over_fps() {
 
     assert_eq!(same_frames, [6], "0.75 s is frame 6 at 8 frames a second");
 }
+
+/// ffmpeg is no need of the tests, so a stand-in notes its arguments and counts what it is fed.
+#[cfg(unix)]
+#[test]
+fn a_video_is_piped_to_ffmpeg_with_its_name_as_a_file_and_leaves_nothing_else() {
+    let folder = jam_desk::TempDir::new().unwrap();
+    let install = r#"printf '#!/bin/sh\necho "$@" >> calls; /usr/bin/wc -c >> fed\n' > ffmpeg
+        chmod +x ffmpeg"#;
+    let mut shell = std::process::Command::new("sh");
+    assert!(
+        shell
+            .args(["-c", install])
+            .current_dir(&folder)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let film = || Launch::new(GAME, "--seconds 1 --fps 5 --size 32x18 --video=-a:b.mp4");
+
+    let game = film().env("PATH", folder.path()).run();
+    let refusal = film().env("PATH", "/none").start().failure();
+
+    let fed: Vec<usize> = game
+        .read("fed")
+        .split_whitespace()
+        .flat_map(str::parse)
+        .collect();
+    assert_eq!(fed, [5 * 32 * 18 * 4, 0]);
+    assert!(game.read("calls").ends_with(" file:-a:b.mp4\n"));
+    let mut files = std::fs::read_dir(game.path("")).unwrap().flatten();
+    assert!(files.all(|file| !file.file_name().to_string_lossy().starts_with('-')));
+    assert!(refusal.contains("--video needs ffmpeg"), "{refusal}");
+}

@@ -1,11 +1,49 @@
 //! The game with no window and no audio device.
 
 use crate::{BPM, DRUMS, GAME};
-use jam_desk::{Launch, every_game};
+use jam_desk::{Launch, Sound, StoredRun, every_game};
 
 #[test]
 fn the_bot_scores_and_ends_alike_at_any_frame_rate() {
     every_game::ends_alike_at_any_frame_rate(GAME);
+}
+
+#[test]
+fn a_replay_starts_where_it_is_told_and_ends_alike() {
+    let flags = "--headless --autoplay --seed 2 --seconds 20 --record run.json";
+    let mut game = Launch::new(GAME, flags).run();
+    let replay_from = |seconds: u32| {
+        let flags = format!("--headless --from {seconds} --wav sound.wav");
+        Launch::new(GAME, &flags).path("--replay", game.path("run.json"))
+    };
+    let mut replay = replay_from(18).run();
+    let refusal = replay_from(21).start().failure();
+
+    assert_eq!(replay.finish(), game.finish());
+    assert_eq!(
+        Sound::read_wav(replay.path("sound.wav")).samples.len(),
+        2 * 48_000
+    );
+    assert!(refusal.contains("lasts only 20.0 s"), "{refusal}");
+}
+
+mod sweeps {
+    use super::*;
+
+    #[test]
+    fn five_minutes_take_under_20_kb() {
+        let flags = "--headless --autoplay --seed 1 --seconds 300 --fps 1 --record run.json";
+        let game = Launch::new(GAME, flags).run();
+
+        let file = game.read("run.json");
+        assert!(StoredRun::read(&file).presses.len() > 700);
+        assert!(file.len() < 20_000, "{}", file.len());
+    }
+
+    #[test]
+    fn its_rules_are_pure() {
+        every_game::has_pure_rules(GAME);
+    }
 }
 
 #[test]
@@ -19,6 +57,9 @@ fn a_wrong_call_names_its_flag_or_file() {
         ("--song nowhere.ogg", "nowhere.ogg does not exist"),
         ("--replay nowhere.json", "nowhere.json cannot be read"),
         ("--replay stderr", "is not a recording"),
+        ("--replay x#replay=2.eJw", "a part of it is missing"),
+        ("--from 3", "--replay"),
+        ("--video film", "give the file an ending"),
         ("--screenshot stderr/a.png", "--screenshot"),
     ];
     for (flags, expected) in calls {
@@ -41,10 +82,9 @@ fn the_parade_marches_to_an_own_song_whose_replay_needs_no_file() {
     let beat_seconds = (time_of_press(30) - time_of_press(0)) / 30.0;
     assert!((60.0 / beat_seconds - BPM).abs() < 0.1);
 
-    let without_song = game.read("run.json").replace("drums.ogg", "gone.ogg");
-    std::fs::write(game.path("moved.json"), without_song).unwrap();
+    // It is not among the player's saves, so the file that it names is not opened.
     let mut replay = Launch::new(GAME, "--headless")
-        .path("--replay", game.path("moved.json"))
+        .path("--replay", game.path("run.json"))
         .run();
 
     assert_eq!(replay.finish(), game.finish());

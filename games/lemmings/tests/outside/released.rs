@@ -16,7 +16,7 @@ fn peak_of(game: &Running) -> f32 {
 
 #[test]
 fn its_recordings_give_the_same_events() {
-    assert_eq!(RELEASED.assert_recordings_play_alike(), 3);
+    assert_eq!(RELEASED.assert_recordings_play_alike(), 4);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The game in a real window, with real keys and a real sound server.
 
 use crate::GAME;
-use jam_desk::{Desk, GameLog, Key, Running, Value, every_game, sleep, wait_for, wait_for_some};
+use jam_desk::{
+    Desk, GameLog, Key, Running, StoredRun, Value, every_game, sleep, wait_for, wait_for_some,
+};
 
 /// About one beat, which is as often as the leader can hop.
 const HOP_SECONDS: f64 = 0.5;
@@ -82,6 +84,56 @@ fn losing_the_focus_or_stalling_pauses_music_and_rules() {
 
     let pause = wait_for_some("a pause", || game.current_pause());
     assert!(time_of(&pause) - time_of(&resume) < seconds_since_resume);
+}
+
+#[test]
+fn sigterm_and_a_lost_display_keep_the_run_so_far() {
+    for is_display_lost in [false, true] {
+        let desk = Desk::new(48_000);
+        let mut game = desk
+            .launch(GAME, "--play --practice --size 320x180")
+            .start();
+        desk.play_until_event(&mut game, "layer", 1);
+        hop_until(&desk, &mut game, "press");
+        match is_display_lost {
+            true => desk.lose_display(),
+            false => game.signal("TERM"),
+        }
+
+        let message = game.failure();
+        let run = StoredRun::read(&game.read("data/last-run.json"));
+        assert!(run.presses.len() >= game.count("press"));
+        assert!(!message.contains("panic"), "{message}");
+        assert_eq!(message.contains("the display has gone"), is_display_lost);
+    }
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn real_keys_rehearse_a_bar_that_the_bot_has_played() {
+    let desk = Desk::new(48_000);
+    let mut game = desk
+        .launch(GAME, "--autoplay --seed 1 --size 640x360")
+        .start();
+    game.wait_for("press", 1);
+    desk.tap(Key::F4);
+    for count in 1..=8 {
+        desk.tap(Key::Right);
+        game.wait_for("seek", count);
+    }
+    let bar = 4.0 * 60.0 / crate::BPM;
+    let [last_but_one, last] = [7, 8].map(|count| time_of(&game.wait_for("seek", count)));
+    assert!((last - last_but_one - bar).abs() < 0.01);
+    desk.tap(Key::Left);
+    assert_eq!(time_of(&game.wait_for("seek", 9)), last_but_one);
+
+    // Nobody hops now, so the run ends.
+    desk.tap(Key::Enter);
+    let over = desk.play_until_event(&mut game, "over", 1);
+    assert!(over["rows"].as_u64().unwrap() > 10);
+    desk.tap_with_alt(Key::F4);
+    game.finish();
+    assert_eq!(game.read("data/bests.toml"), "");
 }
 
 #[test]

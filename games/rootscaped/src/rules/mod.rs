@@ -11,15 +11,19 @@ pub mod disc;
 pub mod earth;
 pub mod harvest;
 pub mod run;
+mod run_start;
 mod sounds;
 #[cfg(test)]
 mod tests;
 pub mod tip;
 
+pub use run_start::RunStart;
+
 use crate::actions::Act;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 use run::{Event, Run};
+use serde::{Deserialize, Serialize};
 
 /// Plays at the title and after a run.
 pub const SURFACE_SONG: &str = "music/surface.toml";
@@ -41,7 +45,7 @@ const INPUT_DELAY: Seconds = Seconds(0.5);
 const SEED_LIMIT: u64 = 1_000_000;
 
 /// The scenes, in the order that they are played. That order is part of the state hash.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Scene {
     #[default]
     Title,
@@ -54,7 +58,7 @@ pub enum Scene {
 }
 
 /// The whole state of the game.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Rootscaped {
     pub scenes: Scenes<Scene>,
     /// The latest run, or at the title the one about to be played. `None` before the first tick.
@@ -171,11 +175,7 @@ impl Rootscaped {
     fn prepare_run(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
         let seed = seed.or(tick.given_seed());
         let seed = seed.unwrap_or_else(|| tick.rng().random_range(0..SEED_LIMIT));
-        let tip_count = if self.is_zen {
-            tick.option("tips") as usize
-        } else {
-            1
-        };
+        let tip_count = tips_at_start(self.is_zen, tick.option("tips"));
         self.run = Some(Run::new(seed, self.is_zen, tip_count, &tick.tuning()));
         self.run_count += 1;
     }
@@ -224,6 +224,11 @@ impl Rootscaped {
             run.add_to_hash(hash);
         }
     }
+}
+
+/// How many tips a run starts with. `flag` is the value of `--tips`.
+fn tips_at_start(is_zen: bool, flag: f64) -> usize {
+    if is_zen { flag as usize } else { 1 }
 }
 
 /// Turns the player's input into the run's steering.

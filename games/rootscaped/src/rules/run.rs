@@ -5,9 +5,9 @@ use super::disc::{Disc, discs_between, indices_between};
 use super::earth::Earth;
 use super::harvest::Harvest;
 use super::random_sign;
-use super::tip::{SEED_POSITION, Steering, Stride, Tip};
+use super::tip::{SEED_POSITION, Steering, Stride, Tip, Tips};
 use crate::tuning::Numbers;
-use jam_engine::hecs::{Entity, World};
+use jam_engine::hecs::Entity;
 use jam_engine::prelude::*;
 
 /// When a run starts with several tips, they fan out over this many radians.
@@ -73,6 +73,7 @@ struct Collision {
 }
 
 /// The state of one run.
+#[derive(Clone)]
 pub struct Run {
     pub seed: u64,
     /// In Zen there are no bugs, nothing stops a tip, and pools fill again.
@@ -80,8 +81,7 @@ pub struct Run {
     pub earth: Earth,
     /// When each of the earth's pools was last drunk, if ever.
     pub drunk_at: Vec<Option<Seconds>>,
-    /// An entity with a [`Tip`] for each living tip.
-    pub tips: World,
+    pub tips: Tips,
     pub steering: Steering,
     pub harvest: Harvest,
     /// What happened in the latest tick.
@@ -107,7 +107,7 @@ impl Run {
             earth.bugs.clear();
         }
 
-        let mut tips = World::new();
+        let mut tips = Tips::default();
         for number in 0..tip_count {
             // From -0.5 to 0.5 across the fan. A single tip has 0, and heads straight down.
             let place_in_fan = (number as f32 + 0.5) / tip_count as f32 - 0.5;

@@ -1,7 +1,9 @@
 //! The growing end of a root, and the steering that all tips share.
 
 use crate::tuning::Numbers;
+use jam_engine::hecs::World;
 use jam_engine::prelude::*;
+use std::ops::{Deref, DerefMut};
 
 /// Where the tree's seed lies. Every root starts here, and none may rise above it.
 pub const SEED_POSITION: Vec2 = vec2(0.0, 1.2);
@@ -102,5 +104,34 @@ impl Tip {
 
         self.heading = heading.normalize_or(Vec2::Y);
         self.position + self.heading * stride.length
+    }
+}
+
+/// A world with an entity for each living [`Tip`].
+#[derive(Default)]
+pub struct Tips(World);
+
+/// A `World` cannot be cloned by itself. The copy has its tips in the same order.
+impl Clone for Tips {
+    fn clone(&self) -> Self {
+        let mut copy = World::new();
+        for &tip in self.0.query::<&Tip>().iter() {
+            copy.spawn((tip,));
+        }
+        Self(copy)
+    }
+}
+
+impl Deref for Tips {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        &self.0
+    }
+}
+
+impl DerefMut for Tips {
+    fn deref_mut(&mut self) -> &mut World {
+        &mut self.0
     }
 }

@@ -13,7 +13,7 @@ const POINTS_PER_LAYER: u32 = 12_000;
 /// How long a tail lasts.
 pub const TAIL_LIFE: Seconds = Seconds(5.0);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CrowdedSoil {
     /// How many points each layer holds, from the surface down.
     points: Vec<u32>,

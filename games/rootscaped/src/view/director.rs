@@ -72,7 +72,7 @@ impl Shot {
 }
 
 /// Works out each frame's shot.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Director {
     /// The shot to draw this frame with.
     pub shot: Shot,

@@ -22,6 +22,7 @@ const ENLARGE_FROM_VIEW: f32 = 46.0;
 const RING_LIFE: f32 = 0.6;
 
 /// A ring that spreads from where a tip has drunk or stopped.
+#[derive(Clone)]
 struct Ring {
     center: Vec2,
     color: Color,
@@ -29,7 +30,7 @@ struct Ring {
 }
 
 /// The particles and rings of one run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TipEffects {
     particles: Particles,
     rings: Vec<Ring>,

@@ -12,6 +12,7 @@ use jam_engine::prelude::*;
 /// The (x, y) points that a curve passes through, with y up from the baseline.
 type Stroke = &'static [(i16, i16)];
 
+#[derive(Clone)]
 struct Letter {
     /// The distance to the start of the next letter.
     width: f32,
@@ -97,6 +98,7 @@ const STROKE_DELAY: f32 = 0.3;
 const HAIR_CHANCE: f32 = 0.17;
 
 /// The lettering, ready to be drawn at any age.
+#[derive(Clone)]
 pub struct Title {
     trail: Trail,
     /// Of the whole word.

@@ -54,7 +54,7 @@ const TITLE_FADE: f32 = 0.6;
 const FADE_FROM_BLACK: f32 = 0.7;
 
 /// All the state that is only for looks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Visuals {
     /// The game's `run_count` when the run that is shown began.
     run_count: u32,

@@ -38,6 +38,7 @@ const ROOTLET_SPRITES: [&str; 6] = [
 const ROOTLETS_FADE_FROM_VIEW: f32 = 130.0;
 
 /// The root that one tip has left behind.
+#[derive(Clone)]
 struct Strand {
     branch: Branch,
     /// Whether its tip has gone on where there was no room to keep its root.
@@ -52,6 +53,7 @@ struct Strand {
 }
 
 /// A fine side root, which is only for looks.
+#[derive(Clone)]
 struct Rootlet {
     position: Vec2,
     angle: f32,
@@ -61,7 +63,7 @@ struct Rootlet {
 }
 
 /// Every root of one run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Roots {
     trail: Trail,
     /// Indexed by the tip's number.

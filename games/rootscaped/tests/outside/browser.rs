@@ -85,8 +85,7 @@ fn fingers_steer_and_speed_up_on_a_phone_either_way_up() {
         browser.tap(Key::Space);
         browser.count("over") > 0
     });
-    let presses = browser.stored_presses("rootscaped-d95a03f6");
-    assert_eq!(presses[0], "Continue");
+    let presses = browser.stored_run("rootscaped-d95a03f6").presses;
     // Slides that a pause cut short may come in between.
     let last_presses = ["Turn right", "Speed up", "Turn left", "Continue"];
     assert_eq!(presses.last_chunk().unwrap(), &last_presses);
@@ -122,7 +121,7 @@ fn the_first_finger_steers_and_a_thumb_that_slides_to_finish_does_not_end_zen() 
         browser.count("over") > 0
     });
     if browser.count("pause") == 0 {
-        let presses = browser.stored_presses("rootscaped-d95a03f6");
+        let presses = browser.stored_run("rootscaped-d95a03f6").presses;
         assert_eq!(presses[..2], ["Turn right", "Speed up"]);
     }
 }

@@ -23,3 +23,10 @@ fn the_title_and_a_run_have_different_music() {
     assert_eq!(title.seconds_found_in(&run), 0.0);
     assert_eq!(run.seconds_found_in(&title), 0.0);
 }
+
+mod sweeps {
+    #[test]
+    fn its_rules_are_pure() {
+        jam_desk::every_game::has_pure_rules(crate::GAME);
+    }
+}

@@ -10,7 +10,7 @@ const RELEASED: Released = Released {
 
 #[test]
 fn its_recordings_give_the_same_events() {
-    assert_eq!(RELEASED.assert_recordings_play_alike(), 3);
+    assert_eq!(RELEASED.assert_recordings_play_alike(), 4);
 }
 
 #[test]
@@ -18,8 +18,8 @@ fn its_bests_are_kept_and_its_option_reaches_the_rules() {
     let game = RELEASED.run_with_saves("--seconds 1 --fps 10 --record run.json");
 
     // "Toggle" is the option's second value.
-    let recording = game.read("run.json");
-    assert!(recording.contains(r#""boost":1.0"#), "{recording}");
+    let recording = jam_desk::StoredRun::read(&game.read("run.json"));
+    assert_eq!(recording.head["start"]["options"]["boost"], 1.0);
 }
 
 #[cfg(target_os = "linux")]

@@ -5,7 +5,10 @@
 //! and keys. Its time is simulated, and its positions are points from the screen's top left.
 
 mod audit;
+mod fuzz;
 mod silent_audio;
+
+pub use fuzz::fuzz_recording;
 
 use super::any_game::TypedGame;
 use super::{HostParts, ImageKind, Launcher, Session};
@@ -294,6 +297,7 @@ fn open_session<G: Game>(game: G, flags: &str, now: &Rc<Cell<Seconds>>) -> Sessi
         write_log: Box::new(|_| Ok(())),
         replay: None,
         song: None,
+        surroundings: Default::default(),
         entropy: 1,
     };
     Session::new(launcher, parts).unwrap()

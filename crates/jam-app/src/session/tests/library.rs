@@ -203,12 +203,12 @@ fn a_replay_is_exact_and_has_its_music_however_long_a_load_takes() {
     };
     let expected_clicks = clicks_in_game_time(&rig);
     let expected_state = rig.session.game.state();
-    let replay = rig.session.replay_maker()();
-    let replay = serde_json::from_str(&serde_json::to_string(&replay).unwrap()).unwrap();
+    let replay = rig.replay();
 
     // Time stood still for the load above. Here it runs, so the song is late.
     let flags = Flags {
         replay: Some("replay.json".into()),
+        songs: Some(rig.path("mine")),
         ..Flags::default()
     };
     let mut rig = rig.relaunch_as(Picker::default(), flags, Some(replay));

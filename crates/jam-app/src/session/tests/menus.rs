@@ -52,7 +52,7 @@ fn the_mouse_and_a_finger_work_the_menu() {
     rig.tap(&[Escape]);
 
     // A click on "Options".
-    rig.send(Event::Mouse(vec2(0.5, 0.55)));
+    rig.send(Event::Mouse(vec2(0.5, 0.5)));
     rig.tap(&[MouseLeft]);
     assert_eq!(rig.session.shell.selected_label(), "Volume");
 

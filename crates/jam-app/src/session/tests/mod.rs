@@ -19,12 +19,14 @@ mod music;
 mod notices;
 mod own_song;
 mod pausing;
+mod playback;
 mod players;
 mod screens;
 mod shading;
 mod sloppy_menus;
 mod team_folder;
 mod typing;
+mod verifying;
 
 mod fake_audio;
 mod probe;

@@ -73,6 +73,7 @@ pub fn launch(game: impl Game, replay: Option<Replay>) -> (Session, Renderer) {
         write_log: Box::new(|_| Ok(())),
         replay,
         song: None,
+        surroundings: Default::default(),
         entropy: 1,
     };
     let mut session = Session::new(Launcher::new(game), parts).unwrap();

@@ -107,7 +107,7 @@ fn news_is_on_screen_for_its_whole_time_and_covers_nothing_whatever_the_player_d
                 4..=5 => watcher.size = SIZES[rng.random_range(0..SIZES.len())],
                 6..=8 => press(rig, Control::Escape),
                 9 => rig.session.open_page(rig.now(), Page::Options),
-                10 => rig.session.run_began = Some(0),
+                10 => rig.session.run.began = Some(0),
                 11 => rig.session.end_run(),
                 12 => rig.step(0.0, [(0.0, touch(FingerPhase::Up, vec2(0.0, 1.0)))]),
                 _ => {}

@@ -8,7 +8,7 @@ use crate::load::SongFile;
 use crate::native::Disk;
 use crate::saves::{Replay, Stored};
 use crate::session::any_game::TypedGame;
-use crate::session::{HostParts, Launcher, Session};
+use crate::session::{Handover, HostParts, Launcher, Session, Surroundings};
 use crate::{Assets, Game};
 use glam::Vec2;
 use jam_clock::{Frames, Seconds};
@@ -111,6 +111,35 @@ impl Rig {
         replay: Option<Replay>,
         song: Option<SongFile>,
     ) -> Self {
+        Self::surrounded(game, folder, flags, replay, song, Surroundings::default())
+    }
+
+    /// Quits, and starts again with a handover, as a host does.
+    pub fn hand_over(mut self, game: impl Game, handover: Option<Handover>) -> Self {
+        self.session.close();
+        let json = handover.map(|handover| handover.to_json());
+        let surroundings = Surroundings {
+            handover: json.map(|json| serde_json::from_str(&json).unwrap()),
+            ..Surroundings::default()
+        };
+        Self::surrounded(
+            game,
+            self.folder,
+            Flags::default(),
+            None,
+            None,
+            surroundings,
+        )
+    }
+
+    fn surrounded(
+        game: impl Game,
+        folder: TempDir,
+        flags: Flags,
+        replay: Option<Replay>,
+        song: Option<SongFile>,
+        surroundings: Surroundings,
+    ) -> Self {
         ASSETS_FOLDER.set(folder.path().join("assets"));
         let (mixer, renderer) = Mixer::offline();
         let device = Rc::new(RefCell::new(FakeDevice::new(mixer)));
@@ -121,6 +150,7 @@ impl Rig {
             write_log: Box::new(|_| Ok(())),
             replay,
             song,
+            surroundings,
             entropy: 1,
         };
         let mut rig = Self {
@@ -183,6 +213,10 @@ impl Rig {
             stamped.push(Stamped { at, event });
         }
         self.session.step(now, stamped).unwrap();
+        // A seek takes more steps on a slower machine, and no test is to depend on that.
+        while self.session.is_seeking() && !self.session.is_over() {
+            self.session.step(now, []).unwrap();
+        }
     }
 
     /// Lets `seconds` pass, in steps of the usual length.

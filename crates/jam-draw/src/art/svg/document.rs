@@ -50,17 +50,14 @@ impl<'a> Document<'a> {
         };
         let xml = roxmltree::Document::parse_with_options(text, xml_options)?;
 
-        let options = usvg::Options {
+        let mut options = usvg::Options {
             font_family: Fonts::BUILT_IN_FAMILY.to_owned(),
             ..Default::default()
         };
-        let mut resolvers = usvg::Resolvers::default();
-        resolvers.image_href.resolve_string = images::no_links();
+        options.image_href_resolver.resolve_string = images::no_links();
         #[cfg(feature = "svg-text")]
-        {
-            resolvers.font = fonts;
-        }
-        let tree = Arc::new(Tree::from_xmltree(&xml, &options, &resolvers)?);
+        super::text::give_fonts(&mut options, fonts);
+        let tree = Arc::new(Tree::from_xmltree(&xml, &options)?);
         Ok(Self {
             file,
             xml,

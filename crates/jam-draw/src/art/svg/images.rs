@@ -7,7 +7,7 @@ use resvg::usvg::{Image, ImageHrefStringResolverFn, ImageKind, roxmltree};
 /// Leaves out an image that is a link to another file. usvg would read it from the disk, and then
 /// it would show only on the artist's machine.
 pub(super) fn no_links() -> ImageHrefStringResolverFn<'static> {
-    Box::new(|_href, _options, _resolvers| None)
+    Box::new(|_href, _options| None)
 }
 
 /// A warning if the `<image>` element is such a link.

@@ -2,24 +2,31 @@
 //! so it looks the same for every player.
 
 use crate::art::{Font, Fonts, missing_glyphs_warning};
-use resvg::usvg::{self, FontData, FontFamily, FontKey, FontResolver, FontStyle, Text};
+use resvg::usvg::{self, FontFamily, FontStyle, Text, fontdb};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-impl FontResolver for Fonts {
-    fn select_font(&self, wanted: &usvg::Font) -> Option<FontKey> {
-        let index = of_named_family(self, wanted)
-            .or_else(|| nearest_of_family(self, Fonts::BUILT_IN_FAMILY, wanted))?;
-        Some(FontKey(index as u64))
+/// Has usvg choose among `fonts`.
+pub(super) fn give_fonts<'a>(options: &mut usvg::Options<'a>, fonts: &'a Fonts) {
+    // usvg's name for each font, by the font's index.
+    let mut ids = BTreeMap::new();
+    for index in fonts.fallbacks() {
+        let source = fontdb::Source::Binary(Arc::new(fonts[index].file()));
+        let faces = options.fontdb_mut().load_font_source(source);
+        ids.extend(faces.first().map(|&id| (index, id)));
     }
 
-    fn select_fallback(&self, letter: char, _: &usvg::Font, used: &[FontKey]) -> Option<FontKey> {
-        let having_it = self.fallbacks().filter(|&index| self[index].has(letter));
-        let mut keys = having_it.map(|index| FontKey(index as u64));
-        keys.find(|key| !used.contains(key))
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        Some(FontData::new(self[key.0 as usize].file(), 0))
-    }
+    let all_ids = ids.clone();
+    options.font_resolver.select_font = Box::new(move |wanted, _| {
+        let index = of_named_family(fonts, wanted)
+            .or_else(|| nearest_of_family(fonts, Fonts::BUILT_IN_FAMILY, wanted))?;
+        all_ids.get(&index).copied()
+    });
+    options.font_resolver.select_fallback = Box::new(move |letter, used, _| {
+        let having_it = fonts.fallbacks().filter(|&index| fonts[index].has(letter));
+        let mut candidates = having_it.filter_map(|index| ids.get(&index).copied());
+        candidates.find(|id| !used.contains(id))
+    });
 }
 
 /// A font of the first family that the text names and the game has.

@@ -6,6 +6,7 @@ use crate::{AudioCue, Cue};
 use jam_clock::{Beats, Jump, Seconds};
 use jam_mixer::timeline::Moment;
 use jam_mixer::{Glide, Timeline};
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 const SET: Verb = Verb {
@@ -22,8 +23,8 @@ const LAYER_VOLUMES: RangeInclusive<f32> = 0.0..=16.0;
 /// Keeps a bar line from being missed by the rounding of its time.
 const A_HAIR: Beats = Beats(1e-6);
 
-/// The last value that the rules have asked for.
-#[derive(Clone, Copy, Debug)]
+/// The last value that the rules have asked for. Recordings hold it, so no field may be renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Requested {
     pub value: f32,
     /// When its glide starts.
@@ -32,6 +33,12 @@ pub(crate) struct Requested {
 }
 
 impl Requested {
+    /// The glide that it asked for, but not tied to a beat.
+    pub fn glide(self) -> Glide {
+        let glide = Glide::to(self.value).at(self.time);
+        self.fade.map_or(glide, |length| glide.over(length))
+    }
+
     /// Whether asking for this after `earlier` would only start the same glide again.
     fn repeats(self, earlier: Option<Self>) -> bool {
         earlier.is_some_and(|earlier| {

@@ -66,6 +66,7 @@ struct PendingMove {
 }
 
 /// The state of one run.
+#[derive(Clone)]
 pub struct Run {
     pub seed: u64,
     pub is_practice: bool,

@@ -92,7 +92,7 @@ impl Spot {
 }
 
 /// The spot of each follower.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Band {
     spots: Vec<Spot>,
 }

@@ -19,7 +19,7 @@ use band::Band;
 use jam_engine::prelude::*;
 
 /// What the view remembers about the parade.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Cast {
     ribbon: Ribbon,
     band: Band,

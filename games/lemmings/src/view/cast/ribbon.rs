@@ -31,6 +31,7 @@ struct Sample {
 }
 
 /// A ribbon on a cord, which is twirled in time with the music.
+#[derive(Clone)]
 pub struct Ribbon {
     trail: Trail,
     latest: Option<Sample>,

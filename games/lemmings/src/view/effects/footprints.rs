@@ -13,6 +13,7 @@ const FADES_FROM: f32 = 2.0;
 const GONE_AT: f32 = 6.0;
 
 /// The two prints of one landing.
+#[derive(Clone)]
 struct Pair {
     at: Vec2,
     /// 0 for a hop ahead.
@@ -21,7 +22,7 @@ struct Pair {
 }
 
 /// The prints of the latest landings, newest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Footprints {
     pairs: VecDeque<Pair>,
 }

@@ -33,7 +33,7 @@ const NOTES_PER_FOLLOWER_AND_BEAT: f32 = 0.12;
 const SNOWFLAKES_PER_BEAT: f32 = 16.0;
 
 /// The effects of one run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Effects {
     /// In the world, and timed in beats.
     particles: Particles,

@@ -7,6 +7,7 @@ use crate::view::scene::Scene;
 use jam_engine::prelude::*;
 
 /// A word, and where and when it appeared.
+#[derive(Clone)]
 pub struct Popup {
     text: &'static str,
     color: Color,

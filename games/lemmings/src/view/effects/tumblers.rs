@@ -11,6 +11,7 @@ const LIFE: f32 = 1.2;
 const RESCUE_FLIGHT: f32 = 0.7;
 
 /// One lost follower.
+#[derive(Clone)]
 struct Tumbler {
     from: Vec2,
     /// Where it lands as a stray, if it does.
@@ -20,7 +21,7 @@ struct Tumbler {
 }
 
 /// All the lost followers that can still be seen.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tumblers {
     tumblers: Vec<Tumbler>,
 }

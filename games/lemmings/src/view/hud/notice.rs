@@ -35,6 +35,7 @@ impl Lessons {
 }
 
 /// A line of text on a coloured plate.
+#[derive(Clone)]
 struct Notice {
     text: String,
     plate: Color,

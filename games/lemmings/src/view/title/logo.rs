@@ -10,6 +10,7 @@ const WORD: &str = "Lemmings";
 const WORD_SIZE: f32 = 128.0;
 
 /// One letter of the word, and its middle.
+#[derive(Clone)]
 struct Letter {
     character: char,
     at: Vec2,

@@ -26,6 +26,7 @@ const CELLS_OFF_SCREEN: f64 = 4.0;
 const SHORTEST_LOOP: f64 = 16.0;
 
 /// The title's backdrop, and what it remembers from frame to frame.
+#[derive(Clone)]
 pub struct Title {
     ribbon: Ribbon,
     river: Lane,

@@ -47,8 +47,8 @@ fn a_hidden_tab_pauses_falls_silent_and_keeps_what_another_tab_stores() {
     });
     wait_for_pause(&mut browser);
     recorder.wait_for_silence();
-    let last_run = browser.stored("lemmings-7c41e9b2/last-run.json");
-    assert!(last_run.contains(r#""seed":1,"#));
+    let last_run = browser.stored_run("lemmings-7c41e9b2");
+    assert_eq!(last_run.head["start"]["seed"], 1);
     store(&mut browser, SETTINGS, OTHER_TABS_SETTINGS);
 
     // It comes back paused, and goes on from the same moment.

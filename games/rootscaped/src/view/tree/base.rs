@@ -27,6 +27,7 @@ const DROOP: f32 = 0.012;
 const STEPS_PER_FORK: u32 = 5;
 
 /// The flare and the great roots. The times in both trails are the tree's ages.
+#[derive(Clone)]
 pub struct Base {
     flare: Trail,
     roots: Trail,

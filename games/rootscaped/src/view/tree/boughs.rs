@@ -36,6 +36,7 @@ const MAX_TRUNK_HEIGHT: f32 = 600.0;
 const TWIG_STEPS: u32 = 4;
 
 /// A point of the wood.
+#[derive(Clone)]
 struct Node {
     position: Vec2,
     /// The direction from its parent, of length 1.
@@ -57,6 +58,7 @@ struct Attractor {
 }
 
 /// A point of the thin wood near the tips, which leaves can grow on.
+#[derive(Clone)]
 pub struct Twig {
     pub position: Vec2,
     /// The tree's age when it appears.
@@ -64,6 +66,7 @@ pub struct Twig {
 }
 
 /// A trunk with its boughs and twigs.
+#[derive(Clone)]
 pub struct Boughs {
     /// The first is on the ground, and each comes after its parent.
     nodes: Vec<Node>,

@@ -32,6 +32,7 @@ const CLUMP_TILT: f32 = 0.25;
 const FULL_CLUMP_HEIGHT: f32 = 400.0;
 
 /// The sprites of a crown, each list in the order that it is drawn.
+#[derive(Clone)]
 pub struct Crown {
     /// Those behind the boughs.
     pub behind: Vec<Sprig>,
@@ -51,6 +52,7 @@ pub struct CrownPlan<'a> {
 }
 
 /// A place for a sprite.
+#[derive(Clone)]
 struct Spot {
     position: Vec2,
     /// Its place in its mass, from about (-1, -1) at the top left to (1, 1) at the bottom right.

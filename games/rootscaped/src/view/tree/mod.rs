@@ -55,6 +55,7 @@ const PETALS_AT_BLOOM: f32 = 150.0;
 const PETALS_PER_SECOND: f32 = 9.0;
 
 /// A tree, ready to be drawn at any age. An age is the seconds since it began to grow.
+#[derive(Clone)]
 pub struct Tree {
     species: &'static Species,
     /// In u.

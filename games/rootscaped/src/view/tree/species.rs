@@ -8,6 +8,7 @@ pub const HANGING_TILT: f32 = 0.15;
 pub const MAX_MASSES: usize = 9;
 
 /// The shape, colours and sprites of one kind of tree.
+#[derive(Clone)]
 pub struct Species {
     pub name: &'static str,
     /// The crown's masses, in the order that a tree gains them as it gets richer.
@@ -40,6 +41,7 @@ pub struct Species {
 }
 
 /// An ellipse that is filled with twigs and leaves. A crown is made of several.
+#[derive(Clone)]
 pub struct Mass {
     /// How far its centre is to the right of the trunk.
     pub x: f32,

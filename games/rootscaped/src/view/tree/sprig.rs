@@ -8,6 +8,7 @@ const GROW_SECONDS: f32 = 0.9;
 const BLOSSOM_SECONDS: f32 = 0.5;
 
 /// A clump of leaves, a single leaf, a flower or a fruit.
+#[derive(Clone)]
 pub struct Sprig {
     pub sprite: &'static str,
     /// In tree units.

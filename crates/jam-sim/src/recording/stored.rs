@@ -1,9 +1,10 @@
-//! How a recording is stored: format 1.
+//! How a recording is stored as JSON. That is all of format 1, and the head of [format 2](super::packed).
 //!
 //! Players keep these files, so **no name, order or meaning here may change**. A new field needs a
 //! default that makes older files play as they did. The types that the engine works with convert
 //! to and from these, and are free to change.
 
+use super::Origin;
 use crate::data::FileRead;
 use crate::input::{InputKind, TimedInput};
 use crate::text_field::Typed;
@@ -12,6 +13,7 @@ use jam_clock::Seconds;
 use jam_mixer::SongPlan;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The engine's behaviour today. The first release counts as 1.
 const ENGINE: u32 = 2;
@@ -21,6 +23,9 @@ pub(crate) struct Recording {
     /// The actions' names. Presses and releases give an index into them.
     actions: Vec<String>,
     start: Start,
+    /// Only format 2 has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
     ticks: u64,
     inputs: Vec<Entry>,
     /// The changes of the mixer's lead. They stand apart, since the first release would refuse an
@@ -163,6 +168,7 @@ impl From<crate::Recording> for Recording {
         Self {
             actions: recording.actions,
             start: recording.start.into(),
+            origin: recording.origin.map(Arc::unwrap_or_clone),
             ticks: recording.ticks,
             inputs,
             leads,
@@ -186,6 +192,7 @@ impl From<Recording> for crate::Recording {
         Self {
             actions: stored.actions,
             start: stored.start.into(),
+            origin: stored.origin.map(Arc::new),
             ticks: stored.ticks,
             inputs,
             data: stored.data.into_iter().map(read).collect(),

@@ -1,5 +1,9 @@
 //! Cutting time into ticks, and handing each its inputs.
 
+mod rehearsing;
+
+pub use rehearsing::{Checkpoint, RunStart};
+
 use crate::context::time_after;
 use crate::input::{InputKind, SongChange, TimedInput};
 use crate::tick::TickInputs;
@@ -40,12 +44,12 @@ impl<A: Action> Runner<A> {
             context.conductor.publish(&mut context.cues);
         }
         Self {
+            recorder: Recorder::new(Recording::new::<A>(start), context.senses.clone()),
             context,
             queue: VecDeque::new(),
             entered: TickInputs::default(),
             save_type: None,
             has_new_data: false,
-            recorder: Recorder::new(Recording::new::<A>(start)),
         }
     }
 
@@ -83,6 +87,14 @@ impl<A: Action> Runner<A> {
     /// Queues a recording's inputs, each for the very tick that it entered. Make the runner from
     /// the recording's start.
     pub fn replay(&mut self, recording: &Recording) {
+        if let Some(origin) = &recording.origin {
+            origin.restore::<A>(recording, &mut self.context);
+            // Made anew, since the actions may be numbered differently now.
+            let origin = origin.retaken(&self.context);
+            let mut own = self.recorder.lock();
+            own.ticks = origin.ticks;
+            own.origin = Some(Arc::new(origin));
+        }
         self.queue.extend(recording.inputs_for::<A>());
     }
 
@@ -128,6 +140,7 @@ impl<A: Action> Runner<A> {
     /// Runs one tick of the rules.
     pub fn tick(&mut self, update: impl FnOnce(&mut Tick<A>)) {
         let began = self.time();
+        let earlier_cues = self.context.cues.len();
         self.context.ticks += 1;
         self.take_due_inputs();
 
@@ -140,6 +153,9 @@ impl<A: Action> Runner<A> {
             inputs: &self.entered,
         });
         context.conductor.publish(&mut context.cues);
+        for cue in &context.cues[earlier_cues..] {
+            cue.add_to_hash(&mut context.cue_hash);
+        }
 
         // A field keeps the keyboard only for as long as the rules go on editing it.
         let ticks = context.ticks;
@@ -177,7 +193,10 @@ impl<A: Action> Runner<A> {
     pub fn state_hash(&self) -> StateHash {
         // The RNG's next number stands for its state.
         let next_random = self.context.rng.clone().next_u64();
-        let mut hash = StateHash::default();
+        let mut hash = StateHash {
+            cues: (!self.context.is_first_release).then_some(self.context.cue_hash.sum),
+            ..StateHash::default()
+        };
         hash.add(self.context.ticks);
         hash.add(next_random);
         hash.add_floats([self.context.beat()]);
