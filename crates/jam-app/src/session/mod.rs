@@ -386,7 +386,8 @@ impl Session {
 
     /// Moves game time on to stream time `now`, and runs the ticks that are due.
     fn run_rules(&mut self, now: Seconds) -> Outcome {
-        if self.is_seeking() {
+        // A tick that holds a press is due as it begins, and so would run even in a pause.
+        if self.is_seeking() || self.is_playback_paused() {
             return Ok(());
         }
         let last_tick = self.last_tick.min(self.turning_point());

@@ -93,6 +93,10 @@ impl Session {
     }
 
     pub(super) fn begin_run(&mut self) {
+        // A race that is started again with no end may still have made a ghost.
+        if self.run.race.is_some() {
+            self.keep_run();
+        }
         // The tick that gave this cue has been counted already.
         self.run = Run::from_tick(self.game.ticks() - 1);
         if self.playback.is_none() {

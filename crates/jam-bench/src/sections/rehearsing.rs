@@ -32,6 +32,15 @@ pub fn run() {
     row("Five minutes of Lemmings' bot, recorded", size, "");
 }
 
+/// Also goes back a bar, so that the game logs a seek when it has caught up with its `--from`.
+fn open_rehearsal_bar(desk: &Desk) {
+    const LOADING_SECONDS: f64 = 5.0;
+    desk.focus(desk.window());
+    sleep(LOADING_SECONDS);
+    desk.tap(Key::F4);
+    desk.tap(Key::Left);
+}
+
 /// Has the bot play, into the file `run.json`.
 fn record(program: &Path, flags: &str) -> jam_desk::Running {
     let flags = format!("--headless --autoplay --seed 1 --fps 2 --record run.json {flags}");
@@ -43,10 +52,8 @@ fn time_going_back(desk: &Desk, program: &Path, flags: &str) -> String {
     let recorded = record(program, &format!("{flags} --seconds 620"));
     let replay = desk.launch(program, "--size 640x360 --from 600");
     let mut game = replay.path("--replay", recorded.path("run.json")).start();
+    open_rehearsal_bar(desk);
     game.wait_for("seek", 1);
-    desk.focus(desk.window());
-    desk.tap(Key::F4);
-    sleep(1.0);
 
     let mut times = Vec::new();
     for _ in 0..20 {
@@ -75,10 +82,9 @@ pub fn time_watching(project: &Path, game: &str, edit: impl Fn(u32)) -> String {
     watch.arg("--replay").arg(&recording).arg("--log").arg(&log);
     watch.arg("--data-dir").arg(folder.path());
     let mut watch = watch.stdout(std::io::stderr()).spawn().unwrap();
+    open_rehearsal_bar(&desk);
     wait_for("the game", || seeks() > 0);
-    desk.focus(desk.window());
     // It takes over from the recording.
-    desk.tap(Key::F4);
     desk.tap(Key::Enter);
 
     let mut seconds = Vec::new();

@@ -43,9 +43,9 @@ impl Session {
     pub(in crate::session) fn draw_bar(&self, canvas: &mut Canvas) {
         match &self.playback {
             Some(playback) if self.is_bar_shown() => self.draw_whole_bar(playback, canvas),
-            None if self.rehearsal.shows_lane && !self.shell.is_open() => {
-                self.draw_lane_alone(canvas)
-            }
+            _ if self.shell.is_open() => {}
+            Some(playback) if playback.is_rehearsal => self.draw_lane_alone(canvas),
+            None if self.rehearsal.shows_lane => self.draw_lane_alone(canvas),
             _ => {}
         }
     }
@@ -94,7 +94,7 @@ impl Session {
         }
     }
 
-    /// What stays on screen once the player has taken over.
+    /// What stays on screen while a rehearsal plays, and once the player has taken over.
     fn draw_lane_alone(&self, canvas: &mut Canvas) {
         let mut room = self.draw_panel(canvas, self.heading_height() + LANE_HEIGHT);
         self.draw_heading(canvas, take_top(&mut room, self.heading_height()));

@@ -15,7 +15,7 @@ pub(super) const SKIP_SECONDS: u64 = 5;
 const SPEEDS: [f64; 6] = [0.25, 0.5, 0.75, 1.0, 1.5, 2.0];
 /// The slider has a place for each of this many steps.
 pub(super) const LAST_NOTCH: i32 = 1000;
-/// How long the bar stays over a replay that plays.
+/// How long the bar stays over a replay or a rehearsal that plays.
 const BAR_STAYS: Seconds = Seconds(3.0);
 
 /// Something to do with a replay or a rehearsal.
@@ -169,7 +169,7 @@ impl Session {
 
     pub(super) fn is_bar_shown(&self) -> bool {
         let is_wanted = |playback: &super::Playback| {
-            playback.is_rehearsal || playback.is_paused || self.shell.now < playback.bar_hides_at
+            playback.is_paused || self.shell.now < playback.bar_hides_at
         };
         self.is_playback(is_wanted) && !self.shell.is_open()
     }

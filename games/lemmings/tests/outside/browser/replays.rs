@@ -1,7 +1,7 @@
 //! Replays that come from a closed tab, a link or a dropped file.
 
 use super::{GAME, SCREENSHOTS, practise_with, repeat_until, wait_for_notice};
-use jam_desk::{Browser, Desk, GameLog, Key, Site, Value, json, wait_for_some};
+use jam_desk::{Browser, Desk, GameLog, Key, Site, StoredRun, json, wait_for, wait_for_some};
 
 const LAST_RUN: &str = "lemmings-7c41e9b2/last-run.json";
 /// Keeps what the game copies.
@@ -18,13 +18,6 @@ fn drop_file(browser: &mut Browser, text: &str) {
     ));
 }
 
-/// Waits until a replay has made the `press` with which the run began.
-fn assert_plays(browser: &mut Browser, press: &Value, act: impl FnOnce(&mut Browser)) {
-    let presses_before = browser.count("press");
-    act(browser);
-    assert_eq!(&browser.wait_for("press", presses_before + 1), press);
-}
-
 #[test]
 #[ignore = "needs the web zip"]
 fn a_run_outlives_its_tab_and_plays_from_a_file_and_from_a_link() {
@@ -34,15 +27,18 @@ fn a_run_outlives_its_tab_and_plays_from_a_file_and_from_a_link() {
     repeat_until(&desk, &mut browser, "row", 1, |browser| {
         browser.tap(Key::Up)
     });
-    let first_press = browser.wait_for("press", 1);
 
     browser.play("");
     let recording = browser.stored(LAST_RUN);
     drop_file(&mut browser, &recording[..recording.len() / 2]);
     wait_for_notice(&mut browser, "run.json is damaged");
-    assert_plays(&mut browser, &first_press, |browser| {
-        drop_file(browser, &recording);
-    });
+    assert!(
+        StoredRun::read(&recording)
+            .presses
+            .contains(&"Hop ahead".into())
+    );
+    drop_file(&mut browser, &recording);
+    browser.wait_for("seek", 1);
 
     browser.tap(Key::L);
     let link = wait_for_some("a link", || {
@@ -50,7 +46,14 @@ fn a_run_outlives_its_tab_and_plays_from_a_file_and_from_a_link() {
     });
     browser.screenshot(format!("{SCREENSHOTS}/lemmings-replay.png"));
     let (_, fragment) = link.split_once('#').unwrap();
-    browser.play(&format!("#{fragment}"));
-    assert_eq!(browser.wait_for("press", 1), first_press);
+    assert!(recording.contains(fragment.strip_prefix("replay=2.").unwrap()));
+
+    // Another query makes the page load anew.
+    browser.open(&format!("v=2#{fragment}"));
+    wait_for("the link's replay", || {
+        browser.next_frame();
+        browser.click([0.5, 0.1]);
+        browser.count("seek") > 0
+    });
     browser.assert_clean();
 }

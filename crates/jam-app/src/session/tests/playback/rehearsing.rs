@@ -28,7 +28,23 @@ fn a_game_that_is_cloned_goes_back_by_bars_and_ticks() {
 }
 
 #[test]
-fn so_does_one_that_is_made_anew() {
+fn a_step_back_stops_before_a_tick_that_holds_a_press() {
+    let mut rig = launch(Tally::<CLONE>::default());
+    rig.play_bars(1);
+    rig.tap(&[A]);
+    rig.tap(&[F4]);
+    let score = rig.game_as::<Tally<CLONE>>().score;
+
+    for expected in (rig.ticks() - 60..rig.ticks()).rev() {
+        rig.tap(&[Comma]);
+        rig.wait(0.05);
+        assert_eq!(rig.ticks(), expected);
+    }
+    assert!(rig.game_as::<Tally<CLONE>>().score < score);
+}
+
+#[test]
+fn a_game_that_is_made_anew_goes_back_too() {
     going_back_and_forth_gives_the_same_states::<Tally<MAKE>>();
 }
 
