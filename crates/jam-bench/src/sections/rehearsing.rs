@@ -1,7 +1,7 @@
 //! Rehearsing: going back a bar in a long run, a rebuild by `watch`, and the size of a recording.
 
 use super::measure::{median, row};
-use super::processes::{cargo, run_or_panic, target_folder};
+use super::processes::{Usage, cargo, run_or_panic, target_folder};
 use jam_desk::{Desk, Key, Launch, TempDir, Value, json, sleep, wait_for};
 use std::fs;
 use std::path::Path;
@@ -62,7 +62,8 @@ fn time_going_back(desk: &Desk, program: &Path, flags: &str) -> String {
         times.push(game.wait_for("seek", count + 1)["ms"].as_f64().unwrap());
     }
     let worst = times.iter().copied().fold(0.0, f64::max);
-    format!("{:.0} ms, {worst:.0} ms", median(times))
+    let megabytes = Usage::of(game.id()).peak_mb;
+    format!("{:.0} ms, {worst:.0} ms; {megabytes:.0} MB", median(times))
 }
 
 /// The median time from saving a change until the game has played its run again and is counting in.

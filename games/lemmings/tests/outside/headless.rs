@@ -41,6 +41,14 @@ mod sweeps {
     }
 
     #[test]
+    fn five_minutes_are_recorded_in_20_kb() {
+        let flags = "--headless --autoplay --seed 1 --seconds 300 --fps 1 --record run.json";
+        let game = jam_desk::Launch::new(GAME, flags).run();
+        assert!(game.events("press").len() > 600);
+        assert!((1..=20_000).contains(&game.read("run.json").len()));
+    }
+
+    #[test]
     fn its_rules_are_pure() {
         every_game::has_pure_rules(GAME);
     }

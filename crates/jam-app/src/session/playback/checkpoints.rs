@@ -8,8 +8,8 @@ use jam_sim::TICKS_PER_SECOND;
 use std::any::Any;
 
 const INTERVAL: u64 = TICKS_PER_SECOND as u64;
-/// After ten minutes they then lie a second apart near the present, and a quarter of a minute far back.
-const MAX_COUNT: usize = 64;
+/// After ten minutes they then lie a second apart near the present, and five seconds far back.
+const MAX_COUNT: usize = 256;
 
 /// What the session knows of a game at one tick.
 #[derive(Clone)]
