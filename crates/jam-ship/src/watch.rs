@@ -54,6 +54,7 @@ struct Watcher<'a> {
     handover: PathBuf,
     /// `None` until a build has succeeded, and after a crash.
     running: Option<Child>,
+    has_started_once: bool,
 }
 
 /// Runs `game` with its own `flags`, until the player quits it.
@@ -69,6 +70,7 @@ pub fn watch(project: &Project, game: &Package, flags: &[&String]) -> Result<()>
         flags,
         handover,
         running: None,
+        has_started_once: false,
     };
 
     let mut built_from = None;
@@ -193,7 +195,12 @@ impl Watcher<'_> {
             program = self.handover.with_extension("exe");
             fs::copy(built, &program)?;
         }
-        let game = Command::new(&program)
+        let mut command = Command::new(&program);
+        if std::mem::replace(&mut self.has_started_once, true) {
+            // The game then adds to its log, and does not begin it anew.
+            command.env("JAM_RELAUNCHED", "1");
+        }
+        let game = command
             .args(self.flags)
             .env("JAM_WATCH", &self.handover)
             .env("JAM_HANDOVER", &self.handover)

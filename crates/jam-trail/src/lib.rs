@@ -6,6 +6,7 @@
 mod gpu;
 mod material;
 mod outline;
+mod points;
 mod style;
 mod trail;
 mod width;

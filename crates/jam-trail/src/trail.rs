@@ -10,10 +10,10 @@
 //!            \ span 2 (the new branch)
 //! ```
 
+use crate::points::Points;
 use crate::{Color, Rect};
 use glam::{Vec2, Vec4};
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Points further out than this are ignored: their squares would overflow.
@@ -92,8 +92,7 @@ pub(crate) struct Span {
     pub parent: Option<usize>,
     /// The branch that grew it.
     pub branch: Branch,
-    /// Copies of a trail share them until one grows, so that copying a large tree costs little.
-    pub points: Arc<Vec<Point>>,
+    pub points: Points,
     /// How many points have expired from its front. Only a ribbon's points expire.
     pub expired: usize,
     /// The rectangle around its points.
@@ -121,10 +120,11 @@ impl Span {
     /// half keeps the cost for each point constant.
     fn expire_before(&mut self, cutoff: f64) {
         let half = self.points.len() / 2;
-        if half >= MIN_POINTS_DROPPED && f64::from(self.points[half].time) < cutoff {
-            Arc::make_mut(&mut self.points).drain(..half);
+        let is_old = |point: &Point| f64::from(point.time) < cutoff;
+        if half >= MIN_POINTS_DROPPED && self.points.iter_from(half).next().is_some_and(is_old) {
+            self.points = self.points.iter_from(half).copied().collect();
             self.expired += half;
-            self.bounds = Rect::around(self.points.iter().map(|point| point.at));
+            self.bounds = Rect::around(self.points.iter_from(0).map(|point| point.at));
         }
     }
 }
@@ -238,7 +238,7 @@ impl Trail {
         let epoch = *self.epoch.get_or_insert(time);
         let since_epoch = time - epoch;
         let distance = span.end_distance() + step;
-        Arc::make_mut(&mut span.points).push(Point {
+        span.points.push(Point {
             at,
             distance,
             time: since_epoch as f32,
@@ -338,17 +338,17 @@ impl Trail {
 
     /// Opens a span at the end of `parent`, and returns its index.
     fn add_span(&mut self, parent: Option<usize>, branch: Branch) -> usize {
-        let mut points = Vec::new();
+        let mut points = Points::default();
         if let Some(parent) = parent
             && let Some(&fork_point) = self.spans[parent].points.last()
         {
             points.push(fork_point);
         }
-        let bounds = Rect::around(points.iter().map(|point| point.at));
+        let bounds = Rect::around(points.iter_from(0).map(|point| point.at));
         self.spans.push(Span {
             parent,
             branch,
-            points: Arc::new(points),
+            points,
             expired: 0,
             bounds,
         });

@@ -35,6 +35,8 @@ const SURFACE_RETRY: Duration = Duration::from_millis(500);
 const LOADING_FPS: f64 = 20.0;
 /// The cap for a software rasteriser. It has no vsync, and would take every core from the mixer.
 const SOFTWARE_FPS: f64 = 60.0;
+/// The same while `cargo xtask watch` is building, which needs those cores.
+const BUILDING_FPS: f64 = 8.0;
 /// The cap for a real GPU, where vsync normally sets the pace.
 const GPU_FPS: f64 = 1000.0;
 /// The audio buffer for when a software rasteriser shares the cores with the mixer: 1,024 samples.
@@ -347,11 +349,15 @@ impl GameLoop<'_> {
     }
 
     fn max_fps(&self) -> f64 {
+        let is_software = self.screen.as_ref().is_some_and(is_software);
+        let is_building = matches!(self.session.shell.build_news, Some(BuildNews::Building));
         if self.session.is_loading() {
             LOADING_FPS
+        } else if is_building && is_software {
+            BUILDING_FPS
         } else if let Some(fps) = self.session.flags.fps {
             fps
-        } else if self.screen.as_ref().is_some_and(is_software) {
+        } else if is_software {
             SOFTWARE_FPS
         } else {
             GPU_FPS

@@ -79,6 +79,9 @@ pub fn time_watching(project: &Path, game: &str, edit: impl Fn(u32)) -> String {
     let desk = Desk::new(48_000);
     let mut watch = desk.command(target_folder().join("debug/jam-ship").to_str().unwrap());
     super::builds::move_to(&mut watch, project);
+    // A desk has a home folder of its own, but cargo needs the real one.
+    watch.env("HOME", std::env::home_dir().unwrap());
+    watch.stderr(std::io::stderr());
     watch.args(["watch", game, "--from", &WATCHED_SECONDS.to_string()]);
     watch.arg("--replay").arg(&recording).arg("--log").arg(&log);
     watch.arg("--data-dir").arg(folder.path());

@@ -49,7 +49,7 @@ impl Outline {
         // the earliest segment to be affected starts two points before the last.
         let first_changed = self.points().len().saturating_sub(3) / CHUNK_SEGMENTS;
 
-        for &point in &span.points[self.taken..] {
+        for &point in span.points.iter_from(self.taken) {
             self.simplifier.push(point);
         }
         self.taken = span.points.len();
@@ -140,7 +140,7 @@ mod tests {
 
             assert!(kept.len() <= max_points, "{} points", kept.len());
             assert_eq!(kept.last(), original.last());
-            for point in original.iter() {
+            for point in original.iter_from(0) {
                 // The segment that stands for a point is the one that spans its time.
                 let end = kept.partition_point(|kept| kept.time < point.time).max(1);
                 let error = distance_to_segment(point.at, kept[end - 1].at, kept[end].at);

@@ -9,7 +9,9 @@ use std::any::Any;
 
 const INTERVAL: u64 = TICKS_PER_SECOND as u64;
 /// After ten minutes they then lie a second apart near the present, and five seconds far back.
-const MAX_COUNT: usize = 256;
+const MAX_FOR_REHEARSING: usize = 256;
+/// A player has less memory to spare, and their optimised build runs the rules faster.
+const MAX_FOR_REPLAYS: usize = 24;
 
 /// What the session knows of a game at one tick.
 #[derive(Clone)]
@@ -83,7 +85,11 @@ impl Session {
                 game,
                 bookmark,
             });
-            if self.checkpoints.0.len() > MAX_COUNT {
+            let max_count = match self.can_rehearse() {
+                true => MAX_FOR_REHEARSING,
+                false => MAX_FOR_REPLAYS,
+            };
+            if self.checkpoints.0.len() > max_count {
                 self.checkpoints.thin_out();
             }
         }
