@@ -66,7 +66,7 @@ impl Session {
         Ok(())
     }
 
-    fn follow_cue(&mut self, cue: Cue) -> Outcome {
+    pub(super) fn follow_cue(&mut self, cue: Cue) -> Outcome {
         let is_live = self.playback.is_none();
         match cue {
             Cue::Log(event) if self.writes_log() => (self.write_log)(&event)?,
