@@ -85,6 +85,8 @@ mod tests {
     #[test]
     fn an_app_has_its_list_and_icon_before_it_is_signed_and_a_title_stays_text() {
         let game = serde_json::json!({
+            "id": "tom_cat",
+            "targets": [],
             "name": "tom_cat",
             "version": "1.2.3",
             "manifest_path": "Cargo.toml",
