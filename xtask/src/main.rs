@@ -91,7 +91,9 @@ fn command_line() -> Command {
         .subcommands([
             play,
             test,
-            Command::new("assets").about("Render music and sounds from their sources"),
+            Command::new("assets")
+                .about("Render music and sounds from their sources")
+                .arg(Arg::new("score").help("Only the scores of this name, such as parade")),
             handed_on(
                 "watch",
                 "Play a game, and go on from the same bar with each change to its code",
@@ -128,7 +130,9 @@ fn carry_out(name: &str, matches: &ArgMatches) -> Result<()> {
         "test" => checks::run(Scope::Native),
         "assets" => {
             system::install(&[Need::Rendering])?;
-            assets::render(root())
+            let only = matches.get_one::<String>("score");
+            assets::render(root(), only.map(String::as_str))?;
+            checks::songs()
         }
         "bench" => bench(&rest_of(matches)),
         "watch" => {

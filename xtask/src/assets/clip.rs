@@ -63,6 +63,12 @@ impl Clip {
         peak
     }
 
+    /// The index of the last frame that is louder than `floor`, or 0.
+    pub fn end_of_sound(&self, floor: f64) -> usize {
+        let is_heard = |frame: &Frame| frame.iter().any(|sample| sample.abs() > floor);
+        self.frames.iter().rposition(is_heard).unwrap_or(0)
+    }
+
     /// Multiplies every sample by `gain`.
     pub fn amplify(&mut self, gain: f64) {
         for sample in self.frames.as_flattened_mut() {

@@ -1,9 +1,11 @@
 //! Renders music and sounds from their sources.
 //!
-//! Each folder of assets may hold a `source/` folder with two kinds of recipe:
+//! Each folder of assets may hold a `source/` folder with three kinds of recipe:
 //!
 //! - `music.toml` lists the scores beside it, which are in ABC notation. Each layer of a score
 //!   becomes `music/SCORE/LAYER.ogg`, and its notes can go into `notes.mid` there. [`Piece`] explains the keys.
+//! - `suites.toml` lists the scores that hold a tune for each section of a song. [`Suite`] explains
+//!   the keys.
 //! - `effects.toml` describes each sound as a mix of synthesised parts and of voices from
 //!   `effects.abc`. Each becomes `sounds/NAME.ogg`. [`Effect`] and [`part::Part`] explain the keys.
 //!
@@ -19,13 +21,14 @@ mod part;
 mod programs;
 mod room;
 mod score;
+mod suite;
 mod wave;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 
 use clip::Clip;
@@ -33,24 +36,59 @@ use effect::Effect;
 use music::Piece;
 use programs::Programs;
 use score::voices_named;
+use suite::Suite;
 
 /// The sample rate of every file.
 const SAMPLE_RATE: u32 = 48_000;
 
 /// Renders the audio of every game, and of the engine's examples, in the workspace at `root`.
+/// With `only`, it renders just the scores of that name.
 ///
-/// Needs the Debian packages abcmidi, fluidsynth, fluid-soundfont-gm and vorbis-tools.
-pub fn render(root: &Path) -> Result<()> {
+/// Needs the Debian packages abcmidi, fluidsynth, fluid-soundfont-gm, vorbis-tools and opus-tools.
+pub fn render(root: &Path, only: Option<&str>) -> Result<()> {
     let programs = Programs::new()?;
-    for folder in asset_folders(root)? {
-        render_music(&folder, &programs)?;
-        render_effects(&folder, &programs)?;
+    let is_wanted = |name: &str| only.is_none_or(|only| only == name);
+    let folders = asset_folders(root)?;
+    if let Some(name) = only {
+        let has_score = |folder: &PathBuf| folder.join(format!("source/{name}.abc")).exists();
+        ensure!(
+            folders.iter().any(has_score),
+            "no `source` folder has a score {name}.abc."
+        );
+    }
+    for folder in folders {
+        render_music(&folder, is_wanted, &programs)?;
+        render_suites(&folder, is_wanted, &programs)?;
+        if is_wanted("effects") {
+            render_effects(&folder, &programs)?;
+        }
     }
     Ok(())
 }
 
-fn render_music(folder: &Path, programs: &Programs) -> Result<()> {
-    for (name, piece) in recipes::<Piece>(&folder.join("source/music.toml"))? {
+fn render_suites(
+    folder: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+    programs: &Programs,
+) -> Result<()> {
+    let suites = recipes::<Suite>(&folder.join("source/suites.toml"))?;
+    for (name, suite) in suites.iter().filter(|(name, _)| is_wanted(name)) {
+        let path = folder.join(format!("source/{name}.abc"));
+        println!("Rendering {}", path.display());
+        suite
+            .render(&read(&path)?, &folder.join("music").join(name), programs)
+            .with_context(|| path.display().to_string())?;
+    }
+    Ok(())
+}
+
+fn render_music(
+    folder: &Path,
+    is_wanted: impl Fn(&str) -> bool,
+    programs: &Programs,
+) -> Result<()> {
+    let pieces = recipes::<Piece>(&folder.join("source/music.toml"))?;
+    for (name, piece) in pieces.iter().filter(|(name, _)| is_wanted(name)) {
         let path = folder.join(format!("source/{name}.abc"));
         println!("Rendering {}", path.display());
         let score = read(&path)?;

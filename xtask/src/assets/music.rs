@@ -14,7 +14,7 @@ use super::score::voices_named;
 /// abc2midi starts each note one tick late (1.1 ms at 113 bpm). FluidSynth adds a delay of its own,
 /// and starts notes only on 64-frame blocks. With this lag removed, drums reach half their peak 1
 /// to 5 ms after the beat.
-const LAG_FRAMES: usize = 144;
+pub const LAG_FRAMES: usize = 144;
 
 /// Frames of crossfade where a loop's end meets its start: 20 ms.
 ///

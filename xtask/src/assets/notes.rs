@@ -45,6 +45,19 @@ pub fn merge(layers: &[(&str, Vec<u8>)]) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// A MIDI file that goes on in silence for a while, since FluidSynth stops where the file does.
+pub fn with_rest_at_end(midi: &[u8]) -> Result<Vec<u8>> {
+    /// Twelve beats, as abc2midi has 480 ticks in each.
+    const REST_TICKS: u32 = 12 * 480;
+    let mut file = Smf::parse(midi)?;
+    for end_of_track in file.tracks.iter_mut().filter_map(|track| track.last_mut()) {
+        end_of_track.delta += REST_TICKS.into();
+    }
+    let mut bytes = Vec::new();
+    file.write_std(&mut bytes)?;
+    Ok(bytes)
+}
+
 fn timed<'a>(track: &[TrackEvent<'a>]) -> Vec<Timed<'a>> {
     let mut tick = 0;
     let with_tick = |event: &TrackEvent<'a>| {

@@ -1,4 +1,4 @@
-//! Runs abc2midi, FluidSynth and oggenc.
+//! Runs abc2midi, FluidSynth, oggenc and opusenc.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,6 +48,15 @@ impl Programs {
         read_wav(&wav)
     }
 
+    /// The same, going on until the last notes and their reverb have died away.
+    pub fn play_out(&self, score: &str) -> Result<Clip> {
+        let midi = self.write_midi(score)?;
+        fs::write(&midi, super::notes::with_rest_at_end(&fs::read(&midi)?)?)?;
+        let wav = self.scratch_file("part.wav");
+        midi_to_wav(&midi, &wav)?;
+        read_wav(&wav)
+    }
+
     /// The content of a MIDI file that plays a score in ABC notation.
     pub fn to_midi(&self, score: &str) -> Result<Vec<u8>> {
         Ok(fs::read(self.write_midi(score)?)?)
@@ -63,6 +72,21 @@ impl Programs {
 
     /// Writes `clip` to `file` as Ogg Vorbis, at a `quality` from 0 to 10.
     pub fn encode(&self, clip: &Clip, quality: u8, file: &Path) -> Result<()> {
+        self.encode_with(clip, file, |wav, ogg| wav_to_ogg(wav, ogg, quality))
+    }
+
+    /// Writes `clip` to `file` as Opus, at about `kbps`.
+    pub fn encode_opus(&self, clip: &Clip, kbps: u16, file: &Path) -> Result<()> {
+        self.encode_with(clip, file, |wav, opus| wav_to_opus(wav, opus, kbps))
+    }
+
+    /// `encoder` gets the paths of a WAV file and of the file to make of it.
+    fn encode_with(
+        &self,
+        clip: &Clip,
+        file: &Path,
+        encoder: impl FnOnce(&Path, &Path) -> Result<()>,
+    ) -> Result<()> {
         let peak_db = 20.0 * clip.peak().log10();
         ensure!(
             peak_db < 0.0,
@@ -73,7 +97,7 @@ impl Programs {
         let wav = self.scratch_file("final.wav");
         let ogg = self.scratch_file("final.ogg");
         write_wav(clip, &wav)?;
-        wav_to_ogg(&wav, &ogg, quality)?;
+        encoder(&wav, &ogg)?;
 
         if let Some(folder) = file.parent() {
             fs::create_dir_all(folder)
@@ -122,6 +146,16 @@ fn wav_to_ogg(wav: &Path, ogg: &Path, quality: u8) -> Result<()> {
     oggenc.args(["--quality", &quality.to_string()]);
     oggenc.arg("--output").arg(ogg).arg(wav);
     run(&mut oggenc, "vorbis-tools")?;
+    Ok(())
+}
+
+fn wav_to_opus(wav: &Path, opus: &Path, kbps: u16) -> Result<()> {
+    let mut opusenc = Command::new("opusenc");
+    // At a low rate the encoder could otherwise take an instrument for speech.
+    opusenc.args(["--quiet", "--music", "--serial", "1", "--padding", "0"]);
+    opusenc.args(["--bitrate", &kbps.to_string()]);
+    opusenc.arg(wav).arg(opus);
+    run(&mut opusenc, "opus-tools")?;
     Ok(())
 }
 

@@ -80,6 +80,14 @@ pub fn everywhere() -> Result<()> {
     Ok(())
 }
 
+/// Runs `jam-song check` on each of our songs: seams, clipping, lengths and the beat grid.
+pub fn songs() -> Result<()> {
+    system::install(&[Need::Building])?;
+    stage("The songs", || {
+        run_cargo("test --test song -- --include-ignored songs_have_no_warning")
+    })
+}
+
 fn quick() -> Result<()> {
     stage("Clippy", || {
         run_cargo("clippy --locked --all-targets -- -D warnings")

@@ -259,4 +259,11 @@ pub const PACKAGES: &[Package] = &[
         dnf: "vorbis-tools",
         pacman: "vorbis-tools",
     },
+    Package {
+        need: Need::Rendering,
+        probe: Probe::Program("opusenc"),
+        apt: "opus-tools",
+        dnf: "opus-tools",
+        pacman: "opus-tools",
+    },
 ];

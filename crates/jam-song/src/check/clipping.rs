@@ -3,15 +3,17 @@
 //! The section is rendered, tails and all, with the parameters held at each of many settings. Those
 //! are the corners of their curves, and some values between: a resonant filter is loudest where it
 //! meets a note. If there are too many combinations to try, each parameter is turned to its loudest
-//! in turn, until no turn makes it louder.
+//! in turn, until no turn makes it louder. If that is much to render, the search listens only to
+//! the section's loudest passage, and what it finds is then measured on the whole.
 
 use crate::load::LoadedSong;
 use crate::mixing::Knob;
 use crate::part::{Part, peak};
 use anyhow::Result;
-use jam_clock::Seconds;
+use jam_clock::{Frames, Seconds, TempoMap};
 use jam_mixer::{Frame, Glide, Playback};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// The mix is rendered this much quieter, so that the limiter hides no peak: -60 dB, and exact.
 const SCALE: f32 = 1.0 / 1024.0;
@@ -19,6 +21,11 @@ const SCALE: f32 = 1.0 / 1024.0;
 const STEPS: usize = 8;
 /// Up to this many combinations, all are tried.
 const MAX_COMBINATIONS: usize = 128;
+/// The whole section is searched if all its combinations add up to no more audio than this.
+const MAX_WHOLE_SEARCH: Seconds = Seconds(400.0);
+/// The loudest passage starts this long before the peak, so that echoes can build up.
+const BEFORE_PEAK: Seconds = Seconds(2.5);
+const AFTER_PEAK: Seconds = Seconds(0.5);
 /// How long is rendered after the section's end, where its tails meet what follows.
 const OVERLAP: Seconds = Seconds(2.0);
 /// The time that the parameters get to reach their values, before the song starts.
@@ -33,10 +40,12 @@ pub struct Loudest {
 
 /// The section as the game plays it, with each parameter at its default.
 pub fn render_by_default(loaded: &LoadedSong, part: &Part) -> Result<Vec<Frame>> {
-    render(loaded, part, &[], Seconds(0.0))
+    render(loaded, part, &[], Seconds(0.0)..seconds_of(loaded, part)?)
 }
 
-pub fn loudest(loaded: &LoadedSong, part: &Part) -> Result<Loudest> {
+/// `by_default` is the result of [`render_by_default`].
+pub fn loudest(loaded: &LoadedSong, part: &Part, by_default: &[Frame]) -> Result<Loudest> {
+    let whole = Seconds(0.0)..seconds_of(loaded, part)? + OVERLAP;
     let mut knobs = loaded.mixing.parameters(&loaded.song);
     knobs.retain(|knob| !knob.points.is_empty());
     let mut search = Search {
@@ -44,24 +53,43 @@ pub fn loudest(loaded: &LoadedSong, part: &Part) -> Result<Loudest> {
         part,
         values: knobs.iter().map(values_to_try).collect(),
         knobs,
+        passage: whole.clone(),
         peaks: BTreeMap::new(),
     };
     let mut counts = search.values.iter().map(Vec::len);
-    match counts.try_fold(1, usize::checked_mul) {
-        Some(count @ ..=MAX_COMBINATIONS) => search.try_all(count)?,
-        _ => search.climb()?,
+    let count = counts.try_fold(1, usize::checked_mul);
+    let count = count.unwrap_or(usize::MAX);
+    let is_whole = whole.end * count.min(MAX_COMBINATIONS) as f64 <= MAX_WHOLE_SEARCH;
+    if !is_whole {
+        search.passage = loudest_passage(by_default);
+    }
+    if count <= MAX_COMBINATIONS {
+        search.try_all(count)?;
+    } else {
+        search.climb()?;
     }
 
-    let (choice, peak) = search.best();
-    let settings = search.settings(&choice).into_iter();
+    let (choice, mut highest) = search.best();
+    let settings = search.settings(&choice);
+    if !is_whole {
+        highest = peak(render(loaded, part, &settings, whole)?);
+    }
     let words: Vec<String> = settings
+        .iter()
         .map(|(name, value)| format!("{name} = {value}"))
         .collect();
     let with = if words.is_empty() { "" } else { " with " };
     Ok(Loudest {
-        peak,
+        peak: highest,
         setting: format!("{with}{}", words.join(" and ")),
     })
+}
+
+fn loudest_passage(audio: &[Frame]) -> Range<Seconds> {
+    let levels = audio.iter().map(|&frame| peak([frame])).enumerate();
+    let loudest = levels.max_by(|a, b| a.1.total_cmp(&b.1));
+    let time = Frames(loudest.map_or(0, |(index, _)| index as i64)).to_seconds();
+    (time - BEFORE_PEAK).max(Seconds(0.0))..time + AFTER_PEAK
 }
 
 /// For each parameter, the index of one of its values.
@@ -73,6 +101,8 @@ struct Search<'a> {
     knobs: Vec<Knob>,
     /// For each knob, the values to try.
     values: Vec<Vec<f32>>,
+    /// The part of the section that is listened to.
+    passage: Range<Seconds>,
     peaks: BTreeMap<Choice, f32>,
 }
 
@@ -110,7 +140,8 @@ impl Search<'_> {
 
     fn measure(&mut self, choice: Choice) -> Result<()> {
         if !self.peaks.contains_key(&choice) {
-            let audio = render(self.loaded, self.part, &self.settings(&choice), OVERLAP)?;
+            let settings = self.settings(&choice);
+            let audio = render(self.loaded, self.part, &settings, self.passage.clone())?;
             self.peaks.insert(choice, peak(audio));
         }
         Ok(())
@@ -141,20 +172,30 @@ fn values_to_try(knob: &Knob) -> Vec<f32> {
     values
 }
 
-/// The section with every layer on and no limiter, and then `overlap` of what follows it.
+/// The timeline of the song, if it starts in this section at time 0.
+fn map_of(loaded: &LoadedSong, part: &Part) -> Result<TempoMap> {
+    let map = loaded.song.plan().map().clone();
+    match &part.section.name {
+        Some(name) => Ok(map.starting_in(name)?),
+        None => Ok(map),
+    }
+}
+
+fn seconds_of(loaded: &LoadedSong, part: &Part) -> Result<Seconds> {
+    let map = map_of(loaded, part)?.starting_at(Seconds(0.0), 1.0);
+    Ok(map.time_of(part.length()))
+}
+
+/// A `passage` of the section and of what follows it, with every layer on and no limiter.
 fn render(
     loaded: &LoadedSong,
     part: &Part,
     settings: &[(&str, f32)],
-    overlap: Seconds,
+    passage: Range<Seconds>,
 ) -> Result<Vec<Frame>> {
     let plan = loaded.song.plan();
-    let mut map = plan.map().clone();
-    if let Some(name) = &part.section.name {
-        map = map.starting_in(name)?;
-    }
-    let map = map.starting_at(SETTLING, 1.0);
-    let end = map.time_of(part.length()) + overlap;
+    let map = map_of(loaded, part)?.starting_at(SETTLING - passage.start, 1.0);
+    let end = SETTLING + passage.end - passage.start;
 
     let (mut mixer, mut renderer) = jam_mixer::Mixer::offline();
     loaded.mixing.set_up(&mut mixer, SCALE)?;

@@ -96,7 +96,7 @@ impl Report {
         });
 
         let mut warnings = Vec::new();
-        let clipping::Loudest { peak, setting } = clipping::loudest(loaded, part)?;
+        let clipping::Loudest { peak, setting } = clipping::loudest(loaded, part, &mix)?;
         if peak > 1.0 {
             let scale = ADVISED_PEAK / peak;
             warnings.push(format!(

@@ -2,7 +2,7 @@
 
 use crate::{PROGRAM, Studio, drum};
 use std::f64::consts::TAU;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The length of every full layer in these tests: 8 bars at 120 bpm.
@@ -44,15 +44,38 @@ fn clipped_tone(time: f64) -> f64 {
     (2.0 * (TAU * 100.0 * time).sin()).clamp(-1.0, 1.0)
 }
 
+/// Whether it is one of the games' long songs, which take a minute to check.
+fn is_long(manifest: &Path) -> bool {
+    manifest.ends_with("parade.toml") || manifest.ends_with("roots.toml")
+}
+
 #[test]
-fn our_own_songs_have_no_warning() {
-    let manifests = our_manifests();
+fn our_short_songs_have_no_warning() {
+    let mut manifests = our_manifests();
+    manifests.retain(|manifest| !is_long(manifest));
+    assert_eq!(manifests.len(), 8);
+
+    assert_no_warning(&manifests);
+}
+
+#[test]
+#[ignore = "`cargo xtask assets` runs it"]
+fn our_long_songs_have_no_warning() {
+    let mut manifests = our_manifests();
+    manifests.retain(|manifest| is_long(manifest));
+    let stages = std::fs::read_dir("../../assets/lemmings/music/tour").unwrap();
+    let stages = stages.map(|entry| entry.unwrap().path());
+    manifests.extend(stages.filter(|path| path.is_file()));
     assert_eq!(manifests.len(), 10);
 
+    assert_no_warning(&manifests);
+}
+
+fn assert_no_warning(manifests: &[PathBuf]) {
     for manifest in manifests {
         let output = Command::new(PROGRAM)
             .args(["check", "--strict"])
-            .arg(&manifest)
+            .arg(manifest)
             .output()
             .unwrap();
 

@@ -58,6 +58,32 @@ fn check_finds_clipping_between_the_corners_of_a_curve() {
 }
 
 #[test]
+fn check_finds_clipping_in_the_loudest_passage_of_a_long_section() {
+    let studio = Studio::new();
+    let level = |time| {
+        if (5.0..6.0).contains(&time) {
+            0.4
+        } else {
+            0.01
+        }
+    };
+    studio.record("pad.wav", 8.0, |time| {
+        level(time) * (TAU * 1000.0 * time).sin()
+    });
+    let head = "bpm = 120
+        parameter.depth = {}
+        parameter.air = {}
+        processor = [
+            { kind = 'lowpass', q = 8, hz = { by = 'depth', curve = [[0, 10000], [1, 100]] } },
+            { kind = 'highpass', hz = { by = 'air', curve = [[0, 20], [1, 8000]] } },
+        ]";
+    studio.manifest(head, &["pad"]);
+
+    // That is 81 combinations of 10 s each.
+    assert_warns(&studio, "depth = 0.5");
+}
+
+#[test]
 fn check_finds_the_loudest_of_many_parameters() {
     let studio = Studio::new();
     studio.record("pad.wav", 2.0, |_| 0.3);
