@@ -154,6 +154,11 @@ fn command(info: &Info) -> Command {
     for flag in &info.flags {
         args.push(match &flag.kind {
             FlagKind::Switch => switch(flag.name, flag.help),
+            FlagKind::Number {
+                range,
+                is_whole: true,
+                ..
+            } => whole(flag.name, flag.help, range.clone()),
             FlagKind::Number { range, .. } => number(flag.name, "X", flag.help, range.clone()),
             FlagKind::Text { .. } => with_value(flag.name, "TEXT", flag.help),
             FlagKind::Path => path(flag.name, "PATH", flag.help),
@@ -262,6 +267,17 @@ fn number(
     range: RangeInclusive<f64>,
 ) -> Arg {
     with_value(name, placeholder, help).value_parser(move |text: &str| parse_number(text, &range))
+}
+
+/// The same with no fraction.
+fn whole(name: &'static str, help: &'static str, range: RangeInclusive<f64>) -> Arg {
+    with_value(name, "N", help).value_parser(move |text: &str| {
+        let number = parse_number(text, &range).ok();
+        let (first, last) = (range.start(), range.end());
+        number
+            .filter(|number| number.fract() == 0.0)
+            .ok_or_else(|| format!("use a whole number from {first} to {last}"))
+    })
 }
 
 fn parse_number(text: &str, range: &RangeInclusive<f64>) -> Result<f64, String> {

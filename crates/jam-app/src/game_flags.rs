@@ -24,6 +24,7 @@ pub(crate) enum FlagKind {
     Number {
         range: RangeInclusive<f64>,
         default: f64,
+        is_whole: bool,
     },
     Text {
         default: &'static str,
@@ -45,7 +46,28 @@ impl Flag {
         range: RangeInclusive<f64>,
         default: f64,
     ) -> Self {
-        let kind = FlagKind::Number { range, default };
+        let kind = FlagKind::Number {
+            range,
+            default,
+            is_whole: false,
+        };
+        Self { name, help, kind }
+    }
+
+    /// A [number](Self::number) that has no fraction, such as a level's. The default may lie outside
+    /// the range, to stand for "not given".
+    #[doc(alias = "integer")]
+    pub fn whole(
+        name: &'static str,
+        help: &'static str,
+        range: RangeInclusive<u32>,
+        default: u32,
+    ) -> Self {
+        let kind = FlagKind::Number {
+            range: f64::from(*range.start())..=f64::from(*range.end()),
+            default: default.into(),
+            is_whole: true,
+        };
         Self { name, help, kind }
     }
 

@@ -84,14 +84,21 @@ impl Screen {
         let config = surface_config(&surface, &gpu)?;
         let mut painter = Painter::new(&gpu, config.format.remove_srgb_suffix(), session.art());
         session.prepare(&mut painter);
-        Ok(Self {
+        let screen = Self {
             surface,
             config,
             is_configured: false,
             gpu,
             painter,
             pending_images: Vec::new(),
-        })
+        };
+        session.set_software_rendered(screen.is_software());
+        Ok(screen)
+    }
+
+    /// Whether it is drawn by the CPU.
+    pub fn is_software(&self) -> bool {
+        self.gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu
     }
 
     /// The size of the latest frame, in pixels.

@@ -7,7 +7,7 @@ use crate::setup::Info;
 use crate::{Bot, FlagValues, Game, Outcome, Setup};
 use jam_clock::{Beats, Seconds, TempoMap};
 use jam_sim::{
-    AudioCue, Context, Cue, Input, LogEvent, Recording, Runner, SaveData, SongInfo, Start,
+    AudioCue, Context, Cue, Day, Input, LogEvent, Recording, Runner, SaveData, SongInfo, Start,
     StoredSave,
 };
 use std::collections::BTreeMap;
@@ -100,6 +100,13 @@ impl<G: Game> Sim<G> {
     #[must_use]
     pub fn holding_seed(mut self) -> Self {
         self.start.is_seed_given = true;
+        self.restarted()
+    }
+
+    /// Starts on another date than 1 January 1970. [`Input::today`] changes it later.
+    #[must_use]
+    pub fn on_day(mut self, today: Day) -> Self {
+        self.start.today = today;
         self.restarted()
     }
 

@@ -149,6 +149,13 @@ impl View<'_> {
         self.shell.saves.settings.reduced_motion
     }
 
+    /// Whether the frames are drawn by the processor, for want of a GPU. Each pixel is then slow to
+    /// fill, so a game may want to leave out its effects. It is `false` for a headless run.
+    #[doc(alias("gpu", "quality", "llvmpipe"))]
+    pub fn is_software_rendered(&self) -> bool {
+        self.shell.is_software_rendered.get()
+    }
+
     /// The input device that the player last used.
     pub fn device(&self) -> Device {
         self.shell.controls.device

@@ -22,9 +22,9 @@ pub mod prelude {
     pub use jam_draw::{Anchor, Burst, Camera, Canvas, Color, Particles, Rect, ease};
     pub use jam_rhythm::{Bus, ChartJudge, Grade, Judge, NoteState, Rhythm, Timing, Windows};
     pub use jam_sim::{
-        Action, Binding, Control, Data, Device, Dice, FromFile, Hands, Input, KeyboardPart,
-        OWN_SONG, Pad, PlayerInput, Press, Request, SaveData, Scenes, SongState, StateHash,
-        StoredSave, TextEnd, TextField, Tick, Tuning, Voice,
+        Action, Binding, Control, Daily, Data, Day, Device, Dice, FromFile, Hands, Input,
+        KeyboardPart, OWN_SONG, Pad, PlayerInput, Press, Request, SaveData, Scenes, SongState,
+        StateHash, StoredSave, TextEnd, TextField, Tick, Tuning, Voice,
     };
     pub use jam_trail::{Branch, Material, Trail, Width};
     pub use rand::{RngExt, SeedableRng};

@@ -9,8 +9,8 @@ use crate::scheduled::ScheduledSounds;
 use crate::senses::Senses;
 use crate::tuning::LoadedTuning;
 use crate::{
-    Action, Cue, Data, Dice, LibrarySong, MAX_PLAYERS, MusicStatus, SongInfo, Start, StateHash,
-    TICKS_PER_SECOND, TextFocus, Tuning,
+    Action, Cue, Data, Day, Dice, LibrarySong, MAX_PLAYERS, MusicStatus, SongInfo, Start,
+    StateHash, TICKS_PER_SECOND, TextFocus, Tuning,
 };
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
@@ -32,6 +32,7 @@ pub struct Context {
     pub(crate) seed: u64,
     pub(crate) is_seed_given: bool,
     pub(crate) skips_title: bool,
+    pub(crate) today: Day,
     /// Whether this is the replay of a recording that the first release made.
     pub(crate) is_first_release: bool,
     /// See [`Input::lead`](crate::Input::lead).
@@ -83,6 +84,7 @@ impl Context {
             seed: start.seed,
             is_seed_given: start.is_seed_given,
             skips_title: start.skips_title,
+            today: start.today,
             is_first_release: start.is_first_release,
             lead: None,
             scheduled: ScheduledSounds::default(),
@@ -113,6 +115,11 @@ impl Context {
     /// The game time.
     pub fn time(&self) -> Seconds {
         time_after(self.ticks)
+    }
+
+    /// See [`Tick::today`](crate::Tick::today).
+    pub fn today(&self) -> Day {
+        self.today
     }
 
     /// The beat.

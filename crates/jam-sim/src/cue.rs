@@ -1,6 +1,6 @@
 //! All that the rules give out.
 
-use crate::{AudioCue, LogEvent, StateHash, StoredSave};
+use crate::{AudioCue, LogEvent, SharedResult, StateHash, StoredSave};
 
 /// Something that the rules want done outside.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,8 @@ pub enum Cue {
     DismissPlayer(usize),
     /// The run is on this course, and has this score. See [`Tick::race`](crate::Tick::race).
     Race(String, f64),
+    /// Copy a result. See [`Tick::share`](crate::Tick::share).
+    Share(SharedResult),
 }
 
 impl Cue {

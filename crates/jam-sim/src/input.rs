@@ -3,7 +3,7 @@
 use crate::library::{Arrival, Listing};
 use crate::recording::stored;
 use crate::text_field::Typed;
-use crate::{Action, LibrarySong, MAX_PLAYERS, StoredSave, TextEnd};
+use crate::{Action, Day, LibrarySong, MAX_PLAYERS, StoredSave, TextEnd};
 use glam::Vec2;
 use jam_clock::Seconds;
 use jam_mixer::SongPlan;
@@ -48,6 +48,8 @@ pub struct Start {
     pub is_seed_given: bool,
     /// Whether a run should start at once.
     pub skips_title: bool,
+    /// The date.
+    pub today: Day,
     /// The game's own flags and options, by name.
     pub options: BTreeMap<String, f64>,
     /// Those of its flags that take text or a path, by name.
@@ -111,6 +113,7 @@ pub(crate) enum InputKind {
     Unplug,
     Typed(Typed),
     Save(Box<StoredSave>),
+    Today(Day),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -203,6 +206,11 @@ impl Input {
     /// Another copy of the game has changed the save.
     pub fn save(save: StoredSave) -> Self {
         Self::of(InputKind::Save(Box::new(save)))
+    }
+
+    /// The date changes.
+    pub fn today(day: Day) -> Self {
+        Self::of(InputKind::Today(day))
     }
 
     /// The mouse or a finger moves, in screen space.

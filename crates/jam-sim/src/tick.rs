@@ -2,8 +2,8 @@
 
 use crate::text_field::Typed;
 use crate::{
-    Action, Adjusting, AudioCue, Context, Cue, Data, Dice, LogEvent, Logging, Music, MusicStatus,
-    OWN_SONG, Playing, Request, SongInfo, Tuning, Voice,
+    Action, Adjusting, AudioCue, Context, Cue, Data, Day, Dice, LogEvent, Logging, Music,
+    MusicStatus, OWN_SONG, Playing, Request, SongInfo, Tuning, Voice,
 };
 use glam::Vec2;
 use jam_clock::{Beats, Seconds, TempoMap};
@@ -92,6 +92,13 @@ impl<A: Action> Tick<'_, A> {
         self.context.tempo()
     }
 
+    /// The beat on which a sound that is played [`on_next(step)`](Playing::on_next) would start: for
+    /// choosing one that suits the notes there.
+    pub fn next_beat(&self, step: Beats) -> Beats {
+        let moment = self.context.next_reachable(step);
+        self.tempo().beat_at(moment.time)
+    }
+
     /// The beats of a rhythm that fall in this tick: `tick.every(Beats(4.0))`. Each comes in exactly one tick.
     pub fn every(&self, rhythm: impl Into<Rhythm>) -> Steps {
         self.playhead().every(rhythm)
@@ -153,6 +160,12 @@ impl<A: Action> Tick<'_, A> {
     /// it then, so that friends who share a seed play the same one.
     pub fn given_seed(&self) -> Option<u64> {
         self.context.is_seed_given.then_some(self.context.seed)
+    }
+
+    /// The date in UTC, by the player's clock. It changes at midnight, and is recorded like any
+    /// input. Its [seed](Day::seed) makes a world that is the same for everyone today.
+    pub fn today(&self) -> Day {
+        self.context.today
     }
 
     /// The rules' random number generator.

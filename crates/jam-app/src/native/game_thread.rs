@@ -304,7 +304,7 @@ impl GameLoop<'_> {
         let has_fallback = surface.as_ref().is_ok_and(|new| new.has_fallback);
         match surface.and_then(|surface| self.open_screen(*surface)) {
             Ok(screen) => {
-                if is_software(&screen) {
+                if screen.is_software() {
                     self.speaker.grow_buffer(SOFTWARE_AUDIO_BUFFER);
                 }
                 self.screen = Some(screen);
@@ -349,7 +349,7 @@ impl GameLoop<'_> {
     }
 
     fn max_fps(&self) -> f64 {
-        let is_software = self.screen.as_ref().is_some_and(is_software);
+        let is_software = self.screen.as_ref().is_some_and(Screen::is_software);
         let is_building = matches!(self.session.shell.build_news, Some(BuildNews::Building));
         if self.session.is_loading() {
             LOADING_FPS
@@ -418,9 +418,4 @@ impl GameLoop<'_> {
         }
         self.session.log_end(Some(self.frames.report(launched_at)))
     }
-}
-
-/// Whether the screen is drawn by the CPU.
-fn is_software(screen: &Screen) -> bool {
-    screen.gpu.adapter().get_info().device_type == wgpu::DeviceType::Cpu
 }

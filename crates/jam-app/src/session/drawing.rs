@@ -39,6 +39,11 @@ impl Session {
         painter.prepare(&self.shell.info.trail_styles);
     }
 
+    /// See [`View::is_software_rendered`].
+    pub fn set_software_rendered(&self, is_software: bool) {
+        self.shell.is_software_rendered.set(is_software);
+    }
+
     /// Where a point of the window's screen space lies in the game's. They differ for pixel art,
     /// which seldom fills the window.
     pub(super) fn to_games_screen(&self, point: Vec2) -> Vec2 {

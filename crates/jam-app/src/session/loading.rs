@@ -218,6 +218,7 @@ impl Session {
         start.songs = self.songs.clone();
         start.save = self.shell.saves.game_save().cloned();
         start.first_song = self.shell.info.first_song.clone();
+        start.today = (self.calendar)();
         start.is_seed_given = self.flags.seed.is_some();
         start.skips_title = self.flags.play || self.flags.autoplay;
         start.options = self.starting_options();

@@ -8,6 +8,7 @@
 //! other. In this module `now` and `at` are stream times, and `time` is a game time.
 
 mod any_game;
+mod calendar;
 mod drawing;
 mod early_holds;
 mod events;
@@ -161,6 +162,8 @@ pub(crate) struct Session {
     told_typing: Option<TypingState>,
     early_holds: Vec<early_holds::EarlyHold>,
     transport: Pace,
+    /// Gives the date.
+    calendar: fn() -> jam_sim::Day,
     lead_meter: LeadMeter,
     /// The game time of the latest step.
     time: Seconds,
@@ -259,6 +262,7 @@ impl Session {
             told_typing: None,
             early_holds: Vec::new(),
             transport: Pace::default(),
+            calendar: calendar::today,
             lead_meter: LeadMeter::default(),
             time: Seconds(0.0),
             frame_time: Seconds(0.0),

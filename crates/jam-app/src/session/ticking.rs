@@ -4,7 +4,7 @@ use super::{HostRequest, ImageKind, Session, time_after};
 use crate::Outcome;
 use crate::shell::Page;
 use jam_clock::Seconds;
-use jam_sim::{Cue, Request};
+use jam_sim::{Cue, Request, SharedResult};
 
 /// The furthest that the rules fall behind for a finger that may yet tap or swipe. With Okay ending
 /// 135 ms after the beat, even a finger that rests for 200 ms is in time if it landed on the beat.
@@ -30,6 +30,9 @@ impl Session {
             run_until = landing.max(self.time - MAX_GESTURE_WAIT).min(self.time);
         }
         self.tell_lead(self.time - time_after(self.game.ticks() + 1).min(self.time));
+        if self.game.is_due(run_until) {
+            self.tell_date();
+        }
         while self.game.ticks() < last_tick && self.game.is_due(run_until) {
             self.tick()?;
         }
@@ -77,6 +80,7 @@ impl Session {
             Cue::SeatPlayers(count) if is_live => self.seat_players(count),
             Cue::DismissPlayer(player) if is_live => self.dismiss_player(player),
             Cue::Request(request) if self.is_played() => self.follow_request(request),
+            Cue::Share(result) if self.is_played() => self.share(&result),
             Cue::Race(course, score) => self.race(course, score),
             Cue::RunBegan => self.begin_run(),
             // A seek ends by loading whatever the rules have by then.
@@ -115,6 +119,14 @@ impl Session {
         if !is_played {
             ui.gate.open();
         }
+    }
+
+    fn share(&mut self, result: &SharedResult) {
+        let info = &self.shell.info;
+        self.host_requests.push(HostRequest::Share {
+            text: result.text(info.web_address.as_deref(), &info.name),
+            news: "Your result has been copied. Paste it to a friend.".to_owned(),
+        });
     }
 
     /// Opens a menu, or does another of the things that the rules can ask the engine for.

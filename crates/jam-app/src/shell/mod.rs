@@ -56,6 +56,7 @@ use crate::ui::{Style, UiState};
 use jam_clock::Seconds;
 use jam_mixer::{AudioCue, Song};
 use jam_sim::{SongInfo, StoredSave};
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Something that the player has chosen in a menu, and that the session must carry out.
@@ -104,6 +105,8 @@ pub(crate) struct Shell {
     pub song_progress: BTreeMap<String, f32>,
     /// The earlier run that the live one races.
     pub ghost: Option<GhostRun>,
+    /// Set when a window or a page opens its screen.
+    pub is_software_rendered: Cell<bool>,
     /// Whether the pause menu offers replays.
     pub can_replay: bool,
     /// What `cargo xtask watch` has to say of the build.
@@ -146,6 +149,7 @@ impl Shell {
             is_stale: true,
             song_progress: BTreeMap::new(),
             ghost: None,
+            is_software_rendered: Cell::new(false),
             can_replay: false,
             build_news: None,
             menu: Default::default(),

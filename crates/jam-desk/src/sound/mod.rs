@@ -76,6 +76,13 @@ impl Sound {
         self.samples.len() as f64 / SAMPLE_RATE as f64
     }
 
+    /// The largest size of a sample within a range of seconds.
+    pub fn peak(&self, seconds: std::ops::Range<f64>) -> f32 {
+        let index_of = |time: f64| (time * SAMPLE_RATE as f64) as usize;
+        let samples = &self.samples[index_of(seconds.start)..index_of(seconds.end)];
+        samples.iter().fold(0.0, |peak, it| it.abs().max(peak))
+    }
+
     /// The times, in seconds, at which sound begins after a gap.
     pub fn onsets(&self) -> Vec<f64> {
         let mut onsets = Vec::new();

@@ -2,21 +2,21 @@
 
 use super::Canvas;
 use super::fill::{Inputs, Stock, Target};
-use crate::{Color, Rect};
-use glam::Vec2;
+use crate::{Color, Rect, ease};
+use glam::{Vec2, Vec3, vec2, vec3};
 use std::f32::consts::PI;
 
 /// The brightness that white stands for in a light map, so that lights can brighten the scene to
 /// twice its own colours. It is not quite 2, so that 1 is a whole byte.
-const LIGHT_RANGE: f32 = 255.0 / 127.0;
+pub(super) const LIGHT_RANGE: f32 = 255.0 / 127.0;
 /// A cone is at its brightest within this share of its angle, and fades from there to its edge.
 const CONE_CORE: f32 = 0.6;
 
 /// A light that waits for [`Effects::lights`](crate::Effects::lights). It is in pixels.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lamp {
-    center: Vec2,
-    radius: f32,
+    pub center: Vec2,
+    pub radius: f32,
     color: Color,
     strength: f32,
     /// The angle at which its cone points.
@@ -34,7 +34,8 @@ pub struct Light<'a> {
 
 impl Canvas {
     /// Adds a white light that fades to nothing at `radius`. It shows when
-    /// [`Effects::lights`](crate::Effects::lights) is next called, on all that is drawn before that.
+    /// [`Effects::lights`](crate::Effects::lights) or [`light_vertices`](Self::light_vertices) is
+    /// next called, on all that is drawn before that.
     pub fn light(&mut self, center: Vec2, radius: f32) -> Light<'_> {
         let lamp = Lamp {
             center: self.viewport.to_pixels(center),
@@ -90,6 +91,19 @@ impl Canvas {
 }
 
 impl Lamp {
+    /// The light that it adds at `pixel`, as `light` in `effects.wgsl` has it.
+    pub fn light_at(self, pixel: Vec2) -> Vec3 {
+        let offset = (pixel - self.center) / self.radius;
+        let bell = (1.0 - offset.length_squared()).max(0.0);
+        let mut brightness = bell * bell * bell * self.strength * self.color.a;
+        if brightness != 0.0 && self.half_angle < PI {
+            let [x, y, dark, bright] = self.cone();
+            let cosine = offset.normalize_or_zero().dot(vec2(x, y));
+            brightness *= ease::smooth(ease::progress(cosine, dark, bright));
+        }
+        vec3(self.color.r, self.color.g, self.color.b) * brightness
+    }
+
     /// The cone's direction, the cosine at which it is dark, and that at which it is brightest.
     fn cone(self) -> [f32; 4] {
         /// Keeps the two cosines apart, since the shader divides by their difference.

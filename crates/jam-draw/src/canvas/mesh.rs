@@ -6,6 +6,7 @@
 //! there were many.
 
 mod passes;
+mod tinting;
 
 pub(crate) use super::fill::Fill;
 pub(super) use passes::OpenPass;
@@ -188,6 +189,8 @@ pub(crate) struct Mesh {
     /// The quads from this one on are in no run yet.
     first_waiting_quad: usize,
     waiting_fill: Fill,
+    /// Working memory for tinting: a mark for each vertex.
+    is_tinted: Vec<bool>,
 }
 
 impl Mesh {

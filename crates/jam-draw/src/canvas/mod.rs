@@ -35,6 +35,7 @@ mod text;
 mod text_audit;
 mod text_layout;
 mod tile_map;
+mod vertex_light;
 mod viewport;
 mod warnings;
 
@@ -107,6 +108,7 @@ pub struct Canvas {
     surface: Surface,
     pixel_art: PixelArt,
     lights: Vec<Lamp>,
+    light_grid: vertex_light::LightGrid,
     frame_id: u64,
     /// How many pixels this frame's layers have.
     layer_pixels: f32,
@@ -148,6 +150,7 @@ impl Canvas {
             surface: Surface::FRAME,
             pixel_art: PixelArt::Unused,
             lights: Vec::new(),
+            light_grid: Default::default(),
             frame_id: 0,
             layer_pixels: 0.0,
             max_side,

@@ -83,6 +83,11 @@ impl Canvas {
         }
     }
 
+    /// Multiplies that colour by `tint`.
+    pub(super) fn tint_background(&mut self, tint: Color) {
+        self.set_background(self.surface.background * tint);
+    }
+
     /// Draws only inside `area`, for as long as `draw` runs. Clips can be nested.
     ///
     /// `area` is under the current camera, and snaps to pixels. For any other shape, use a

@@ -65,6 +65,37 @@ fn a_light_shows_the_true_colour_at_its_centre_and_fades_to_nothing_at_its_radiu
 }
 
 #[test]
+fn lights_at_the_vertices_of_small_tiles_look_like_those_of_each_pixel_and_take_no_pass() {
+    let ambient = Color::rgb(0.2, 0.3, 0.5);
+    let scene = |canvas: &mut Canvas| {
+        canvas.set_background(GREY);
+        // The lowest quarter shows the background, and has no light.
+        for tile in 0..32 * 24 {
+            let corner = 4.0 * vec2((tile % 32) as f32, (tile / 32) as f32);
+            canvas.rect(square(corner.x, corner.y, 4.0)).color(GREY);
+        }
+        canvas.light(vec2(40.0, 40.0), 50.0).color(Color::GOLD);
+        canvas.light(vec2(140.0, 30.0), 60.0).cone(3.0, 2.0);
+        canvas.light(MIDDLE, f32::INFINITY).strength(0.0);
+    };
+    let mut painter = painter();
+    let by_pixel = paint(&mut painter, |canvas| {
+        scene(canvas);
+        canvas.effects().lights(ambient);
+    });
+    let by_vertex = paint(&mut painter, |canvas| {
+        scene(canvas);
+        canvas.light_vertices(ambient);
+    });
+
+    assert_eq!(painter.stats().offscreen_passes, 0);
+    assert!(by_vertex.pixel(40, 40)[0] > 110);
+    for (x, y) in (0..16 * 16).map(|index| (index % 16 * 8, index / 16 * 8)) {
+        assert_near(by_vertex.pixel(x, y), by_pixel.pixel(x, y), 6);
+    }
+}
+
+#[test]
 fn lights_add_up_to_twice_the_scenes_colour_and_a_bad_one_spoils_no_other() {
     let image = lit_by(|canvas| {
         canvas.light(MIDDLE, 60.0).color(Color::hex(0xffff00));

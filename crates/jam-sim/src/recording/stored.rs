@@ -8,7 +8,7 @@ use super::Origin;
 use crate::data::FileRead;
 use crate::input::{InputKind, TimedInput};
 use crate::text_field::Typed;
-use crate::{MAX_PLAYERS, SongState, StoredSave, TextEnd};
+use crate::{Day, MAX_PLAYERS, SongState, StoredSave, TextEnd};
 use jam_clock::Seconds;
 use jam_mixer::SongPlan;
 use serde::{Deserialize, Serialize};
@@ -48,6 +48,8 @@ pub(crate) struct Start {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_seed_given: bool,
     skips_title: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    today: Option<Day>,
     options: BTreeMap<String, f64>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     text_options: BTreeMap<String, String>,
@@ -102,6 +104,7 @@ pub(crate) enum Input {
     TextConfirmed,
     TextCancelled,
     Save(Box<StoredSave>),
+    Today(Day),
 }
 
 /// A player's number.
@@ -206,6 +209,7 @@ impl From<crate::Start> for Start {
             seed: start.seed,
             is_seed_given: start.is_seed_given,
             skips_title: start.skips_title,
+            today: Some(start.today).filter(|&day| day != Day::default()),
             options: start.options,
             text_options: start.text_options,
             tuning: start.tuning,
@@ -224,6 +228,7 @@ impl From<Start> for crate::Start {
             seed: stored.seed,
             is_seed_given: stored.is_seed_given,
             skips_title: stored.skips_title,
+            today: stored.today.unwrap_or_default(),
             options: stored.options,
             text_options: stored.text_options,
             tuning: stored.tuning,
@@ -277,6 +282,7 @@ impl From<crate::Input> for Input {
             InputKind::Typed(Typed::End(TextEnd::Confirmed)) => Self::TextConfirmed,
             InputKind::Typed(Typed::End(TextEnd::Cancelled)) => Self::TextCancelled,
             InputKind::Save(save) => Self::Save(save),
+            InputKind::Today(day) => Self::Today(day),
         };
         match input.player {
             0 => stored,
@@ -315,6 +321,7 @@ impl From<Input> for crate::Input {
             Input::TextConfirmed => Self::end_text(TextEnd::Confirmed),
             Input::TextCancelled => Self::end_text(TextEnd::Cancelled),
             Input::Save(save) => Self::save(*save),
+            Input::Today(day) => Self::today(day),
         }
     }
 }

@@ -254,6 +254,7 @@ impl<A: Action> Runner<A> {
                     self.entered.arrived_songs.push(arrival.name.clone());
                 }
             }
+            InputKind::Today(day) => self.context.today = *day,
             InputKind::Lead(lead) => self.context.lead = Some(*lead),
         }
     }

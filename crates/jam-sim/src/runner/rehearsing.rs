@@ -120,6 +120,7 @@ impl<A: Action> Runner<A> {
             seed: context.seed,
             is_seed_given: context.is_seed_given,
             skips_title: context.skips_title,
+            today: context.today,
             options: context.options.clone(),
             text_options: context.text_options.clone(),
             save: context.save.as_ref().map(|save| save.stored.clone()),

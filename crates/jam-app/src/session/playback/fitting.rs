@@ -62,7 +62,9 @@ fn is_allowed(info: &Info, name: &str, value: f64) -> bool {
         .find(|flag| flag.name == name)
         .map(|flag| &flag.kind)
     {
-        Some(FlagKind::Number { range, default }) => range.contains(&value) || value == *default,
+        Some(FlagKind::Number { range, default, .. }) => {
+            range.contains(&value) || value == *default
+        }
         Some(FlagKind::Switch) => is_index_below(2),
         _ => true,
     }

@@ -5,6 +5,7 @@
 
 mod bests;
 mod charts;
+mod daily;
 mod data;
 mod game_flags;
 mod game_save;
