@@ -21,8 +21,16 @@ pub enum Act {
     Restart,
     /// From the pause menu: end this run.
     GiveUp,
-    /// A click or tap on one of the title's cards, counted from the left.
+    /// After a run: copy the result, with a link to its board.
+    Share,
+    /// A click or tap on one of the title's cards. It has the number of that card's mode.
     Card(u8),
+    /// The same on one of the tour's stages.
+    Stage(u8),
+    /// Starts a duel in which both players use the touch screen.
+    ShareScreen,
+    /// In such a duel, a player's number and the index of one of [`Act::ONWARD_MOVES`].
+    Touch(u8, u8),
 }
 
 impl Act {
@@ -47,6 +55,16 @@ impl Act {
             Self::Right => Some(IVec2::X),
             Self::Flourish => Some(IVec2::ZERO),
             _ => None,
+        }
+    }
+
+    /// The player and the move that a press stands for, if it stands for one.
+    pub fn move_of(press: Press<Self>) -> Option<(usize, Self)> {
+        match press.action {
+            Self::Touch(player, index) => {
+                Some((player.into(), Self::ONWARD_MOVES[usize::from(index)]))
+            }
+            act => act.step().map(|_| (press.player, act)),
         }
     }
 }
@@ -79,12 +97,59 @@ impl Action for Act {
             Binding::new(Self::SameSeed, "Same seed", &[KeyR, PadWest]),
             Binding::new(Self::Title, "Title", &[KeyT, PadEast]),
             Binding::new(Self::Calibrate, "Calibrate", &[KeyC, PadNorth]),
-            // These have no key. The pause menu and the title's cards send them.
+            Binding::new(Self::Share, "Copy result", &[KeyL, BumperRight]),
+            // These have no key. The pause menu and buttons send them.
             Binding::new(Self::Restart, "Restart", &[]),
             Binding::new(Self::GiveUp, "Give up", &[]),
             Binding::new(Self::Card(0), "Parade", &[]),
             Binding::new(Self::Card(1), "Practice", &[]),
             Binding::new(Self::Card(2), "Own song", &[]),
+            Binding::new(Self::Card(3), "Tour", &[]),
+            Binding::new(Self::Card(4), "Daily", &[]),
+            Binding::new(Self::Card(5), "Duel", &[]),
+            Binding::new(Self::Stage(0), "Stage 1", &[]),
+            Binding::new(Self::Stage(1), "Stage 2", &[]),
+            Binding::new(Self::Stage(2), "Stage 3", &[]),
+            Binding::new(Self::Stage(3), "Stage 4", &[]),
+            Binding::new(Self::Stage(4), "Stage 5", &[]),
+            Binding::new(Self::Stage(5), "Stage 6", &[]),
+            Binding::new(Self::Stage(6), "Stage 7", &[]),
+            Binding::new(Self::Stage(7), "Stage 8", &[]),
+            Binding::new(Self::ShareScreen, "Share screen", &[]),
+            Binding::new(Self::Touch(0, 0), "1: ahead", &[]),
+            Binding::new(Self::Touch(0, 1), "1: flourish", &[]),
+            Binding::new(Self::Touch(0, 2), "1: left", &[]),
+            Binding::new(Self::Touch(0, 3), "1: right", &[]),
+            Binding::new(Self::Touch(1, 0), "2: ahead", &[]),
+            Binding::new(Self::Touch(1, 1), "2: flourish", &[]),
+            Binding::new(Self::Touch(1, 2), "2: left", &[]),
+            Binding::new(Self::Touch(1, 3), "2: right", &[]),
+        ]
+    };
+
+    const KEYBOARD_PARTS: &'static [KeyboardPart<Self>] = {
+        use Control::*;
+        &[
+            KeyboardPart::new(
+                "WASD",
+                &[
+                    (Self::Up, KeyW),
+                    (Self::Down, KeyS),
+                    (Self::Left, KeyA),
+                    (Self::Right, KeyD),
+                    (Self::Flourish, Space),
+                ],
+            ),
+            KeyboardPart::new(
+                "Arrows",
+                &[
+                    (Self::Up, ArrowUp),
+                    (Self::Down, ArrowDown),
+                    (Self::Left, ArrowLeft),
+                    (Self::Right, ArrowRight),
+                    (Self::Flourish, Enter),
+                ],
+            ),
         ]
     };
 }

@@ -29,6 +29,8 @@ impl Game for Lemmings {
             .keep_saves_from_before_id()
             .assets(assets!("../../assets/lemmings"))
             .songs(&[rules::SONG])
+            .library(rules::tour::SONG_FOLDER)
+            .save::<rules::Progress>()
             .tuning::<tuning::Numbers>("tuning.toml")
             .flag(Flag::switch(
                 "practice",
@@ -40,10 +42,16 @@ impl Game for Lemmings {
                 TempoMap::SPEEDS,
                 1.0,
             ))
+            .flag(Flag::whole(
+                "stage",
+                "Open this stage of the tour, even if it is locked",
+                1..=rules::tour::STAGES.len() as u32,
+                0,
+            ))
             .own_songs()
             .count_in()
-            // The fanfare follows the tune that closes every run.
-            .best_sound("best", Seconds(2.6))
+            // The fanfare follows the chord that closes every run.
+            .best_sound("best", Seconds(2.2))
             .pause_item("Start again", Act::Restart)
             .pause_item("End the run", Act::GiveUp)
             .trail_style(Material::flat())

@@ -10,6 +10,9 @@ pub const MAX_TAIL: usize = 8;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Numbers {
+    /// A recording holds its tuning. Those of the first release lack this, and have 0.
+    #[serde(default)]
+    edition: u8,
     pub timing: TimingNumbers,
     pub speed: SpeedNumbers,
     pub parade: ParadeNumbers,
@@ -19,6 +22,28 @@ pub struct Numbers {
     /// A recording holds its tuning, and those of the first release lack this table.
     #[serde(default)]
     pub practice: PracticeNumbers,
+    #[serde(default)]
+    pub duel: DuelNumbers,
+}
+
+impl Numbers {
+    /// Whether this is the replay of a recording from the first release. Its title had three modes,
+    /// and its song had no sections.
+    pub fn is_first_edition(&self) -> bool {
+        self.edition < 2
+    }
+}
+
+/// What is different for two players.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DuelNumbers {
+    /// How long it lasts, unless a band is full before.
+    pub beats: u16,
+    /// The rows from one stray to the next, at the least.
+    pub stray_gap: u8,
+    /// The owl hunts a leader who is more than this many rows behind the other.
+    pub slack: u8,
 }
 
 /// What a practice is like. The default is as in the first release.
@@ -133,8 +158,12 @@ pub struct BoardNumbers {
 impl BoardNumbers {
     /// Which of the four countries a row lies in. After the last they come round again.
     pub fn country_at(&self, row: i32) -> usize {
-        let countries_passed = row.max(0) / i32::from(self.rows_per_country);
-        countries_passed as usize % self.country.len()
+        self.borders_before(row) % self.country.len()
+    }
+
+    /// How many borders between countries lie on the way to a row.
+    pub fn borders_before(&self, row: i32) -> usize {
+        (row.max(0) / i32::from(self.rows_per_country)) as usize
     }
 }
 

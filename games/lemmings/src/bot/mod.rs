@@ -5,7 +5,7 @@ mod plan;
 mod tests;
 
 use crate::actions::Act;
-use crate::rules::run::Run;
+use crate::rules::run::{Player, World};
 use crate::rules::{INPUT_PAUSE_AFTER_RUN, Lemmings};
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
@@ -40,6 +40,8 @@ impl Skill {
 /// A bot that plans a move for each beat, and presses it as well as its skill allows.
 pub struct Marcher {
     skill: Skill,
+    /// The index of the player that it is.
+    seat: usize,
     rng: Dice,
     /// When the run that it is playing began.
     run_began: Option<Seconds>,
@@ -55,12 +57,19 @@ impl Marcher {
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self {
             skill,
+            seat: 0,
             rng: Dice::seed_from_u64(seed),
             run_began: None,
             next_beat: 0,
             press_time: None,
             planned: None,
         }
+    }
+
+    /// The same bot as the second player of a duel.
+    #[cfg(test)]
+    pub fn second(self) -> Self {
+        Self { seat: 1, ..self }
     }
 
     fn begin_run(&mut self, began: Seconds) {
@@ -71,28 +80,41 @@ impl Marcher {
     }
 
     /// When it will next press: the time of the beat, and a random error that is rolled only once.
-    fn next_press_time(&mut self, run: &Run, tempo: &TempoMap) -> Seconds {
+    fn next_press_time(&mut self, world: &World, player: &Player, tempo: &TempoMap) -> Seconds {
         if let Some(time) = self.press_time {
             return time;
         }
-        let beat = run.next_beat().max(self.next_beat);
+        let beat = player.next_beat().max(self.next_beat);
         let error = self.skill.scatter * roll_normal(&mut self.rng);
-        let time = tempo.time_of(Beats(beat as f64)) + error;
+        let time = tempo.time_of(world.pulse.song_beat(beat)) + error;
         self.press_time = Some(time);
         time
     }
 
     /// Plans afresh, and returns the move to press at `press_time`.
-    fn choose_move(&mut self, run: &Run, numbers: &Numbers, press_time: Seconds) -> Act {
-        let from = if run.has_pressed_next_beat() {
+    fn choose_move(
+        &mut self,
+        world: &World,
+        player: &Player,
+        numbers: &Numbers,
+        press_time: Seconds,
+    ) -> Act {
+        let from = if player.has_pressed_next_beat() {
             // The leader is still in the air.
-            run.motion.landing.cell
+            player.motion.landing.cell
         } else {
-            run.parade.leader()
+            player.parade.leader()
         };
-        let plan = plan::best_plan(run, numbers, from, self.next_beat, self.skill.look_ahead);
+        let plan = plan::best_plan(
+            world,
+            player,
+            numbers,
+            from,
+            self.next_beat,
+            self.skill.look_ahead,
+        );
 
-        let has_reacted = press_time >= run.motion.starts + self.skill.reaction;
+        let has_reacted = press_time >= player.motion.starts + self.skill.reaction;
         let act = match self.planned {
             Some(planned) if !has_reacted => planned,
             _ => plan.first,
@@ -119,9 +141,11 @@ impl Bot<Lemmings> for Marcher {
         let Some(playing) = &game.playing else {
             return;
         };
-        let run = &playing.run;
+        let world = &playing.run.world;
+        let player = &playing.run.players[self.seat];
+        let hands = &mut hands.of_player(self.seat);
         let now = hands.context().time();
-        if let Some(end) = run.end {
+        if let Some(end) = player.end {
             let restarts = now > end.time + INPUT_PAUSE_AFTER_RUN + TIME_AT_RESULTS;
             hands.hold(Act::Flourish, restarts);
             return;
@@ -134,13 +158,13 @@ impl Bot<Lemmings> for Marcher {
         }
 
         let tempo = hands.context().tempo();
-        let press_time = self.next_press_time(run, tempo);
+        let press_time = self.next_press_time(world, player, tempo);
         if press_time > now + DECIDES_AHEAD {
             return;
         }
 
         let numbers = hands.context().tuning::<Numbers>();
-        let intended = self.choose_move(run, &numbers, press_time);
+        let intended = self.choose_move(world, player, &numbers, press_time);
         if let Some(act) = self.maybe_slip(intended, tempo.speed_at(now)) {
             hands.tap_at(act, press_time);
         }

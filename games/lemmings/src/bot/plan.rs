@@ -8,7 +8,7 @@ use crate::actions::Act;
 use crate::rules::cells::{COLUMNS, MIDDLE_COLUMN, has};
 use crate::rules::lane::{Ground, Kind};
 use crate::rules::movement::land;
-use crate::rules::run::Run;
+use crate::rules::run::{Player, Style, World};
 use crate::tuning::{MAX_TAIL, Numbers};
 use jam_engine::prelude::*;
 
@@ -38,8 +38,12 @@ const TAILS_ROAD_COST: f32 = 30.0;
 const BRAKING_VEHICLE_COST: f32 = 1e4;
 /// The cost of letting a train hit the tail.
 const LOST_TAIL_COST: f32 = 60.0;
+/// The same where strays are what counts.
+const PRIZED_TAIL_COST: f32 = 600.0;
 /// A stray is worth as much as being this many rows further on for the whole plan.
 const STRAY_ROWS: usize = 5;
+/// The same where there is no dusk to run from, and strays are what counts.
+const PRIZED_STRAY_ROWS: usize = 12;
 
 /// The first two moves of a path.
 #[derive(Clone, Copy)]
@@ -66,8 +70,8 @@ struct Path {
 }
 
 impl Path {
-    /// A path of no moves, with the tail and the dusk as they are in `run`.
-    fn starting_at(cell: IVec2, run: &Run) -> Self {
+    /// A path of no moves, with the tail and the dusk as they are for `player`.
+    fn starting_at(cell: IVec2, player: &Player) -> Self {
         let mut path = Self {
             cell,
             score: 0.0,
@@ -78,9 +82,9 @@ impl Path {
             met_strays: 0,
             rows_left: [cell.y; MAX_TAIL],
             tail_length: 0,
-            dusk_row: run.owl.dusk_row,
+            dusk_row: player.owl.dusk_row,
         };
-        for follower in run.parade.tail() {
+        for follower in player.parade.tail() {
             path.rows_left[follower.lag.clamp(1, MAX_TAIL) - 1] = follower.cell.y;
             path.tail_length = path.tail_length.max(follower.lag.min(MAX_TAIL));
         }
@@ -113,7 +117,7 @@ impl Forecast {
 
 /// What stays the same throughout one search.
 struct Search<'a> {
-    run: &'a Run,
+    world: &'a World,
     numbers: &'a Numbers,
     start: IVec2,
     /// The lowest row that a path may visit.
@@ -124,19 +128,22 @@ struct Search<'a> {
     longest_tail: usize,
     /// The strays that are worth meeting.
     strays: Vec<IVec2>,
+    /// Whether strays matter more than rows, as in a stage or a duel.
+    prizes_strays: bool,
 }
 
 /// The best plan of `depth` beats from `start`, whose first move is on `first_beat`. If every path
 /// is fatal, it is the plan of one that lasts longest.
 pub fn best_plan(
-    run: &Run,
+    world: &World,
+    player: &Player,
     numbers: &Numbers,
     start: IVec2,
     first_beat: i64,
     depth: usize,
 ) -> Plan {
-    let search = Search::new(run, numbers, start, depth);
-    let no_moves = Path::starting_at(start, run);
+    let search = Search::new(world, player, numbers, start, depth);
+    let no_moves = Path::starting_at(start, player);
 
     let mut paths = vec![no_moves];
     for moves_made in 0..depth.min(MOST_BEATS) {
@@ -157,28 +164,36 @@ pub fn best_plan(
 }
 
 impl<'a> Search<'a> {
-    fn new(run: &'a Run, numbers: &'a Numbers, start: IVec2, depth: usize) -> Self {
-        let followers = run.parade.followers.len();
+    fn new(
+        world: &'a World,
+        player: &Player,
+        numbers: &'a Numbers,
+        start: IVec2,
+        depth: usize,
+    ) -> Self {
+        let followers = player.parade.followers.len();
         let has_room = followers < numbers.parade.most_followers.into();
-        let has_time = start.y as f32 > run.owl.dusk_row + LEAD_FOR_STRAYS;
+        let has_time = start.y as f32 > player.owl.dusk_row + LEAD_FOR_STRAYS;
         let mut strays = Vec::new();
-        if has_room && has_time {
-            strays = run.strays.cells();
+        let prizes_strays = matches!(world.style, Style::Stage(_) | Style::Duel);
+        if has_room && (has_time || prizes_strays) {
+            strays = world.strays.cells();
             strays.truncate(MOST_STRAYS);
         }
         Self {
-            run,
+            world,
             numbers,
             start,
             lowest_row: start.y - ROWS_BACK,
             depth,
             longest_tail: followers.min(numbers.parade.longest_tail.into()),
             strays,
+            prizes_strays,
         }
     }
 
     fn forecast(&self, first_beat: i64, moves_made: usize) -> Forecast {
-        let board = &self.run.board;
+        let board = &self.world.board;
         let beat = first_beat + moves_made as i64;
         let furthest_row = self.start.y + moves_made as i32;
 
@@ -208,7 +223,7 @@ impl<'a> Search<'a> {
                 let step = act.step().unwrap_or_default();
                 let landing = land(path.cell, step, |row| forecast.ground(row));
                 let to = landing.cell;
-                if landing.is_fatal || landing.is_blocked || to.y < self.lowest_row {
+                if landing.is_fatal || landing.is_blocked || !self.may_visit(path, to.y) {
                     continue;
                 }
 
@@ -226,6 +241,12 @@ impl<'a> Search<'a> {
             .flatten()
             .copied()
             .collect()
+    }
+
+    /// A stage ends at its finish, so a path that is there goes no further, and meets no more strays.
+    fn may_visit(&self, path: &Path, row: i32) -> bool {
+        let finish = self.world.course().map_or(i32::MAX, |it| it.finish_row());
+        row >= self.lowest_row && row <= finish && (path.cell.y < finish || row == finish)
     }
 
     /// Adds a move that ends in `to` to a path, and scores it.
@@ -247,15 +268,30 @@ impl<'a> Search<'a> {
         path.cell = to;
 
         self.score_progress(path);
-        self.score_dusk(path);
+        if !self.prizes_strays {
+            self.score_dusk(path);
+        }
         self.score_tail(path, forecast);
         self.score_stray(path, forecast);
     }
 
     fn score_progress(&self, path: &mut Path) {
-        let rows_gained = (path.cell.y - self.start.y) as f32;
+        let rows_gained = (path.cell.y.min(self.last_paying_row(path)) - self.start.y) as f32;
         let off_centre = (path.cell.x - MIDDLE_COLUMN).abs() as f32;
         path.score += rows_gained - OFF_CENTRE_COST * off_centre;
+    }
+
+    /// In a stage, the rows beyond a stray pay only once it has been met. Otherwise each plan would
+    /// run ahead first, and mean to come back.
+    fn last_paying_row(&self, path: &Path) -> i32 {
+        if self.world.course().is_none() {
+            return i32::MAX;
+        }
+        let strays = self.strays.iter().enumerate();
+        let waiting = strays.filter(|(index, _)| path.met_strays & (1 << index) == 0);
+        let rows = waiting.map(|(_, stray)| stray.y);
+        let nearest = rows.filter(|&row| row >= self.lowest_row).min();
+        nearest.unwrap_or(i32::MAX)
     }
 
     /// Moves the dusk on as it does for a parade in step, and charges for being near it.
@@ -267,7 +303,7 @@ impl<'a> Search<'a> {
     }
 
     fn score_tail(&self, path: &mut Path, forecast: &Forecast) {
-        let board = &self.run.board;
+        let board = &self.world.board;
         let cell = path.cell;
         // Traffic that brakes for the tail is not where the forecast has it, so keep the leader
         // off the tail's roads.
@@ -283,7 +319,11 @@ impl<'a> Search<'a> {
 
         let trains = &forecast.train_rows;
         if path.tail_rows().iter().any(|row| trains.contains(row)) {
-            path.score -= LOST_TAIL_COST;
+            path.score -= if self.prizes_strays {
+                PRIZED_TAIL_COST
+            } else {
+                LOST_TAIL_COST
+            };
             path.tail_length = 0;
         }
     }
@@ -296,14 +336,19 @@ impl<'a> Search<'a> {
         if path.met_strays & bit == 0 {
             path.met_strays |= bit;
             // Sooner is better, or one plan after another could put it off for ever.
-            path.score += (STRAY_ROWS * self.depth - forecast.moves_made) as f32;
+            let rows = if self.prizes_strays {
+                PRIZED_STRAY_ROWS
+            } else {
+                STRAY_ROWS
+            };
+            path.score += (rows * self.depth - forecast.moves_made) as f32;
         }
     }
 
     /// What follows a plan is unknown, except that a meadow is safe. So to end in one earns a
     /// bonus, which grows with the square of the depth as the score for progress does.
     fn final_score(&self, path: &Path) -> f32 {
-        if self.run.board.kind(path.cell.y) == Kind::Meadow {
+        if self.world.board.kind(path.cell.y) == Kind::Meadow {
             path.score + (self.depth * self.depth) as f32 / 4.0
         } else {
             path.score

@@ -2,8 +2,9 @@
 
 use super::{Marcher, Skill};
 use crate::actions::Act;
-use crate::rules::Lemmings;
 use crate::rules::run::Run;
+use crate::rules::tour::STAGES;
+use crate::rules::{Lemmings, Mode, Stars};
 use jam_engine::prelude::*;
 use std::ops::Range;
 
@@ -64,8 +65,8 @@ fn medians<B: Bot<Lemmings>>(name: &str, new_bot: impl Fn(u64) -> B) -> Medians 
         let run = run_of(sim.game());
         let length = sim.time() - sim.context().tempo().start();
         seconds.push(length.0);
-        rows.push(run.rows.into());
-        points.push(run.points.into());
+        rows.push(run.player().rows.into());
+        points.push(run.player().points.into());
     }
 
     let seconds = median(seconds);
@@ -94,7 +95,7 @@ fn masher(seed: u64) -> impl Bot<Lemmings> {
 /// A bot that flourishes on every beat, and never leaves the start.
 fn idler(game: &Lemmings, hands: &mut Hands<Act>) {
     if let Some(playing) = &game.playing
-        && hands.context().beat() >= Beats(playing.run.next_beat() as f64)
+        && hands.context().beat() >= Beats(playing.run.player().next_beat() as f64)
     {
         hands.tap(Act::Flourish);
     }
@@ -102,14 +103,14 @@ fn idler(game: &Lemmings, hands: &mut Hands<Act>) {
 
 fn assert_flawless_bot_thrives(seeds: Range<u64>) {
     // The song's 64 beats reach double speed after ten loops.
-    let has_played_12_loops = |run: &Run| run.settled.beat > 64 * 12;
+    let has_played_12_loops = |run: &Run| run.player().settled.beat > 64 * 12;
     for seed in seeds {
         let sim = play(seed, Marcher::new(Skill::FLAWLESS, 0), has_played_12_loops);
 
         let run = run_of(sim.game());
-        assert_eq!(run.end, None, "seed {seed}");
-        assert_eq!(run.longest_parade, 12, "seed {seed}");
-        assert_eq!(run.flow.last_miss, None, "seed {seed}");
+        assert_eq!(run.player().end, None, "seed {seed}");
+        assert_eq!(run.player().longest_parade, 12, "seed {seed}");
+        assert_eq!(run.player().flow.last_miss, None, "seed {seed}");
     }
 }
 
@@ -122,9 +123,84 @@ fn the_flawless_bot_gathers_a_full_band_and_lives_past_double_speed() {
 mod sweeps {
     use super::*;
 
+    /// How often a bot plays each stage, or a duel.
+    const TRIES: u64 = 40;
+
     #[test]
     fn the_flawless_bot_thrives_on_58_more_seeds() {
         assert_flawless_bot_thrives(2..60);
+    }
+
+    /// The runs of a bot of `skill` in the stage with this index.
+    fn tries(stage: usize, skill: Skill) -> Vec<Run> {
+        let play = |seed| {
+            let mut sim = Sim::new(Lemmings::default(), seed)
+                .skipping_title()
+                .with_option("stage", stage as f64 + 1.0)
+                .with_bot(Marcher::new(skill, seed));
+            let is_over =
+                |game: &Lemmings| game.playing.as_ref().is_some_and(|it| it.run.is_over());
+            sim.run_until(Seconds(120.0), is_over);
+            run_of(sim.game()).clone()
+        };
+        (0..TRIES).map(play).collect()
+    }
+
+    #[test]
+    fn a_novice_can_finish_every_stage_and_a_good_player_mostly_does() {
+        for (stage, name) in STAGES.into_iter().enumerate() {
+            let [novice, good] = [NOVICE, GOOD].map(|skill| tries(stage, skill));
+            let percent_with = |runs: &[Run], stars| {
+                let has_them = |run: &&Run| Stars::of(run).count() >= stars;
+                100 * runs.iter().filter(has_them).count() / runs.len()
+            };
+            let finishes = [percent_with(&novice, 1), percent_with(&good, 1)];
+            let flawless = percent_with(&good, 3);
+            println!(
+                "| {name} | {}% | {}% | {flawless}% |",
+                finishes[0], finishes[1]
+            );
+
+            let least_for_novice = if stage == 0 { 95 } else { 15 };
+            assert!(
+                finishes[0] >= least_for_novice && finishes[1] >= 70,
+                "{name}"
+            );
+        }
+    }
+
+    /// How many of its duels the second player wins, in percent.
+    fn second_wins(first: Skill, second: Skill) -> u64 {
+        let wins = |&seed: &u64| {
+            let mut bots = [
+                Marcher::new(first, seed),
+                Marcher::new(second, !seed).second(),
+            ];
+            let both = move |game: &Lemmings, hands: &mut Hands<Act>| {
+                for bot in &mut bots {
+                    bot.act(game, hands);
+                }
+            };
+            let mut sim = Sim::new(Lemmings::default(), seed).with_bot(both);
+            sim.tap(Mode::Duel.card(), Seconds(0.0));
+            sim.tap(Act::Flourish, Seconds(0.1));
+            sim.send(Input::join(0), Seconds(0.2));
+            sim.send(Input::join(1), Seconds(0.2));
+            sim.tap(Act::Flourish, Seconds(0.3));
+            sim.run_to(Seconds(0.4));
+            assert!(sim.run_until(Seconds(120.0), |game| run_of(game).is_over()));
+            run_of(sim.game()).winner() == Some(1)
+        };
+        100 * (0..TRIES).filter(wins).count() as u64 / TRIES
+    }
+
+    #[test]
+    fn a_duel_favours_the_better_player_and_neither_seat() {
+        let level = second_wins(GOOD, GOOD);
+        let uneven = second_wins(NOVICE, GOOD);
+        println!("The second player wins {level}% when level, and {uneven}% against a novice.");
+
+        assert!((30..=70).contains(&level) && uneven >= 80);
     }
 
     #[test]

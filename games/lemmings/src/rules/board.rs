@@ -1,16 +1,16 @@
-//! The endless board, made from the seed a stretch at a time.
+//! The endless board, made from the seed a stretch at a time, or laid out for a stage of the tour.
 //!
 //! A *stretch* is a few meadows, a group of hazardous lanes, and the meadow beyond them. The board
 //! rolls stretches at random until it has one that is proved to be crossable.
 
 use super::cells::{ALL_CELLS, COLUMNS, Cells, MIDDLE_COLUMN, nearest_free};
 use super::lane::{Ground, Kind, Lane};
-use super::proof::is_crossable;
+use super::proof::is_fair;
 use super::stretch::{DEBUT_MEADOWS, StretchMaker, number_for};
 use crate::tuning::BoardNumbers;
 use jam_engine::prelude::*;
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// The leader's first cell.
 pub const START: IVec2 = ivec2(MIDDLE_COLUMN, 0);
@@ -23,9 +23,6 @@ static THICKET: Lane = Lane::Meadow { blocked: ALL_CELLS };
 const ATTEMPTS_TO_EASIEST: f32 = 60.0;
 /// After this many, the stretch is one open meadow, which anyone can cross.
 const MOST_ATTEMPTS: u32 = 100;
-/// A stretch must be crossable in this many moves for each lane, and `SPARE_MOVES` more.
-const MOVES_PER_LANE: usize = 2;
-const SPARE_MOVES: usize = 7;
 
 /// A stray before this row waits almost straight ahead, so that a new player meets it.
 const EASY_STRAY_ROWS: i32 = 4;
@@ -49,6 +46,10 @@ pub struct Board {
     rng: Dice,
     /// The next stray waits in the first meadow from this row on.
     next_stray_row: i32,
+    /// The fewest rows from one stray to the next, if that is not as the tuning's board has it.
+    stray_gap: Option<u8>,
+    /// Whether its lanes were given. Only open meadows then follow them.
+    is_composed: bool,
     /// The kinds of lane that have appeared so far, in order.
     pub debuts: Vec<Debut>,
 }
@@ -60,8 +61,33 @@ impl Board {
             first_row: *OPENING_ROWS.start(),
             rng: Dice::seed_from_u64(seed),
             next_stray_row: OPENING_ROWS.end() + 1,
+            stray_gap: None,
+            is_composed: false,
             debuts: Vec::new(),
         }
+    }
+
+    /// The same with a stray every `rows`, or in the first meadow after that.
+    pub fn with_strays_every(self, rows: u8) -> Self {
+        Self {
+            stray_gap: Some(rows),
+            ..self
+        }
+    }
+
+    /// A board that has `lanes` from row 0 on.
+    pub fn composed(lanes: &[Lane]) -> Self {
+        let behind_start = (*OPENING_ROWS.start()..0).map(|_| Lane::OPEN_MEADOW);
+        Self {
+            lanes: behind_start.chain(lanes.iter().cloned()).collect(),
+            is_composed: true,
+            ..Self::new(0)
+        }
+    }
+
+    /// The rows that it holds.
+    pub fn rows(&self) -> Range<i32> {
+        self.first_row..self.end()
     }
 
     /// The lane of any row. One that the board does not hold is a meadow with every cell blocked.
@@ -100,6 +126,10 @@ impl Board {
 
     /// Adds a stretch. Returns the cells in which its strays wait.
     pub fn extend(&mut self, numbers: &BoardNumbers) -> Vec<IVec2> {
+        if self.is_composed {
+            self.lanes.push_back(Lane::OPEN_MEADOW);
+            return Vec::new();
+        }
         let debut = self.due_debut(numbers);
         let mut strays = Vec::new();
         for lane in self.roll_crossable_stretch(debut, numbers) {
@@ -164,7 +194,7 @@ impl Board {
     fn can_cross(&self, stretch: &[Lane]) -> bool {
         let mut lanes = vec![self.lane(self.end() - 1)];
         lanes.extend(stretch);
-        is_crossable(&lanes, MOVES_PER_LANE * lanes.len() + SPARE_MOVES)
+        is_fair(&lanes)
     }
 
     /// Chooses a stray's cell in the meadow at `row`, and how far on the next stray will be.
@@ -176,7 +206,7 @@ impl Board {
         };
         let [shortest_gap, longest_gap] = numbers.stray_gap;
         let gap = self.rng.random_range(shortest_gap..=longest_gap);
-        self.next_stray_row = row + i32::from(gap);
+        self.next_stray_row = row + i32::from(self.stray_gap.unwrap_or(gap));
 
         let column = nearest_free(blocked, aim)?;
         Some(ivec2(column, row))

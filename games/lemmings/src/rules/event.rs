@@ -18,6 +18,8 @@ pub enum Event {
         /// Whether it is a second press for one beat, which moves nothing.
         is_repeat: bool,
     },
+    /// The player pressed during a rest, which is a miss and moves nothing.
+    PressedInRest,
     /// The parade was warned, fell out of step or recovered.
     Flow(Change),
     /// The leader's hop was blocked.
@@ -47,7 +49,7 @@ pub enum Event {
     },
     /// The owl's shadow fell on the leader.
     Hunted,
-    /// What would have ended the run, in a practice.
+    /// What would have ended the run, in a mode that forgives.
     Mishap {
         cause: Cause,
         cell: IVec2,
@@ -66,6 +68,8 @@ pub enum Cause {
     Ravine,
     Owl,
     GaveUp,
+    /// The stage has been crossed, or the duel has been played out.
+    Finished,
 }
 
 impl Cause {
@@ -90,6 +94,12 @@ impl Cause {
             Self::Ravine => "ravine",
             Self::Owl => "owl",
             Self::GaveUp => "quit",
+            Self::Finished => "finished",
         }
+    }
+
+    /// Whether it befalls the leader.
+    pub fn is_fatal(self) -> bool {
+        !matches!(self, Self::GaveUp | Self::Finished)
     }
 }

@@ -4,11 +4,10 @@
 //! view can all ask about any beat, and cannot disagree.
 
 use super::cells::{ALL_CELLS, COLUMNS, Cells};
+use super::pattern::{Pattern, common_cycle, rhythm_of};
 use super::stream::Stream;
 use jam_engine::prelude::*;
 
-/// Every lane repeats after this many beats, unless its traffic has braked.
-pub const CYCLE: i64 = 48;
 /// The beats for which a train fills its row.
 pub const TRAIN_BEATS: i64 = 2;
 /// The beats for which the bell and the lamp warn of a train.
@@ -90,35 +89,8 @@ impl Railway {
     }
 }
 
-/// A lily pad or a plank, which comes and goes in a pattern of four beats. Bit `n` is set if it
-/// bears weight on beat `n` of the four.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Foothold(pub u8);
-
-/// A foothold for each column.
-pub type Footholds = [Foothold; COLUMNS as usize];
-
-impl Foothold {
-    /// Open water or air.
-    pub const NEVER: Self = Self(0b0000);
-    pub const ALWAYS: Self = Self(0b1111);
-    /// The length of the pattern.
-    const BEATS: u8 = 4;
-
-    pub fn bears_weight(self, beat: i64) -> bool {
-        (self.0 >> beat.rem_euclid(Self::BEATS.into())) & 1 == 1
-    }
-
-    /// The same pattern, from 0 to 3 beats later. This rotates its four bits.
-    pub fn delayed(self, beats: u8) -> Self {
-        let rotated = (self.0 << beats) | (self.0 >> (Self::BEATS - beats));
-        Self(rotated & Self::ALWAYS.0)
-    }
-
-    fn gives_way_on(self, beat: i64) -> bool {
-        self.bears_weight(beat - 1) && !self.bears_weight(beat)
-    }
-}
+/// For each column, the beats on which its lily pad or plank bears weight.
+pub type Footholds = Box<[Pattern; COLUMNS as usize]>;
 
 /// What a lane means for a leader on one beat.
 #[derive(Clone, Copy, Debug, Default)]
@@ -187,12 +159,19 @@ impl Lane {
     pub fn rhythm(&self) -> Option<Rhythm> {
         match self {
             Self::Meadow { .. } => None,
-            Self::Road { stream, .. } | Self::Logs(stream) => {
-                let steps = Rhythm::every(Beats(stream.period as f64));
-                Some(steps.shifted(Beats(stream.phase as f64)))
-            }
+            Self::Road { stream, .. } | Self::Logs(stream) => Some(stream.rhythm()),
             Self::Railway(_) => Some(Rhythm::every(Beats(1.0))),
             Self::Pads(footholds) | Self::Cliff(footholds) => Some(foothold_rhythm(footholds)),
+        }
+    }
+
+    /// A number of beats after which it repeats, unless its traffic has braked.
+    pub fn cycle(&self) -> i64 {
+        match self {
+            Self::Meadow { .. } => 1,
+            Self::Road { stream, .. } | Self::Logs(stream) => stream.cycle(),
+            Self::Railway(railway) => railway.period,
+            Self::Pads(footholds) | Self::Cliff(footholds) => foothold_cycle(footholds),
         }
     }
 }
@@ -223,19 +202,21 @@ fn log_ground(logs: &Stream, beat: i64) -> Ground {
 fn foothold_ground(footholds: &Footholds, beat: i64) -> Ground {
     let mut gaps = 0;
     for (column, foothold) in footholds.iter().enumerate() {
-        if !foothold.bears_weight(beat) {
+        if !foothold.has(beat) {
             gaps |= 1 << column;
         }
     }
     Ground::deadly_in(gaps)
 }
 
+fn foothold_cycle(footholds: &Footholds) -> i64 {
+    common_cycle(footholds.iter().map(|foothold| foothold.length()))
+}
+
 /// The beats on which any of `footholds` gives way.
 fn foothold_rhythm(footholds: &Footholds) -> Rhythm {
-    let mut pattern = String::new();
-    for beat in 0..i64::from(Foothold::BEATS) {
-        let any_gives_way = footholds.iter().any(|foothold| foothold.gives_way_on(beat));
-        pattern.push(if any_gives_way { 'x' } else { '.' });
-    }
-    Rhythm::pattern(&pattern, Beats(1.0))
+    rhythm_of(foothold_cycle(footholds), |beat| {
+        let gives_way = |foothold: &Pattern| foothold.has(beat - 1) && !foothold.has(beat);
+        footholds.iter().any(gives_way)
+    })
 }

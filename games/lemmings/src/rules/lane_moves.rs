@@ -19,6 +19,9 @@ pub struct LaneMoves {
     bus: Bus<i32>,
     /// Oldest first.
     entries: VecDeque<Entry>,
+    /// The latest beat that the bus has gone on to, and the rows that moved on it.
+    beat: i64,
+    moving_rows: Vec<i32>,
 }
 
 impl LaneMoves {
@@ -26,6 +29,8 @@ impl LaneMoves {
         Self {
             bus: Bus::new(),
             entries: VecDeque::new(),
+            beat: -1,
+            moving_rows: Vec::new(),
         }
     }
 
@@ -36,10 +41,14 @@ impl LaneMoves {
         }
     }
 
-    /// Goes on to `beat`, and returns the rows that move on it.
-    pub fn advance_to(&mut self, beat: i64) -> impl Iterator<Item = i32> + use<> {
-        let events = self.bus.advance_to(Beats(beat as f64));
-        events.map(|event| event.value)
+    /// Goes on to `beat`, and returns the rows that move on it. Each player of a duel asks in turn.
+    pub fn advance_to(&mut self, beat: i64) -> Vec<i32> {
+        if beat > self.beat {
+            let events = self.bus.advance_to(Beats(beat as f64));
+            self.moving_rows = events.map(|event| event.value).collect();
+            self.beat = beat;
+        }
+        self.moving_rows.clone()
     }
 
     /// Ends the subscriptions of the lanes before `row`.

@@ -5,7 +5,7 @@
 //! a lemming that waits to join. A cell is an `IVec2` of column and row, and rows count up from 0
 //! at the start.
 //!
-//! Begin at [`Lemmings`], which holds the title and the current [`run::Run`].
+//! Begin at [`Lemmings`], which holds the menus and the current [`run::Run`].
 //!
 //! Recordings end in a hash of the state. So the order of the RNG's draws is part of the rules, and
 //! so is the order of the fields and variants of every type that derives `Hash`.
@@ -16,10 +16,16 @@ pub mod event;
 pub mod flow;
 pub mod lane;
 mod lane_moves;
+mod menus;
+mod mode;
 pub mod movement;
 pub mod owl;
 pub mod parade;
+pub mod pattern;
+mod playing;
+mod progress;
 mod proof;
+pub mod pulse;
 pub mod run;
 mod run_start;
 mod session;
@@ -30,9 +36,12 @@ pub mod stream;
 mod stretch;
 #[cfg(test)]
 mod tests;
+pub mod tour;
 
+pub use menus::{PRACTICE_TENTHS, STAGES_PER_ROW};
+pub use mode::Mode;
+pub use playing::{Playing, best_name};
+pub use progress::{Progress, Stars};
 pub use run_start::RunStart;
-pub use session::{
-    INPUT_PAUSE_AFTER_RUN, Lemmings, Mode, PRACTICE_TENTHS, Playing, Screen, best_name,
-};
+pub use session::{INPUT_PAUSE_AFTER_RUN, Lemmings, Screen};
 pub use soundtrack::SONG;

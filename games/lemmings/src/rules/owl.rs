@@ -39,18 +39,22 @@ impl Owl {
         flow: &Flow,
         numbers: &OwlNumbers,
     ) -> OwlMove {
-        let leader_row = leader_row as f32;
+        let row = leader_row as f32;
         let creep = if flow.is_out_of_step {
             numbers.creep_out_of_step
         } else {
             numbers.creep
         };
-        let crept = (self.dusk_row + creep).min(leader_row + MOST_ROWS_PAST_LEADER);
+        let crept = (self.dusk_row + creep).min(row + MOST_ROWS_PAST_LEADER);
         // The dusk never goes back, and a fast leader pulls it along.
-        let pulled = leader_row - f32::from(numbers.slack);
+        let pulled = row - f32::from(numbers.slack);
         self.dusk_row = self.dusk_row.max(crept).max(pulled);
+        self.hunt(beat, leader_row, numbers)
+    }
 
-        if leader_row >= self.dusk_row {
+    /// Hunts the leader on `beat` if it is behind the dusk, which stays where it is.
+    pub fn hunt(&mut self, beat: i64, leader_row: i32, numbers: &OwlNumbers) -> OwlMove {
+        if leader_row as f32 >= self.dusk_row {
             self.hunting_since = None;
             return OwlMove::Waits;
         }

@@ -3,15 +3,18 @@
 //! The method is a search backwards from the goal. A cell is *good* on a beat if the goal can be
 //! reached from it. At first only the goal's row is good. Each round then adds the cells from which
 //! one move ends safely in a good cell, so after `n` rounds the good cells are those within `n`
-//! moves of the goal. Lanes repeat, so only the beats of one [`CYCLE`] need be looked at.
+//! moves of the goal. Lanes repeat, so only the beats of one *cycle* need be looked at.
 //!
 //! This is [`land`](super::movement::land) turned round, for all the columns of a row at once. A
 //! test checks that the two agree.
 
 use super::cells::{ALL_CELLS, Cells};
-use super::lane::{CYCLE, Ground, Kind, Lane};
+use super::lane::{Ground, Kind, Lane};
+use super::pattern::common_cycle;
 
-const BEATS: usize = CYCLE as usize;
+/// A stretch must be crossable in this many moves for each lane, and `SPARE_MOVES` more.
+const MOVES_PER_LANE: usize = 2;
+const SPARE_MOVES: usize = 7;
 
 /// What the search knows about one row.
 struct Row {
@@ -19,25 +22,25 @@ struct Row {
     /// The cells that are not blocked.
     free: Cells,
     /// The ground on each beat of the cycle.
-    grounds: [Ground; BEATS],
+    grounds: Vec<Ground>,
     /// For each beat of the cycle, the good cells of a leader whose next move is on that beat.
-    good: [Cells; BEATS],
+    good: Vec<Cells>,
 }
 
 impl Row {
-    fn new(lane: &Lane) -> Self {
-        let grounds: [Ground; BEATS] = std::array::from_fn(|beat| lane.ground(beat as i64));
+    fn new(lane: &Lane, cycle: i64) -> Self {
+        let grounds: Vec<Ground> = (0..cycle).map(|beat| lane.ground(beat)).collect();
         Self {
             is_meadow: lane.kind() == Kind::Meadow,
             free: ALL_CELLS & !grounds[0].blocked,
+            good: vec![0; grounds.len()],
             grounds,
-            good: [0; BEATS],
         }
     }
 
     /// The cells in which a move on `beat` ends safely, with the goal still in reach.
     fn good_landings(&self, beat: usize) -> Cells {
-        self.good[(beat + 1) % BEATS] & !self.grounds[beat].deadly
+        self.good[(beat + 1) % self.good.len()] & !self.grounds[beat].deadly
     }
 
     /// The cells from which a move on `beat` has a good landing, in this row or the one `ahead`.
@@ -72,12 +75,18 @@ fn leading_to(cells: Cells, columns: i32) -> Cells {
     shifted & ALL_CELLS
 }
 
+/// Whether `lanes` are fair: they can be crossed in a number of moves that suits their width.
+pub fn is_fair(lanes: &[&Lane]) -> bool {
+    is_crossable(lanes, MOVES_PER_LANE * lanes.len() + SPARE_MOVES)
+}
+
 /// Whether a lone leader can reach the last of `lanes` within `most_moves`, without hopping back.
 /// That must hold from every free meadow cell of the other lanes, and starting on any beat.
 pub fn is_crossable(lanes: &[&Lane], most_moves: usize) -> bool {
-    let mut rows: Vec<Row> = lanes.iter().map(|lane| Row::new(lane)).collect();
+    let cycle = common_cycle(lanes.iter().map(|lane| lane.cycle()));
+    let mut rows: Vec<Row> = lanes.iter().map(|lane| Row::new(lane, cycle)).collect();
     let goal = rows.len() - 1;
-    rows[goal].good = [rows[goal].free; BEATS];
+    rows[goal].good = vec![rows[goal].free; cycle as usize];
 
     for _ in 0..most_moves {
         // Going from the nearest row, each row sees the one ahead as the last round left it. So a
@@ -85,7 +94,8 @@ pub fn is_crossable(lanes: &[&Lane], most_moves: usize) -> bool {
         for index in 0..goal {
             let row = &rows[index];
             let ahead = &rows[index + 1];
-            rows[index].good = std::array::from_fn(|beat| row.good_starts(ahead, beat));
+            let beats = 0..row.good.len();
+            rows[index].good = beats.map(|beat| row.good_starts(ahead, beat)).collect();
         }
         let mut meadows = rows[..goal].iter().filter(|row| row.is_meadow);
         if meadows.all(Row::is_all_good) {

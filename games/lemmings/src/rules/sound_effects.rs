@@ -3,15 +3,14 @@
 use super::cells::MIDDLE_COLUMN;
 use super::event::{Cause, Event};
 use super::flow::Change;
-use super::lane::{Lane, TRAIN_WARNING, Vehicle};
-use super::run::Run;
+use super::lane::{Kind, Lane, TRAIN_WARNING, Vehicle};
+use super::run::{Player, Run};
+use super::soundtrack::SongChoice;
 use crate::actions::Act;
 use jam_engine::prelude::*;
 
 /// How early a sound that falls on a beat is scheduled, so that the mixer can start it on time.
 pub const SCHEDULE_AHEAD: Beats = Beats(2.0);
-/// From the end of a run to its closing tune.
-const CLOSING_TUNE_DELAY: Seconds = Seconds(0.7);
 
 /// The lanes that can be heard, in rows ahead of the leader, from the loudest to the quietest.
 const AUDIBLE_ROWS: [i32; 9] = [2, 1, 3, 0, 4, -1, 5, -2, 6];
@@ -22,46 +21,28 @@ const LANE_PAN: f32 = 0.3;
 /// How far a sound at the side of the board is panned.
 const EDGE_PAN: f32 = 0.6;
 
-/// Four notes, one for each beat of a bar, in semitones from B flat.
-type Chord = [i8; 4];
-const B_FLAT: Chord = [-5, 0, 4, 7];
-const C7: Chord = [-4, 0, 2, 6];
-const D7: Chord = [-4, -1, 2, 4];
-const E_FLAT: Chord = [-3, 0, 5, 9];
-const E_FLAT_MINOR: Chord = [-4, 0, 2, 5];
-const F7: Chord = [-5, -1, 2, 5];
-const G_FLAT7: Chord = [-4, 0, 3, 6];
-const G7: Chord = [-3, 1, 4, 7];
-const G_MINOR: Chord = [-3, 0, 4, 9];
-/// The chord of each bar of the game's song.
-#[rustfmt::skip]
-const CHORDS: [Chord; 16] = [
-    B_FLAT,  G7,           C7,      F7,
-    B_FLAT,  E_FLAT,       F7,      B_FLAT,
-    E_FLAT,  E_FLAT_MINOR, B_FLAT,  D7,
-    G_MINOR, C7,           G_FLAT7, F7,
-];
-
-/// What a press that is in time sounds like.
-#[derive(Clone, Copy, Debug)]
-pub enum HitSound {
-    /// A note of the chord that the game's song is playing.
-    ChordNote,
-    /// A sound with no pitch, for a song whose chords are not known.
-    WoodBlock,
-}
+/// The track of a score that has its chords.
+const HARMONY: &str = "harmony";
+/// The sound of a hit is a B flat, which is this many semitones above C.
+const HIT_PITCH: i32 = 10;
+/// The lowest note that a hit plays, in semitones from that.
+const LOWEST_HIT: i32 = -5;
 
 /// Schedules the sounds of the lanes near the leader. Each sound plays once on a beat, as loud as
 /// the loudest lane that makes it.
 pub fn schedule_lanes(run: &Run, tick: &mut Tick<Act>) {
+    let world = &run.world;
     for step in tick.every(Rhythm::every(Beats(1.0)).early(SCHEDULE_AHEAD)) {
+        let beat = world.pulse.latest(step.beat);
         let mut scheduled = Vec::new();
         for ahead in AUDIBLE_ROWS {
-            let lane = run.board.lane(run.parade.leader().y + ahead);
-            let Some(name) = lane_sound(lane, step.beat.0 as i64) else {
+            let lane = world.board.lane(run.player().parade.leader().y + ahead);
+            // In a stage, the notes that a lane follows are its sound. Only a train must warn.
+            let is_heard = world.course().is_none() || lane.kind() == Kind::Railway;
+            let Some(name) = lane_sound(lane, beat).filter(|_| is_heard) else {
                 continue;
             };
-            if !moves_on(lane, step.beat) || scheduled.contains(&name) {
+            if !moves_on(lane, Beats(beat as f64)) || scheduled.contains(&name) {
                 continue;
             }
             let rows_from_loudest = (ahead - AUDIBLE_ROWS[0]).abs();
@@ -114,9 +95,9 @@ fn cell_pan(cell: IVec2) -> f32 {
     EDGE_PAN * (cell.x - MIDDLE_COLUMN) as f32 / MIDDLE_COLUMN as f32
 }
 
-/// Plays the sounds of one event.
-pub fn play_event(event: &Event, run: &Run, hit_sound: HitSound, tick: &mut Tick<Act>) {
-    let leader_pan = cell_pan(run.parade.leader());
+/// Plays the sounds of one of a player's events.
+pub fn play_event(event: &Event, player: &Player, song: SongChoice, tick: &mut Tick<Act>) {
+    let leader_pan = cell_pan(player.parade.leader());
     match *event {
         Event::Pressed {
             act,
@@ -128,10 +109,13 @@ pub fn play_event(event: &Event, run: &Run, hit_sound: HitSound, tick: &mut Tick
                 tick.play(move_sound(act)).pan(leader_pan);
             }
             if grade.is_hit() {
-                play_hit(grade, hit_sound, tick);
+                play_hit(grade, song, tick);
             } else {
                 tick.play("miss").pan(leader_pan);
             }
+        }
+        Event::PressedInRest => {
+            tick.play("miss").pan(leader_pan);
         }
         Event::Flow(Change::Warned) => {
             tick.play("rev").duck(0.55);
@@ -166,35 +150,42 @@ pub fn play_event(event: &Event, run: &Run, hit_sound: HitSound, tick: &mut Tick
         Event::Hunted => {
             tick.play("owl");
         }
-        Event::Mishap { cause, .. } => {
+        Event::Mishap { cause, .. } | Event::Ended(cause) => {
             tick.play(end_sound(cause)).pan(leader_pan);
-        }
-        Event::Ended(cause) => {
-            tick.play(end_sound(cause)).pan(leader_pan);
-            let tune_starts = tick.tempo().beat_at(tick.time() + CLOSING_TUNE_DELAY);
-            tick.play("over").at(tune_starts);
         }
     }
 }
 
-fn play_hit(grade: Grade, sound: HitSound, tick: &mut Tick<Act>) {
+/// A hit plays a note of the chord, or a wood block if the song is the player's own.
+fn play_hit(grade: Grade, song: SongChoice, tick: &mut Tick<Act>) {
     let volume = if grade == Grade::Perfect { 1.0 } else { 0.7 };
-    match sound {
-        HitSound::ChordNote => {
-            let note = chord_note(tick.beat());
-            tick.play("note").volume(volume).semitones(note.into());
-        }
-        HitSound::WoodBlock => {
-            tick.play("block").volume(volume);
-        }
+    if song == SongChoice::Own {
+        tick.play("block").volume(volume);
+    } else {
+        let semitones = chord_note(song, tick) as f32;
+        tick.play("note").volume(volume).semitones(semitones);
     }
 }
 
-/// The note for the whole beat nearest to `beat`. A bar's four hits climb up its chord.
-fn chord_note(beat: Beats) -> i8 {
-    let beat = beat.0.round().max(0.0) as usize;
-    let bar = beat / 4;
-    CHORDS[bar % CHORDS.len()][beat % 4]
+/// The note of a hit, in semitones from B flat. A bar's hits climb up the chord that the score has.
+/// Where it has none, as in a fill, the note is B flat.
+fn chord_note(song: SongChoice, tick: &Tick<Act>) -> i32 {
+    let tempo = tick.tempo();
+    // An early hit belongs to the coming beat, and so to its chord.
+    let beat = Timing::nearest_beat(tempo, tick.time()).beat;
+    let info = tick.song(&song.name());
+    let Some(track) = info.and_then(|info| info.plan.track(HARMONY)) else {
+        return 0;
+    };
+    let chord = track.sounding_in(tempo, beat + Beats(0.1)..beat + Beats(0.2));
+    let in_range = |key: u8| LOWEST_HIT + (i32::from(key) - HIT_PITCH - LOWEST_HIT).rem_euclid(12);
+    let mut notes: Vec<i32> = chord.iter().map(|note| in_range(note.lane)).collect();
+    notes.sort_unstable();
+    if notes.is_empty() {
+        return 0;
+    }
+    let place = (beat - tempo.bar_at(beat).start).0 as usize;
+    notes[place % notes.len()] + 12 * (place / notes.len()).min(1) as i32
 }
 
 fn move_sound(act: Act) -> &'static str {
@@ -211,5 +202,6 @@ fn end_sound(cause: Cause) -> &'static str {
         Cause::Ravine => "fall",
         Cause::Owl => "swoop",
         Cause::GaveUp => "select",
+        Cause::Finished => "milestone",
     }
 }

@@ -7,12 +7,15 @@
 //! directions.
 
 use super::cells::{COLUMNS, Cells};
+use super::pattern::{Pattern, common_cycle, rhythm_of};
+use jam_engine::prelude::*;
+use std::hash::{Hash, Hasher};
 
 /// More cells than any item is long.
 const LONGER_THAN_ANY_ITEM: i32 = 4;
 
 /// A pattern of items that repeats for ever, and steps along its lane on the beat.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stream {
     /// 1 to the right, -1 to the left.
     pub direction: i32,
@@ -28,6 +31,28 @@ pub struct Stream {
     pub pattern_length: i32,
     /// Every time that a vehicle has braked, oldest first.
     pub brakes: Vec<Brake>,
+    /// In the tour, the notes on which it steps. Its `period` is then the longest gap between two.
+    pub notes: Option<Notes>,
+}
+
+/// The notes of a score that a stream follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Notes {
+    /// The beats by which it has taken a step.
+    pub beats: Pattern,
+    /// Whether the notes come half a beat before those. Only the view needs to know.
+    pub is_off_beat: bool,
+}
+
+/// A stream that follows no notes hashes as it did in the first release.
+impl Hash for Stream {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.direction, self.stride, self.period, self.phase).hash(state);
+        (&self.pattern, self.pattern_length, &self.brakes).hash(state);
+        if let Some(notes) = self.notes {
+            notes.hash(state);
+        }
+    }
 }
 
 /// One item of a stream's pattern.
@@ -76,7 +101,23 @@ pub fn column_of(place: i32, direction: i32) -> i32 {
 
 impl Stream {
     pub fn steps_on(&self, beat: i64) -> bool {
-        (beat - self.phase).rem_euclid(self.period) == 0
+        self.steps_until(beat) > self.steps_until(beat - 1)
+    }
+
+    /// The beats on which it steps.
+    pub fn rhythm(&self) -> Rhythm {
+        match self.notes {
+            Some(notes) => rhythm_of(notes.beats.length(), |beat| notes.beats.has(beat)),
+            None => Rhythm::every(Beats(self.period as f64)).shifted(Beats(self.phase as f64)),
+        }
+    }
+
+    /// The beats after which it has come round by whole patterns.
+    pub fn cycle(&self) -> i64 {
+        let beats = self.notes.map_or(self.period, |it| it.beats.length());
+        let steps = self.notes.map_or(1, |it| it.beats.count());
+        let cells = steps * i64::from(self.stride);
+        beats * common_cycle([cells, self.pattern_length.into()]) / cells
     }
 
     /// The direction in which it moves on `beat`, or 0 if it rests.
@@ -115,6 +156,15 @@ impl Stream {
         self.cells(item.rear().min(item.from + 1), item.to)
     }
 
+    /// Makes a vehicle, and all those behind it, skip their step on `beat`.
+    pub fn brake(&mut self, item: i64, beat: i64) {
+        match self.brakes.last_mut() {
+            // In a duel, the other parade may have stopped one further back already.
+            Some(last) if last.beat == beat => last.item = last.item.min(item),
+            _ => self.brakes.push(Brake { item, beat }),
+        }
+    }
+
     /// The frontmost item that drives into any of `cells` on `beat`.
     pub fn first_to_reach(&self, beat: i64, cells: Cells) -> Option<Item> {
         self.items(beat, 0)
@@ -136,7 +186,10 @@ impl Stream {
 
     /// The steps taken after beat `phase`, up to and including `beat`, if nothing braked.
     fn steps_until(&self, beat: i64) -> i64 {
-        (beat - self.phase).div_euclid(self.period)
+        match self.notes {
+            Some(notes) => notes.beats.count_until(beat - self.phase),
+            None => (beat - self.phase).div_euclid(self.period),
+        }
     }
 
     /// The place of an item's front after `beat`: how far it has travelled, less how far back in

@@ -1,7 +1,8 @@
 //! Rolls the lanes of one stretch at random. The board then checks that they can be crossed.
 
 use super::cells::{COLUMNS, MIDDLE_COLUMN};
-use super::lane::{Foothold, Footholds, Kind, Lane, Railway, Vehicle};
+use super::lane::{Footholds, Kind, Lane, Railway, Vehicle};
+use super::pattern::Pattern;
 use super::stream::{Slot, Stream};
 use crate::tuning::ByKind;
 use jam_engine::prelude::*;
@@ -65,20 +66,27 @@ struct FootholdPlan {
     /// About what share of the columns have a foothold.
     density: f32,
     /// The patterns to choose from. The later ones are more common at a higher difficulty.
-    patterns: [Foothold; 3],
+    patterns: [Pattern; 3],
 }
 
 const LILY_PADS: FootholdPlan = FootholdPlan {
     density: 0.6,
-    patterns: [Foothold::ALWAYS, Foothold(0b0111), Foothold(0b0111)],
+    patterns: [
+        Pattern::ALWAYS,
+        Pattern::of_four(0b0111),
+        Pattern::of_four(0b0111),
+    ],
 };
 const PLANKS: FootholdPlan = FootholdPlan {
     density: 0.45,
-    patterns: [Foothold(0b0011), Foothold(0b0111), Foothold(0b0011)],
+    patterns: [
+        Pattern::of_four(0b0011),
+        Pattern::of_four(0b0111),
+        Pattern::of_four(0b0011),
+    ],
 };
 
-/// What a [`Stream`] is rolled from. Its pattern must come round within
-/// [`CYCLE`](super::lane::CYCLE) beats: `pattern_length / stride * period` must divide that.
+/// What a [`Stream`] is rolled from. Each comes round within 48 beats, which keeps the proof quick.
 struct StreamPlan {
     stride: i32,
     period: i64,
@@ -327,6 +335,7 @@ impl StretchMaker<'_> {
             pattern,
             pattern_length: plan.pattern_length,
             brakes: Vec::new(),
+            notes: None,
         }
     }
 
@@ -350,7 +359,7 @@ impl StretchMaker<'_> {
     fn footholds(&mut self, plan: &FootholdPlan) -> Footholds {
         let lane_delay = self.rng.random_range(0..2_u8);
         let is_present = Chance::new(plan.density + 0.1, plan.density - 0.08);
-        let mut footholds = [Foothold::NEVER; COLUMNS as usize];
+        let mut footholds = [Pattern::NEVER; COLUMNS as usize];
         for foothold in &mut footholds {
             let pattern = plan.patterns[self.count_of(&LATER_PATTERN)];
             let delay = lane_delay + 2 * self.rng.random_range(0..2_u8);
@@ -358,6 +367,6 @@ impl StretchMaker<'_> {
                 *foothold = pattern.delayed(delay);
             }
         }
-        footholds
+        Box::new(footholds)
     }
 }

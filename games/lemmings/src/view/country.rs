@@ -1,5 +1,6 @@
 //! What each country looks like.
 
+use crate::rules::run::Run;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 
@@ -24,15 +25,15 @@ pub struct Country {
     pub buildings: &'static [&'static str],
     /// What grows or lies in free cells.
     pub decorations: &'static [&'static str],
-    /// Whether vehicles have their headlights on.
-    pub is_dark: bool,
+    /// In a dark country, the light where no lamp shines.
+    pub night: Option<Color>,
     pub is_snowy: bool,
 }
 
 impl Country {
-    /// The country that `row` lies in.
-    pub fn at(row: i32, numbers: &Numbers) -> &'static Self {
-        &COUNTRIES[numbers.board.country_at(row)]
+    /// The country that `row` lies in. The title, which has no run, is in the first.
+    pub fn at(row: i32, run: Option<&Run>, numbers: &Numbers) -> &'static Self {
+        &COUNTRIES[run.map_or(0, |run| run.world.country_at(row, numbers))]
     }
 }
 
@@ -71,7 +72,7 @@ static COUNTRIES: [Country; 4] = [
             "flowers",
             "flowers-pink",
         ],
-        is_dark: false,
+        night: None,
         is_snowy: false,
     },
     Country {
@@ -92,16 +93,16 @@ static COUNTRIES: [Country; 4] = [
         trees: &["tree-apple", "sunflowers", "tree-lemon", "hay-bale", "tree"],
         buildings: &["barn", "windmill"],
         decorations: &["wheat", "wheat", "poppies", "grass-tuft"],
-        is_dark: false,
+        night: None,
         is_snowy: false,
     },
     Country {
         name: "Town at dusk",
-        grass: [Color::hex(0x6fae7c), Color::hex(0x66a474)],
+        grass: [Color::hex(0x7fbf80), Color::hex(0x74b476)],
         grass_edge: Color::hex(0x4f8a66),
         deep_water: Color::hex(0x4a6fd0),
         shallow_water: Color::hex(0x7b86e0),
-        light: Color::hex(0xf2d2dc),
+        light: Color::hex(0xfff0f0),
         blockers: &[
             "street-lamp",
             "street-lamp",
@@ -113,16 +114,16 @@ static COUNTRIES: [Country; 4] = [
         trees: &["tree-autumn", "hedge", "street-lamp", "tree-autumn"],
         buildings: &["house-a", "house-b", "house-c"],
         decorations: &["leaves", "cobbles", "leaves"],
-        is_dark: true,
+        night: Some(Color::hex(0x9a7fb4)),
         is_snowy: false,
     },
     Country {
         name: "A snowy night",
-        grass: [Color::hex(0xb4c4ec), Color::hex(0xa9bae6)],
-        grass_edge: Color::hex(0x8497d0),
-        deep_water: Color::hex(0x1f3f8f),
-        shallow_water: Color::hex(0x2f5fb4),
-        light: Color::hex(0xaab6e8),
+        grass: [Color::hex(0xd6dff5), Color::hex(0xc8d3f0)],
+        grass_edge: Color::hex(0xa3b3e0),
+        deep_water: Color::hex(0x2f58b8),
+        shallow_water: Color::hex(0x4a80d8),
+        light: Color::hex(0xe8eeff),
         blockers: &[
             "pine-snow",
             "snowman",
@@ -140,7 +141,7 @@ static COUNTRIES: [Country; 4] = [
         ],
         buildings: &["cabin"],
         decorations: &["snow-drift", "snow-tuft"],
-        is_dark: true,
+        night: Some(Color::hex(0x6470b4)),
         is_snowy: true,
     },
 ];

@@ -18,5 +18,8 @@ pub const WOOD: Color = Color::hex(0x80502f);
 /// What lies out of the light.
 pub const SHADE: Color = Color::hex(0x16304a);
 
+/// The ribbon of each player. A lone one has the first.
+pub const TEAM_COLORS: [Color; 2] = [Color::hex(0xd92436), Color::hex(0x1f5fd6)];
+
 /// The colours of the engine's menus and widgets.
 pub const THEME: Theme = Theme::new(CREAM, INK, DEEP_RED, INK);

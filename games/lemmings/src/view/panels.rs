@@ -1,7 +1,9 @@
 //! The cards and numbers that the HUD is made of.
 
-use super::palette::{INK, WOOD};
+use super::palette::{CREAM, INK, LEMON, TEAM_COLORS, WOOD};
+use crate::rules::Stars;
 use jam_engine::prelude::*;
+use std::f32::consts::PI;
 use std::fmt::{self, Display};
 
 /// The space between a large number and its unit.
@@ -18,6 +20,49 @@ pub fn card(canvas: &mut Canvas, area: Rect, color: Color) {
         .rounded(19.0)
         .gradient(color, color * Color::hex(0xffebc9))
         .outline(3.5, INK);
+}
+
+/// Draws a player's number, in text of `size`. The first player has a circle, and the second a square.
+pub fn team_badge(canvas: &mut Canvas, seat: usize, at: Vec2, size: f32) {
+    let side = 1.45 * size;
+    canvas
+        .rect(Rect::centered(at, Vec2::splat(side)))
+        .rounded(if seat == 0 { side / 2.0 } else { side / 8.0 })
+        .color(TEAM_COLORS[seat])
+        .outline(2.5, Color::WHITE);
+    canvas
+        .text(at, seat + 1)
+        .font("black")
+        .size(size)
+        .color(CREAM);
+}
+
+/// Draws a star that has been won, or the empty outline of one that has not.
+pub fn star(canvas: &mut Canvas, at: Vec2, radius: f32, is_won: bool) {
+    let corners = (0..10).map(|corner| {
+        let reach = if corner % 2 == 0 { 1.0 } else { 0.5 };
+        at + Vec2::from_angle(PI * (corner as f32 / 5.0 - 0.5)) * radius * reach
+    });
+    let star = canvas.polygon(corners);
+    if is_won {
+        star.gradient(LEMON, Color::hex(0xffa81f))
+            .outline(0.14 * radius, INK);
+    } else {
+        star.color(WOOD.alpha(0.08))
+            .outline(0.08 * radius, WOOD.alpha(0.6));
+    }
+}
+
+/// Draws a stage's three stars in a row around `center`.
+pub fn stars(canvas: &mut Canvas, center: Vec2, radius: f32, stars: Stars) {
+    for (place, is_won) in [-1.0, 0.0, 1.0].into_iter().zip(stars.0) {
+        star(
+            canvas,
+            center + vec2(2.3 * radius * place, 0.0),
+            radius,
+            is_won,
+        );
+    }
 }
 
 /// The width that `text` has in the heavy font.

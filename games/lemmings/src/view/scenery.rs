@@ -4,6 +4,7 @@
 
 use super::country::pick;
 use super::layout::{HALF_CELL, center_of, standing};
+use super::lights;
 use super::scene::Scene;
 use crate::rules::cells::{COLUMNS, Cells, has, is_on_board};
 use crate::rules::lane::{Kind, Lane};
@@ -170,6 +171,7 @@ fn draw_prop(scene: &Scene, canvas: &mut Canvas, name: &str, cell: IVec2, at: Ve
             .sprite("lamp-glow", at - vec2(0.0, height))
             .additive(true)
             .alpha(0.8);
+        lights::lamp(scene, canvas, at);
     }
 }
 
@@ -185,6 +187,7 @@ fn lamp_height(name: &str) -> Option<f32> {
 fn draw_building(scene: &Scene, canvas: &mut Canvas, name: &str, at: Vec2) {
     canvas.sprite("shadow", at).stretch(vec2(2.0, 1.0));
     canvas.sprite(name, at);
+    lights::windows(scene, canvas, at);
     if name == "windmill" {
         canvas
             .sprite("windmill-sails", at - vec2(0.0, 58.0))

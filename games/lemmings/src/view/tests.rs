@@ -20,7 +20,15 @@ fn screen_of(tester: &Tester<Lemmings>) -> Screen {
 }
 
 fn leader_of(tester: &Tester<Lemmings>) -> IVec2 {
-    tester.game().playing.as_ref().unwrap().run.parade.leader()
+    tester
+        .game()
+        .playing
+        .as_ref()
+        .unwrap()
+        .run
+        .player()
+        .parade
+        .leader()
 }
 
 /// Checks what the game shows now on each screen.
@@ -47,7 +55,7 @@ fn every_screen_is_fit_for_thumbs() {
     for page in ["Controls", "Calibration", "Credits"] {
         tester.tap_on(page);
         assert_fit_everywhere(tester, page);
-        tester.tap_on("Back");
+        tester.tap_key(Control::Escape);
     }
     tester.tap_on("Back");
     tester.tap_on("Back");
@@ -63,6 +71,36 @@ fn every_screen_is_fit_for_thumbs() {
     tester.wait(2.0);
     assert!(tester.says("New best!"));
     assert_fit_everywhere(tester, "results");
+}
+
+#[test]
+fn the_tour_and_the_duel_are_fit_for_thumbs() {
+    let tester = &mut launch("--seed 1", TestScreen::DESKTOP);
+    tester.tap_on("Daily");
+    assert_fit_everywhere(tester, "daily");
+    tester.tap_on("Tour");
+    tester.tap_on("Play");
+    assert_fit_everywhere(tester, "stages");
+
+    tester.relaunch(Lemmings::default(), "--play --stage 1 --autoplay", PHONE);
+    tester.wait(4.0);
+    assert_fit_everywhere(tester, "stage");
+    tester.wait_until(90.0, |game| game.scenes.current() == Screen::Results);
+    tester.wait(2.5);
+    assert!(tester.says("Every stray"));
+    assert_fit_everywhere(tester, "stars");
+
+    tester.relaunch(Lemmings::default(), "--seed 1", PHONE);
+    tester.tap_on("Duel");
+    tester.tap_on("Play");
+    assert_fit_everywhere(tester, "lobby");
+    tester.set_screen(PHONE);
+    tester.tap_on("Both on this screen");
+    tester.wait(3.0);
+    assert_fit_everywhere(tester, "duel");
+    tester.wait_until(120.0, |game| game.scenes.current() == Screen::Results);
+    tester.wait(2.5);
+    assert_fit_everywhere(tester, "duel-results");
 }
 
 #[test]
@@ -100,11 +138,11 @@ fn a_phone_names_no_key_at_the_title_and_its_swipes_start_no_run() {
     let mut tester = launch("", PHONE);
     assert!(!tester.says("Space") && !tester.says("Esc"));
 
+    let card = tester.area_of("Practice").center();
     tester.tap_on("Practice");
-    let card = tester.area_of("Play").center() - vec2(115.0, 70.0);
-    tester.drag(&[card, card - vec2(0.0, 20.0), card - vec2(0.0, 80.0)]);
+    tester.drag(&[card, card - vec2(0.0, 5.0), card - vec2(0.0, 20.0)]);
     tester.tap(card);
-    tester.tap(FIELD);
+    tester.tap(vec2(195.0, 100.0));
     assert_eq!(tester.game().mode, Mode::Practice);
     assert_eq!(screen_of(&tester), Screen::Title);
     assert_eq!(tester.game().practice_speed, 1.0);

@@ -1,221 +1,162 @@
 //! One run, from the count-in to its end.
 //!
-//! This file has the run's state. [`beats`] decides when each beat takes effect, and [`outcomes`]
-//! what then happens to the parade.
+//! A run is a [`World`], and one [`Player`] or two. Each player takes a [`Turn`] in each tick:
+//! [`beats`] decides when a beat takes effect, and [`outcomes`] what then happens to the parade.
 
 mod beats;
 mod outcomes;
+mod player;
+mod world;
 
-use super::board::{Board, START};
-use super::event::{Cause, Event};
-use super::flow::Flow;
-use super::lane_moves::LaneMoves;
-use super::movement::Landing;
-use super::owl::Owl;
-use super::parade::Parade;
-use super::strays::Strays;
+pub use player::{End, Player};
+pub use world::{Style, World};
+
+use super::board::START;
+use super::event::Cause;
 use crate::actions::Act;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
+use std::cmp::Ordering;
 
-/// Rows that are kept ready ahead of the furthest row reached. A tall window shows 12 each way.
-const ROWS_AHEAD: i32 = 22;
-/// Rows that are kept behind it.
-const ROWS_BEHIND: i32 = 22;
-/// Of those, this many count in the hash of the state.
+/// Of the rows behind the furthest, this many count in the hash of the state.
 const HASHED_ROWS_BEHIND: i32 = 8;
-/// The time of something that has not happened in this run.
-const LONG_AGO: Seconds = Seconds(-1e9);
-
-/// The leader's latest move. It starts at the press, which may be before its beat is settled.
-#[derive(Clone, Copy, Debug)]
-pub struct Motion {
-    /// The beat that it belongs to, or -1 before the first move.
-    pub beat: i64,
-    pub from: IVec2,
-    pub landing: Landing,
-    /// `None` if the player pressed nothing, and the leader was carried along or hit.
-    pub act: Option<Act>,
-    pub starts: Seconds,
-    pub lands: Seconds,
-}
-
-/// The latest beat that has been settled, which means that it has taken effect.
-#[derive(Clone, Debug)]
-pub struct Settled {
-    /// -1 before the first beat.
-    pub beat: i64,
-    pub time: Seconds,
-    /// The parade as it stood before, which is what traffic had to wait for.
-    pub parade_before: Parade,
-}
-
-/// How and when a run ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct End {
-    pub cause: Cause,
-    /// When the player sees it happen. That is a little in the future if the leader is in the air.
-    pub time: Seconds,
-}
-
-/// A press whose beat is not yet settled.
-#[derive(Clone, Copy, Debug)]
-struct PendingMove {
-    act: Act,
-    grade: Grade,
-}
 
 /// The state of one run.
 #[derive(Clone)]
 pub struct Run {
-    pub seed: u64,
-    pub is_practice: bool,
-    pub board: Board,
-    pub strays: Strays,
-    pub parade: Parade,
-    pub flow: Flow,
-    pub owl: Owl,
-    pub motion: Motion,
-    pub settled: Settled,
-    /// When the tail last moved.
-    pub tail_moved: Seconds,
-    /// The furthest row reached, which is the score.
-    pub rows: i32,
-    pub points: u32,
-    /// The most followers that there have been at once.
-    pub longest_parade: usize,
-    /// `None` while the run goes on.
-    pub end: Option<End>,
-    /// What happened in the latest tick.
-    pub events: Vec<Event>,
-    judge: Judge,
-    /// The latest beat that has had a press, or -1.
-    last_pressed_beat: i64,
-    pending: Option<PendingMove>,
-    /// The leader's latest meadow cell, from which a practice goes on after a mishap.
-    checkpoint: IVec2,
-    lane_moves: LaneMoves,
+    pub world: World,
+    /// One, or two in a duel.
+    pub players: Vec<Player>,
+}
+
+/// A player, with all that their moves act on.
+struct Turn<'a> {
+    world: &'a mut World,
+    player: &'a mut Player,
+    rival: Option<&'a Player>,
+    tempo: &'a TempoMap,
+    numbers: &'a Numbers,
 }
 
 impl Run {
-    pub fn new(seed: u64, is_practice: bool, numbers: &Numbers) -> Self {
-        let mut run = Self {
-            seed,
-            is_practice,
-            board: Board::new(seed),
-            strays: Strays::default(),
-            parade: Parade::new(START),
-            flow: Flow::default(),
-            owl: Owl::new(&numbers.owl),
-            motion: Motion {
-                beat: -1,
-                from: START,
-                landing: Landing::safe(START),
-                act: None,
-                starts: LONG_AGO,
-                lands: LONG_AGO,
-            },
-            settled: Settled {
-                beat: -1,
-                time: LONG_AGO,
-                parade_before: Parade::new(START),
-            },
-            tail_moved: LONG_AGO,
-            rows: 0,
-            points: 0,
-            longest_parade: 0,
-            end: None,
-            events: Vec::new(),
-            judge: Judge::new(numbers.timing.windows()),
-            last_pressed_beat: -1,
-            pending: None,
-            checkpoint: START,
-            lane_moves: LaneMoves::new(),
+    pub fn new(seed: u64, style: Style, numbers: &Numbers) -> Self {
+        let starts = match style {
+            Style::Duel => vec![START - IVec2::X, START + IVec2::X],
+            _ => vec![START],
         };
-        run.scroll_board(numbers);
-        run
+        Self {
+            world: World::new(seed, style, numbers),
+            players: starts.iter().map(|&at| Player::new(at, numbers)).collect(),
+        }
+    }
+
+    /// The only player, or the first of two.
+    pub fn player(&self) -> &Player {
+        &self.players[0]
+    }
+
+    pub fn is_duel(&self) -> bool {
+        self.players.len() > 1
+    }
+
+    /// How it ended. The players of a duel end together.
+    pub fn end(&self) -> Option<End> {
+        self.player().end
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.end().is_some()
+    }
+
+    /// Whether it ended by reaching its goal.
+    pub fn is_finished(&self) -> bool {
+        self.end().is_some_and(|end| end.cause == Cause::Finished)
+    }
+
+    /// The furthest row that anyone has reached.
+    pub fn rows(&self) -> i32 {
+        self.players.iter().map(|it| it.rows).max().unwrap_or(0)
+    }
+
+    /// The index of the player who is ahead in a duel: by followers, and then by points. `None` if
+    /// they are level.
+    pub fn winner(&self) -> Option<usize> {
+        let standing = |player: &Player| (player.followers(), player.points);
+        match standing(self.player()).cmp(&standing(self.players.get(1)?)) {
+            Ordering::Greater => Some(0),
+            Ordering::Less => Some(1),
+            Ordering::Equal => None,
+        }
     }
 
     /// Plays one tick.
     pub fn update(&mut self, tick: &Tick<Act>, numbers: &Numbers) {
-        self.events.clear();
+        for player in &mut self.players {
+            player.events.clear();
+        }
         let tempo = tick.tempo();
         for press in tick.all_presses() {
-            let is_move = press.action.step().is_some();
-            if !is_move {
-                continue;
-            }
-            // What was due before the press happens first, and may end the run.
-            self.settle_until(press.time, tempo, numbers);
-            let is_in_count_in = press.timing.beat < Beats(0.0);
-            if !self.is_over() && !is_in_count_in {
-                self.take_press(press, tempo, numbers);
+            if let Some((index, act)) = Act::move_of(press)
+                && index < self.players.len()
+            {
+                self.turn(index, tempo, numbers).take_press(act, press);
             }
         }
-        self.settle_until(tick.time(), tempo, numbers);
+        for index in self.turn_order() {
+            self.turn(index, tempo, numbers).settle_until(tick.time());
+        }
 
-        if !self.is_over() && tick.pressed(Act::GiveUp) {
+        if tick.pressed(Act::GiveUp) {
             self.finish(Cause::GaveUp, tick.time());
+        } else if self.is_duel_decided(numbers) {
+            self.finish(Cause::Finished, tick.time());
         }
     }
 
-    pub fn is_over(&self) -> bool {
-        self.end.is_some()
+    fn turn<'a>(&'a mut self, index: usize, tempo: &'a TempoMap, numbers: &'a Numbers) -> Turn<'a> {
+        let (before, rest) = self.players.split_at_mut(index);
+        let (player, after) = rest.split_first_mut().expect("there is such a player");
+        Turn {
+            world: &mut self.world,
+            player,
+            rival: before.first().or(after.first()),
+            tempo,
+            numbers,
+        }
     }
 
-    /// The first beat that has not been settled.
-    pub fn next_beat(&self) -> i64 {
-        self.settled.beat + 1
+    /// Two leaders can land on one stray on the same beat. It goes to the one whose press was
+    /// nearer to the beat, so that one moves first.
+    fn turn_order(&self) -> impl Iterator<Item = usize> + use<> {
+        let starts = |index: usize| self.players[index].motion.starts;
+        // Both were early, or else the first to press has moved already.
+        let first = usize::from(self.is_duel() && starts(1) > starts(0));
+        [first, 1 - first].into_iter().take(self.players.len())
     }
 
-    /// Whether the next beat has had its press already.
-    pub fn has_pressed_next_beat(&self) -> bool {
-        self.last_pressed_beat >= self.next_beat()
+    /// A duel ends when a band is full, or after its last beat.
+    fn is_duel_decided(&self, numbers: &Numbers) -> bool {
+        let is_full = |it: &Player| it.followers() >= numbers.parade.most_followers.into();
+        let is_done = |it: &Player| it.next_beat() >= numbers.duel.beats.into();
+        self.is_duel() && (self.players.iter().any(is_full) || self.players.iter().all(is_done))
     }
 
     fn finish(&mut self, cause: Cause, time: Seconds) {
-        self.end = Some(End { cause, time });
-        self.events.push(Event::Ended(cause));
-    }
-
-    /// Makes the rows ahead, and forgets those far behind.
-    fn scroll_board(&mut self, numbers: &Numbers) {
-        while self.board.end() < self.rows + ROWS_AHEAD {
-            let first_new_row = self.board.end();
-            for stray in self.board.extend(&numbers.board) {
-                self.strays.add(stray);
-            }
-            for row in first_new_row..self.board.end() {
-                self.lane_moves.add(row, self.board.lane(row));
-            }
+        for player in &mut self.players {
+            player.finish(cause, time);
         }
-
-        let oldest_row = self.rows - ROWS_BEHIND;
-        self.board.forget_before(oldest_row);
-        self.lane_moves.forget_before(oldest_row);
-        self.strays.forget_before(oldest_row);
-    }
-
-    /// Puts a lane in place of the one that the seed gave.
-    #[cfg(test)]
-    pub fn set_lane(&mut self, row: i32, lane: super::lane::Lane) {
-        self.lane_moves.replace(row, &lane);
-        *self.board.lane_mut(row).unwrap() = lane;
     }
 
     pub fn add_to_hash(&self, hash: &mut StateHash) {
-        hash.add(self.seed)
-            .add(self.rows)
-            .add(self.points)
-            .add(self.parade.leader())
-            .add(&self.parade.followers)
-            .add(&self.flow)
-            .add(self.settled.beat)
-            .add(self.end.map(|end| end.cause))
-            .add(self.strays.count())
-            .add_floats([self.owl.dusk_row]);
-        for row in self.rows - HASHED_ROWS_BEHIND..self.board.end() {
-            hash.add(self.board.lane(row));
+        let world = &self.world;
+        hash.add(world.seed);
+        for player in &self.players {
+            player.add_to_hash(hash);
+        }
+        hash.add(world.strays.count())
+            .add_floats([self.player().owl.dusk_row]);
+        for row in self.rows() - HASHED_ROWS_BEHIND..world.board.end() {
+            hash.add(world.board.lane(row));
         }
     }
 }

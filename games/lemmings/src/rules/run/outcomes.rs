@@ -1,6 +1,6 @@
 //! What a move leads to: braking traffic, strays, points, lost followers and the end of the run.
 
-use super::Run;
+use super::{Style, Turn};
 use crate::rules::cells::{has, nearest_free};
 use crate::rules::event::{Cause, Event};
 use crate::rules::lane::{Kind, Lane};
@@ -8,7 +8,7 @@ use crate::rules::movement::Landing;
 use crate::rules::owl::OwlMove;
 use crate::rules::parade::Parade;
 use crate::rules::stream::{Brake, column_of};
-use crate::tuning::{Numbers, PointNumbers};
+use crate::tuning::PointNumbers;
 use jam_engine::prelude::*;
 
 /// Every row that is a multiple of this is celebrated.
@@ -22,16 +22,18 @@ const FOLLOWERS_TO_DOUBLE: u32 = 4;
 const RESCUE_OFFSET: i32 = 2;
 /// How much longer a hop takes when it goes back to the checkpoint.
 const HOP_BACK_TIME: Seconds = Seconds(0.12);
+/// How long it takes besides, when the owl carries the leader there.
+const OWL_FLIGHT_TIME: Seconds = Seconds(0.15);
 
-impl Run {
+impl Turn<'_> {
     /// Stops the vehicle that would drive into the tail in `row`. A parade has this right of way
     /// only while it is in step.
     pub(super) fn brake_for_tail(&mut self, row: i32, beat: i64) {
-        let tail = self.parade.tail_cells(row);
-        if self.flow.is_out_of_step || tail == 0 {
+        let tail = self.player.parade.tail_cells(row);
+        if self.player.flow.is_out_of_step || tail == 0 {
             return;
         }
-        let Some(Lane::Road { stream, .. }) = self.board.lane_mut(row) else {
+        let Some(Lane::Road { stream, .. }) = self.world.board.lane_mut(row) else {
             return;
         };
         let Some(vehicle) = stream.first_to_reach(beat, tail) else {
@@ -39,60 +41,65 @@ impl Run {
         };
 
         let item = vehicle.number;
-        let one_step_ago = Brake {
-            item,
-            beat: beat - stream.period,
-        };
-        self.events.push(Event::Braked {
+        let has_just_braked = |last: &Brake| last.item == item && beat - last.beat <= stream.period;
+        self.player.events.push(Event::Braked {
             cell: ivec2(column_of(vehicle.from, stream.direction), row),
-            is_new: stream.brakes.last() != Some(&one_step_ago),
+            is_new: !stream.brakes.last().is_some_and(has_just_braked),
         });
-        stream.brakes.push(Brake { item, beat });
+        stream.brake(item, beat);
     }
 
     /// Deals with what the leader finds in the cell that it lands in.
-    pub(super) fn arrive(&mut self, landing: Landing, grade: Grade, numbers: &Numbers) {
+    pub(super) fn arrive(&mut self, landing: Landing, grade: Grade) {
         let cell = landing.cell;
-        let kind = self.board.kind(cell.y);
+        let kind = self.world.board.kind(cell.y);
         if landing.is_fatal {
             let cause = Cause::of(kind, cell);
-            if self.is_practice {
-                self.return_to_checkpoint(cause);
+            if self.world.forgives() {
+                self.recover(cause, self.player.checkpoint);
             } else {
-                self.finish(cause, self.motion.lands);
+                self.player.finish(cause, self.player.motion.lands);
             }
             return;
         }
 
         if kind == Kind::Meadow {
-            self.checkpoint = cell;
+            self.player.checkpoint = cell;
         }
-        if self.strays.take(cell) {
-            self.welcome_stray(numbers);
+        if self.world.strays.take(cell) {
+            self.welcome_stray();
         }
-        if cell.y > self.rows {
-            self.reach_new_row(cell.y, grade, numbers);
+        if cell.y > self.player.rows {
+            self.reach_new_row(cell.y, grade);
         }
     }
 
-    fn welcome_stray(&mut self, numbers: &Numbers) {
-        let has_room = self.parade.followers.len() < numbers.parade.most_followers.into();
+    fn welcome_stray(&mut self) {
+        let has_room =
+            self.player.parade.followers.len() < self.numbers.parade.most_followers.into();
         if has_room {
-            self.parade.join();
-            self.longest_parade = self.longest_parade.max(self.parade.followers.len());
+            self.player.parade.join();
+            self.player.longest_parade = self
+                .player
+                .longest_parade
+                .max(self.player.parade.followers.len());
         } else {
-            self.add_points(numbers.points.spare_stray.into());
+            self.add_points(self.numbers.points.spare_stray.into());
         }
-        self.events.push(Event::Met { has_room });
+        self.player.events.push(Event::Met { has_room });
     }
 
-    fn reach_new_row(&mut self, row: i32, grade: Grade, numbers: &Numbers) {
-        self.rows = row;
-        self.add_points(self.points_for_row(grade, &numbers.points));
-        self.events.push(Event::NewRow {
+    fn reach_new_row(&mut self, row: i32, grade: Grade) {
+        self.player.rows = row;
+        self.add_points(self.points_for_row(grade, &self.numbers.points));
+        self.player.events.push(Event::NewRow {
             is_milestone: row % MILESTONE_ROWS == 0,
         });
-        self.scroll_board(numbers);
+        self.world.scroll_to(row, self.numbers);
+        if self.world.course().is_some_and(|it| row >= it.finish_row()) {
+            self.player
+                .finish(Cause::Finished, self.player.motion.lands);
+        }
     }
 
     /// The grade's points × (1 + followers / 4) × the combo's multiplier, rounded down.
@@ -103,36 +110,54 @@ impl Run {
             Grade::Great => numbers.great,
             Grade::Perfect => numbers.perfect,
         };
-        let followers = self.parade.followers.len() as u32;
-        let multiplier = (1 + self.flow.combo / COMBO_PER_MULTIPLIER).min(TOP_MULTIPLIER);
+        let followers = self.player.parade.followers.len() as u32;
+        let multiplier = (1 + self.player.flow.combo / COMBO_PER_MULTIPLIER).min(TOP_MULTIPLIER);
         u32::from(base) * (FOLLOWERS_TO_DOUBLE + followers) * multiplier / FOLLOWERS_TO_DOUBLE
     }
 
     fn add_points(&mut self, points: u32) {
-        self.points = self.points.saturating_add(points);
+        self.player.points = self.player.points.saturating_add(points);
     }
 
-    /// What a practice does where a run would end. The leader loses all followers, and hops back
-    /// to the last meadow.
-    fn return_to_checkpoint(&mut self, cause: Cause) {
-        let cell = self.parade.leader();
-        self.events.push(Event::Mishap { cause, cell });
-        self.events.push(Event::Lost {
-            cause,
-            cells: self.parade.cut(0),
-            landings: Vec::new(),
-        });
-        self.parade = Parade::new(self.checkpoint);
-        self.flow.combo = 0;
+    /// What happens where a run that forgives would end. The leader hops to the meadow cell `to`. In
+    /// a practice it loses all followers, in a duel half of them, and in a stage none.
+    fn recover(&mut self, cause: Cause, to: IVec2) {
+        let followers = self.player.followers();
+        let kept = match self.world.style {
+            Style::Duel => followers / 2,
+            Style::Stage(_) => followers,
+            _ => 0,
+        };
+        let cell = self.player.parade.leader();
+        let cells = self.player.parade.cut(0).split_off(kept);
+        let landings = match self.world.style {
+            Style::Duel => self.scatter_strays(cells.len()),
+            _ => Vec::new(),
+        };
 
-        self.motion.from = cell;
-        self.motion.landing = Landing::safe(self.checkpoint);
-        self.motion.lands += HOP_BACK_TIME;
+        let player = &mut *self.player;
+        player.events.push(Event::Mishap { cause, cell });
+        player.events.push(Event::Lost {
+            cause,
+            cells,
+            landings,
+        });
+        player.parade = Parade::new(to);
+        for _ in 0..kept {
+            player.parade.join();
+        }
+        player.checkpoint = to;
+        player.flow.combo = 0;
+
+        player.motion.from = cell;
+        player.motion.landing = Landing::safe(to);
+        player.motion.lands += HOP_BACK_TIME;
     }
 
     /// Cuts the tail off at the first follower that a hazard hits on `beat`, if any is hit.
-    pub(super) fn hit_tail(&mut self, beat: i64, numbers: &Numbers) {
+    pub(super) fn hit_tail(&mut self, beat: i64) {
         let first_hit = self
+            .player
             .parade
             .tail()
             .filter(|follower| self.is_follower_hit(follower.cell, beat))
@@ -141,11 +166,14 @@ impl Run {
             return;
         };
 
-        let cells = self.parade.cut(hit.lag);
-        let rescued = cells.len().div_ceil(2).min(numbers.parade.rescued.into());
+        let cells = self.player.parade.cut(hit.lag);
+        let rescued = cells
+            .len()
+            .div_ceil(2)
+            .min(self.numbers.parade.rescued.into());
         let landings = self.scatter_strays(rescued);
-        self.events.push(Event::Lost {
-            cause: Cause::of(self.board.kind(hit.cell.y), hit.cell),
+        self.player.events.push(Event::Lost {
+            cause: Cause::of(self.world.board.kind(hit.cell.y), hit.cell),
             cells,
             landings,
         });
@@ -153,24 +181,25 @@ impl Run {
 
     /// A tail in step is safe from everything but trains.
     fn is_follower_hit(&self, cell: IVec2, beat: i64) -> bool {
-        let is_exposed = self.flow.is_out_of_step || self.board.kind(cell.y) == Kind::Railway;
-        is_exposed && has(self.board.ground(cell.y, beat).deadly, cell.x)
+        let is_exposed =
+            self.player.flow.is_out_of_step || self.world.board.kind(cell.y) == Kind::Railway;
+        is_exposed && has(self.world.board.ground(cell.y, beat).deadly, cell.x)
     }
 
     /// Puts a stray in each of the next `count` meadows, to the leader's right and left in turn.
     /// Returns their cells.
     fn scatter_strays(&mut self, count: usize) -> Vec<IVec2> {
-        let leader = self.parade.leader();
-        let rows_ahead = leader.y + 1..self.board.end();
-        let meadows = rows_ahead.filter(|&row| self.board.kind(row) == Kind::Meadow);
+        let leader = self.player.parade.leader();
+        let rows_ahead = leader.y + 1..self.world.board.end();
+        let meadows = rows_ahead.filter(|&row| self.world.board.kind(row) == Kind::Meadow);
 
         let mut cells = Vec::new();
         let mut side = 1;
         for row in meadows.take(count) {
-            let taken = self.board.ground(row, 0).blocked | self.strays.in_row(row);
+            let taken = self.world.board.ground(row, 0).blocked | self.world.strays.in_row(row);
             if let Some(column) = nearest_free(taken, leader.x + RESCUE_OFFSET * side) {
                 let cell = ivec2(column, row);
-                self.strays.add(cell);
+                self.world.strays.add(cell);
                 cells.push(cell);
             }
             side = -side;
@@ -179,13 +208,32 @@ impl Run {
     }
 
     /// Gives the owl its turn on `beat`, which was settled at `time`.
-    pub(super) fn advance_owl(&mut self, beat: i64, time: Seconds, numbers: &Numbers) {
-        let row = self.parade.leader().y;
-        match self.owl.advance(beat, row, &self.flow, &numbers.owl) {
-            OwlMove::Waits => {}
-            OwlMove::StartsHunting => self.events.push(Event::Hunted),
+    pub(super) fn advance_owl(&mut self, beat: i64, time: Seconds) {
+        let player = &mut *self.player;
+        let row = player.parade.leader().y;
+        let numbers = &self.numbers.owl;
+        let owl_move = match (&self.world.style, self.rival) {
+            (Style::Parade, _) => player.owl.advance(beat, row, &player.flow, numbers),
+            // In a duel the dusk only follows whoever is ahead.
+            (_, Some(rival)) => {
+                let front_row = rival.parade.leader().y.max(row);
+                player.owl.dusk_row = (front_row - i32::from(self.numbers.duel.slack)) as f32;
+                player.owl.hunt(beat, row, numbers)
+            }
+            _ => OwlMove::Waits,
+        };
+        match (owl_move, self.rival) {
+            (OwlMove::Waits, _) => {}
+            (OwlMove::StartsHunting, _) => player.events.push(Event::Hunted),
             // The owl lets a hop land first.
-            OwlMove::Swoops => self.finish(Cause::Owl, time.max(self.motion.lands)),
+            (OwlMove::Swoops, None) => player.finish(Cause::Owl, time.max(player.motion.lands)),
+            // It drops one of two where the other last stood on grass.
+            (OwlMove::Swoops, Some(rival)) => {
+                player.owl.hunting_since = None;
+                player.motion.starts = time;
+                player.motion.lands = time + OWL_FLIGHT_TIME;
+                self.recover(Cause::Owl, rival.checkpoint);
+            }
         }
     }
 }

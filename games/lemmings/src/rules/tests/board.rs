@@ -3,9 +3,12 @@
 use super::*;
 use crate::rules::board::Board;
 use crate::rules::cells::is_free;
-use crate::rules::lane::{CYCLE, Ground, Kind};
+use crate::rules::lane::{Ground, Kind};
 use crate::rules::movement::land;
 use crate::rules::proof::is_crossable;
+
+/// Every lane of a random board repeats after this many beats.
+const CYCLE: i64 = 48;
 
 /// Answers the same question as [`is_crossable`], by trying every move from every start.
 fn is_crossable_by_search(lanes: &[&Lane], most_moves: usize) -> bool {

@@ -89,7 +89,7 @@ fn an_early_hop_stays_in_the_air_and_lands_among_its_own_beats_hazards() {
             scene.press(Act::Up, 1, 1.0 - okay_ms);
             scene.run_to(1, -9.0);
             assert_eq!(scene.fate(), Ok([5, 0]));
-            assert!(scene.time(1, 0.0) <= scene.run().motion.lands);
+            assert!(scene.time(1, 0.0) <= scene.player().motion.lands);
 
             scene.run_to(1, 0.1);
             assert_eq!(scene.fate(), fate);
@@ -171,5 +171,5 @@ fn a_blocked_hop_is_graded_and_stays_put() {
     scene.play("^>>>>>>");
 
     assert_eq!(scene.fate(), Ok([10, 0]));
-    assert_eq!(scene.run().flow.combo, 7);
+    assert_eq!(scene.player().flow.combo, 7);
 }

@@ -1,16 +1,21 @@
 //! The rules' tests. Most set a scene on an open meadow, and play it through the real tick.
 
 mod board;
+mod daily;
+mod duel;
 mod fairness;
+mod music;
 mod parade;
 mod session;
 mod solver;
+mod tour;
 
 use super::Lemmings;
 use super::cells::COLUMNS;
 use super::event::Cause;
-use super::lane::{Foothold, Footholds, Lane, Railway, Vehicle};
-use super::run::Run;
+use super::lane::{Footholds, Lane, Railway, Vehicle};
+use super::pattern::Pattern;
+use super::run::{Player, Run};
 use super::strays::Strays;
 use super::stream::{Slot, Stream};
 use crate::actions::Act;
@@ -32,29 +37,37 @@ impl Scene {
             .with_tuning(|text| text.replace("slack = 6", "slack = 200"));
         // The first tick starts the run.
         sim.step();
+        Self::cleared(sim)
+    }
 
+    /// Makes the board of a run that has just begun an open meadow with no strays.
+    fn cleared(sim: Sim<Lemmings>) -> Self {
         let mut scene = Self { sim };
-        scene.run().strays = Strays::default();
+        scene.run().world.strays = Strays::default();
         for row in -2..20 {
-            scene.run().set_lane(row, Lane::OPEN_MEADOW);
+            scene.run().world.set_lane(row, Lane::OPEN_MEADOW);
         }
         scene
     }
 
     fn with(mut self, row: i32, lane: Lane) -> Self {
-        self.run().set_lane(row, lane);
+        self.run().world.set_lane(row, lane);
         self
     }
 
     fn followed_by(mut self, followers: usize) -> Self {
         for _ in 0..followers {
-            self.run().parade.join();
+            self.player().parade.join();
         }
         self
     }
 
     fn run(&mut self) -> &mut Run {
         &mut self.sim.game_mut().playing.as_mut().unwrap().run
+    }
+
+    fn player(&mut self) -> &mut Player {
+        &mut self.run().players[0]
     }
 
     /// The time that is `late_ms` after `beat`.
@@ -95,15 +108,15 @@ impl Scene {
     /// The leader's cell, or what ended the run.
     fn fate(&mut self) -> Result<[i32; 2], Cause> {
         let run = self.run();
-        match run.end {
+        match run.player().end {
             Some(end) => Err(end.cause),
-            None => Ok(run.parade.leader().into()),
+            None => Ok(run.player().parade.leader().into()),
         }
     }
 
     /// The cell of each follower.
     fn followers(&mut self) -> Vec<[i32; 2]> {
-        let followers = self.run().parade.followers.iter();
+        let followers = self.player().parade.followers.iter();
         followers.map(|follower| follower.cell.into()).collect()
     }
 
@@ -138,6 +151,7 @@ fn stream(stride: i32, pattern: &[Slot], column: i32, beat: i64) -> Stream {
         pattern,
         pattern_length: 2 * TRAVELLED,
         brakes: Vec::new(),
+        notes: None,
     }
 }
 
@@ -165,5 +179,23 @@ fn train(beat: i64) -> Lane {
 
 /// The same foothold in every column. Its lowest bit is beat 0.
 fn footholds(pattern: u8) -> Footholds {
-    [Foothold(pattern); COLUMNS as usize]
+    Box::new([Pattern::of_four(pattern); COLUMNS as usize])
+}
+
+fn run_of(sim: &Sim<Lemmings>) -> &Run {
+    &sim.game().playing.as_ref().unwrap().run
+}
+
+/// Taps each of `acts`, one a tick.
+fn tap_each(sim: &mut Sim<Lemmings>, acts: &[Act]) {
+    for &act in acts {
+        sim.tap(act, sim.time());
+        sim.step();
+    }
+}
+
+fn is_over(game: &Lemmings) -> bool {
+    game.playing
+        .as_ref()
+        .is_some_and(|playing| playing.run.is_over())
 }

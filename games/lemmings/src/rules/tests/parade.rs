@@ -37,7 +37,7 @@ fn traffic_brakes_for_a_tail_in_step_and_its_gaps_never_shrink() {
     assert_eq!(scene.followers().len(), 4);
     // The first car has driven on. The second has waited beside the tail since beat 1, and the
     // third has waited with it.
-    let car_cells = scene.run().board.ground(1, 3).deadly;
+    let car_cells = scene.run().world.board.ground(1, 3).deadly;
     assert_eq!(car_cells, 1 << 10 | 1 << 4 | 1 << 1);
 }
 
@@ -56,18 +56,18 @@ fn one_miss_warns_and_a_second_lets_the_traffic_roll_over_all_behind() {
 
     scene.play("^^^^.");
     assert_eq!(scene.followers().len(), 4);
-    assert!(!scene.run().flow.is_out_of_step);
+    assert!(!scene.player().flow.is_out_of_step);
     assert!(scene.has_played("rev"));
 
     // Beat 5 passes with no press too.
     scene.run_to(5, 140.0);
     assert_eq!(scene.followers(), [[5, 3]]);
-    assert_eq!(scene.run().strays.count(), 2);
+    assert_eq!(scene.run().world.strays.count(), 2);
 }
 
 #[test]
 fn two_misses_within_four_beats_put_the_parade_out_of_step_until_four_hits() {
-    let is_out_of_step_after = |moves| Scene::new(1.0).play(moves).run().flow.is_out_of_step;
+    let is_out_of_step_after = |moves| Scene::new(1.0).play(moves).player().flow.is_out_of_step;
 
     assert!(is_out_of_step_after("*.***."));
     assert!(!is_out_of_step_after("*.****."));
@@ -84,7 +84,7 @@ fn a_beat_counts_one_miss_though_it_passes_unplayed_and_is_then_pressed_twice() 
     scene.press(Act::Up, 1, 220.0);
     scene.run_to(2, 0.0);
 
-    assert!(!scene.run().flow.is_out_of_step);
+    assert!(!scene.player().flow.is_out_of_step);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_train_hits_a_tail_in_step_unless_a_flourish_pulls_it_clear() {
 fn strays_join_and_bring_their_layers_in_on_the_next_bar() {
     let mut scene = Scene::new(1.0);
     for row in 1..=14 {
-        scene.run().strays.add(ivec2(5, row));
+        scene.run().world.strays.add(ivec2(5, row));
     }
     for beat in 0..14 {
         scene.press(Act::Up, beat, 0.0);
@@ -147,7 +147,7 @@ fn points_are_the_grade_times_the_band() {
     scene.press(Act::Up, 2, -100.0);
     scene.run_to(2, 50.0);
 
-    assert_eq!(scene.run().points, 150 + 75 + 22);
+    assert_eq!(scene.player().points, 150 + 75 + 22);
 }
 
 #[test]
@@ -156,5 +156,5 @@ fn only_new_rows_give_points_and_a_combo_of_eight_doubles_them() {
 
     scene.play("^v^****^");
 
-    assert_eq!(scene.run().points, 100 + 200);
+    assert_eq!(scene.player().points, 100 + 200);
 }

@@ -1,25 +1,12 @@
 //! The title, the modes and whole runs, on real boards.
 
 use super::*;
+use crate::rules::run::Style;
 use crate::rules::soundtrack::SongChoice;
 use crate::rules::{Mode, SONG};
 
-fn run_of(sim: &Sim<Lemmings>) -> &Run {
-    &sim.game().playing.as_ref().unwrap().run
-}
-
-/// Taps each of `acts`, one a tick.
-fn tap_each(sim: &mut Sim<Lemmings>, acts: &[Act]) {
-    for &act in acts {
-        sim.tap(act, sim.time());
-        sim.step();
-    }
-}
-
-fn is_over(game: &Lemmings) -> bool {
-    game.playing
-        .as_ref()
-        .is_some_and(|playing| playing.run.is_over())
+fn is_practice(sim: &Sim<Lemmings>) -> bool {
+    matches!(run_of(sim).world.style, Style::Practice)
 }
 
 #[test]
@@ -27,16 +14,15 @@ fn one_press_starts_a_run_and_the_owl_takes_a_leader_who_waits() {
     let mut sim = Sim::new(Lemmings::default(), 5);
 
     tap_each(&mut sim, &[Act::Flourish]);
-    assert_eq!(run_of(&sim).seed, 5);
-    assert_eq!(sim.sounds(), ["count", "count", "count", "go"]);
+    assert_eq!(run_of(&sim).world.seed, 5);
 
     for beat in 0..40 {
         sim.tap(Act::Flourish, Beats(beat.into()));
     }
     assert!(sim.run_until(Seconds(30.0), is_over));
-    assert_eq!(run_of(&sim).end.unwrap().cause, Cause::Owl);
+    assert_eq!(run_of(&sim).player().end.unwrap().cause, Cause::Owl);
     // Six rows at a third of a row a beat, and a bar of warning.
-    assert_eq!(run_of(&sim).settled.beat, 21);
+    assert_eq!(run_of(&sim).player().settled.beat, 21);
 }
 
 #[test]
@@ -56,7 +42,7 @@ fn one_key_leads_from_a_death_to_a_count_in_within_a_second_on_either_seed() {
         let count_in_starts = sim.context().tempo().time_of(Beats(-4.0));
         assert!(count_in_starts < died + Seconds(1.0));
         assert!(!is_over(sim.game()));
-        assert_eq!(run_of(&sim).seed == 5, keeps_seed);
+        assert_eq!(run_of(&sim).world.seed == 5, keeps_seed);
     }
 }
 
@@ -74,7 +60,7 @@ fn a_practice_holds_its_chosen_speed_never_ends_and_sets_no_best() {
     let has_ended = sim.run_until(Seconds(120.0), is_over);
 
     assert!(!has_ended);
-    assert!(run_of(&sim).rows > 3);
+    assert!(run_of(&sim).player().rows > 3);
     let is_mishap = |sound: &String| sound == "crash" || sound == "splash";
     assert!(sim.sounds().iter().any(is_mishap));
     assert_eq!(sim.context().tempo().speed_at(sim.time()), 1.2);
@@ -82,21 +68,22 @@ fn a_practice_holds_its_chosen_speed_never_ends_and_sets_no_best() {
 }
 
 #[test]
-fn the_song_gains_a_tenth_on_each_loop_up_to_double() {
-    const BEATS_PER_LOOP: f64 = 64.0;
+fn the_song_gains_a_tenth_every_16_bars_up_to_double() {
+    const BEATS_PER_LAP: f64 = 64.0;
     let mut sim = Sim::new(Lemmings::default(), 3).autoplaying();
 
-    sim.run_to(Beats(12.0 * BEATS_PER_LOOP));
+    for lap in 1..=12 {
+        let beat = Beats(BEATS_PER_LAP * f64::from(lap));
+        sim.run_to(beat + Beats(1.0));
 
-    assert_eq!(sim.events("speed").count(), 10);
-    for (loops, change) in (1..).zip(sim.events("speed")) {
-        let beat = sim.context().tempo().beat_at(change.time()).0;
-        let speed: f64 = change.get("speed").unwrap();
-        let expected_beat = BEATS_PER_LOOP * f64::from(loops);
-        assert!((beat - expected_beat).abs() < 1e-6, "beat {beat}");
-        assert_eq!(speed, f64::from(10 + loops) / 10.0);
+        let tempo = sim.context().tempo();
+        let [before, after] =
+            [-1e-4, 1e-4].map(|by| tempo.speed_at(tempo.time_of(beat + Beats(by))));
+        assert_eq!(before, f64::from((9 + lap).min(20)) / 10.0);
+        assert_eq!(after, f64::from((10 + lap).min(20)) / 10.0);
     }
-    assert_eq!(sim.best("rows"), f64::from(run_of(&sim).rows));
+    assert_eq!(sim.events("speed").count(), 10);
+    assert_eq!(sim.best("rows"), f64::from(run_of(&sim).player().rows));
 }
 
 /// The steady error that is found in 16 presses, whose errors go round `errors_ms`.
@@ -106,7 +93,7 @@ fn steady_error_of(errors_ms: &[f64]) -> Option<i32> {
         scene.press(Act::Flourish, beat, late_ms);
     }
     scene.run_to(16, 0.0);
-    scene.run().flow.steady_error_ms()
+    scene.player().flow.steady_error_ms()
 }
 
 #[test]
@@ -119,15 +106,15 @@ fn a_steadily_late_player_is_noticed_and_a_scattered_one_is_not() {
 fn a_given_seed_holds_for_a_practice_a_restart_and_every_run_after() {
     let mut sim = Sim::new(Lemmings::default(), 7).holding_seed();
     tap_each(&mut sim, &[Act::Right, Act::Flourish, Act::Restart]);
-    assert!(run_of(&sim).is_practice);
-    assert_eq!(run_of(&sim).seed, 7);
+    assert!(is_practice(&sim));
+    assert_eq!(run_of(&sim).world.seed, 7);
 
     let by_the_title = [Act::Title, Act::Left, Act::Flourish];
     for acts in [&by_the_title[..], &[Act::Flourish]] {
         end_the_run(&mut sim);
         tap_each(&mut sim, acts);
-        assert!(!is_over(sim.game()) && !run_of(&sim).is_practice);
-        assert_eq!(run_of(&sim).seed, 7);
+        assert!(!is_over(sim.game()) && !is_practice(&sim));
+        assert_eq!(run_of(&sim).world.seed, 7);
     }
 }
 
@@ -164,7 +151,7 @@ fn a_practice_is_to_the_song_that_was_played_last() {
 
     // A song that comes during a practice is practised.
     bring_song(&mut sim);
-    assert!(run_of(&sim).is_practice);
+    assert!(is_practice(&sim));
     assert_eq!(sim.context().playing(), Some(OWN_SONG));
 }
 

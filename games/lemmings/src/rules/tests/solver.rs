@@ -123,8 +123,8 @@ fn assert_solver_crosses(seeds: Range<u64>) {
         }
         scene.run_to(moves.len() as i64 - 1, 50.0);
 
-        assert_eq!(scene.run().rows, GOAL_ROW, "seed {seed}");
-        assert_eq!(scene.run().end, None, "seed {seed}");
+        assert_eq!(scene.player().rows, GOAL_ROW, "seed {seed}");
+        assert_eq!(scene.player().end, None, "seed {seed}");
     }
 }
 

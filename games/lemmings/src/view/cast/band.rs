@@ -3,31 +3,13 @@
 use super::pose::{Pose, footing};
 use crate::rules::cells::has;
 use crate::rules::parade::{Follower, Parade};
-use crate::rules::run::Run;
+use crate::rules::run::{Player, World};
+use crate::view::instruments::{Instrument, Levels};
 use crate::view::layout::{center_of, standing};
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
 use std::f32::consts::TAU;
 use std::f64::consts::PI;
-
-/// The followers of a full band.
-pub const FULL_BAND: usize = 12;
-/// Each follower's sprite, in the order of joining. The 2nd, 4th, 7th and 11th carry the
-/// instruments whose layers enter with them.
-const SPRITES: [&str; FULL_BAND] = [
-    "band-drum",
-    "band-banjo",
-    "band-tuba",
-    "band-trumpet",
-    "band-drum",
-    "band-banjo",
-    "band-fiddle",
-    "band-trumpet",
-    "band-tuba",
-    "band-fiddle",
-    "band-piccolo",
-    "band-glockenspiel",
-];
 
 /// How long a follower's hop takes, in beats.
 const HOP_BEATS: f32 = 0.3;
@@ -39,11 +21,6 @@ const SWIMS_FROM: f32 = 0.8;
 const SHOWS_BACK_UNTIL: f32 = 1.2;
 /// The beats in which a follower goes half of the way to its spot.
 const SPOT_HALF_LIFE: f32 = 0.07;
-
-/// The sprite of the follower that joined as number `index`, counted from 0.
-pub fn sprite_of_follower(index: usize) -> &'static str {
-    SPRITES[index % FULL_BAND]
-}
 
 /// Where a follower stands in its cell, and how large it is. Those who share a cell make room.
 #[derive(Clone, Copy)]
@@ -91,6 +68,16 @@ impl Spot {
     }
 }
 
+/// All that drawing one player's parade needs.
+pub struct March<'a, 'scene> {
+    pub scene: &'a Scene<'scene>,
+    pub world: &'a World,
+    pub player: &'a Player,
+    pub levels: &'a Levels,
+    /// `None` unless it is one of two.
+    pub team_color: Option<Color>,
+}
+
 /// The spot of each follower.
 #[derive(Clone, Default)]
 pub struct Band {
@@ -110,41 +97,49 @@ impl Band {
     }
 
     /// Draws the followers that are in `row`, with those who joined first on top.
-    pub fn draw_row(&self, scene: &Scene, run: &Run, canvas: &mut Canvas, row: i32) {
-        let followers = run.parade.followers.iter().zip(&self.spots);
+    pub fn draw_row(&self, march: &March, canvas: &mut Canvas, row: i32) {
+        let followers = march.player.parade.followers.iter().zip(&self.spots);
         for (index, (follower, &spot)) in followers.enumerate().rev() {
             if follower.cell.y == row {
-                draw_follower(scene, run, canvas, index, follower, spot);
+                draw_follower(march, canvas, index, follower, spot);
             }
         }
     }
 }
 
 fn draw_follower(
-    scene: &Scene,
-    run: &Run,
+    march: &March,
     canvas: &mut Canvas,
     index: usize,
     follower: &Follower,
     spot: Spot,
 ) {
+    let &March {
+        scene,
+        world,
+        player,
+        ..
+    } = march;
     let cell = follower.cell;
     let step = cell - follower.from;
     let delay = WAVE_DELAY * follower.lag as f32;
-    let progress = (scene.beats_since(run.tail_moved) - delay) / HOP_BEATS;
+    let progress = (scene.beats_since(player.tail_moved) - delay) / HOP_BEATS;
 
     // The tail crosses a river at the level of the water, and is lifted wherever it has a foothold.
-    let is_in_river = run.board.kind(cell.y).is_water() && cell != run.parade.leader();
+    let is_in_river = world.board.kind(cell.y).is_water() && cell != player.parade.leader();
     let (from, to) = if is_in_river {
         (center_of(follower.from), center_of(cell))
     } else {
-        (footing(run, follower.from), footing(run, cell))
+        (footing(world, follower.from), footing(world, cell))
     };
     let height = if step == IVec2::ZERO { 7.0 } else { 20.0 };
     let pose = Pose::hopping(from + spot.offset, to + spot.offset, progress, height);
 
-    let is_in_open_water =
-        is_in_river && has(run.board.ground(cell.y, run.settled.beat).deadly, cell.x);
+    let is_in_open_water = is_in_river
+        && has(
+            world.board.ground(cell.y, player.settled.beat).deadly,
+            cell.x,
+        );
     if is_in_open_water && progress > SWIMS_FROM {
         canvas
             .sprite("follower-swim", pose.at + vec2(0.0, 3.0 * scene.bounce))
@@ -154,12 +149,12 @@ fn draw_follower(
     }
 
     let shows_back = pose.is_turned && step.y > 0 && progress < SHOWS_BACK_UNTIL;
-    let name = if run.flow.is_out_of_step || run.is_over() {
+    let name = if player.flow.is_out_of_step || player.end.is_some_and(|end| end.cause.is_fatal()) {
         "follower-worried"
     } else if shows_back {
         sprite_from_behind(index)
     } else {
-        sprite_of_follower(index)
+        Instrument::of_follower(index).player_sprite
     };
     let lift = vec2(0.0, if is_in_river { -14.0 } else { 0.0 });
     // It faces the way that it hops, or else outwards from those that it shares a cell with.
@@ -170,14 +165,31 @@ fn draw_follower(
             pose.at + lift + vec2(0.0, 21.0 * (1.0 - spot.scale)),
         )
         .scale(0.9 * spot.scale);
-    standing(canvas, name, pose.body() + lift, spot.scale, pose.squash)
-        .flip(faces_left)
-        .rotate(sway(scene, run, index));
+    if let Some(color) = march.team_color {
+        let feet = pose.at + lift + vec2(0.0, 22.0);
+        canvas
+            .ellipse(feet, vec2(27.0, 11.0) * spot.scale)
+            .color(color)
+            .outline(2.0, Color::WHITE);
+    }
+    // It rises on its toes and leans back as its own instrument sounds.
+    let effort = march.levels.of_follower(index);
+    let lean = if faces_left { 0.16 } else { -0.16 } * effort;
+    let scale = spot.scale * (1.0 + 0.08 * effort);
+    standing(
+        canvas,
+        name,
+        pose.body() + lift,
+        scale,
+        pose.squash - 0.16 * effort,
+    )
+    .flip(faces_left)
+    .rotate(sway(scene, player, index) + lean);
 }
 
 /// Only the tuba and the trumpet can be seen from behind.
 fn sprite_from_behind(index: usize) -> &'static str {
-    match sprite_of_follower(index) {
+    match Instrument::of_follower(index).player_sprite {
         "band-tuba" => "band-up-tuba",
         "band-trumpet" => "band-up-trumpet",
         _ => "follower-up",
@@ -185,9 +197,11 @@ fn sprite_from_behind(index: usize) -> &'static str {
 }
 
 /// A follower's angle. It sways gently with the beat, and staggers after a miss.
-fn sway(scene: &Scene, run: &Run, index: usize) -> f32 {
-    let is_warned = run.flow.is_warned(run.next_beat(), &scene.numbers.timing);
-    let staggers = is_warned || run.flow.is_out_of_step;
+fn sway(scene: &Scene, player: &Player, index: usize) -> f32 {
+    let is_warned = player
+        .flow
+        .is_warned(player.next_beat(), &scene.numbers.timing);
+    let staggers = is_warned || player.flow.is_out_of_step;
     let amplitude = if staggers { 0.2 } else { 0.04 };
     amplitude * (scene.beat * PI + index as f64).sin() as f32
 }

@@ -15,7 +15,7 @@ pub fn draw(canvas: &mut Canvas, cause: Cause, at: Vec2, age: f32) {
         // The current carries it further from the board.
         Cause::Adrift => draw_swimming(canvas, at, age, at.x.signum() * 30.0),
         Cause::Ravine => draw_falling(canvas, at, age),
-        Cause::Owl | Cause::GaveUp => draw_carried_off(canvas, at, age),
+        Cause::Owl | Cause::GaveUp | Cause::Finished => draw_carried_off(canvas, at, age),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where a lemming is in its hop, and how it is squashed and stretched.
 
 use crate::actions::Act;
-use crate::rules::run::Run;
+use crate::rules::run::{Player, World};
 use crate::view::layout::center_of;
 use jam_engine::prelude::*;
 
@@ -75,15 +75,15 @@ fn squash_at(progress: f32) -> f32 {
 }
 
 /// Where a lemming stands in `cell`. On a log or a lily pad, that is a little higher.
-pub fn footing(run: &Run, cell: IVec2) -> Vec2 {
-    let is_water = run.board.kind(cell.y).is_water();
+pub fn footing(world: &World, cell: IVec2) -> Vec2 {
+    let is_water = world.board.kind(cell.y).is_water();
     let lift = if is_water { 17.0 } else { 4.0 };
     center_of(cell) - vec2(0.0, lift)
 }
 
 /// The leader at the moment shown.
-pub fn leader_pose(run: &Run, view: &View) -> Pose {
-    let motion = run.motion;
+pub fn leader_pose(world: &World, player: &Player, view: &View) -> Pose {
+    let motion = player.motion;
     let has_moved = motion.beat >= 0;
     let progress = if has_moved {
         let seconds = (motion.lands - motion.starts).to_f32().max(0.01);
@@ -96,8 +96,8 @@ pub fn leader_pose(run: &Run, view: &View) -> Pose {
         Some(Act::Flourish) => FLOURISH_HEIGHT,
         Some(_) => HOP_HEIGHT,
     };
-    let from = footing(run, motion.from);
-    let to = footing(run, motion.landing.cell);
+    let from = footing(world, motion.from);
+    let to = footing(world, motion.landing.cell);
     let mut pose = Pose::hopping(from, to, progress, height);
 
     if motion.landing.is_blocked

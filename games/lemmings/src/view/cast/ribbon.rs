@@ -7,7 +7,6 @@
 //! point in the world = point in the air + wind so far + CARRIED × baton
 //! ```
 
-use crate::view::palette::RED;
 use jam_engine::prelude::*;
 use std::f32::consts::TAU;
 
@@ -80,15 +79,15 @@ impl Ribbon {
     }
 
     /// `camera` is the one that the canvas has, and has again afterwards.
-    pub fn draw(&self, canvas: &mut Canvas, camera: &Camera, beat: Beats) {
+    pub fn draw(&self, color: Color, canvas: &mut Canvas, camera: &Camera, beat: Beats) {
         // To move the camera against the air is the same as to move every point with it.
         let baton = self.latest.map_or(Vec2::ZERO, |latest| latest.baton);
         let mut air_camera = *camera;
         air_camera.center -= wind(beat) + baton * CARRIED;
         canvas.set_camera(&air_camera);
-        // A red ribbon over a wider white one, which shows as its edges.
+        // A coloured ribbon over a wider white one, which shows as its edges.
         self.draw_stripe(canvas, 16.0, Color::WHITE);
-        self.draw_stripe(canvas, 12.5, RED);
+        self.draw_stripe(canvas, 12.5, color);
         canvas.set_camera(camera);
 
         // A cord ties it to the baton, for as long as it is being waved.
@@ -99,7 +98,7 @@ impl Ribbon {
             canvas
                 .line(baton, baton + twirl(beat))
                 .width(1.6)
-                .color(RED);
+                .color(color);
         }
     }
 

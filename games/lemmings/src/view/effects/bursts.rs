@@ -26,7 +26,7 @@ pub const GREETINGS: Burst = Burst::sprites("bubble-stray", 0.7)
     .speed(170.0)
     .drag(2.5)
     .life(1.1);
-/// A mishap in a practice.
+/// A mishap in a mode that forgives.
 pub const STARS: Burst = Burst::sprites("star", 1.0)
     .speed(220.0)
     .drag(2.0)

@@ -15,7 +15,7 @@ use crate::actions::Act;
 use crate::rules::event::{Cause, Event};
 use crate::rules::flow::Change;
 use crate::rules::lane::Kind;
-use crate::rules::run::Run;
+use crate::rules::run::{Player, Run};
 use crate::tuning::Numbers;
 use footprints::Footprints;
 use jam_engine::prelude::*;
@@ -32,9 +32,11 @@ const CELEBRATION_SECONDS: f32 = 2.5;
 const NOTES_PER_FOLLOWER_AND_BEAT: f32 = 0.12;
 const SNOWFLAKES_PER_BEAT: f32 = 16.0;
 
-/// The effects of one run.
+/// The effects of one player in one run.
 #[derive(Clone, Default)]
 pub struct Effects {
+    /// The index of that player.
+    seat: usize,
     /// In the world, and timed in beats.
     particles: Particles,
     /// In screen space over the results, and timed in seconds.
@@ -50,10 +52,18 @@ pub struct Effects {
 }
 
 impl Effects {
+    pub fn new(seat: usize) -> Self {
+        Self {
+            seat,
+            ..Self::default()
+        }
+    }
+
     /// Starts the effects of one event. `rows_to_beat` is the best from before this run.
     pub fn answer(&mut self, event: &Event, run: &Run, rows_to_beat: i32, view: &View) {
-        let leader = center_of(run.motion.landing.cell);
-        let popup = |text, color| Some(Popup::new(text, color, run, view));
+        let player = &run.players[self.seat];
+        let leader = center_of(player.motion.landing.cell);
+        let popup = |text, color| Some(Popup::new(text, color, player, view));
         match *event {
             Event::Pressed {
                 act,
@@ -76,6 +86,7 @@ impl Effects {
                     self.start_hop(act, leader);
                 }
             }
+            Event::PressedInRest => self.popup = popup("Rest!", SALMON),
             Event::Flow(Change::Recovered) => {
                 self.popup = popup("In step!", LEMON);
                 self.throw_confetti(leader, 3.0);
@@ -95,7 +106,7 @@ impl Effects {
                 self.shake = MEDIUM_SHAKE;
             }
             Event::NewRow { is_milestone } => {
-                let passes_best = rows_to_beat > 0 && run.rows == rows_to_beat + 1;
+                let passes_best = rows_to_beat > 0 && player.rows == rows_to_beat + 1;
                 if is_milestone || passes_best {
                     self.throw_confetti(vec2(-HALF_BOARD, leader.y), 9.0);
                     self.throw_confetti(vec2(HALF_BOARD, leader.y), 9.0);
@@ -104,8 +115,9 @@ impl Effects {
                     self.popup = popup("New best!", LEMON);
                 }
             }
-            Event::Mishap { cell, .. } => {
-                self.popup = popup("Oops!", CREAM);
+            Event::Mishap { cause, cell } => {
+                let is_owl = cause == Cause::Owl;
+                self.popup = popup(if is_owl { "Owl lift!" } else { "Oops!" }, CREAM);
                 self.particles.emit(center_of(cell), 8.0, bursts::STARS);
             }
             _ => {}
@@ -114,21 +126,24 @@ impl Effects {
 
     /// Moves every effect on by one frame, and starts those that wait for the leader to land.
     pub fn update(&mut self, run: &Run, camera: &mut Camera, view: &View, dt_beats: f32) {
-        if !self.has_shown_landing && view.time() >= run.motion.lands {
+        let player = &run.players[self.seat];
+        if !self.has_shown_landing && view.time() >= player.motion.lands {
             self.has_shown_landing = true;
             self.show_landing(run, view);
         }
-        if let Some(end) = run.end
+        if let Some(end) = player.end
             && !self.has_shown_end
             && view.since(end.time) >= 0.0
         {
             self.has_shown_end = true;
-            self.show_end(end.cause, leader_pose(run, view).at);
+            self.show_end(end.cause, leader_pose(&run.world, player, view).at);
         }
-        if !run.is_over() && !run.flow.is_out_of_step && !view.reduced_motion() {
-            self.emit_band_notes(run, dt_beats);
+        if !player.is_over() && !player.flow.is_out_of_step && !view.reduced_motion() {
+            self.emit_band_notes(player, dt_beats);
         }
-        self.emit_snow(camera, view, dt_beats);
+        if self.seat == 0 {
+            self.emit_snow(run, camera, view, dt_beats);
+        }
 
         camera.shake(self.shake);
         self.shake = 0.0;
@@ -138,7 +153,7 @@ impl Effects {
     }
 
     /// Fires confetti from both lower corners as the results appear. Call it in every frame of a
-    /// run that has set a best.
+    /// run that has set a best, or been finished.
     pub fn celebrate(&mut self, run: &Run, view: &View) {
         let firing = results::DELAY..results::DELAY + CELEBRATION_SECONDS;
         if !run.is_over() || !firing.contains(&view.scene_age()) {
@@ -189,13 +204,14 @@ impl Effects {
 
     /// Dust or droplets at the leader's feet, and in a meadow its prints.
     fn show_landing(&mut self, run: &Run, view: &View) {
-        let motion = run.motion;
+        let player = &run.players[self.seat];
+        let motion = player.motion;
         let has_moved = motion.beat >= 0;
         if !has_moved {
             return;
         }
-        let at = leader_pose(run, view).at;
-        let kind = run.board.kind(motion.landing.cell.y);
+        let at = leader_pose(&run.world, player, view).at;
+        let kind = run.world.board.kind(motion.landing.cell.y);
         if kind.is_water() {
             self.particles
                 .emit(at + vec2(0.0, 30.0), 7.0, bursts::DROPLETS);
@@ -210,6 +226,7 @@ impl Effects {
     fn show_end(&mut self, cause: Cause, at: Vec2) {
         let (count, burst) = match cause {
             Cause::GaveUp => return,
+            Cause::Finished => return self.throw_confetti(at, 12.0),
             Cause::Water | Cause::Adrift => (22.0, bursts::SPLASH),
             Cause::Traffic | Cause::Train => (8.0, bursts::CRASH),
             Cause::Ravine | Cause::Owl => (0.0, bursts::CRASH),
@@ -219,8 +236,8 @@ impl Effects {
     }
 
     /// Notes rise from the tail, to the right and the left from one cell to the next.
-    fn emit_band_notes(&mut self, run: &Run, dt_beats: f32) {
-        for follower in run.parade.tail() {
+    fn emit_band_notes(&mut self, player: &Player, dt_beats: f32) {
+        for follower in player.parade.tail() {
             let angle = if follower.lag % 2 == 0 {
                 -0.3
             } else {
@@ -235,8 +252,12 @@ impl Effects {
     }
 
     /// In a snowy country, each frame's flakes start at another point on or above the screen.
-    fn emit_snow(&mut self, camera: &Camera, view: &View, dt_beats: f32) {
-        let country = Country::at(row_at(camera.center.y), &view.tuning::<Numbers>());
+    fn emit_snow(&mut self, run: &Run, camera: &Camera, view: &View, dt_beats: f32) {
+        let country = Country::at(
+            row_at(camera.center.y),
+            Some(run),
+            &view.tuning::<Numbers>(),
+        );
         if !country.is_snowy {
             return;
         }

@@ -1,6 +1,6 @@
 //! The word that pops up beside the leader, such as "Perfect!".
 
-use crate::rules::run::Run;
+use crate::rules::run::Player;
 use crate::view::layout::center_of;
 use crate::view::palette::INK;
 use crate::view::scene::Scene;
@@ -17,8 +17,8 @@ pub struct Popup {
 
 impl Popup {
     /// It goes beside and behind the leader, where it hides nothing ahead.
-    pub fn new(text: &'static str, color: Color, run: &Run, view: &View) -> Self {
-        let leader = center_of(run.motion.landing.cell);
+    pub fn new(text: &'static str, color: Color, player: &Player, view: &View) -> Self {
+        let leader = center_of(player.motion.landing.cell);
         let has_room_on_right = leader.x <= 100.0;
         let side = if has_room_on_right { 1.0 } else { -1.0 };
         Self {

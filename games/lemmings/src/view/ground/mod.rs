@@ -1,8 +1,10 @@
 //! The lanes' surfaces, and what is painted or cast on them.
 
 mod borders;
+mod finish;
 mod shade;
 
+pub use finish::{draw_bunting, draw_finish_line};
 pub use shade::draw_shade;
 
 use super::country::pick;
@@ -42,6 +44,23 @@ fn whole_row(scene: &Scene, row: i32) -> Rect {
     scene.strip(row, -HALF_CELL, HALF_CELL)
 }
 
+/// Fills a row from the colour at its far edge to that at its near one. In the dark that is done
+/// cell by cell, since the lights may reach only the corners of each piece.
+fn fill_row(scene: &Scene, canvas: &mut Canvas, row: i32, far: Color, near: Color) {
+    if scene.darkness == 0.0 {
+        canvas.rect(whole_row(scene, row)).gradient(far, near);
+        return;
+    }
+    let halves = 2 * scene.columns().start()..=2 * scene.columns().end() + 2;
+    let xs = halves.map(|half| center_of(IVec2::ZERO).x + HALF_CELL * (half - 1) as f32);
+    let middle = far.mix(near, 0.5);
+    for (top, colors) in [(-HALF_CELL, [far, middle]), (0.0, [middle, near])] {
+        let y = row_y(row) + top;
+        let ribs = xs.clone().map(|x| [vec2(x, y), vec2(x, y + HALF_CELL)]);
+        canvas.band(ribs).gradient(colors[0], colors[1]);
+    }
+}
+
 /// A rectangle whose middle is `offset` from the middle of a cell.
 fn patch(column: i32, row: i32, offset: Vec2, size: Vec2) -> Rect {
     Rect::centered(center_of(ivec2(column, row)) + offset, size)
@@ -59,9 +78,8 @@ fn draw_meadow(scene: &Scene, canvas: &mut Canvas, row: i32) {
 
 fn draw_road(scene: &Scene, canvas: &mut Canvas, row: i32) {
     let light = scene.country(row).light;
-    canvas
-        .rect(whole_row(scene, row))
-        .color(Color::hex(0x5b5878) * light);
+    let tarmac = Color::hex(0x5b5878).mix(Color::hex(0x78748f), scene.darkness) * light;
+    fill_row(scene, canvas, row, tarmac, tarmac);
 
     // The dashed line between two lanes of one road.
     if scene.kind(row + 1) == Kind::Road {
@@ -88,9 +106,7 @@ fn draw_river(scene: &Scene, canvas: &mut Canvas, row: i32) {
     };
     let far_color = deep.mix(shallow, blend_towards(row + 1));
     let near_color = shallow.mix(deep, blend_towards(row - 1));
-    canvas
-        .rect(whole_row(scene, row))
-        .gradient(far_color, near_color);
+    fill_row(scene, canvas, row, far_color, near_color);
 
     // Ripples drift with the logs, or slowly to the right among lily pads.
     let current = match scene.lane(row) {
@@ -123,10 +139,8 @@ fn draw_ripple(scene: &Scene, canvas: &mut Canvas, cell: IVec2, current: f32) {
 
 fn draw_railway(scene: &Scene, canvas: &mut Canvas, row: i32) {
     let light = scene.country(row).light;
-    // Gravel.
-    canvas
-        .rect(whole_row(scene, row))
-        .color(Color::hex(0xd9c29c) * light);
+    let gravel = Color::hex(0xd9c29c) * light;
+    fill_row(scene, canvas, row, gravel, gravel);
     // Two sleepers in each cell, each a dark side and a light top.
     for column in scene.columns() {
         for x in [-16.0, 16.0] {
@@ -177,12 +191,11 @@ pub fn draw_best_row(scene: &Scene, canvas: &mut Canvas, row: i32) {
             .line(vec2(x, y), vec2(x + 15.0, y))
             .color(Color::WHITE.alpha(0.9));
     }
-    // A unit of the world is a little shorter than one of the screen.
-    let world_per_screen = canvas.visible().size().y / scene.view.screen().size().y;
+    let size = scene.world_text_size(18.0, canvas);
     canvas
         .text(vec2(-2.0 * CELL, y), format_args!("BEST {row}"))
         .font("black")
-        .size(scene.view.text_size(18.0) * world_per_screen)
+        .size(size)
         .color(Color::hex(0x2a7036))
         .backdrop(Color::WHITE);
 }

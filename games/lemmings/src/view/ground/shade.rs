@@ -1,34 +1,29 @@
 //! Dims the places where the parade should not go.
 
-use crate::rules::run::Run;
-use crate::view::layout::{CELL, HALF_BOARD, row_at};
+use crate::rules::run::Style;
+use crate::view::layout::{CELL, HALF_BOARD};
 use crate::view::palette::SHADE;
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
 
 /// The shade beside the board fades in over this width.
 const SOFT_EDGE: f32 = 10.0;
-/// It turns to its night colour gradually, over this many rows of the border between countries.
-const BLEND_ROWS: i32 = 8;
 
-/// Dims what lies beside the board, and the rows where the owl hunts.
-pub fn draw_shade(scene: &Scene, canvas: &mut Canvas) {
+/// Dims what lies beside the board, and the rows behind `dusk_row`, where the owl hunts.
+pub fn draw_shade(scene: &Scene, dusk_row: f32, canvas: &mut Canvas) {
     draw_sides(scene, canvas);
     if let Some(run) = scene.run
-        && !run.is_practice
+        && matches!(run.world.style, Style::Parade | Style::Duel)
     {
-        draw_dusk(scene, run, canvas);
+        draw_dusk(scene, dusk_row, canvas);
     }
 }
 
 fn side_color(scene: &Scene) -> Color {
-    let middle_row = row_at(scene.area.center().y);
-    let rows = middle_row - BLEND_ROWS / 2..middle_row + BLEND_ROWS / 2;
-    let dark_rows = rows.filter(|&row| scene.country(row).is_dark).count();
-    let darkness = dark_rows as f32 / BLEND_ROWS as f32;
+    let darkness = scene.darkness;
     SHADE
         .mix(Color::hex(0x1c1446), darkness)
-        .alpha(0.36 + 0.16 * darkness)
+        .alpha(0.36 - 0.06 * darkness)
 }
 
 fn draw_sides(scene: &Scene, canvas: &mut Canvas) {
@@ -54,10 +49,7 @@ fn draw_sides(scene: &Scene, canvas: &mut Canvas) {
     }
 }
 
-fn draw_dusk(scene: &Scene, run: &Run, canvas: &mut Canvas) {
-    // In the rules the dusk jumps on each beat. Here it glides, over the beat that follows.
-    let glide_left = 1.0 - ease::slow_out(scene.beats_since(run.settled.time));
-    let row = run.owl.dusk_row - scene.numbers.owl.creep * glide_left;
+fn draw_dusk(scene: &Scene, row: f32, canvas: &mut Canvas) {
     let y = -CELL * (row - 0.5);
 
     let Rect { min, max } = scene.area;

@@ -1,17 +1,18 @@
 //! What lies over a run: the cards in the corners, the drum, the notices and the count-in.
 
 mod cards;
+mod duel;
 mod notice;
 
 pub use notice::Lessons;
 
+use super::instruments::Levels;
 use super::layout::standing;
 use super::palette::{CREAM, INK, LEMON};
-use super::scene::beat_pulse;
 use crate::actions::Act;
-use crate::rules::Playing;
 use crate::rules::run::Run;
 use crate::rules::soundtrack::COUNT_IN;
+use crate::rules::{Lemmings, Playing};
 use jam_engine::prelude::*;
 
 /// The space that is left free at the edges of the screen.
@@ -19,11 +20,12 @@ const MARGIN: f32 = 24.0;
 const SCORE_CARD_SIZE: Vec2 = vec2(220.0, 116.0);
 const CARD_SIZE: Vec2 = vec2(220.0, 126.0);
 /// A screen narrower than this has no room for cards beside the drum.
-const NARROW_SCREEN: f32 = 900.0;
+const NARROW_SCREEN: f32 = 960.0;
 /// The area around the drum in which a finger makes a flourish.
 const DRUM_AREA: Vec2 = vec2(260.0, 130.0);
-/// How many of the coming beats have markers on their way to the drum.
-const MARKED_BEATS: i32 = 3;
+const TRACK_SIZE: Vec2 = vec2(480.0, 46.0);
+/// The markers on their way to the drum show this many of the song's beats.
+const MARKED_BEATS: f64 = 3.0;
 
 /// Where the parts of the HUD go.
 struct Layout {
@@ -38,12 +40,13 @@ impl Layout {
         let score = Anchor::TopLeft.rect(screen.min, SCORE_CARD_SIZE);
         if screen.size().x < NARROW_SCREEN {
             // All the cards go to the top, clear of the corner that pauses the game.
+            let is_upright = screen.size().x < screen.size().y;
             let below_pause = Anchor::TopRight.of(screen) + vec2(0.0, 76.0);
             Self {
                 score,
                 band: Anchor::TopLeft.rect(screen.min + vec2(0.0, 136.0), CARD_SIZE),
                 combo: Anchor::TopRight.rect(below_pause, CARD_SIZE),
-                drum: Anchor::Bottom.of(screen) - vec2(0.0, 70.0),
+                drum: Anchor::Bottom.of(screen) - vec2(0.0, if is_upright { 70.0 } else { 26.0 }),
             }
         } else {
             Self {
@@ -57,33 +60,48 @@ impl Layout {
 }
 
 /// Draws the whole HUD, in screen space.
-pub fn draw(playing: &Playing, lessons: Lessons, canvas: &mut Canvas, view: &View) {
+pub fn draw(
+    game: &Lemmings,
+    playing: &Playing,
+    lessons: Lessons,
+    levels: &Levels,
+    canvas: &mut Canvas,
+    view: &View,
+) {
     let run = &playing.run;
     let layout = Layout::new(view.safe_area().grown(-MARGIN));
-    cards::draw_score(run, canvas, view, layout.score);
-    cards::draw_band(playing, canvas, view, layout.band);
-    cards::draw_combo(run, canvas, view, layout.combo);
-    draw_beat_track(run, canvas, view, layout.drum);
-    draw_drum(canvas, view, layout.drum);
-    if !run.is_over() {
-        // The drum is the button for a flourish. The notice lies above it, where a tap hops.
-        let drum_area = Rect::centered(layout.drum, DRUM_AREA);
-        view.ui(canvas).touch_area(drum_area, Act::Flourish);
-        let above_drum = Anchor::Top.of(drum_area) - vec2(0.0, 16.0);
-        notice::draw(playing, lessons, canvas, view, above_drum);
-        draw_count_in(canvas, view);
+    let mut track = Rect::centered(layout.drum, TRACK_SIZE);
+    if run.is_duel() {
+        track = duel::draw(run, game.shares_screen, track, canvas, view);
+    } else {
+        cards::draw_score(run, canvas, view, layout.score);
+        cards::draw_band(playing, levels, canvas, view, layout.band);
+        cards::draw_combo(run, canvas, view, layout.combo);
     }
+    draw_beat_track(run, canvas, view, track);
+    draw_drum(run, canvas, view, track.center());
+    if run.is_over() {
+        return;
+    }
+    // The drum is the button for a flourish. The notice lies above it, where a tap hops.
+    let drum_area = Rect::centered(track.center(), DRUM_AREA);
+    if !(run.is_duel() && game.shares_screen) {
+        view.ui(canvas).touch_area(drum_area, Act::Flourish);
+    }
+    let above_drum = Anchor::Top.of(drum_area) - vec2(0.0, 16.0);
+    notice::draw(playing, lessons, canvas, view, above_drum);
+    draw_count_in(canvas, view);
 }
 
 /// Markers come from both sides and meet on the drum, so that each beat can be seen coming.
-fn draw_beat_track(run: &Run, canvas: &mut Canvas, view: &View, drum: Vec2) {
-    let track_color = if run.flow.is_out_of_step {
+fn draw_beat_track(run: &Run, canvas: &mut Canvas, view: &View, track: Rect) {
+    let track_color = if run.players.iter().all(|it| it.flow.is_out_of_step) {
         Color::hex(0x8a2438)
     } else {
         Color::hex(0x54364e)
     };
     canvas
-        .rect(Rect::centered(drum, vec2(480.0, 46.0)))
+        .rect(track)
         .rounded(23.0)
         .color(track_color)
         .outline(3.0, INK);
@@ -91,21 +109,33 @@ fn draw_beat_track(run: &Run, canvas: &mut Canvas, view: &View, drum: Vec2) {
         return;
     }
 
-    for coming_beat in 1..=MARKED_BEATS {
+    let pulse = &run.world.pulse;
+    // The count-in has a marker on each of its beats.
+    let count_in = (-COUNT_IN..0).map(|beat| Beats(beat as f64));
+    let first_hop = (pulse.latest(view.beat()) + 1).max(0);
+    let hops = (first_hop..).map(|beat| pulse.song_beat(beat));
+    for beat in count_in.chain(hops).skip_while(|&beat| beat <= view.beat()) {
         // 1 at the end of the track, and 0 at the drum.
-        let distance = (coming_beat as f32 - view.beat().phase()) / MARKED_BEATS as f32;
+        let distance = ((beat - view.beat()).0 / MARKED_BEATS) as f32;
+        if distance > 1.0 {
+            break;
+        }
         for side in [-1.0, 1.0] {
-            let x = side * (44.0 + 178.0 * distance);
+            let x = side * (44.0 + (track.size().x / 2.0 - 62.0) * distance);
             canvas
-                .sprite("beat-marker", drum + vec2(x, 0.0))
+                .sprite("beat-marker", track.center() + vec2(x, 0.0))
                 .scale(1.05 - 0.5 * distance)
                 .alpha(8.0 * (1.0 - distance));
         }
     }
 }
 
-fn draw_drum(canvas: &mut Canvas, view: &View, at: Vec2) {
-    let pulse = beat_pulse(view);
+/// It jumps on each of the run's beats.
+fn draw_drum(run: &Run, canvas: &mut Canvas, view: &View, at: Vec2) {
+    let beats = &run.world.pulse;
+    let since_hop = view.beat() - beats.song_beat(beats.latest(view.beat()));
+    let is_still = view.reduced_motion() || since_hop >= Beats(1.0);
+    let pulse = if is_still { 0.0 } else { since_hop.pulse() };
     standing(canvas, "beat-drum", at + vec2(0.0, -3.0), 1.1, 0.13 * pulse);
     // A fan of five rays flies up from it on each beat.
     for ray in -2..=2 {

@@ -5,7 +5,7 @@ use crate::rules::Playing;
 use crate::rules::cells::is_free;
 use crate::rules::event::Event;
 use crate::rules::lane::Kind;
-use crate::rules::run::Run;
+use crate::rules::run::{Player, Run};
 use crate::tuning::Numbers;
 use crate::view::country::Country;
 use crate::view::palette::{CREAM, DEEP_RED, INK, LEMON};
@@ -62,7 +62,10 @@ pub fn draw(playing: &Playing, lessons: Lessons, canvas: &mut Canvas, view: &Vie
         view.ui(canvas)
             .colored_hint(bottom, notice.text, notice.plate);
     }
-    if playing.run.rows < HOP_HINT_ROWS && view.device() == Device::Touch {
+    if playing.run.rows() < HOP_HINT_ROWS
+        && !playing.run.is_duel()
+        && view.device() == Device::Touch
+    {
         draw_place_to_tap(canvas, view);
     }
 }
@@ -87,9 +90,13 @@ fn draw_place_to_tap(canvas: &mut Canvas, view: &View) {
 
 fn most_pressing(playing: &Playing, lessons: Lessons, view: &View) -> Option<Notice> {
     let run = &playing.run;
+    if run.is_duel() {
+        return duel_notice(run, view);
+    }
+    let player = run.player();
     let numbers = &view.tuning::<Numbers>();
     let is_blocked = is_blocked_ahead(run);
-    if run.owl.hunting_since.is_some() {
+    if player.owl.hunting_since.is_some() {
         let text = if is_blocked {
             format!("The owl! {} to get round, then hop ahead!", sideways(view))
         } else {
@@ -97,11 +104,11 @@ fn most_pressing(playing: &Playing, lessons: Lessons, view: &View) -> Option<Not
         };
         return Some(Notice::danger(text));
     }
-    if is_blocked && (run.rows < EARLY_HINT_ROWS || !lessons.has_hopped_sideways) {
+    if is_blocked && (player.rows < EARLY_HINT_ROWS || !lessons.has_hopped_sideways) {
         return Some(Notice::hint(format!("{} to get round it", sideways(view))));
     }
-    if run.flow.is_out_of_step {
-        let hits_left = u32::from(numbers.timing.hits_to_recover).saturating_sub(run.flow.combo);
+    if player.flow.is_out_of_step {
+        let hits_left = u32::from(numbers.timing.hits_to_recover).saturating_sub(player.flow.combo);
         let text = format!("Out of step! Hit {hits_left} more on the beat");
         return Some(Notice::danger(text));
     }
@@ -109,7 +116,10 @@ fn most_pressing(playing: &Playing, lessons: Lessons, view: &View) -> Option<Not
         let text = format!("Faster! {speed:.1}× is coming");
         return Some(Notice::new(text, LEMON));
     }
-    if run.rows < HOP_HINT_ROWS {
+    if let Some(notice) = stage_notice(run, view) {
+        return Some(notice);
+    }
+    if player.rows < HOP_HINT_ROWS {
         let text = match view.prompt(Act::Up) {
             _ if view.device() == Device::Touch => {
                 "Tap the field to hop, each time the dots meet".to_owned()
@@ -119,21 +129,62 @@ fn most_pressing(playing: &Playing, lessons: Lessons, view: &View) -> Option<Not
         };
         return Some(Notice::hint(text));
     }
+    if run.world.course().is_some() {
+        return None;
+    }
     if let Some(kind) = debut_ahead(run) {
         return Some(Notice::hint(explain(kind, view)));
     }
-    if run.rows < EARLY_HINT_ROWS && !lessons.has_hopped_sideways {
+    if player.rows < EARLY_HINT_ROWS && !lessons.has_hopped_sideways {
         return Some(Notice::hint(format!("{} to hop sideways", sideways(view))));
     }
-    if run.rows < EARLY_HINT_ROWS && is_tail_on_road(run) {
+    if player.rows < EARLY_HINT_ROWS && is_tail_on_road(run) {
         return Some(Notice::hint("Keep the beat, and cars brake for your band"));
     }
 
-    let row = run.parade.leader().y;
+    let row = player.parade.leader().y;
     if numbers.board.country_at(row) != numbers.board.country_at(row - COUNTRY_NAME_ROWS) {
-        return Some(Notice::new(Country::at(row, numbers).name, CREAM));
+        return Some(Notice::new(
+            Country::at(row, Some(run), numbers).name,
+            CREAM,
+        ));
     }
     None
+}
+
+/// What a stage has to say: its idea during the count-in, a word in each rest, and its rows' hints.
+fn stage_notice(run: &Run, view: &View) -> Option<Notice> {
+    let course = run.world.course()?;
+    let pulse = &run.world.pulse;
+    let now = view.beat();
+    if now < Beats(0.0) && course.index > 0 {
+        return Some(Notice::new(&course.stage.idea, CREAM));
+    }
+    // A rest is named from half a beat after its last hop, until half a beat before the next.
+    let latest = pulse.latest(now);
+    let is_long_gap = pulse.gap_after(latest) >= course.stage.shortest_rest;
+    if let Some(words) = &course.stage.in_rests
+        && is_long_gap
+        && pulse.beat_at(now).rem_euclid(1.0) == 0.5
+    {
+        return Some(Notice::new(words, LEMON));
+    }
+    let row = run.player().parade.leader().y;
+    let hint = course.hint_at(row).filter(|_| row >= HOP_HINT_ROWS)?;
+    Some(Notice::hint(hint.replace("{flourish}", &flourish(view))))
+}
+
+fn duel_notice(run: &Run, view: &View) -> Option<Notice> {
+    let is_hunted = |player: &Player| player.owl.hunting_since.is_some();
+    if let Some(seat) = run.players.iter().position(is_hunted) {
+        return Some(Notice::danger(format!(
+            "The owl! Catch up, player {}!",
+            seat + 1
+        )));
+    }
+    let full_band = view.tuning::<Numbers>().parade.most_followers;
+    let goal = format!("Race for the strays! A band of {full_band} wins at once");
+    (run.rows() < EARLY_HINT_ROWS / 2).then(|| Notice::hint(goal))
 }
 
 /// The song's next speed, if it comes within one bar.
@@ -145,10 +196,11 @@ fn speed_within_a_bar(playing: &Playing, view: &View) -> Option<f64> {
 
 /// The new kind of lane that the leader is near or on, and has never been past.
 fn debut_ahead(run: &Run) -> Option<Kind> {
-    let row = run.parade.leader().y;
-    for debut in &run.board.debuts {
+    let player = run.player();
+    let row = player.parade.leader().y;
+    for debut in &run.world.board.debuts {
         let is_near = (debut.row - DEBUT_HINT_ROWS..=debut.row).contains(&row);
-        if is_near && run.rows <= debut.row {
+        if is_near && player.rows <= debut.row {
             return Some(debut.kind);
         }
     }
@@ -157,17 +209,22 @@ fn debut_ahead(run: &Run) -> Option<Kind> {
 
 /// What a player needs to know about a kind of lane.
 fn explain(kind: Kind, view: &View) -> String {
-    let flourish = match view.prompt(Act::Flourish) {
-        _ if view.device() == Device::Touch => "Tap the drum".to_owned(),
-        Some(key) => format!("Press {key}"),
-        None => "Flourish".to_owned(),
-    };
+    let flourish = flourish(view);
     match kind {
         Kind::Road => format!("Arrows show where cars go next. {flourish} to wait in step"),
         Kind::Logs => "Ride the logs. Your band can swim".to_owned(),
         Kind::Railway => format!("Trains stop for no one. {flourish} to pull your tail clear"),
         Kind::Pads => "Lily pads dip, unless they have a flower".to_owned(),
         Kind::Cliff | Kind::Meadow => "A red plank folds away on the next beat".to_owned(),
+    }
+}
+
+/// How to flourish on the device in use, as the start of a sentence.
+fn flourish(view: &View) -> String {
+    match view.prompt(Act::Flourish) {
+        _ if view.device() == Device::Touch => "Tap the drum".to_owned(),
+        Some(key) => format!("Press {key}"),
+        None => "Flourish".to_owned(),
     }
 }
 
@@ -182,13 +239,15 @@ fn sideways(view: &View) -> String {
 
 /// Whether a rock or a tree stands right in front of the leader.
 fn is_blocked_ahead(run: &Run) -> bool {
-    let leader = run.motion.landing.cell;
-    let ahead = run.board.ground(leader.y + 1, run.next_beat());
+    let player = run.player();
+    let leader = player.motion.landing.cell;
+    let ahead = run.world.board.ground(leader.y + 1, player.next_beat());
     !is_free(ahead.blocked, leader.x)
 }
 
 fn is_tail_on_road(run: &Run) -> bool {
-    run.parade
+    run.player()
+        .parade
         .tail()
-        .any(|follower| run.board.kind(follower.cell.y) == Kind::Road)
+        .any(|follower| run.world.board.kind(follower.cell.y) == Kind::Road)
 }

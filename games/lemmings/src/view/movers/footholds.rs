@@ -2,7 +2,8 @@
 
 use super::step::{self, Wait};
 use crate::rules::cells::has;
-use crate::rules::lane::{Foothold, Footholds};
+use crate::rules::lane::Footholds;
+use crate::rules::pattern::Pattern;
 use crate::view::layout::center_of;
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
@@ -22,19 +23,19 @@ struct Appearance {
 
 impl Appearance {
     /// If the foothold would give way under someone, it first waits for `wait`.
-    fn of(scene: &Scene, foothold: Foothold, cell: IVec2, wait: Wait) -> Self {
+    fn of(scene: &Scene, foothold: Pattern, cell: IVec2, wait: Wait) -> Self {
         let beat = step::current_beat(scene);
-        let bears_weight = foothold.bears_weight(beat);
+        let bears_weight = foothold.has(beat);
         let is_stood_on = has(step::parade_cells(scene, cell.y, beat), cell.x);
         let progress = if is_stood_on && !bears_weight {
             step::progress(scene, beat, wait)
         } else {
             step::progress(scene, beat, Wait::Nothing)
         };
-        let before = f32::from(foothold.bears_weight(beat - 1));
+        let before = f32::from(foothold.has(beat - 1));
         let after = f32::from(bears_weight);
 
-        let will_change = bears_weight != foothold.bears_weight(beat + 1);
+        let will_change = bears_weight != foothold.has(beat + 1);
         let warning = if will_change {
             ease::progress(scene.beats_past(beat), 0.0, WARNING_FADE_IN)
         } else {
@@ -55,14 +56,14 @@ impl Appearance {
 
 /// Draws the lily pads of one row.
 pub fn draw_pads(scene: &Scene, canvas: &mut Canvas, pads: &Footholds, row: i32) {
-    for (column, &pad) in (0..).zip(pads) {
-        if pad != Foothold::NEVER {
+    for (column, &pad) in (0..).zip(pads.iter()) {
+        if pad != Pattern::NEVER {
             draw_pad(scene, canvas, pad, ivec2(column, row));
         }
     }
 }
 
-fn draw_pad(scene: &Scene, canvas: &mut Canvas, pad: Foothold, cell: IVec2) {
+fn draw_pad(scene: &Scene, canvas: &mut Canvas, pad: Pattern, cell: IVec2) {
     let Appearance {
         presence,
         warning,
@@ -85,7 +86,7 @@ fn draw_pad(scene: &Scene, canvas: &mut Canvas, pad: Foothold, cell: IVec2) {
         .color(light.mix(Color::hex(0x5fa8c8), 0.7 * warning))
         .alpha(presence);
     // A flower marks a pad that never dips.
-    if pad == Foothold::ALWAYS {
+    if pad == Pattern::ALWAYS {
         canvas
             .sprite("lily-flower", at + vec2(-15.0, -14.0))
             .scale(1.0 + 0.12 * scene.bounce)
@@ -96,21 +97,21 @@ fn draw_pad(scene: &Scene, canvas: &mut Canvas, pad: Foothold, cell: IVec2) {
 /// Draws the planks of one row.
 pub fn draw_planks(scene: &Scene, canvas: &mut Canvas, planks: &Footholds, row: i32) {
     // Planks hold for a tail that is in step.
-    let held_cells = match scene.run {
-        Some(run) if !run.flow.is_out_of_step => run.parade.tail_cells(row),
-        _ => 0,
-    };
-    for (column, &plank) in (0..).zip(planks) {
-        if plank == Foothold::NEVER {
+    let mut held_cells = 0;
+    for player in scene.players().iter().filter(|it| !it.flow.is_out_of_step) {
+        held_cells |= player.parade.tail_cells(row);
+    }
+    for (column, &plank) in (0..).zip(planks.iter()) {
+        if plank == Pattern::NEVER {
             continue;
         }
         let is_held = has(held_cells, column);
-        let plank = if is_held { Foothold::ALWAYS } else { plank };
+        let plank = if is_held { Pattern::ALWAYS } else { plank };
         draw_plank(scene, canvas, plank, ivec2(column, row));
     }
 }
 
-fn draw_plank(scene: &Scene, canvas: &mut Canvas, plank: Foothold, cell: IVec2) {
+fn draw_plank(scene: &Scene, canvas: &mut Canvas, plank: Pattern, cell: IVec2) {
     let Appearance {
         presence,
         warning,

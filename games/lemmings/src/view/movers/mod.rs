@@ -13,6 +13,7 @@ use jam_engine::prelude::*;
 
 /// Draws what lies flat in one row.
 pub fn draw_flat(scene: &Scene, canvas: &mut Canvas, row: i32) {
+    let scene = &scene.for_lane(row);
     match scene.lane(row) {
         Lane::Logs(stream) => logs::draw(scene, canvas, stream, row),
         Lane::Pads(pads) => footholds::draw_pads(scene, canvas, pads, row),
@@ -24,6 +25,7 @@ pub fn draw_flat(scene: &Scene, canvas: &mut Canvas, row: i32) {
 
 /// Draws what stands in one row.
 pub fn draw_standing(scene: &Scene, canvas: &mut Canvas, row: i32) {
+    let scene = &scene.for_lane(row);
     match scene.lane(row) {
         Lane::Road { vehicle, stream } => traffic::draw(scene, canvas, *vehicle, stream, row),
         Lane::Railway(railway) => trains::draw(scene, canvas, *railway, row),

@@ -6,7 +6,7 @@
 
 use crate::rules::cells::{COLUMNS, Cells};
 use crate::rules::parade::Parade;
-use crate::rules::run::Run;
+use crate::rules::run::Player;
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
 
@@ -28,34 +28,34 @@ pub enum Wait {
 
 /// The beat whose step is under way, or was the last.
 pub fn current_beat(scene: &Scene) -> i64 {
-    (scene.beat + STEP_BEATS).floor() as i64
+    (scene.run_beat + STEP_BEATS).floor() as i64
 }
 
 /// How far the step of `beat` has got, from 0 to 1.
 pub fn progress(scene: &Scene, beat: i64, wait: Wait) -> f32 {
     let usual_start = beat as f64 - STEP_BEATS;
-    let run = match scene.run {
-        Some(run) if wait != Wait::Nothing => run,
-        _ => return ease::smooth(((scene.beat - usual_start) / STEP_BEATS) as f32),
+    let player = match scene.player {
+        Some(player) if wait != Wait::Nothing => player,
+        _ => return ease::smooth(((scene.run_beat - usual_start) / STEP_BEATS) as f32),
     };
-    let Some(wait_ended) = end_of_wait(run, beat, wait) else {
+    let Some(wait_ended) = end_of_wait(player, beat, wait) else {
         return 0.0;
     };
-    let start = scene.view.tempo().beat_at(wait_ended).0.max(usual_start);
+    let start = scene.run_beat_at(wait_ended).max(usual_start);
     let length = (beat as f64 - start).max(HURRIED_STEP_BEATS);
-    ease::smooth(((scene.beat - start) / length) as f32)
+    ease::smooth(((scene.run_beat - start) / length) as f32)
 }
 
 /// When the step of `beat` was free to start. `None` if it is still waiting.
-fn end_of_wait(run: &Run, beat: i64, wait: Wait) -> Option<Seconds> {
-    let has_leader_moved = wait == Wait::Leader && run.motion.beat == beat;
-    if has_leader_moved && run.settled.beat == beat {
+fn end_of_wait(player: &Player, beat: i64, wait: Wait) -> Option<Seconds> {
+    let has_leader_moved = wait == Wait::Leader && player.motion.beat == beat;
+    if has_leader_moved && player.settled.beat == beat {
         // A very late press comes after its beat was settled.
-        Some(run.motion.starts.min(run.settled.time))
+        Some(player.motion.starts.min(player.settled.time))
     } else if has_leader_moved {
-        Some(run.motion.starts)
-    } else if run.settled.beat >= beat {
-        Some(run.settled.time)
+        Some(player.motion.starts)
+    } else if player.settled.beat >= beat {
+        Some(player.settled.time)
     } else {
         None
     }
@@ -64,11 +64,11 @@ fn end_of_wait(run: &Run, beat: i64, wait: Wait) -> Option<Seconds> {
 /// The parade as it stood before `beat`. That is known only for the latest beat that has been
 /// settled, and for the next.
 pub fn parade_before<'a>(scene: &Scene<'a>, beat: i64) -> Option<&'a Parade> {
-    let run = scene.run?;
-    if beat == run.settled.beat {
-        Some(&run.settled.parade_before)
-    } else if beat == run.next_beat() && !run.is_over() {
-        Some(&run.parade)
+    let player = scene.player?;
+    if beat == player.settled.beat {
+        Some(&player.settled.parade_before)
+    } else if beat == player.next_beat() && !player.is_over() {
+        Some(&player.parade)
     } else {
         None
     }

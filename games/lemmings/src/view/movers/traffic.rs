@@ -6,6 +6,7 @@ use crate::rules::lane::Vehicle;
 use crate::rules::stream::{Item, Stream};
 use crate::view::country::pick;
 use crate::view::layout::{HALF_CELL, standing};
+use crate::view::lights;
 use crate::view::palette::RED;
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
@@ -72,19 +73,21 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas, vehicle: Vehicle, stream: &Strea
             rush: if has_step { ease::arc(progress) } else { 0.0 },
             is_braking: has_braked && (!has_step || progress == 0.0),
             is_revving,
-            has_headlights_on: scene.country(row).is_dark,
+            has_headlights_on: scene.country(row).night.is_some(),
         };
+        let nose = center + vec2(facing * HALF_CELL * item.length as f32, 0.0);
+        lights::headlamp(scene, canvas, nose, facing, 1.0);
         appearance.draw(canvas, scene.bounce);
     }
 }
 
 /// Engines rev while the parade is out of step, or one miss away from that.
 fn are_engines_revving(scene: &Scene, beat: i64) -> bool {
-    let Some(run) = scene.run else {
+    let Some(player) = scene.player else {
         return false;
     };
-    let is_warned = run.flow.is_warned(beat, &scene.numbers.timing);
-    !run.is_over() && (run.flow.is_out_of_step || is_warned)
+    let is_warned = player.flow.is_warned(beat, &scene.numbers.timing);
+    !player.is_over() && (player.flow.is_out_of_step || is_warned)
 }
 
 fn sprite_of(vehicle: Vehicle, item: Item, row: i32) -> &'static str {

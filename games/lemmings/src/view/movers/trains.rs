@@ -5,6 +5,7 @@ use crate::rules::cells::{COLUMNS, has};
 use crate::rules::lane::{Railway, TRAIN_WARNING};
 use crate::rules::stream::column_of;
 use crate::view::layout::{CELL, HALF_BOARD, HALF_CELL, row_y, standing};
+use crate::view::lights;
 use crate::view::palette::RED;
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
@@ -25,7 +26,7 @@ const COUNTDOWN_BEATS: f32 = 4.0;
 
 /// The beat of the train that is passing, or else of the next one.
 fn train_beat(scene: &Scene, railway: Railway) -> i64 {
-    let beats_since_first = scene.beat - railway.phase as f64 - GONE_AFTER;
+    let beats_since_first = scene.run_beat - railway.phase as f64 - GONE_AFTER;
     let trains_gone = (beats_since_first / railway.period as f64).ceil() as i64;
     railway.phase + railway.period * trains_gone
 }
@@ -68,6 +69,7 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas, railway: Railway, row: i32) {
         canvas.sprite(sprite_of(car), at).flip(facing < 0.0);
         if car == 0 {
             draw_smoke(canvas, at, facing);
+            lights::headlamp(scene, canvas, at, facing, 2.0);
         }
     }
     draw_signals(scene, canvas, row, beat);
@@ -128,5 +130,8 @@ fn draw_signals(scene: &Scene, canvas: &mut Canvas, row: i32, beat: i64) {
     for side in [-1.0, 1.0] {
         let at = vec2(side * (HALF_BOARD - 14.0), row_y(row) + 22.0);
         standing(canvas, name, at, 1.0, 0.0).flip(is_flipped);
+        if is_lit {
+            lights::signal(scene, canvas, at);
+        }
     }
 }

@@ -1,15 +1,20 @@
 //! The title: a full band marches past, between the game's name and the choice of mode.
+//! The list of stages and the lobby have the same backdrop.
 
+mod lobby;
 mod logo;
 mod menu;
+mod stages;
 
-use super::cast::{FULL_BAND, LEADER_SCALE, Pose, Ribbon, sprite_of_follower};
+use super::cast::{LEADER_SCALE, Pose, Ribbon};
+use super::instruments::{FULL_BAND, Instrument, Levels};
 use super::layout::{CAMERA_SIZE, CELL, standing};
+use super::palette::RED;
 use super::scene::Scene;
 use super::world;
-use crate::rules::Lemmings;
 use crate::rules::lane::{Lane, Vehicle};
 use crate::rules::stream::{Slot, Stream};
+use crate::rules::{Lemmings, Screen};
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
 
@@ -44,6 +49,7 @@ impl Default for Title {
             pattern: vec![slot(0, 3), slot(6, 2)],
             pattern_length: 12,
             brakes: Vec::new(),
+            notes: None,
         };
         let cars = Stream {
             direction: -1,
@@ -72,21 +78,28 @@ impl Title {
         self.ribbon.wave(leader.baton(), view.beat());
     }
 
-    pub fn draw(&self, game: &Lemmings, numbers: &Numbers, canvas: &mut Canvas, view: &View) {
+    pub fn draw(&self, game: &Lemmings, levels: &Levels, canvas: &mut Canvas, view: &View) {
+        let numbers = &view.tuning::<Numbers>();
         canvas.set_camera(&CAMERA);
         let lanes = |row| self.lane(row);
         let scene = Scene::new(&lanes, None, numbers, view, canvas.visible());
         world::draw_flat(&scene, canvas);
         for row in scene.rows() {
             world::draw_standing(&scene, canvas, row);
-            if row == BAND_DRAWN_WITH_ROW {
-                self.draw_band(canvas, view);
+            if row == BAND_DRAWN_WITH_ROW && game.scenes.current() == Screen::Title {
+                self.draw_band(levels, canvas, view);
             }
         }
 
         canvas.set_camera(&Camera::SCREEN);
-        logo::draw(canvas, view);
-        menu::draw(game, canvas, view);
+        match game.scenes.current() {
+            Screen::Stages => stages::draw(game, canvas, view),
+            Screen::Lobby => lobby::draw(canvas, view),
+            _ => {
+                logo::draw(canvas, view);
+                menu::draw(game, canvas, view);
+            }
+        }
     }
 
     /// Rivers run along the top of the screen, and roads along the bottom.
@@ -100,16 +113,16 @@ impl Title {
     }
 
     /// Draws the band from its last follower to its leader.
-    fn draw_band(&self, canvas: &mut Canvas, view: &View) {
+    fn draw_band(&self, levels: &Levels, canvas: &mut Canvas, view: &View) {
         for index in (0..FULL_BAND).rev() {
             let pose = marcher_pose(index + 1, view);
             canvas.sprite("shadow", pose.at);
             standing(
                 canvas,
-                sprite_of_follower(index),
+                Instrument::of_follower(index).player_sprite,
                 pose.body(),
                 1.0,
-                pose.squash,
+                pose.squash - 0.14 * levels.of_follower(index),
             );
         }
 
@@ -120,7 +133,7 @@ impl Title {
             "leader-down"
         };
         canvas.sprite("shadow", pose.at);
-        self.ribbon.draw(canvas, &CAMERA, view.beat());
+        self.ribbon.draw(RED, canvas, &CAMERA, view.beat());
         standing(canvas, name, pose.body(), LEADER_SCALE, pose.squash);
     }
 }
