@@ -27,6 +27,7 @@ impl Game for Rootscaped {
             .keep_saves_from_before_id()
             .assets(assets!("../../assets/rootscaped"))
             .songs(&[rules::SURFACE_SONG, rules::ROOTS_SONG, rules::TREE_SONG])
+            .save::<rules::Progress>()
             .tuning::<tuning::Numbers>("tuning.toml")
             .flag(Flag::switch("zen", "No thirst, withering or bugs"))
             .flag(Flag::number(
@@ -34,6 +35,12 @@ impl Game for Rootscaped {
                 "How many tips a Zen run starts with",
                 1.0..=256.0,
                 1.0,
+            ))
+            .flag(Flag::whole(
+                "species",
+                "Plant this of the six seeds, even if it is locked",
+                1..=rules::Species::ALL.len() as u32 - 1,
+                0,
             ))
             .option("boost", "Speed up", &["Hold", "Toggle"])
             .pause_item("End the run", Act::Finish)

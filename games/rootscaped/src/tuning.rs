@@ -14,12 +14,37 @@ const MAX_DEPTH: f32 = 20_000.0;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Numbers {
+    /// A recording holds its tuning. Those of the first release lack this, and have 0.
+    #[serde(default)]
+    edition: u8,
     pub motion: MotionNumbers,
     pub thirst: ThirstNumbers,
     pub water: WaterNumbers,
     pub world: WorldNumbers,
     /// The layers of the ground, from the top down.
     pub stratum: [Stratum; STRATUM_COUNT],
+    #[serde(default)]
+    pub species: SpeciesNumbers,
+}
+
+/// How strong the twist of each species is.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SpeciesNumbers {
+    /// How fast each of the six uses its water, where a wild seed has 1.
+    pub thirst: [f32; 6],
+    /// Degrees a second by which a willow's tip bends towards a pool.
+    pub willow_pull: f32,
+    /// How far off that pool may be.
+    pub willow_reach: f32,
+    /// The share of a full tip's water that a pine loses on a rock.
+    pub pine_rock_cost: f32,
+    /// What each tip after the first adds to a baobab's thirst.
+    pub baobab_tip_cost: f32,
+    /// The share of a fig's tip that a pool fills.
+    pub fig_pool_share: f32,
+    /// How many times as fast as a wild seed a poplar grows.
+    pub poplar_pace: f32,
 }
 
 /// How a tip moves.
@@ -148,6 +173,12 @@ impl From<[f32; 2]> for FirstPool {
 }
 
 impl Numbers {
+    /// Whether this is the replay of a recording from the first release. Its title had two modes,
+    /// and its songs had no sections.
+    pub fn is_first_edition(&self) -> bool {
+        self.edition < 2
+    }
+
     /// The index of the stratum that `depth` lies in.
     pub fn stratum_at(&self, depth: f32) -> usize {
         self.stratum
@@ -165,6 +196,8 @@ impl Tuning for Numbers {
             water,
             world,
             stratum: strata,
+            species,
+            edition: _,
         } = self;
 
         check_range("motion.ease", motion.ease, 0.001, 5.0)?;
@@ -193,6 +226,21 @@ impl Tuning for Numbers {
         for turn in [motion.turn.normal, motion.turn.boosted] {
             check_range("motion.turn", turn, 0.0, 3600.0)?;
         }
+
+        for thirst in species.thirst {
+            check_range("species.thirst", thirst, 0.0, 10.0)?;
+        }
+        check_range("species.willow_pull", species.willow_pull, 0.0, 720.0)?;
+        check_range("species.willow_reach", species.willow_reach, 0.0, 50.0)?;
+        check_range("species.pine_rock_cost", species.pine_rock_cost, 0.0, 1.0)?;
+        check_range(
+            "species.baobab_tip_cost",
+            species.baobab_tip_cost,
+            0.0,
+            10.0,
+        )?;
+        check_range("species.fig_pool_share", species.fig_pool_share, 0.0, 1.0)?;
+        check_range("species.poplar_pace", species.poplar_pace, 0.0, 4.0)?;
 
         // The strata must be in order of depth.
         let mut previous_top = strata[0].top;

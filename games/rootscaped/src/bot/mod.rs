@@ -67,14 +67,15 @@ impl Turn {
         steps: 0,
     };
 
-    /// The strides that every tip would take in the next `step_count` simulated steps.
-    fn strides(self, step_count: usize, run: &Run, numbers: &Numbers) -> Vec<Stride> {
-        let mut steering = run.steering;
+    /// The strides that the tips of the player in `seat` would take in the next `step_count`
+    /// simulated steps.
+    fn strides(self, seat: usize, step_count: usize, run: &Run, numbers: &Numbers) -> Vec<Stride> {
+        let mut steering = run.steerings[seat];
         let mut strides = Vec::with_capacity(step_count);
         for step in 0..step_count {
             let axis = if step < self.steps { self.axis } else { 0.0 };
             steering.ease_towards(axis, STEP_SECONDS, numbers);
-            strides.push(steering.stride(STEP_SECONDS, numbers));
+            strides.push(steering.stride(run.species, STEP_SECONDS, numbers));
         }
         strides
     }
@@ -83,6 +84,8 @@ impl Turn {
 /// The bot.
 pub struct Gardener {
     skill: Skill,
+    /// The index of the player that it is.
+    seat: usize,
     /// Chooses its mistakes.
     rng: Dice,
     next_decision: Seconds,
@@ -97,11 +100,18 @@ impl Gardener {
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self {
             skill,
+            seat: 0,
             rng: Dice::seed_from_u64(seed),
             next_decision: Seconds(0.0),
             turn_axis: 0.0,
             turn_end: Seconds(0.0),
         }
+    }
+
+    /// The same bot as the second of two players.
+    #[cfg(test)]
+    pub fn second(self) -> Self {
+        Self { seat: 1, ..self }
     }
 
     /// Starts the best turn, but gets its length a little wrong.
@@ -122,12 +132,17 @@ impl Gardener {
             outlooks.push(Outlook::new(run, tip, now, step_count, numbers));
         }
 
+        let score_of = |turn: Turn| {
+            let strides = turn.strides(self.seat, step_count, run, numbers);
+            score_strides(&strides, &outlooks, run, numbers) - TURN_COST * turn.steps as f32
+        };
+
         let mut best = Turn::NONE;
-        let mut best_score = score_turn(best, &outlooks, step_count, run, numbers);
+        let mut best_score = score_of(best);
         for steps in TURN_LENGTHS {
             for axis in [-1.0, 1.0] {
                 let turn = Turn { axis, steps };
-                let score = score_turn(turn, &outlooks, step_count, run, numbers);
+                let score = score_of(turn);
                 if score >= best_score {
                     best = turn;
                     best_score = score;
@@ -141,33 +156,28 @@ impl Gardener {
     fn watched_tips(&self, run: &Run) -> Vec<Tip> {
         let importance = |tip: &Tip| tip.position.y + DEPTH_PER_WATER * tip.water;
         let mut tips: Vec<Tip> = run.tips.query::<&Tip>().iter().copied().collect();
+        tips.retain(|tip| tip.player == self.seat);
         tips.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
         tips.truncate(self.skill.attention);
         tips
     }
 }
 
-/// How good `turn` would be for all the watched tips together.
-fn score_turn(
-    turn: Turn,
-    outlooks: &[Outlook],
-    step_count: usize,
-    run: &Run,
-    numbers: &Numbers,
-) -> f32 {
-    let strides = turn.strides(step_count, run, numbers);
+/// How good `strides` would be for all the watched tips together.
+fn score_strides(strides: &[Stride], outlooks: &[Outlook], run: &Run, numbers: &Numbers) -> f32 {
     let mut sum = 0.0;
     let mut best = f32::MIN;
     for outlook in outlooks {
-        let score = outlook.score(&strides, run, numbers);
+        let score = outlook.score(strides, run, numbers);
         sum += score;
         best = best.max(score);
     }
-    sum + BEST_TIP_WEIGHT * best - TURN_COST * turn.steps as f32
+    sum + BEST_TIP_WEIGHT * best
 }
 
 impl Bot<Rootscaped> for Gardener {
     fn act(&mut self, game: &Rootscaped, hands: &mut Hands<Act>) {
+        let hands = &mut hands.of_player(self.seat);
         let now = hands.context().time();
         if game.scene() == Scene::Underground
             && now >= self.next_decision
@@ -177,9 +187,9 @@ impl Bot<Rootscaped> for Gardener {
         }
 
         let has_seen_enough = match game.scene() {
-            Scene::Title | Scene::Underground => false,
             Scene::Over => now > game.scenes.began() + WAIT_AFTER_RUN,
             Scene::Tree => now > game.scenes.began() + ASCENT + BLOOM + WAIT_AFTER_BLOOM,
+            _ => false,
         };
         if has_seen_enough {
             hands.tap(Act::Continue);

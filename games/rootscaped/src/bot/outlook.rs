@@ -7,6 +7,7 @@
 //! | It drinks, and is then stopped. | About 0.4 to 0.9, because its child may live. |
 //! | It is stopped. | -0.6 to 0: later is better. |
 
+use crate::rules::Species;
 use crate::rules::disc::{Disc, discs_between, indices_between};
 use crate::rules::run::Run;
 use crate::rules::tip::{Stride, Tip};
@@ -35,6 +36,8 @@ const LATE_DRINK_COST: f32 = 0.3;
 const STOPPED_DRINK_SHARE: f32 = 0.8;
 /// The cost of being stopped in the first step. It falls to 0 by the end of the simulation.
 const STOP_COST: f32 = 0.6;
+/// The cost of a pine's knock on a rock.
+const KNOCK_COST: f32 = 0.25;
 /// The score for being alive at the end.
 const SURVIVAL_SCORE: f32 = 0.2;
 /// The score for heading straight down at the end.
@@ -66,7 +69,9 @@ impl Outlook {
     pub fn new(run: &Run, tip: Tip, now: Seconds, step_count: usize, numbers: &Numbers) -> Self {
         let earth = &run.earth;
         let depth = tip.position.y;
-        let step_length = run.steering.stride(STEP_SECONDS, numbers).length;
+        let step_length = run.steerings[tip.player]
+            .stride(run.species, STEP_SECONDS, numbers)
+            .length;
         let reach = step_length * step_count as f32 + HAZARD_SEARCH_MARGIN;
 
         let mut rocks = Vec::new();
@@ -102,29 +107,40 @@ impl Outlook {
         let mut tip = self.tip;
         // Only the first drink counts.
         let mut drink_score = None;
+        let mut has_knocked = false;
         for (step, &stride) in strides.iter().enumerate() {
             let lateness = step as f32 / strides.len() as f32;
             let from = tip.position;
+            if stride.pull > 0.0 {
+                let reach = numbers.species.willow_reach;
+                tip.bend_towards(self.pools.iter().copied(), reach, stride.pull);
+            }
             let to = tip.aim(stride, run.earth.half_width);
             tip.position = to;
             tip.water -= stride.water_used;
 
-            if drink_score.is_none() && touches_any(&self.pools, from, to) {
+            let meets_rock = touches_any(&self.rocks, from, to);
+            let meets_bug = touches_any(&self.bugs_by_step[step], from, to);
+            let eats = meets_bug && run.species == Species::Fig;
+            let glances = meets_rock && run.species == Species::Pine;
+            if glances && !has_knocked {
+                has_knocked = true;
+                tip.water -= numbers.species.pine_rock_cost;
+            }
+
+            if drink_score.is_none() && (eats || touches_any(&self.pools, from, to)) {
                 drink_score = Some(DRINK_SCORE - LATE_DRINK_COST * lateness);
                 tip.water = 1.0;
             }
-            if !run.is_zen && (tip.water <= 0.0 || self.hits_hazard(step, from, to)) {
+            let is_stopped = tip.water <= 0.0 || meets_rock != glances || meets_bug != eats;
+            if is_stopped && !run.is_zen {
                 let for_drinking = drink_score.unwrap_or(0.0) * STOPPED_DRINK_SHARE;
                 return for_drinking - STOP_COST + STOP_COST * lateness;
             }
         }
         let for_water = drink_score.unwrap_or_else(|| self.best_goal_score(&tip, run, numbers));
-        SURVIVAL_SCORE + DOWNWARD_SCORE * tip.heading.y + for_water
-    }
-
-    /// Whether a tip that moves from `from` to `to` in this step meets a rock or a bug.
-    fn hits_hazard(&self, step: usize, from: Vec2, to: Vec2) -> bool {
-        touches_any(&self.rocks, from, to) || touches_any(&self.bugs_by_step[step], from, to)
+        let for_knock = if has_knocked { KNOCK_COST } else { 0.0 };
+        SURVIVAL_SCORE + DOWNWARD_SCORE * tip.heading.y + for_water - for_knock
     }
 
     /// The score of the best place for `tip` to go on to: a pool or the water table. At least 0.

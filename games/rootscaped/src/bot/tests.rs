@@ -3,7 +3,7 @@
 use super::{Gardener, Skill};
 use crate::actions::Act;
 use crate::rules::harvest::Harvest;
-use crate::rules::{Rootscaped, Scene};
+use crate::rules::{Mode, Rootscaped, Scene, Species};
 use jam_engine::prelude::*;
 
 const NOVICE: Skill = Skill {
@@ -32,11 +32,17 @@ struct Summary {
 
 /// Lets a bot play every seed, and prints its row of the table. `make_bot` is given the seed.
 fn measure<B: Bot<Rootscaped>>(name: &str, make_bot: impl Fn(u64) -> B) -> Summary {
+    measure_games(name, SEED_COUNT, |seed| {
+        let sim = Sim::new(Rootscaped::default(), seed).skipping_title();
+        sim.with_bot(make_bot(seed))
+    })
+}
+
+/// The same for `count` games that `make_game` sets up, each with its bot.
+fn measure_games(name: &str, count: u64, make_game: impl Fn(u64) -> Sim<Rootscaped>) -> Summary {
     let mut outcomes = Vec::new();
-    for seed in 0..SEED_COUNT {
-        let mut sim = Sim::new(Rootscaped::default(), seed)
-            .skipping_title()
-            .with_bot(make_bot(seed));
+    for seed in 0..count {
+        let mut sim = make_game(seed);
         let has_ended = sim.run_until(Seconds(600.0), |game| game.scene() == Scene::Over);
         assert!(has_ended, "{name} never ends on seed {seed}");
         outcomes.push(Outcome {
@@ -92,6 +98,27 @@ fn good_but_always_boosting(seed: u64) -> impl Bot<Rootscaped> {
     }
 }
 
+fn assert_species_are_balanced(player: &str, skill: Skill) {
+    let heights = Species::ALL.map(|species| {
+        let name = format!("{}, {player}", species.name());
+        let summary = measure_games(&name, fewer_seeds(), |seed| {
+            Sim::new(Rootscaped::default(), seed)
+                .skipping_title()
+                .with_option("species", f64::from(species as u8))
+                .with_bot(Gardener::new(skill, seed))
+        });
+        summary.median_height
+    });
+
+    let is_near_wild = |height: &f64| (0.65..1.5).contains(&(height / heights[0]));
+    assert!(heights.iter().all(is_near_wild), "{heights:?}");
+}
+
+/// The number of seeds for each species, and for two players. `BOT_SEEDS` asks for more.
+fn fewer_seeds() -> u64 {
+    std::env::var("BOT_SEEDS").map_or(16, |count| count.parse().unwrap())
+}
+
 /// These play many whole runs, so the quick tests leave them out.
 mod sweeps {
     use super::*;
@@ -107,6 +134,39 @@ mod sweeps {
         assert!((45.0..=80.0).contains(&novice.median_seconds));
         assert!(turning.median_height < idle.median_height);
         assert!(boosting.median_height <= idle.median_height);
+    }
+
+    #[test]
+    fn a_novice_grows_every_species_about_as_tall_as_a_wild_seed() {
+        assert_species_are_balanced("novice", NOVICE);
+    }
+
+    #[test]
+    #[ignore = "it takes minutes"]
+    fn a_good_player_grows_every_species_about_as_tall_as_a_wild_seed() {
+        assert_species_are_balanced("good player", Skill::GOOD);
+    }
+
+    #[test]
+    fn two_novices_do_better_than_one_but_not_as_well_as_a_good_player() {
+        let duo = measure_games("Two novices", fewer_seeds(), |seed| {
+            let mut bots = [
+                Gardener::new(NOVICE, seed),
+                Gardener::new(NOVICE, !seed).second(),
+            ];
+            let both = move |game: &Rootscaped, hands: &mut Hands<Act>| {
+                for bot in &mut bots {
+                    bot.act(game, hands);
+                }
+            };
+            let mut sim = Sim::new(Rootscaped::default(), seed).with_bot(both);
+            sim.tap(Act::Pick(Mode::Duo as u8), Seconds(0.0));
+            sim.tap(Act::Continue, Seconds(0.1));
+            sim.tap(Act::Continue, Seconds(0.3));
+            sim
+        });
+
+        assert!((13.0..35.0).contains(&duo.median_height));
     }
 
     #[test]

@@ -9,20 +9,30 @@
 pub mod bugs;
 pub mod disc;
 pub mod earth;
+mod finale;
 pub mod harvest;
+mod menus;
+mod progress;
+mod results;
 pub mod run;
 mod run_start;
 mod sounds;
+mod species;
+mod steering;
 #[cfg(test)]
 mod tests;
 pub mod tip;
 
+pub use finale::{ASCENT, BLOOM, GROWING_SECONDS, growth_at};
+pub use progress::{GROVE_SIZE, GrownTree, Progress};
+pub use results::best_name;
 pub use run_start::RunStart;
+pub use species::{Feat, Species};
 
 use crate::actions::Act;
 use crate::tuning::Numbers;
 use jam_engine::prelude::*;
-use run::{Event, Run};
+use run::{Planting, Run};
 use serde::{Deserialize, Serialize};
 
 /// Plays at the title and after a run.
@@ -32,19 +42,13 @@ pub const ROOTS_SONG: &str = "music/roots.toml";
 /// Plays once, while the tree grows.
 pub const TREE_SONG: &str = "music/tree.toml";
 
-/// How long the camera takes to rise to the surface. The tree and its song start on arrival.
-pub const ASCENT: Seconds = Seconds(2.6);
-/// How far into the tree's song its major chord comes. The blossom opens then.
-pub const BLOOM: Seconds = Seconds(10.0);
-/// How far into the tree's song it has died away.
-pub const TREE_SONG_END: Seconds = Seconds(16.5);
 /// A new scene ignores presses for this long. The engine holds a player's back for longer, but the
 /// first release's recordings have such presses in them.
 const INPUT_DELAY: Seconds = Seconds(0.5);
 /// Random seeds are below this, so that a player can read one off the screen and type it.
 const SEED_LIMIT: u64 = 1_000_000;
 
-/// The scenes, in the order that they are played. That order is part of the state hash.
+/// The scenes. Their order is part of the state hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Scene {
     #[default]
@@ -55,6 +59,30 @@ pub enum Scene {
     Over,
     /// The tree grows.
     Tree,
+    /// The seeds, to choose from.
+    Seeds,
+    /// The trees that have been grown.
+    Grove,
+    /// Where two players join.
+    Lobby,
+}
+
+/// What can be chosen at the title. Recordings hold these by name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    #[default]
+    Grow,
+    /// Nothing stops a tip.
+    Zen,
+    /// A wild seed, in the world that everyone has today.
+    Daily,
+    /// Two players steer one tree.
+    Duo,
+}
+
+impl Mode {
+    /// In the order of the title's buttons.
+    pub const ALL: [Self; 4] = [Self::Grow, Self::Zen, Self::Daily, Self::Duo];
 }
 
 /// The whole state of the game.
@@ -65,9 +93,23 @@ pub struct Rootscaped {
     pub run: Option<Run>,
     /// How many runs have been prepared. The view tells by this that `run` is a new one.
     pub run_count: u32,
-    pub is_zen: bool,
+    pub mode: Mode,
+    /// The seed that has been chosen for planting.
+    pub species: Species,
+    /// The date on which `run` began, or was prepared.
+    pub day: Day,
     /// The height in metres of the tallest tree since launch.
     pub tallest: f64,
+    /// The index of the seed, or of the grove's tree, that is being looked at.
+    pub cursor: usize,
+    /// Whether two players both use the touch screen.
+    pub shares_screen: bool,
+    /// The seeds that the latest run has unlocked.
+    pub new_seeds: Vec<Species>,
+    /// Whether it has set the best of its day's world.
+    pub is_best_of_day: bool,
+    /// In the grove, when a key that is held takes its next step.
+    next_step: Seconds,
 }
 
 impl Rootscaped {
@@ -81,7 +123,7 @@ impl Rootscaped {
             run.events.clear();
         }
         if tick.is_first() {
-            self.is_zen = tick.option("zen") > 0.0;
+            self.read_flags(tick);
             self.prepare_run(tick, Some(tick.seed()));
             if tick.skips_title() {
                 self.enter(Scene::Underground, tick);
@@ -91,40 +133,48 @@ impl Rootscaped {
         }
         match self.scene() {
             Scene::Title => self.step_title(tick),
+            Scene::Seeds => self.step_seeds(tick),
+            Scene::Grove => self.step_grove(tick),
+            Scene::Lobby => self.step_lobby(tick),
             Scene::Underground => self.step_underground(tick),
             Scene::Over | Scene::Tree => self.step_after_run(tick),
         }
     }
 
-    fn step_title(&mut self, tick: &mut Tick<Act>) {
-        if tick.pressed(Act::Continue) {
-            self.enter(Scene::Underground, tick);
-        } else if tick.pressed(Act::Left) || tick.pressed(Act::Right) {
-            self.is_zen = !self.is_zen;
-            self.prepare_run(tick, self.seed());
-            tick.play("select");
+    /// Takes the mode and the species from the command line, or from a friend's link.
+    fn read_flags(&mut self, tick: &Tick<Act>) {
+        self.species = Species::ALL[tick.option("species") as usize];
+        let is_todays_world = tick.given_seed() == Some(tick.today().seed());
+        if tick.option("zen") > 0.0 {
+            self.mode = Mode::Zen;
+        } else if is_todays_world && self.species == Species::Wild {
+            self.mode = Mode::Daily;
         }
     }
 
     fn step_underground(&mut self, tick: &mut Tick<Act>) {
-        let ends_zen = self.is_zen && self.accepts_press(Act::Continue, tick);
+        let ends_zen = self.mode == Mode::Zen && self.accepts_press(Act::Continue, tick);
         let gives_up = ends_zen || tick.pressed(Act::Finish);
         let numbers = tick.tuning::<Numbers>();
         let Some(run) = &mut self.run else { return };
 
-        let was_boosted = run.steering.is_boosted;
+        let was_boosted = run.is_boosted();
         let had_won = run.harvest.has_won;
-        steer(run, tick, &numbers);
+        steering::steer(run, tick, &numbers);
         run.update(tick.time(), tick.dt(), &numbers);
         self.tallest = self.tallest.max(run.harvest.height());
 
         for &event in &run.events {
-            log_event(event, tick);
+            results::log_event(event, tick);
             sounds::play_event(event, run, tick);
+        }
+        results::race(run, tick);
+        if !numbers.is_first_edition() {
+            sounds::follow_depth_and_thirst(run, tick);
         }
         // The digging sound follows the tips once a beat, but answers the boost at once.
         let is_on_beat = tick.every(Beats(1.0)).next().is_some();
-        if is_on_beat || run.steering.is_boosted != was_boosted {
+        if is_on_beat || run.is_boosted() != was_boosted {
             sounds::adjust_digging(run, tick);
         }
 
@@ -155,9 +205,11 @@ impl Rootscaped {
             self.enter(scene, tick);
         } else if self.accepts_press(Act::Poster, tick) {
             tick.request(Request::SavePoster);
+        } else if self.accepts_press(Act::Share, tick) {
+            self.share(tick);
         }
-        if self.scene() == Scene::Tree && self.scenes.reaches(ASCENT + TREE_SONG_END, tick) {
-            tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
+        if self.scene() == Scene::Tree {
+            self.conduct_finale(tick);
         }
     }
 
@@ -171,23 +223,48 @@ impl Rootscaped {
         self.run.as_ref().map(|run| run.seed)
     }
 
-    /// Replaces the run with a new one, from `seed`, or else from the player's or a random one.
+    /// Replaces the run with a new one. Unless the mode has the day's world, it is from `seed`, or
+    /// else from the player's or a random one.
     fn prepare_run(&mut self, tick: &mut Tick<Act>, seed: Option<u64>) {
-        let seed = seed.or(tick.given_seed());
+        self.day = tick.today();
+        let days_seed = (self.mode == Mode::Daily).then(|| self.day.seed());
+        let seed = days_seed.or(seed).or(tick.given_seed());
         let seed = seed.unwrap_or_else(|| tick.rng().random_range(0..SEED_LIMIT));
-        let tip_count = tips_at_start(self.is_zen, tick.option("tips"));
-        self.run = Some(Run::new(seed, self.is_zen, tip_count, &tick.tuning()));
+        let planting = self.planting(seed, tick.option("tips"));
+        self.run = Some(Run::new(planting, &tick.tuning()));
         self.run_count += 1;
+    }
+
+    /// What the chosen mode plants in the world of `seed`. `zen_tips` is the value of `--tips`.
+    fn planting(&self, seed: u64, zen_tips: f64) -> Planting {
+        let players = if self.mode == Mode::Duo { 2 } else { 1 };
+        let is_zen = self.mode == Mode::Zen;
+        Planting {
+            seed,
+            species: match self.mode {
+                Mode::Daily => Species::Wild,
+                _ => self.species,
+            },
+            is_zen,
+            players,
+            tips: if is_zen { zen_tips as usize } else { players },
+        }
     }
 
     /// Starts a scene, with its music and sounds.
     fn enter(&mut self, scene: Scene, tick: &mut Tick<Act>) {
+        let is_from_menu = matches!(self.scene(), Scene::Seeds | Scene::Grove | Scene::Lobby);
         let Some(run) = &mut self.run else { return };
         tick.cancel_scheduled();
         match scene {
             Scene::Title => {
-                tick.music().fade(Seconds(0.3)).play(SURFACE_SONG);
+                tick.seat_players(1);
+                if !is_from_menu {
+                    tick.music().fade(Seconds(0.3)).play(SURFACE_SONG);
+                }
             }
+            Scene::Seeds | Scene::Grove => {}
+            Scene::Lobby => tick.seat_players(2),
             Scene::Underground => {
                 tick.music().fade(Seconds(0.5)).play(ROOTS_SONG);
                 tick.play("dive");
@@ -198,15 +275,9 @@ impl Rootscaped {
                 tick.stop("dig");
                 tick.play(if run.harvest.has_won { "win" } else { "over" });
                 tick.music().fade(Seconds(3.0)).play(SURFACE_SONG);
-                record_result(run, tick);
+                self.record_result(tick);
             }
-            Scene::Tree => {
-                tick.play("rise");
-                tick.music().fade(ASCENT / 2.0).stop();
-                tick.music().after(ASCENT).play(TREE_SONG);
-                let bloom_beat = tick.tempo().beat_at(tick.time() + ASCENT + BLOOM);
-                tick.play("bloom").at(bloom_beat);
-            }
+            Scene::Tree => finale::start(tick),
         }
         // This comes last, since a run's bests must be recorded before it ends.
         if scene == Scene::Underground {
@@ -223,57 +294,6 @@ impl Rootscaped {
         if let Some(run) = &self.run {
             run.add_to_hash(hash);
         }
-    }
-}
-
-/// How many tips a run starts with. `flag` is the value of `--tips`.
-fn tips_at_start(is_zen: bool, flag: f64) -> usize {
-    if is_zen { flag as usize } else { 1 }
-}
-
-/// Turns the player's input into the run's steering.
-fn steer(run: &mut Run, tick: &Tick<Act>, numbers: &Numbers) {
-    let steering = &mut run.steering;
-    steering.ease_towards(tick.axis(Act::Left, Act::Right), tick.dt(), numbers);
-
-    let boost_is_toggle = tick.option("boost") > 0.0;
-    if !boost_is_toggle {
-        steering.is_boosted = tick.is_held(Act::Boost);
-    } else if tick.pressed(Act::Boost) {
-        steering.is_boosted = !steering.is_boosted;
-    }
-}
-
-/// Writes splits and stopped tips to the `--log` file.
-fn log_event(event: Event, tick: &mut Tick<Act>) {
-    match event {
-        Event::Drank {
-            child: Some(_),
-            splits,
-            living_tips,
-            ..
-        } => {
-            tick.log("split")
-                .field("splits", splits)
-                .field("tips", living_tips);
-        }
-        Event::Stopped { cause, .. } => {
-            tick.log("stop").field("cause", cause.name());
-        }
-        _ => {}
-    }
-}
-
-/// Logs how a run ended, and offers it as a best unless it was in Zen.
-fn record_result(run: &Run, tick: &mut Tick<Act>) {
-    let harvest = run.harvest;
-    tick.log("over")
-        .field("height_m", harvest.height())
-        .field("depth", harvest.depth.round() as u32)
-        .field("won", harvest.has_won);
-    if !run.is_zen {
-        tick.record_best("height", harvest.height());
-        tick.record_best("depth", harvest.depth.floor());
     }
 }
 

@@ -3,7 +3,7 @@
 //! Players keep recordings, so **no field here may be renamed**.
 
 use super::run::Run;
-use super::{Rootscaped, Scene, tips_at_start};
+use super::{Mode, Rootscaped, Scene, Species};
 use jam_engine::prelude::*;
 use jam_engine::sim::Context;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,15 @@ pub struct RunStart {
     is_zen: bool,
     tallest: f64,
     seed: u64,
+    /// Without it, `is_zen` tells the mode.
+    #[serde(default)]
+    mode: Option<Mode>,
+    #[serde(default)]
+    species: Species,
+    #[serde(default)]
+    day: Day,
+    #[serde(default)]
+    shares_screen: bool,
 }
 
 impl RunStart {
@@ -22,9 +31,13 @@ impl RunStart {
         Self {
             scenes: game.scenes,
             run_count: game.run_count,
-            is_zen: game.is_zen,
+            is_zen: game.mode == Mode::Zen,
             tallest: game.tallest,
             seed: game.seed().expect("a run has begun"),
+            mode: Some(game.mode),
+            species: game.species,
+            day: game.day,
+            shares_screen: game.shares_screen,
         }
     }
 
@@ -32,15 +45,23 @@ impl RunStart {
         if !(1..u32::MAX / 2).contains(&self.run_count) {
             return Err("its count of runs is out of range".to_owned());
         }
-        let tip_count = tips_at_start(self.is_zen, context.option("tips"));
-        let mut run = Run::new(self.seed, self.is_zen, tip_count, &context.tuning());
-        run.tempo = context.tempo().clone();
-        Ok(Rootscaped {
+        if self.scenes.current() != Scene::Underground {
+            return Err("it does not begin with a run".to_owned());
+        }
+        let mode_by_zen = if self.is_zen { Mode::Zen } else { Mode::Grow };
+        let mut game = Rootscaped {
             scenes: self.scenes,
-            run: Some(run),
             run_count: self.run_count,
-            is_zen: self.is_zen,
+            mode: self.mode.unwrap_or(mode_by_zen),
+            species: self.species,
+            day: self.day,
             tallest: self.tallest,
-        })
+            shares_screen: self.shares_screen,
+            ..Rootscaped::default()
+        };
+        let planting = game.planting(self.seed, context.option("tips"));
+        let run = game.run.insert(Run::new(planting, &context.tuning()));
+        run.tempo = context.tempo().clone();
+        Ok(game)
     }
 }

@@ -5,7 +5,7 @@ use super::screens::picture_area;
 use super::tree::Tree;
 use crate::rules::run::Run;
 use crate::rules::tip::Tip;
-use crate::rules::{ASCENT, Rootscaped, Scene};
+use crate::rules::{ASCENT, Rootscaped, Scene, Species};
 use jam_engine::prelude::*;
 
 /// The least of the world that the title shows, in u.
@@ -16,19 +16,19 @@ const SKY_SHARE: f32 = 0.73;
 const UPRIGHT_SKY_SHARE: f32 = 0.62;
 
 /// The smallest area that is framed during a run, in u.
-const CLOSEST_VIEW: Vec2 = vec2(44.0, 40.0);
+const CLOSEST_VIEW: Vec2 = vec2(38.0, 33.0);
 /// The largest area that is framed during a run, in u.
-const WIDEST_VIEW: Vec2 = vec2(112.0, 72.0);
+const WIDEST_VIEW: Vec2 = vec2(106.0, 54.0);
 /// Added to the size of the area that the tips take up.
-const TIP_PADDING: Vec2 = vec2(24.0, 16.0);
+const TIP_PADDING: Vec2 = vec2(18.0, 11.0);
 /// How far ahead of a tip that heads down is kept in view, at its normal speed.
-const LOOK_AHEAD: f32 = 14.0;
-/// The same while it is boosted.
+const LOOK_AHEAD: f32 = 13.0;
+/// The same at a faster one.
 const BOOSTED_LOOK_AHEAD: f32 = 19.0;
 /// This much of the look-ahead is along the tip's heading. The rest is straight down.
 const ALONG_HEADING: f32 = 6.0;
 /// When not every tip fits, the view ends this far below the deepest one's look-ahead.
-const BOTTOM_MARGIN: f32 = 6.0;
+const BOTTOM_MARGIN: f32 = 4.0;
 /// How far past a wall the camera may look, unless the view is wider than the world.
 const PAST_WALL: f32 = 8.0;
 /// Seconds in which the camera halves its distance to the tips.
@@ -94,13 +94,13 @@ impl Director {
         }
 
         let target = match game.scene() {
-            Scene::Title => title_shot(screen),
+            Scene::Title | Scene::Seeds | Scene::Grove | Scene::Lobby => title_shot(screen),
             Scene::Underground => self.follow_tips(run, screen, view.dt()),
             Scene::Over => all_roots_shot(run, view),
             Scene::Tree => tree_shot(tree, age, view),
         };
         let progress = match game.scene() {
-            Scene::Title => 1.0,
+            Scene::Title | Scene::Seeds | Scene::Grove | Scene::Lobby => 1.0,
             Scene::Underground => age / DIVE_SECONDS,
             Scene::Over => (age - PULL_BACK_DELAY) / PULL_BACK_SECONDS,
             Scene::Tree => age / ASCENT.to_f32(),
@@ -120,9 +120,9 @@ impl Director {
     fn begin_scene(&mut self, scene: Scene, run: &Run, screen: Vec2) {
         self.scene = Some(scene);
         self.start = match scene {
-            // These may be in a new world, so they start at its seed.
-            Scene::Title | Scene::Underground => title_shot(screen),
             Scene::Over | Scene::Tree => self.shot,
+            // These may be in a new world, so they start at its seed.
+            _ => title_shot(screen),
         };
         let area = area_around_tips(run).unwrap_or(Rect::centered(Vec2::ZERO, CLOSEST_VIEW));
         self.follower = Camera::showing(area);
@@ -153,7 +153,7 @@ fn area_around_tips(run: &Run) -> Option<Rect> {
     if run.tips.is_empty() {
         return None;
     }
-    let look_ahead = if run.steering.is_boosted {
+    let look_ahead = if run.is_boosted() != (run.species == Species::Poplar) {
         BOOSTED_LOOK_AHEAD
     } else {
         LOOK_AHEAD

@@ -1,8 +1,10 @@
 //! What is drawn at the tips: each tip with its water gauge, the crumbs that it throws up, and a
 //! burst and a ring wherever one drinks or stops.
 
+use super::SCREEN_SIDE;
 use super::ground::view_size;
 use super::palette::{DANGER, DEAD, DRY, HALF_DRY, INK, WATER};
+use super::panels::player_badge;
 use crate::rules::run::{Cause, Event, Run};
 use crate::rules::tip::Tip;
 use jam_engine::prelude::*;
@@ -17,7 +19,7 @@ const LOW_WATER: f32 = 0.4;
 /// A gauge throbs when its tip has less water than this.
 const ALARM_WATER: f32 = 0.3;
 /// Tips are drawn larger when the view is larger than this, so that they stay easy to see.
-const ENLARGE_FROM_VIEW: f32 = 46.0;
+const ENLARGE_FROM_VIEW: f32 = 38.0;
 /// Seconds that a ring lasts.
 const RING_LIFE: f32 = 0.6;
 
@@ -66,26 +68,32 @@ impl TipEffects {
                     Cause::Rock | Cause::Bug => 13.0,
                     Cause::Dry | Cause::Withered => 4.0,
                 };
-                let splinters = Burst::confetti(0.45)
-                    .color(color)
-                    .speed(speed)
-                    .drag(3.5)
-                    .gravity(vec2(0.0, 6.0))
-                    .life(1.0);
-                self.particles.emit(tip.position, 16.0, splinters);
+                self.splinter(tip.position, color, speed);
                 self.rings.push(Ring {
                     center: tip.position,
                     color,
                     start: now,
                 });
             }
+            Event::Knocked { tip } => self.splinter(tip.position, Color::hex(0xc9c2c8), 9.0),
+            Event::Ate { bug } => self.splinter(bug, DANGER, 13.0),
             Event::GrubWoke { .. } | Event::Entered { .. } => {}
         }
     }
 
+    fn splinter(&mut self, at: Vec2, color: Color, speed: f32) {
+        let splinters = Burst::confetti(0.45)
+            .color(color)
+            .speed(speed)
+            .drag(3.5)
+            .gravity(vec2(0.0, 6.0))
+            .life(1.0);
+        self.particles.emit(at, 16.0, splinters);
+    }
+
     /// Lets each tip throw one frame's crumbs of soil behind it.
     pub fn throw_crumbs(&mut self, run: &Run, view: &View) {
-        let per_second = if run.steering.is_boosted { 45.0 } else { 20.0 };
+        let per_second = if run.is_boosted() { 45.0 } else { 20.0 };
         // A crowd throws no more in all than `CROWD` tips would.
         let share = (CROWD as f32 / run.tips.len() as f32).min(1.0);
         let count = view.dt() * per_second * share;
@@ -109,7 +117,8 @@ impl TipEffects {
     }
 
     /// Draws each living tip and its gauge. Tips are smaller the nearer `crowding` is to 1.
-    pub fn draw_tips(&self, run: &Run, crowding: f32, canvas: &mut Canvas) {
+    pub fn draw_tips(&self, run: &Run, crowding: f32, canvas: &mut Canvas, view: &View) {
+        let badge_size = view.text_size(17.0) * view_size(canvas) / SCREEN_SIDE;
         let size = (view_size(canvas) / ENLARGE_FROM_VIEW).max(1.0).sqrt();
         let is_crowd = run.tips.len() > CROWD;
         for tip in run.tips.query::<&Tip>().iter() {
@@ -120,6 +129,14 @@ impl TipEffects {
                 .sprite("tip", tip.position - tip.heading * 0.1)
                 .scale(0.048 * size * (1.0 - 0.6 * crowding))
                 .rotate(tip.heading.to_angle());
+            if tip.is_mirrored {
+                draw_mirror_mark(tip, size, canvas);
+            }
+            if run.is_duo() {
+                let side = if tip.player == 0 { -1.0 } else { 1.0 };
+                let at = tip.position + vec2(side * 1.1, -0.6) * (size + 0.8 * badge_size);
+                player_badge(canvas, tip.player, at, badge_size);
+            }
         }
     }
 
@@ -164,4 +181,13 @@ impl TipEffects {
         }
         self.particles.draw(canvas);
     }
+}
+
+/// A diamond around a tip that turns the other way.
+fn draw_mirror_mark(tip: &Tip, size: f32, canvas: &mut Canvas) {
+    let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+    canvas
+        .polygon(corners.map(|corner| tip.position + 1.75 * size * corner))
+        .color(Color::TRANSPARENT)
+        .outline(0.16 * size, Color::hex(0xff9a5c));
 }

@@ -16,8 +16,8 @@ pub struct Ground<'a> {
     /// How many times wider than it is the ground is drawn. Seen whole and not stretched, a deep
     /// root system would look like a thread.
     pub stretch: f32,
-    /// How strongly the two walls show, from 0 to 1.
-    pub wall_opacity: f32,
+    /// 1 during a run, and 0 when the roots are seen whole. The walls and the dark fade with it.
+    pub closeness: f32,
     /// How far the roots have slimmed so that they do not dwarf the trunk, from 0 to 1.
     pub root_slimness: f32,
     /// The moment that is shown.

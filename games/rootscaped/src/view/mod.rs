@@ -9,10 +9,16 @@
 mod bugs;
 mod crowded_soil;
 mod director;
+mod drinks;
 mod effects;
+mod ghost;
 mod ground;
+mod grove;
+mod grove_poster;
 mod hud;
 mod lettering;
+mod lights;
+mod menu;
 mod palette;
 mod panels;
 mod pebbles;
@@ -21,6 +27,7 @@ mod poster;
 mod rocks;
 mod roots;
 mod screens;
+mod seeds;
 mod sky;
 mod soil;
 mod sprout;
@@ -33,11 +40,13 @@ pub use palette::THEME;
 pub use poster::POSTER_SIZE;
 
 use crate::rules::run::{Event, Run};
-use crate::rules::{ASCENT, Rootscaped, Scene};
+use crate::rules::{ASCENT, GrownTree, Progress, Rootscaped, Scene, Species, best_name};
 use crate::tuning::Numbers;
 use director::Director;
 use effects::TipEffects;
+use ghost::GhostPaths;
 use ground::Ground;
+use grove::Grove;
 use hud::StratumBanner;
 use jam_engine::prelude::*;
 use lettering::Title;
@@ -46,7 +55,7 @@ use tree::Tree;
 
 /// The length of the screen's shorter side in screen space.
 const SCREEN_SIDE: f32 = 720.0;
-/// Seconds that the walls take to fade after a run.
+/// Seconds that the walls and the dark take to fade after a run.
 const WALL_FADE: f32 = 2.0;
 /// Seconds that the title takes to fade when a run starts.
 const TITLE_FADE: f32 = 0.6;
@@ -64,6 +73,10 @@ pub struct Visuals {
     /// Made when its scene begins.
     tree: Option<Tree>,
     title: Title,
+    ghost: GhostPaths,
+    grove: Grove,
+    /// The tree that is shown among the seeds.
+    specimen: Option<(Species, Tree)>,
     /// Names the stratum that was entered last.
     banner: Option<StratumBanner>,
 }
@@ -91,7 +104,7 @@ impl Look<Rootscaped> for Visuals {
             self.roots.follow_tips(run, now);
         }
         if game.scene() == Scene::Tree && self.tree.is_none() {
-            self.tree = Some(Tree::new(run.seed, run.harvest));
+            self.tree = Some(Tree::new(GrownTree::of(run, game.day)));
         }
     }
 
@@ -101,7 +114,9 @@ impl Look<Rootscaped> for Visuals {
         self.roots.update(run, game.scene(), view);
         if game.scene() == Scene::Underground {
             self.effects.throw_crumbs(run, view);
+            self.ghost.update(view);
         }
+        self.update_menus(game, view);
         self.effects.update(view);
         if game.scene() == Scene::Tree
             && let Some(tree) = &mut self.tree
@@ -112,7 +127,11 @@ impl Look<Rootscaped> for Visuals {
 
     fn draw(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
         let Some(run) = &game.run else { return };
-        self.draw_world(game, run, canvas, view);
+        match (game.scene(), &self.specimen) {
+            (Scene::Grove, _) => return self.grove.draw(game.cursor, canvas, view),
+            (Scene::Seeds, Some((_, tree))) => return seeds::draw(game, tree, canvas, view),
+            _ => self.draw_world(game, run, canvas, view),
+        }
 
         let horizon = canvas.to_screen(Vec2::ZERO).y;
         canvas.set_camera(&Camera::SCREEN);
@@ -121,10 +140,13 @@ impl Look<Rootscaped> for Visuals {
 
     fn draw_poster(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
         let Some(run) = &game.run else { return };
+        if game.scene() == Scene::Grove {
+            return grove_poster::draw(&view.save::<Progress>().grove, canvas, view);
+        }
         // A poster can be saved before the tree's scene has begun.
         let tree = match &self.tree {
             Some(tree) => tree,
-            None => &Tree::new(run.seed, run.harvest),
+            None => &Tree::new(GrownTree::of(run, game.day)),
         };
         poster::draw(run, &self.roots, tree, canvas, view);
     }
@@ -137,15 +159,33 @@ impl Visuals {
         self.effects = TipEffects::default();
         self.tree = None;
         self.banner = None;
+        self.ghost = GhostPaths::default();
+    }
+
+    /// Makes the trees that the seeds or the grove show, and lets go of them afterwards.
+    fn update_menus(&mut self, game: &Rootscaped, view: &View) {
+        match game.scene() {
+            Scene::Grove => self.grove.update(game.cursor, view),
+            Scene::Seeds => {
+                let species = Species::ALL[game.cursor];
+                self.specimen.take_if(|(shown, _)| *shown != species);
+                self.specimen
+                    .get_or_insert_with(|| (species, Tree::new(seeds::specimen(species))));
+            }
+            _ => {
+                self.grove = Grove::default();
+                self.specimen = None;
+            }
+        }
     }
 
     /// Draws all but the text, from back to front, and leaves the world's camera set.
     fn draw_world(&self, game: &Rootscaped, run: &Run, canvas: &mut Canvas, view: &View) {
         let age = view.scene_age();
-        let wall_opacity = match game.scene() {
+        let closeness = match game.scene() {
             Scene::Underground => 1.0,
             Scene::Over => 1.0 - ease::smooth(age / WALL_FADE),
-            Scene::Title | Scene::Tree => 0.0,
+            _ => 0.0,
         };
         let root_slimness = match game.scene() {
             Scene::Tree => ease::smooth(age / ASCENT.to_f32()),
@@ -156,7 +196,7 @@ impl Visuals {
             run,
             numbers: &view.tuning::<Numbers>(),
             stretch: shot.stretch,
-            wall_opacity,
+            closeness,
             root_slimness,
             time: view.time(),
         };
@@ -168,11 +208,15 @@ impl Visuals {
         turf::draw(canvas, ground.time);
 
         if game.scene() == Scene::Underground {
-            self.effects.draw_tips(run, self.roots.crowding(), canvas);
+            self.ghost.draw(canvas, view);
+            self.effects
+                .draw_tips(run, self.roots.crowding(), canvas, view);
         }
         self.effects.draw(canvas);
-        if !run.is_zen && game.scene() != Scene::Tree {
-            soil::draw_best_depth(canvas, view.best_before_run("depth") as f32, view);
+        if matches!(game.scene(), Scene::Underground | Scene::Over)
+            && let Some(name) = best_name("depth", run)
+        {
+            soil::draw_best_depth(canvas, view.best_before_run(&name) as f32, view);
         }
     }
 
@@ -180,7 +224,6 @@ impl Visuals {
     fn draw_plant(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
         match game.scene() {
             Scene::Title => sprout::draw(canvas, view.scene_age(), 0.0, view),
-            Scene::Underground | Scene::Over => sprout::draw(canvas, sprout::FULL_GROWN, 0.0, view),
             Scene::Tree => {
                 // The sprout shrinks away in the tree's first second.
                 let age = tree_age(game, view);
@@ -191,6 +234,7 @@ impl Visuals {
                     tree.draw(canvas, age, view);
                 }
             }
+            _ => sprout::draw(canvas, sprout::FULL_GROWN, 0.0, view),
         }
     }
 
@@ -208,19 +252,21 @@ impl Visuals {
         match game.scene() {
             Scene::Title => {
                 self.title.draw(canvas, horizon, age, 1.0);
-                screens::title(game, horizon, canvas, view);
+                menu::title(game, run, horizon, canvas, view);
             }
+            Scene::Lobby => menu::lobby(canvas, view),
+            Scene::Seeds | Scene::Grove => {}
             Scene::Underground => {
                 if previous_scene == Some(Scene::Title) {
                     let opacity = 1.0 - age / TITLE_FADE;
                     self.title.draw(canvas, horizon, Title::FULL_GROWN, opacity);
                 }
-                hud::draw(run, self.banner, canvas, view);
+                hud::draw(game, run, self.banner, canvas, view);
             }
-            Scene::Over => screens::over(run, canvas, view),
+            Scene::Over => screens::over(game, run, canvas, view),
             Scene::Tree => {
                 if let Some(tree) = &self.tree {
-                    screens::tree(run, tree, canvas, view);
+                    screens::tree(game, run, tree, canvas, view);
                 }
             }
         }
@@ -238,8 +284,18 @@ fn tree_age(game: &Rootscaped, view: &View) -> f32 {
 /// Draws everything below the surface, from back to front, under the current camera.
 fn draw_underground(ground: &Ground, roots: &Roots, canvas: &mut Canvas) {
     soil::draw(ground, canvas);
+    roots.draw_rootlets(ground, canvas);
+    pools::light_soil(ground, canvas);
+    rocks::light_soil(ground, canvas);
+    roots.drinks.light_soil(ground, canvas);
+    lights::add_tips(ground, canvas);
+    lights::apply(ground, canvas);
+
+    // What the player must see is not left to the lights.
+    soil::draw_water_table(ground, canvas);
     pools::draw(ground, canvas);
     roots.draw(ground, canvas);
+    roots.drinks.draw(ground, canvas);
     rocks::draw(ground, canvas);
     bugs::draw(ground, canvas);
 }

@@ -18,6 +18,8 @@ pub const DEAD: Color = Color::hex(0x8a6a58);
 pub const ROOT: Color = Color::hex(0xf1dbb0);
 /// A bug's attack.
 pub const DANGER: Color = Color::hex(0xf5343f);
+/// The badges of two players.
+pub const PLAYER_COLORS: [Color; 2] = [Color::hex(0xffd76a), Color::hex(0xd9b4ff)];
 
 /// The colours of the engine's menus.
 pub const THEME: Theme = Theme::new(Color::hex(0x31202f), Color::hex(0xfbeec8), WATER, INK);

@@ -1,8 +1,12 @@
-//! The counters of a run, in screen space.
+//! The counters of a run, and the badges of two players.
 
-use super::palette::CREAM;
+use super::palette::{CREAM, INK, PLAYER_COLORS};
 use crate::rules::run::Run;
 use jam_engine::prelude::*;
+
+const NUMBER_SIZE: f32 = 31.0;
+/// It keeps the text legible over roots and rocks.
+const OUTLINE: f32 = 3.0;
 
 /// A row of three numbers, each with an icon and a label.
 pub struct Counters {
@@ -50,15 +54,31 @@ impl Counters {
         let number = canvas
             .text(icon + vec2(17.0, 0.0), count)
             .align(Anchor::Left)
-            .size(27.0)
+            .size(NUMBER_SIZE)
             .color(CREAM)
+            .outline(OUTLINE, INK)
             .draw();
         let label = canvas
             .text(icon + vec2(18.0, 19.0), label)
             .align(Anchor::TopLeft)
             .size(self.label_size)
             .color(CREAM)
+            .outline(OUTLINE, INK)
             .draw();
         number.size().x.max(label.size().x).max(48.0) + 50.0
     }
+}
+
+/// Draws a player's number, in text of `size`. The first player has a circle, and the second a square.
+pub fn player_badge(canvas: &mut Canvas, seat: usize, at: Vec2, size: f32) {
+    let side = 1.35 * size;
+    canvas
+        .rect(Rect::centered(at, Vec2::splat(side)))
+        .rounded(if seat == 0 { side / 2.0 } else { side / 8.0 })
+        .color(PLAYER_COLORS[seat]);
+    canvas
+        .text(at, seat + 1)
+        .font("black")
+        .size(size)
+        .color(INK);
 }

@@ -1,23 +1,27 @@
-//! Pebbles, fossils and sparkles in the soil. They stop nothing, so they are faint and have no
-//! outline. Each cell of a grid holds at most one.
+//! Pebbles, fossils, old roots and sparkles in the soil. They stop nothing, so they are faint and
+//! have no outline. Each cell of a grid holds at most one.
 
 use super::ground::{CAVES, DISTANT_VIEW, Ground, view_size};
+use super::palette::INK;
+use super::roots::ROOTLET_SPRITES;
 use crate::tuning::STRATUM_COUNT;
 use jam_engine::prelude::*;
 use std::ops::RangeInclusive;
 
-const CELL_SIZE: f32 = 5.0;
+const CELL_SIZE: f32 = 3.6;
 /// The grid begins at about this depth.
-const MIN_DEPTH: f32 = 15.0;
+const MIN_DEPTH: f32 = 13.0;
 /// They start to fade when the view is larger than this.
 const FADE_FROM_VIEW: f32 = 110.0;
 
 /// Each cell has a random number from 0 to 1. Below this, it holds a fossil.
-const FOSSIL_BELOW: f32 = 0.035;
-/// Otherwise, below this, a cell in the caves holds a sparkle.
-const SPARKLE_BELOW: f32 = 0.1;
+const FOSSIL_BELOW: f32 = 0.022;
+/// Otherwise, below this, it holds the root of some other plant, or in the caves a sparkle.
+const LIFE_BELOW: f32 = 0.07;
+/// Other plants reach no deeper than this stratum.
+const CLAY: usize = 1;
 /// Otherwise, below its stratum's number here, it holds a pebble.
-const PEBBLE_BELOW: [f32; STRATUM_COUNT] = [0.4, 0.3, 0.95, 0.3, 0.2];
+const PEBBLE_BELOW: [f32; STRATUM_COUNT] = [0.55, 0.4, 0.95, 0.45, 0.3];
 
 /// The fossils that each stratum has.
 const FOSSILS: [&[&str]; STRATUM_COUNT] = [
@@ -32,7 +36,8 @@ const FOSSILS: [&[&str]; STRATUM_COUNT] = [
 struct Decoration {
     sprite: &'static str,
     scale: f32,
-    alpha: f32,
+    color: Color,
+    angle: f32,
 }
 
 /// Draws those that the current camera shows.
@@ -49,17 +54,18 @@ pub fn draw(ground: &Ground, canvas: &mut Canvas) {
                 canvas
                     .sprite(decoration.sprite, position)
                     .scale(decoration.scale)
-                    .rotate(6.0 * random(cell, 4))
-                    .alpha(decoration.alpha * opacity);
+                    .rotate(decoration.angle)
+                    .color(decoration.color)
+                    .alpha(opacity);
             }
         }
     }
 }
 
-/// The rows or columns that cover a range, and one more at each end for sprites that stick out.
+/// The rows or columns that cover a range, and two more at each end for sprites that stick out.
 fn cells_between(from: f32, to: f32) -> RangeInclusive<i32> {
-    let first = (from / CELL_SIZE).floor() as i32 - 1;
-    let last = (to / CELL_SIZE) as i32 + 1;
+    let first = (from / CELL_SIZE).floor() as i32 - 2;
+    let last = (to / CELL_SIZE) as i32 + 2;
     first..=last
 }
 
@@ -71,20 +77,31 @@ fn random(cell: IVec2, property: i32) -> f32 {
 fn decoration_in(cell: IVec2, stratum: usize, time: Seconds) -> Option<Decoration> {
     let kind = random(cell, 0);
     let variant = random(cell, 3);
+    let angle = 6.0 * random(cell, 4);
     if kind < FOSSIL_BELOW {
         let fossils = FOSSILS[stratum];
         let sprite = fossils[(variant * fossils.len() as f32) as usize];
         Some(Decoration {
             sprite,
-            scale: 0.04,
-            alpha: 0.13,
+            scale: 0.05 + 0.025 * random(cell, 5),
+            color: Color::WHITE.alpha(0.26),
+            angle,
         })
-    } else if kind < SPARKLE_BELOW && stratum == CAVES {
+    } else if kind < LIFE_BELOW && stratum <= CLAY {
+        Some(Decoration {
+            sprite: ROOTLET_SPRITES[(variant * ROOTLET_SPRITES.len() as f32) as usize],
+            scale: 0.09 + 0.05 * random(cell, 5),
+            color: INK.alpha(0.4),
+            // It hangs down, more or less.
+            angle: 1.0 + 0.2 * angle,
+        })
+    } else if kind < LIFE_BELOW && stratum == CAVES {
         let twinkle = (time.0 + f64::from(9.0 * variant)).sin() as f32;
         Some(Decoration {
             sprite: "sparkle",
-            scale: 0.02,
-            alpha: 0.2 + 0.2 * twinkle,
+            scale: 0.026,
+            color: Color::WHITE.alpha(0.5 + 0.4 * twinkle),
+            angle,
         })
     } else if kind < PEBBLE_BELOW[stratum] {
         let sprite = if cell.y % 2 == 0 {
@@ -92,10 +109,16 @@ fn decoration_in(cell: IVec2, stratum: usize, time: Seconds) -> Option<Decoratio
         } else {
             "pebble-a"
         };
+        let is_dark = variant < 0.4;
         Some(Decoration {
             sprite,
-            scale: 0.018 + 0.04 * kind,
-            alpha: 0.09,
+            scale: 0.016 + 0.05 * kind * variant + 0.02 * random(cell, 5),
+            color: if is_dark {
+                INK.alpha(0.3)
+            } else {
+                Color::WHITE.alpha(0.2)
+            },
+            angle,
         })
     } else {
         None

@@ -2,6 +2,7 @@
 
 use super::animation_time;
 use super::ground::{Ground, is_distant};
+use super::lights;
 use crate::rules::disc::{Disc, indices_between};
 use jam_engine::prelude::*;
 
@@ -15,6 +16,8 @@ const EMPTY_SPRITE_RADIUS: f32 = 36.0;
 const MEDIUM_SPRITE_RADII: Vec2 = vec2(50.0, 36.0);
 const SMALL_SPRITE_RADII: Vec2 = vec2(38.0, 33.0);
 const SPARKLES_PER_POOL: i32 = 3;
+/// How far even the smallest pool lights the soil.
+const LIGHT_REACH: f32 = 6.0;
 
 /// One pool as it looks in this frame.
 struct Pool {
@@ -24,6 +27,27 @@ struct Pool {
     radius: f32,
     /// From 0, empty, to 1, full.
     level: f32,
+}
+
+/// Adds the light of those in or near the view, and draws the hollows of those that are empty.
+pub fn light_soil(ground: &Ground, canvas: &mut Canvas) {
+    if is_distant(canvas) {
+        return;
+    }
+    let area = canvas.visible();
+    let time = animation_time(ground.time);
+    for index in indices_between(&ground.run.earth.pools, area.min.y, area.max.y) {
+        let pool = Pool::new(index, ground);
+        let shimmer = 1.0 + 0.06 * (time * 1.7 + index as f32).sin();
+        let level = pool.level * (0.4 + 0.6 * ground.closeness);
+        lights::add_water(
+            canvas,
+            pool.center,
+            LIGHT_REACH + 3.0 * pool.radius * shimmer,
+            level,
+        );
+        pool.draw_hollow(canvas);
+    }
 }
 
 /// Draws those that the current camera shows.
@@ -44,7 +68,6 @@ pub fn draw(ground: &Ground, canvas: &mut Canvas) {
         pool.draw_glow(canvas, time);
     }
     for pool in pools {
-        pool.draw_hollow(canvas);
         pool.draw_water(canvas, time);
         pool.draw_sparkles(canvas, time);
     }
@@ -69,7 +92,7 @@ impl Pool {
     fn draw_glow(&self, canvas: &mut Canvas, time: f32) {
         let pulse = 1.0 + 0.08 * (time * 1.7 + self.index as f32).sin();
         canvas
-            .circle(self.center, 2.6 * self.radius * pulse * self.level)
+            .circle(self.center, 2.3 * self.radius * pulse * self.level)
             .soft()
             .color(Color::hex(0x35c4f0).alpha(0.5))
             .additive(true);
@@ -82,7 +105,7 @@ impl Pool {
                 .sprite("pool-empty", self.center)
                 .scale(self.radius / EMPTY_SPRITE_RADIUS)
                 .flip(self.is_flipped())
-                .alpha(0.8);
+                .alpha(0.6);
         }
     }
 

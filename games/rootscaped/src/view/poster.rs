@@ -35,7 +35,7 @@ pub fn draw(run: &Run, roots: &Roots, tree: &Tree, canvas: &mut Canvas, view: &V
         run,
         numbers: &view.tuning::<Numbers>(),
         stretch: (roots_width / MIN_WIDTH).powf(0.5),
-        wall_opacity: 0.0,
+        closeness: 0.0,
         root_slimness: 0.0,
         time: view.time() + Seconds(SETTLED.into()),
     };
@@ -51,7 +51,10 @@ pub fn draw(run: &Run, roots: &Roots, tree: &Tree, canvas: &mut Canvas, view: &V
     turf::draw(canvas, ground.time);
 
     canvas.set_camera(&Camera::SCREEN);
-    draw_caption(run, tree, canvas);
+    let height = format!("{:.1} m", run.harvest.height());
+    let details = format!("{} · Rootscaped · world {}", tree.name(), run.seed);
+    draw_caption(&height, &details, canvas);
+    panels::Counters::totals(run).draw(canvas, page / 2.0 - vec2(320.0, 70.0));
 }
 
 /// A camera that fits `width` u across the page, with the surface `sky_height` below its top.
@@ -60,8 +63,8 @@ fn camera(width: f32, page: Vec2, sky_height: f32) -> Camera {
     Camera::new(vec2(0.0, depth_at_middle), page * width / page.x)
 }
 
-/// Draws the score along the foot of the page, and a border.
-fn draw_caption(run: &Run, tree: &Tree, canvas: &mut Canvas) {
+/// Draws a heading and its details along the foot of the page, and a border.
+pub fn draw_caption(heading: &str, details: &str, canvas: &mut Canvas) {
     let page = canvas.visible();
     // The foot is darkened so that the text can be read.
     let foot = Rect::new(vec2(page.min.x, page.max.y - 150.0), page.max);
@@ -69,17 +72,15 @@ fn draw_caption(run: &Run, tree: &Tree, canvas: &mut Canvas) {
 
     let at = vec2(page.min.x + 36.0, page.max.y - 58.0);
     canvas
-        .text(at, format_args!("{:.1} m", run.harvest.height()))
+        .text(at, heading)
         .align(Anchor::BottomLeft)
         .size(46.0)
         .color(CREAM);
-    let details = format!("{} · Rootscaped · seed {}", tree.name(), run.seed);
     canvas
         .text(at + vec2(0.0, 26.0), details)
         .align(Anchor::BottomLeft)
         .size(15.0)
         .color(CREAM.alpha(0.8));
-    panels::Counters::totals(run).draw(canvas, vec2(page.max.x - 320.0, at.y - 12.0));
 
     // The border.
     canvas

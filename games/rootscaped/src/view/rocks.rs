@@ -1,6 +1,7 @@
 //! The rocks, and the crystals that grow on some of them in the caves.
 
 use super::ground::{CAVES, Ground, is_distant};
+use super::lights;
 use super::palette::INK;
 use crate::rules::disc::indices_between;
 use crate::tuning::STRATUM_COUNT;
@@ -10,6 +11,9 @@ use jam_engine::prelude::*;
 const SMALL_RADIUS: f32 = 1.6;
 /// The share of the caves' rocks that have a crystal.
 const CRYSTAL_SHARE: f32 = 0.3;
+const CRYSTAL_LIGHT: Color = Color::hex(0xe070ff);
+/// The tint of a rock in the dark.
+const DIMMED: Color = Color::hex(0xcfc8e0);
 const SHADOW_OFFSET: Vec2 = vec2(0.15, 0.25);
 
 struct RockSprite {
@@ -37,12 +41,40 @@ const SMALL_ROCKS: [RockSprite; STRATUM_COUNT] = [
     RockSprite { name: "rock-cave-b", radii: vec2(29.0, 28.0) },
 ];
 
-/// Draws those that the current camera shows.
+/// Adds the light of the crystals in or near the view.
+pub fn light_soil(ground: &Ground, canvas: &mut Canvas) {
+    let area = canvas.visible();
+    let rocks = &ground.run.earth.rocks;
+    for index in indices_between(rocks, area.min.y, area.max.y) {
+        let rock = rocks[index];
+        if has_crystal(index, ground) && !is_distant(canvas) {
+            canvas
+                .light(ground.stretched(rock.center), 4.2 * rock.radius)
+                .color(CRYSTAL_LIGHT)
+                .strength(1.1);
+        }
+    }
+}
+
+/// The rock's own number from 0 to 1.
+fn random_of(index: usize) -> f32 {
+    ease::scatter([index as i32, 0, 1])
+}
+
+fn has_crystal(index: usize, ground: &Ground) -> bool {
+    let stratum = ground
+        .numbers
+        .stratum_at(ground.run.earth.rocks[index].center.y);
+    stratum == CAVES && random_of(index) < CRYSTAL_SHARE
+}
+
+/// Draws those that the current camera shows. They stop roots, so they are dimmed but never dark.
 pub fn draw(ground: &Ground, canvas: &mut Canvas) {
     let area = canvas.visible();
     let is_distant = is_distant(canvas);
     // From far away the rocks are faint, so that the roots stand out.
     let alpha = if is_distant { 0.45 } else { 1.0 };
+    let tint = Color::WHITE.mix(DIMMED, lights::darkness(ground, canvas));
     let rocks = &ground.run.earth.rocks;
     for index in indices_between(rocks, area.min.y, area.max.y) {
         let rock = rocks[index];
@@ -54,11 +86,11 @@ pub fn draw(ground: &Ground, canvas: &mut Canvas) {
             &LARGE_ROCKS[stratum]
         };
         let scale = rock.radius / sprite.radii;
-        let random = ease::scatter([index as i32, 0, 1]);
+        let random = random_of(index);
         let angle = 0.6 * random - 0.3;
 
         if !is_distant {
-            if stratum == CAVES && random < CRYSTAL_SHARE {
+            if has_crystal(index, ground) {
                 draw_crystal(canvas, index, center, rock.radius, 2.0 * random - 0.3);
             }
             canvas
@@ -71,16 +103,16 @@ pub fn draw(ground: &Ground, canvas: &mut Canvas) {
             .sprite(sprite.name, center)
             .stretch(scale)
             .rotate(angle)
-            .alpha(alpha);
+            .color(tint.alpha(alpha));
     }
 }
 
 /// Draws a glowing crystal that sticks out from behind the rock with this index, centre and radius.
 fn draw_crystal(canvas: &mut Canvas, index: usize, center: Vec2, radius: f32, angle: f32) {
     canvas
-        .circle(center, 3.0 * radius)
+        .circle(center, 2.0 * radius)
         .soft()
-        .color(Color::hex(0xc260f2).alpha(0.4))
+        .color(CRYSTAL_LIGHT.alpha(0.4))
         .additive(true);
     let sprite = if index.is_multiple_of(2) {
         "crystal-a"

@@ -3,12 +3,14 @@
 
 use super::SCREEN_SIDE;
 use super::crowded_soil::{CrowdedSoil, TAIL_LIFE};
+use super::drinks::{self, Drinks};
 use super::ground::{DISTANT_VIEW, Ground, is_distant};
 use super::palette::{DEAD, ROOT};
 use crate::rules::Scene;
 use crate::rules::run::{Event, Run};
 use crate::rules::tip::{SEED_POSITION, Tip};
 use jam_engine::prelude::*;
+use std::iter::{once, successors};
 
 /// The wetness of a root that is shown as healthy. The trail's scale goes from 1, wet, through 0,
 /// dry, to -1, dead.
@@ -18,15 +20,15 @@ const DEAD_WETNESS: f32 = -1.0;
 const ZEN_WETNESS: f32 = 0.75;
 /// The length behind a tip that shows its wetness, seen close up.
 pub const WET_LENGTH: f32 = 18.0;
-/// How fast the pulse of a drink runs up to the seed, in u a second.
-const PULSE_SPEED: f32 = 42.0;
+/// The width of a root at its tip, seen close up.
+const TIP_WIDTH: f32 = 0.72;
 
 /// The distance between two points of a root, when there are few tips.
 const POINT_SPACING: f32 = 0.3;
 /// Each living tip adds this to the distance, so that many tips do not make too many points.
 const POINT_SPACING_PER_TIP: f32 = 0.002;
 
-const ROOTLET_SPRITES: [&str; 6] = [
+pub const ROOTLET_SPRITES: [&str; 6] = [
     "rootlet-a",
     "rootlet-b",
     "rootlet-c",
@@ -48,6 +50,8 @@ struct Strand {
     length: f32,
     /// The length at which it gets its next rootlet.
     next_rootlet: f32,
+    /// The index of its latest rootlet, or of the last one on its way from the seed.
+    last_rootlet: Option<usize>,
     born: Seconds,
     died: Option<Seconds>,
 }
@@ -59,6 +63,8 @@ struct Rootlet {
     angle: f32,
     /// The index of the strand that it grows from.
     strand: usize,
+    /// The index of the one before it on the way from the seed. Drinks follow these links.
+    previous: Option<usize>,
     born: Seconds,
 }
 
@@ -70,6 +76,7 @@ pub struct Roots {
     strands: Vec<Strand>,
     rootlets: Vec<Rootlet>,
     soil: CrowdedSoil,
+    pub drinks: Drinks,
     /// Follows [`crowding_of`] with some lag, so that the roots do not jump in width.
     crowding: f32,
 }
@@ -97,6 +104,7 @@ impl Roots {
                 last_position: SEED_POSITION,
                 length: 0.0,
                 next_rootlet: 2.0,
+                last_rootlet: None,
                 // Long ago, so that it has its full width from the start.
                 born: Seconds(-9.0),
                 died: None,
@@ -107,6 +115,7 @@ impl Roots {
             strands,
             rootlets: Vec::new(),
             soil: CrowdedSoil::default(),
+            drinks: Drinks::default(),
             crowding: crowding_of(run),
         }
     }
@@ -124,8 +133,12 @@ impl Roots {
                 self.extend_exactly_to(&tip, now);
                 let parent = self.strands[tip.number].branch;
                 let is_broken_off = self.strands[tip.number].is_broken_off;
+                let last_rootlet = self.strands[tip.number].last_rootlet;
                 if !is_broken_off {
-                    self.trail.pulse(parent, now, PULSE_SPEED);
+                    self.trail.pulse(parent, now, drinks::SPEED);
+                    let upwards = successors(last_rootlet, |&index| self.rootlets[index].previous);
+                    let path = upwards.map(|index| self.rootlets[index].position);
+                    self.drinks.add(once(tip.position).chain(path), now);
                 }
                 if child.is_some() {
                     self.strands.push(Strand {
@@ -134,6 +147,7 @@ impl Roots {
                         last_position: tip.position,
                         length: 0.0,
                         next_rootlet: 2.5,
+                        last_rootlet,
                         born: now,
                         died: None,
                     });
@@ -143,7 +157,7 @@ impl Roots {
                 self.extend_exactly_to(&tip, now);
                 self.strands[tip.number].died = Some(now);
             }
-            Event::GrubWoke { .. } | Event::Entered { .. } => {}
+            _ => {}
         }
     }
 
@@ -180,6 +194,7 @@ impl Roots {
             self.trail.params_mut(strand.branch).wetness = HEALTHY_WETNESS;
             strand.branch = self.trail.add_branch();
             strand.is_broken_off = false;
+            strand.last_rootlet = None;
         }
         self.trail.grow(strand.branch, point, 0.0);
     }
@@ -190,19 +205,21 @@ impl Roots {
         if strand.length < strand.next_rootlet {
             return;
         }
-        // With a few tips they are about 1.9 u apart, and take turns on the left and the right.
+        // With a few tips they are about 1.3 u apart, and take turns on the left and the right.
         // With many tips they thin out even faster than the points do.
-        strand.next_rootlet += point_spacing * point_spacing * 21.0;
+        strand.next_rootlet += point_spacing * point_spacing * 14.0;
         if strand.is_broken_off {
             return;
         }
-        let is_even = (strand.next_rootlet / 1.9) as i32 % 2 == 0;
+        let is_even = (strand.next_rootlet / 1.3) as i32 % 2 == 0;
         let side = if is_even { 1.0 } else { -1.0 };
-        let spread = 0.6 + 0.6 * ease::scatter([self.rootlets.len() as i32, 0, 0]);
+        let index = self.rootlets.len();
+        let spread = 0.6 + 0.6 * ease::scatter([index as i32, 0, 0]);
         self.rootlets.push(Rootlet {
             position: tip.position,
             angle: tip.heading.to_angle() + side * spread,
             strand: tip.number,
+            previous: strand.last_rootlet.replace(index),
             born: now,
         });
     }
@@ -236,10 +253,10 @@ impl Roots {
         self.crowding += (crowding_of(run) - self.crowding) * ease::approach(0.5, view.dt());
     }
 
-    /// Draws the rootlets, and the roots over them.
-    pub fn draw(&self, ground: &Ground, canvas: &mut Canvas) {
+    /// Draws the rootlets, which lie under the roots.
+    pub fn draw_rootlets(&self, ground: &Ground, canvas: &mut Canvas) {
         // A rootlet that starts just off screen can reach into view.
-        let area = canvas.visible().grown(4.0);
+        let area = canvas.visible().grown(6.0);
         let view_size = area.size().min_element();
 
         let too_distant = ease::progress(view_size, ROOTLETS_FADE_FROM_VIEW, DISTANT_VIEW);
@@ -252,25 +269,22 @@ impl Roots {
                 }
             }
         }
-        if self.trail.length() > 0.0 {
-            self.draw_trail(view_size, ground, canvas);
-        }
     }
 
     fn draw_rootlet(&self, index: usize, opacity: f32, ground: &Ground, canvas: &mut Canvas) {
         let rootlet = &self.rootlets[index];
         let random = |property| ease::scatter([index as i32, property, 0]);
         let sprite = ROOTLET_SPRITES[(random(1) * ROOTLET_SPRITES.len() as f32) as usize];
-        let size = 0.036 + 0.02 * random(2);
+        let size = 0.05 + 0.055 * random(2) * random(4);
         let mirror = if random(3) < 0.5 { 1.0 } else { -1.0 };
 
         // It starts to grow a moment after the tip has passed.
         let age = (ground.time - rootlet.born).to_f32();
-        let grown = ease::slow_out((age - 0.7) / 3.5);
+        let grown = ease::slow_out((age - 0.5) / 2.2);
         // Only the rootlets near the end of a dead root die with it.
         let died = self.strands[rootlet.strand].died;
         let is_dead = died.is_some_and(|died| died < rootlet.born + Seconds(3.0));
-        let color = if is_dead { DEAD } else { ROOT.mix(DEAD, 0.35) };
+        let color = if is_dead { DEAD } else { ROOT.mix(DEAD, 0.1) };
 
         canvas
             .sprite(sprite, ground.stretched(rootlet.position))
@@ -279,10 +293,15 @@ impl Roots {
             .color(color.alpha(0.8 * opacity));
     }
 
-    fn draw_trail(&self, view_size: f32, ground: &Ground, canvas: &mut Canvas) {
+    /// Draws the roots themselves.
+    pub fn draw(&self, ground: &Ground, canvas: &mut Canvas) {
+        if self.trail.length() == 0.0 {
+            return;
+        }
+        let view_size = canvas.visible().size().min_element();
         // From far away the roots keep a width on screen, or the fine ones would be lost.
-        let full_width = (0.75 * view_size / SCREEN_SIDE).max(0.46);
-        let thinning = self.crowding.max(0.5 * ground.root_slimness);
+        let full_width = (0.75 * view_size / SCREEN_SIDE).max(TIP_WIDTH);
+        let thinning = self.crowding.max(0.7 * ground.root_slimness);
         let width = full_width * (1.0 - thinning);
         let wet_length = if is_distant(canvas) {
             width * 39.0

@@ -16,11 +16,11 @@ struct StratumColors {
 
 #[rustfmt::skip]
 const STRATUM_COLORS: [StratumColors; STRATUM_COUNT] = [
-    StratumColors { top: 0x5a362c, bottom: 0x3a211f },
-    StratumColors { top: 0x7c3a28, bottom: 0x52241f },
-    StratumColors { top: 0x4d2b3a, bottom: 0x31202f },
-    StratumColors { top: 0x34364f, bottom: 0x1d1e33 },
-    StratumColors { top: 0x2a1b54, bottom: 0x120c28 },
+    StratumColors { top: 0x6a4032, bottom: 0x452824 },
+    StratumColors { top: 0x84402c, bottom: 0x5a2a26 },
+    StratumColors { top: 0x5e3848, bottom: 0x3e2a3c },
+    StratumColors { top: 0x484c68, bottom: 0x2c3048 },
+    StratumColors { top: 0x40306e, bottom: 0x261c4a },
 ];
 /// The colours of the water table's layers, from the top down.
 const WATER_LAYERS: [u32; 4] = [0x8dfbee, 0x2fd0e6, 0x1784d6, 0x0f4a8b];
@@ -29,6 +29,8 @@ const PAPER: Color = Color::hex(0xffd9b0);
 
 /// The thickness of a sheet, seen close up.
 const SHEET_THICKNESS: f32 = 5.5;
+/// Each is drawn in this many strips, since light is worked out only at their corners.
+const SHEET_PARTS: u32 = 2;
 /// Sheets get twice as thick each time that the view doubles beyond this size.
 const MERGE_SHEETS_FROM: f32 = 90.0;
 /// The seams' waves grow with the view beyond this size, so that they can still be seen.
@@ -77,22 +79,17 @@ impl Detail {
         Self {
             merged_sheets: power_of_two_below((view_size(canvas) / MERGE_SHEETS_FROM).max(1.0)),
             wave_size: 1.05 * (view_size(canvas) / GROW_WAVES_FROM).max(1.0),
-            xs: sample_points(area.min.x, area.max.x, area.size().x / 70.0),
+            xs: sample_points(area.min.x, area.max.x, area.size().x / 56.0),
         }
     }
 }
 
-/// Draws all of the soil that the current camera shows.
+/// Draws the soil that the current camera shows.
 pub fn draw(ground: &Ground, canvas: &mut Canvas) {
     let area = canvas.visible();
     let detail = Detail::new(canvas);
     let wave_margin = MAX_WAVE * detail.wave_size;
-    let water_table = Seam {
-        depth: ground.run.earth.water_table,
-        stratum: CAVES,
-        starts_stratum: true,
-        wave_size: 0.3 * detail.wave_size,
-    };
+    let water_table = water_table(ground, &detail);
 
     let mut seams = seams(ground, &detail);
     seams.push(water_table);
@@ -105,12 +102,18 @@ pub fn draw(ground: &Ground, canvas: &mut Canvas) {
     if !is_distant(canvas) {
         pebbles::draw(ground, canvas);
     }
-    if ground.wall_opacity > 0.0 {
+    if ground.closeness > 0.0 {
         draw_wall(-1.0, area.min.x, ground, canvas);
         draw_wall(1.0, area.max.x, ground, canvas);
     }
-    if area.max.y > water_table.depth - wave_margin {
-        draw_water_table(water_table, ground.time, &detail, canvas);
+}
+
+fn water_table(ground: &Ground, detail: &Detail) -> Seam {
+    Seam {
+        depth: ground.run.earth.water_table,
+        stratum: CAVES,
+        starts_stratum: true,
+        wave_size: 0.3 * detail.wave_size,
     }
 }
 
@@ -166,27 +169,30 @@ fn draw_sheet(top: Seam, bottom: Seam, color: Color, detail: &Detail, canvas: &m
 
     // The shadow that the sheet above casts on it.
     let shadow = vec2(0.0, 0.7 * detail.wave_size);
-    let darkness = if top.starts_stratum { 0.5 } else { 0.24 };
+    let darkness = if top.starts_stratum { 0.55 } else { 0.32 };
     canvas
         .band(xs.iter().map(|&x| [top.point(x), top.point(x) + shadow]))
         .gradient(color.mix(INK, darkness), color)
         .grainy();
 
     // The rest of the sheet. It overlaps the shadow a little, so that no gap shows.
-    let ribs = xs.iter().map(|&x| {
+    let point_at = |x: f32, share: f32| {
         let upper = top.point(x) + shadow * 0.9;
-        let lower = bottom.point(x).max(top.point(x) + shadow);
-        [upper, lower]
-    });
-    canvas
-        .band(ribs)
-        .gradient(color, color.mix(PAPER, 0.025))
-        .grainy();
+        upper.lerp(bottom.point(x).max(top.point(x) + shadow), share)
+    };
+    for part in 0..SHEET_PARTS {
+        let shares = [part, part + 1].map(|edge| edge as f32 / SHEET_PARTS as f32);
+        let colors = shares.map(|share| color.mix(PAPER, 0.04 * share));
+        canvas
+            .band(xs.iter().map(|&x| shares.map(|share| point_at(x, share))))
+            .gradient(colors[0], colors[1])
+            .grainy();
+    }
 
     // The cut edge, which is bolder between two strata.
     let edge_pixels = if top.starts_stratum { 2.2 } else { 1.2 };
     let edge_width = edge_pixels * canvas.pixel_length();
-    let edge_alpha = if top.starts_stratum { 0.4 } else { 0.07 };
+    let edge_alpha = if top.starts_stratum { 0.5 } else { 0.14 };
     canvas
         .polyline(xs.iter().map(|&x| top.point(x)))
         .width(edge_width)
@@ -213,20 +219,23 @@ fn draw_wall(side: f32, screen_edge: f32, ground: &Ground, canvas: &mut Canvas) 
         let outer_x = side * screen_distance.max(side * point.x);
         [point, vec2(outer_x, point.y)]
     });
-    canvas
-        .band(ribs)
-        .color(INK.alpha(0.42 * ground.wall_opacity));
+    canvas.band(ribs).color(INK.alpha(0.42 * ground.closeness));
     canvas
         .polyline(face)
         .width(2.0 * area.size().y / SCREEN_SIDE)
-        .color(PAPER.alpha(0.16 * ground.wall_opacity));
+        .color(PAPER.alpha(0.16 * ground.closeness));
 }
 
-/// Fills the view below `surface` with layers of water, whose waves drift at different speeds.
-fn draw_water_table(surface: Seam, time: Seconds, detail: &Detail, canvas: &mut Canvas) {
+/// Fills the view below the soil with layers of water, whose waves drift at different speeds.
+pub fn draw_water_table(ground: &Ground, canvas: &mut Canvas) {
+    let detail = Detail::new(canvas);
+    let surface = water_table(ground, &detail);
     let bottom = canvas.visible().max.y;
+    if bottom < surface.depth - MAX_WAVE * detail.wave_size {
+        return;
+    }
     for (layer, color) in WATER_LAYERS.into_iter().enumerate() {
-        let drift = animation_time(time) * (3.0 - 2.0 * layer as f32);
+        let drift = animation_time(ground.time) * (3.0 - 2.0 * layer as f32);
         let below_surface = (layer * layer) as f32 * 0.9 * detail.wave_size;
         let ribs = detail.xs.iter().map(|&x| {
             let crest = surface.point(x + drift).y + below_surface;

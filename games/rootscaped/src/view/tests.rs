@@ -1,6 +1,6 @@
 //! The screens, under fingers, the mouse and keys.
 
-use crate::rules::{Rootscaped, Scene};
+use crate::rules::{Mode, Rootscaped, Scene};
 use jam_engine::app::testing::{TestScreen, Tester};
 use jam_engine::prelude::*;
 
@@ -45,12 +45,42 @@ fn every_screen_is_fit_for_thumbs() {
     tester.tap_on("Title");
     tester.wait(1.0);
     tester.tap_on("Zen");
-    assert!(tester.game().is_zen);
+    assert_eq!(tester.game().mode, Mode::Zen);
     tester.wait(2.0);
     assert_fit_everywhere(tester, "zen-title");
     tester.tap_on("Take root");
     tester.wait(2.0);
     assert_fit_everywhere(tester, "zen");
+}
+
+#[test]
+fn the_seeds_the_grove_and_the_duo_are_fit_for_thumbs() {
+    let tester = &mut launch("--seed 1", TestScreen::DESKTOP);
+    tester.tap_on("Seeds");
+    tester.tap_on("Baobab");
+    assert!(tester.says("To unlock"));
+    assert_fit_everywhere(tester, "seeds");
+    tester.tap_on("Title");
+    tester.tap_on("Daily");
+    tester.wait(2.0);
+    assert_fit_everywhere(tester, "daily");
+
+    tester.tap_on("Duo");
+    tester.tap_on("Take root");
+    tester.wait(1.0);
+    assert_fit_everywhere(tester, "lobby");
+    tester.set_screen(PHONE);
+    tester.tap_on("Both on this screen");
+    tester.wait(3.0);
+    assert_fit_everywhere(tester, "duo");
+
+    tester.wait_until(90.0, |game| game.scene() == Scene::Over);
+    tester.wait(4.0);
+    tester.tap_on("Title");
+    tester.wait(1.0);
+    tester.tap_on("Grove");
+    assert!(tester.says("Tree 1 of 1"));
+    assert_fit_everywhere(tester, "grove");
 }
 
 #[test]
@@ -97,7 +127,7 @@ fn on_a_phone_the_first_held_finger_steers() {
     tester.press(RIGHT);
     tester.wait(0.5);
 
-    assert_eq!(tester.game().run.as_ref().unwrap().steering.turn, 1.0);
+    assert_eq!(tester.game().run.as_ref().unwrap().steerings[0].turn, 1.0);
 }
 
 #[test]
@@ -108,7 +138,7 @@ fn a_rolling_finger_chooses_zen_and_only_its_button_ends_it() {
     let zen = tester.area_of("Zen").center();
     tester.drag(&[zen, zen + 2.0, zen - 3.0]);
     tester.tap(zen);
-    assert!(tester.game().is_zen);
+    assert_eq!(tester.game().mode, Mode::Zen);
     assert_eq!(tester.game().scene(), Scene::Title);
 
     tester.wait(0.5);

@@ -2,6 +2,7 @@
 
 use super::{new_sim, run_of};
 use crate::actions::Act;
+use crate::rules::Species;
 use crate::rules::bugs::{Kind, VERTICAL_RANGE};
 use crate::rules::disc::{Disc, discs_between};
 use crate::rules::earth::{Earth, HOME_RADIUS};
@@ -36,7 +37,7 @@ impl Pilot {
                 is_steered: true,
                 is_boosted: false,
             };
-            steering.stride(Self::STEP_SECONDS, numbers)
+            steering.stride(Species::Wild, Self::STEP_SECONDS, numbers)
         };
         Self {
             left: stride(-1.0),
@@ -54,6 +55,8 @@ impl Pilot {
             position: start,
             heading: Vec2::Y,
             water: 1.0,
+            player: 0,
+            is_mirrored: false,
         };
         while tip.water > 0.0 && tip.position.distance(goal) > 1.0 {
             let from = tip.position;

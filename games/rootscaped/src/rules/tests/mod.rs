@@ -1,13 +1,16 @@
 //! Tests of the rules, and the helpers that they share.
 
 mod earth;
+mod keeping;
 mod music;
 mod play;
+mod twists;
 
 use super::disc::Disc;
 use super::run::Run;
 use super::tip::Tip;
 use super::{Rootscaped, Scene};
+use crate::actions::Act;
 use jam_engine::prelude::*;
 
 /// The game at launch, with seed 1.
@@ -64,4 +67,12 @@ fn give_drinks(sim: &mut Sim<Rootscaped>, count: usize) {
     run.earth.pools = vec![pool; count];
     run.drunk_at = vec![None; count];
     sim.step();
+}
+
+/// Taps each of `acts`, and after each waits until a new scene would take presses again.
+fn tap_each(sim: &mut Sim<Rootscaped>, acts: &[Act]) {
+    for &act in acts {
+        sim.tap(act, sim.time());
+        sim.run_to(sim.time() + Seconds(0.6));
+    }
 }

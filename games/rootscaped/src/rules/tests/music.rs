@@ -1,8 +1,8 @@
 //! How the song follows the run.
 
-use super::{give_drinks, run_of, start_with_lasting_tips};
+use super::{give_drinks, run_of, start_with_lasting_tips, tap_each};
 use crate::actions::Act;
-use crate::rules::{Rootscaped, Scene};
+use crate::rules::{ASCENT, Rootscaped, Scene};
 use jam_engine::prelude::*;
 
 /// The layers that take turns once there are many splits.
@@ -85,4 +85,42 @@ fn one_tick_can_jump_past_thresholds_and_a_restart_resets_all() {
     assert_eq!(run_of(&mut sim).harvest.splits, 0);
     let over = sim.events("over").next().unwrap();
     assert_eq!(sim.best("height"), over.get::<f64>("height_m").unwrap());
+}
+
+#[test]
+fn each_stratum_has_its_section_and_the_song_is_told_of_depth_and_thirst() {
+    let mut sim = start_with_lasting_tips();
+    let parameter = |sim: &Sim<Rootscaped>, name| sim.context().music().parameter(name).unwrap();
+
+    sim.run_to(Seconds(150.0));
+
+    let names: Vec<String> = sim
+        .events("section")
+        .filter_map(|it| it.get("name"))
+        .collect();
+    let strata = ["topsoil", "clay", "gravel", "limestone", "caves"];
+    assert_eq!(names.join(" "), strata.join(" descent "));
+    // It has gone 1,050 of 1,500, and used 150 s of its 600.
+    assert_eq!(parameter(&sim, "depth"), 0.7);
+    assert_eq!(parameter(&sim, "thirst"), 0.25);
+    give_drinks(&mut sim, 1);
+    assert_eq!(parameter(&sim, "thirst"), 0.0);
+}
+
+#[test]
+fn a_taller_tree_has_more_instruments_and_a_great_one_a_coda() {
+    let finale_of = |drinks| {
+        let mut sim = start_with_lasting_tips();
+        give_drinks(&mut sim, drinks);
+        tap_each(&mut sim, &[Act::Finish, Act::Continue]);
+        let began = sim.game().scenes.began() + ASCENT;
+        let layers = [1.0, 14.0].map(|age| sim.run_to(began + Seconds(age)).layers().len());
+        sim.run_to(began + Seconds(16.0));
+        (layers, sim.context().music().section() == Some("canopy"))
+    };
+
+    // These trees are 0.8, 10.0 and 30.6 m tall.
+    assert_eq!(finale_of(1), ([1, 1], false));
+    assert_eq!(finale_of(40), ([1, 3], false));
+    assert_eq!(finale_of(200), ([1, 5], true));
 }

@@ -7,8 +7,9 @@ use super::{
 use crate::actions::Act;
 use crate::rules::bugs::{Bug, Kind};
 use crate::rules::disc::Disc;
+use crate::rules::finale::SONG_END;
 use crate::rules::tip::Tip;
-use crate::rules::{ASCENT, Rootscaped, SURFACE_SONG, Scene, TREE_SONG_END};
+use crate::rules::{ASCENT, Rootscaped, SURFACE_SONG, Scene};
 use jam_engine::prelude::*;
 
 fn round_to_tenth(time: Seconds) -> f64 {
@@ -66,10 +67,10 @@ fn speeding_up_can_be_a_toggle() {
     sim.tap(Act::Boost, Seconds(1.0));
 
     sim.run_to(Seconds(0.9));
-    assert!(run_of(&mut sim).steering.is_boosted);
+    assert!(run_of(&mut sim).is_boosted());
 
     sim.run_to(Seconds(1.1));
-    assert!(!run_of(&mut sim).steering.is_boosted);
+    assert!(!run_of(&mut sim).is_boosted());
 }
 
 #[test]
@@ -104,6 +105,8 @@ fn walls_and_the_surface_turn_a_tip_back_and_one_left_behind_withers() {
         position: vec2(45.0, 2.0),
         heading: vec2(0.99, -0.14),
         water: 1.0,
+        player: 0,
+        is_mirrored: false,
     };
     run_of(&mut sim).tips.spawn((stray,));
 
@@ -216,7 +219,7 @@ fn the_surface_song_follows_the_trees_even_if_a_poster_is_saved_in_that_tick() {
     sim.tap(Act::Continue, sim.time() + Seconds(1.0));
     sim.run_until(Seconds(2.0), |game| game.scene() == Scene::Tree);
 
-    let song_end = sim.time() + ASCENT + TREE_SONG_END;
+    let song_end = sim.time() + ASCENT + SONG_END;
     sim.run_to(song_end - Seconds(0.1));
     while sim.time() < song_end + Seconds(0.1) {
         sim.tap(Act::Poster, sim.time());

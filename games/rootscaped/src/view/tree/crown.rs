@@ -8,7 +8,7 @@
 //! Lengths are in tree units, and y points down.
 
 use super::boughs::Twig;
-use super::species::{ANY_TILT, HANGING_TILT, Species};
+use super::forms::{ANY_TILT, Form, HANGING_TILT};
 use super::sprig::Sprig;
 use crate::rules::BLOOM;
 use jam_engine::prelude::*;
@@ -24,10 +24,13 @@ const AREA_PER_BACK_CLUMP: f32 = 330.0;
 const AREA_PER_FRONT_CLUMP: f32 = 105.0;
 const AREA_PER_LEAF: f32 = 330.0;
 const AREA_PER_FLOWER: f32 = 190.0;
+const AREA_PER_FROND: f32 = 110.0;
 const AREA_PER_FRUIT: f32 = 1300.0;
 
 /// The largest tilt of a clump, in radians.
 const CLUMP_TILT: f32 = 0.25;
+/// Scales a frond, for each unit of the tree's height.
+const FROND_SCALE: f32 = 0.0026;
 /// A tree that is lower than this has smaller clumps.
 const FULL_CLUMP_HEIGHT: f32 = 400.0;
 
@@ -41,7 +44,7 @@ pub struct Crown {
 
 /// What a crown is built from.
 pub struct CrownPlan<'a> {
-    pub species: &'static Species,
+    pub form: &'static Form,
     /// The rectangle around each ellipse of foliage.
     pub masses: &'a [Rect],
     pub twigs: Vec<Twig>,
@@ -64,10 +67,11 @@ struct Spot {
 }
 
 impl CrownPlan<'_> {
-    /// Makes all five layers.
+    /// Makes all the layers.
     pub fn build(&self, rng: &mut Dice) -> Crown {
         let behind = self.back_clumps(rng);
         let mut in_front = self.front_clumps(rng);
+        in_front.extend(self.fronds(rng));
         in_front.extend(self.leaves(rng));
         in_front.extend(self.flowers(rng));
         in_front.extend(self.fruit(rng));
@@ -77,7 +81,7 @@ impl CrownPlan<'_> {
     /// Large, dark clumps. They stick out a little, and most at the lower right, like a shadow.
     fn back_clumps(&self, rng: &mut Dice) -> Vec<Sprig> {
         let size = self.clump_size();
-        let sprite = self.species.clump_sprites[0];
+        let sprite = self.form.clump_sprites[0];
         let mut clumps = Vec::new();
         for mut spot in self.spots(AREA_PER_BACK_CLUMP * size * size, rng) {
             spot.position += vec2(4.0, 3.0) + 5.0 * size * spot.within_mass;
@@ -96,12 +100,29 @@ impl CrownPlan<'_> {
             // They end at a wavy line, so that the boughs show through the underside in places.
             let lower_edge = 0.45 + 0.5 * (spot.position.x * 0.06).sin();
             if spot.within_mass.y < lower_edge {
-                let sprite = self.species.clump_sprites[index % 2];
+                let sprite = self.form.clump_sprites[index % 2];
                 let scale = (0.47 - 0.12 * spot.light) * size;
                 clumps.push(self.clump(sprite, spot, scale, spot.light, rng));
             }
         }
         clumps
+    }
+
+    /// Long strands that hang from the lower half of each mass, if the form has them.
+    fn fronds(&self, rng: &mut Dice) -> Vec<Sprig> {
+        let Some(sprite) = self.form.frond_sprite else {
+            return Vec::new();
+        };
+        let mut fronds = Vec::new();
+        for spot in self.spots(AREA_PER_FROND, rng) {
+            if spot.within_mass.y > -0.2 {
+                let scale = FROND_SCALE * self.tree_height;
+                let mut frond = self.clump(sprite, &spot, scale, spot.light + 0.2, rng);
+                frond.angle = -0.12 * spot.within_mass.x;
+                fronds.push(frond);
+            }
+        }
+        fronds
     }
 
     /// Single leaves, mostly along the underside, where the front clumps leave gaps.
@@ -111,7 +132,7 @@ impl CrownPlan<'_> {
         for spot in self.spots(AREA_PER_LEAF, rng) {
             let chance = 0.14 + spot.within_mass.y.max(0.0).powi(3);
             if rng.random::<f32>() < chance {
-                let mut leaf = self.sprig(self.species.leaf_sprite, &spot, scale, ANY_TILT, rng);
+                let mut leaf = self.sprig(self.form.leaf_sprite, &spot, scale, ANY_TILT, rng);
                 leaf.born += 1.0;
                 leaves.push(leaf);
             }
@@ -121,12 +142,11 @@ impl CrownPlan<'_> {
 
     /// Flowers where the crown blossoms, and most of them in the sun.
     fn flowers(&self, rng: &mut Dice) -> Vec<Sprig> {
-        let species = self.species;
+        let form = self.form;
         let mut flowers = Vec::new();
         for spot in self.spots(AREA_PER_FLOWER, rng) {
             if self.is_in_blossom(&spot) && rng.random::<f32>() < spot.light {
-                let mut flower =
-                    self.sprig(species.flower_sprite, &spot, 0.33, species.flower_tilt, rng);
+                let mut flower = self.sprig(form.flower_sprite, &spot, 0.33, form.flower_tilt, rng);
                 flower.born = flower.blossoms + rng.random_range(0.0..0.7);
                 flowers.push(flower);
             }
@@ -139,8 +159,7 @@ impl CrownPlan<'_> {
         let mut all_fruit = Vec::new();
         for spot in self.spots(AREA_PER_FRUIT, rng) {
             if self.bears_fruit && spot.within_mass.y > -0.4 {
-                let mut fruit =
-                    self.sprig(self.species.fruit_sprite, &spot, 0.75, HANGING_TILT, rng);
+                let mut fruit = self.sprig(self.form.fruit_sprite, &spot, 0.75, HANGING_TILT, rng);
                 fruit.born = fruit.blossoms + rng.random_range(1.5..3.0);
                 all_fruit.push(fruit);
             }
@@ -183,7 +202,7 @@ impl CrownPlan<'_> {
 
     /// Scales the clumps, and the distance between them.
     fn clump_size(&self) -> f32 {
-        (self.tree_height / FULL_CLUMP_HEIGHT).clamp(0.62, 1.0) * self.species.clump_scale
+        (self.tree_height / FULL_CLUMP_HEIGHT).clamp(0.62, 1.0) * self.form.clump_scale
     }
 
     /// The more blossom the tree has earned, the further it spreads down from the sunny tops.
@@ -200,9 +219,9 @@ impl CrownPlan<'_> {
         light: f32,
         rng: &mut Dice,
     ) -> Sprig {
-        let color = Color::ramp(&self.species.leaf_colors.map(Color::hex), light);
+        let color = Color::ramp(&self.form.leaf_colors.map(Color::hex), light);
         let blossom_color = if self.is_in_blossom(spot) {
-            Color::ramp(&self.species.blossom_colors.map(Color::hex), light)
+            Color::ramp(&self.form.blossom_colors.map(Color::hex), light)
         } else {
             color
         };

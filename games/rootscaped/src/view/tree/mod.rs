@@ -3,7 +3,7 @@
 //!
 //! It is made in four steps, all from the run's seed:
 //!
-//! 1. The [`species`] gives the outline of the crown, as a few ellipses called masses.
+//! 1. The [`forms`] gives the outline of the crown, as a few ellipses called masses.
 //! 2. [`boughs`] grows a trunk and branches that fill those masses.
 //! 3. [`crown`] covers the masses with clumps, leaves, flowers and fruit.
 //! 4. [`base`] widens the foot of the trunk, and adds great roots.
@@ -18,22 +18,21 @@
 mod base;
 mod boughs;
 mod crown;
-mod species;
+mod forms;
 mod sprig;
 #[cfg(test)]
 mod tests;
 
 use super::{SCREEN_SIDE, animation_time};
-use crate::rules::harvest::Harvest;
-use crate::rules::{BLOOM, random_sign};
+use crate::rules::{BLOOM, GROWING_SECONDS, GrownTree, random_sign};
 use base::Base;
 use boughs::Boughs;
 use crown::{Crown, CrownPlan};
+use forms::{Form, MAX_MASSES};
 use jam_engine::prelude::*;
-use species::{MAX_MASSES, Species};
 
-/// Seconds that the wood takes to grow.
-const GROWING_SECONDS: f32 = 7.0;
+/// An age at which every part of a tree has appeared.
+const FULL_GROWN: f32 = 60.0;
 /// Even the smallest tree is this many tree units high, so that it has room for some boughs.
 const MIN_HEIGHT_IN_UNITS: f32 = 190.0;
 /// The most of the view's height that a tree fills.
@@ -57,7 +56,7 @@ const PETALS_PER_SECOND: f32 = 9.0;
 /// A tree, ready to be drawn at any age. An age is the seconds since it began to grow.
 #[derive(Clone)]
 pub struct Tree {
-    species: &'static Species,
+    form: &'static Form,
     /// In u.
     height: f32,
     /// The length of a tree unit in u.
@@ -77,44 +76,43 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// Makes the tree of the run that had this seed and harvest.
-    pub fn new(seed: u64, harvest: Harvest) -> Self {
-        let species = &species::ALL[(seed % species::ALL.len() as u64) as usize];
-        let mut rng = Dice::seed_from_u64(seed);
-        // From metres to u. Even a run that scores nothing gets a small tree.
-        let height = 4.0 + 1.65 * harvest.height() as f32;
+    /// Makes the tree of a run.
+    pub fn new(grown: GrownTree) -> Self {
+        let form = forms::form_of(grown.species, grown.seed);
+        let mut rng = Dice::seed_from_u64(grown.seed);
+        let height = height_of(grown);
         let unit = (view_height(height) / SCREEN_SIDE).min(height / MIN_HEIGHT_IN_UNITS);
         let height_in_units = height / unit;
-        let blossom = ease::progress(harvest.depth, LEAST_BLOSSOM_DEPTH, FULL_BLOSSOM_DEPTH);
+        let blossom = ease::progress(grown.depth as f32, LEAST_BLOSSOM_DEPTH, FULL_BLOSSOM_DEPTH);
 
-        let masses = place_masses(species, harvest.splits, height_in_units, &mut rng);
-        let trunk_height = species.trunk_height * height_in_units;
-        let boughs = Boughs::grow(&masses, trunk_height, species.wobble, &mut rng);
+        let masses = place_masses(form, grown.splits, height_in_units, &mut rng);
+        let trunk_height = form.trunk_height * height_in_units;
+        let boughs = Boughs::grow(&masses, trunk_height, form.wobble, &mut rng);
         let plan = CrownPlan {
-            species,
+            form,
             masses: &masses,
             twigs: boughs.twigs(),
             tree_height: height_in_units,
             blossom,
-            bears_fruit: harvest.has_won,
+            bears_fruit: grown.has_won,
         };
         let crown = plan.build(&mut rng);
 
         // Leonardo's rule: a trunk has about the cross-section of all its twigs together. So its
         // width goes with about the square root of their number.
-        let twig_width = TWIG_WIDTH * species.stoutness * unit;
+        let twig_width = TWIG_WIDTH * form.stoutness * unit;
         let trunk_width = twig_width * (boughs.tip_count() as f32).powf(1.0 / 2.1) * 1.55;
         let base = Base::new(trunk_width, height, unit, &mut rng);
 
-        let maturity = ease::progress(harvest.height() as f32, SAPLING_METRES, MATURE_METRES);
+        let maturity = ease::progress(grown.metres(), SAPLING_METRES, MATURE_METRES);
 
         Self {
-            species,
+            form,
             height,
             unit,
             wood: boughs.to_trail(unit),
             twig_width,
-            bark_color: SAPLING_BARK.mix(Color::hex(species.bark_color), maturity),
+            bark_color: SAPLING_BARK.mix(Color::hex(form.bark_color), maturity),
             base,
             crown,
             blossom,
@@ -123,20 +121,14 @@ impl Tree {
         }
     }
 
-    /// The name of its species.
+    /// The name of its form.
     pub fn name(&self) -> &'static str {
-        self.species.name
+        self.form.name
     }
 
     /// The height in u of the view that shows it. A great tree fills more of that than a poor one.
     pub fn view_height(&self) -> f32 {
         view_height(self.height)
-    }
-
-    /// The share of its height that a tree is said to have at `age`. It slows down towards the end.
-    pub fn growth(age: f32) -> f32 {
-        let progress = ease::progress(age, 0.0, GROWING_SECONDS + 1.5);
-        1.0 - (1.0 - progress).powi(2)
     }
 
     /// Moves the petals on by one frame. They start with a burst when the blossom opens.
@@ -157,9 +149,9 @@ impl Tree {
         if view.reduced_motion() || sprigs.is_empty() {
             return;
         }
-        let species = self.species;
+        let form = self.form;
         let wind_and_gravity = self.unit * vec2(42.0, 24.0);
-        let petal = Burst::sprites(species.falling_sprite, self.unit * species.falling_scale)
+        let petal = Burst::sprites(form.falling_sprite, self.unit * form.falling_scale)
             .speed(self.unit * speed)
             .drag(0.9)
             .spin(3.0)
@@ -177,11 +169,29 @@ impl Tree {
         }
     }
 
+    /// Draws it full grown, with its foot at `foot` and `scale` times its size. The canvas must have
+    /// `camera`, and has that again afterwards.
+    pub fn draw_at(
+        &self,
+        foot: Vec2,
+        scale: f32,
+        camera: &Camera,
+        canvas: &mut Canvas,
+        view: &View,
+    ) {
+        canvas.set_camera(&Camera::new(
+            (camera.center - foot) / scale,
+            camera.size / scale,
+        ));
+        self.draw(canvas, FULL_GROWN, view);
+        canvas.set_camera(camera);
+    }
+
     /// Draws it as it is at `age`, from back to front.
     pub fn draw(&self, canvas: &mut Canvas, age: f32, view: &View) {
         let unit = self.unit;
         let bark_color = self.bark_color;
-        let bark = Material::bark(Color::hex(self.species.bark_highlight), 9.0 * unit);
+        let bark = Material::bark(Color::hex(self.form.bark_highlight), 9.0 * unit);
         let wind_time = if view.reduced_motion() {
             None
         } else {
@@ -206,22 +216,32 @@ impl Tree {
     }
 }
 
+/// A tree's height in u. Even a run that scores nothing gets a small one.
+pub fn height_of(grown: GrownTree) -> f32 {
+    4.0 + 1.65 * grown.metres()
+}
+
+/// The name of a tree's kind.
+pub fn name_of(grown: GrownTree) -> &'static str {
+    forms::form_of(grown.species, grown.seed).name
+}
+
 /// The height of the view for a tree of `tree_height`, both in u. It grows more slowly than the
 /// tree does, so that a taller tree also looks taller.
-fn view_height(tree_height: f32) -> f32 {
+pub fn view_height(tree_height: f32) -> f32 {
     (17.0 + 1.08 * tree_height).max(tree_height / MAX_VIEW_SHARE)
 }
 
 /// The masses of a crown, each as the rectangle around its ellipse, in tree units. More splits give
 /// more masses.
-fn place_masses(species: &Species, splits: u32, tree_height: f32, rng: &mut Dice) -> Vec<Rect> {
+fn place_masses(form: &Form, splits: u32, tree_height: f32, rng: &mut Dice) -> Vec<Rect> {
     let mirror = random_sign(rng);
     let earned_count = (1.0 + 1.15 * (splits as f32).sqrt()).min(MAX_MASSES as f32) as usize;
     // A crown of few masses keeps them closer to the trunk.
     let spread = 0.6 + 0.045 * earned_count as f32;
 
     let mut masses = Vec::new();
-    for mass in &species.masses[..earned_count.max(2)] {
+    for mass in &form.masses[..earned_count.max(2)] {
         let jitter = vec2(
             rng.random_range(-0.03..0.03),
             rng.random_range(-0.015..0.015),

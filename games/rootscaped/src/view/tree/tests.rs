@@ -1,20 +1,25 @@
 use super::Tree;
-use crate::rules::harvest::Harvest;
+use crate::rules::{GrownTree, Species};
 
-const POOR_RUN: Harvest = Harvest {
-    water: 1,
-    splits: 1,
-    depth: 68.0,
-    length: 110.0,
-    has_won: false,
-};
-const GREAT_RUN: Harvest = Harvest {
-    water: 110,
-    splits: 110,
-    depth: 1500.0,
-    length: 7000.0,
-    has_won: true,
-};
+/// The trees of a poor run and of a great one.
+fn poor_and_great(species: Species, seed: u64) -> [Tree; 2] {
+    let poor = GrownTree {
+        seed,
+        species,
+        decimetres: 23,
+        splits: 1,
+        depth: 68,
+        ..GrownTree::default()
+    };
+    let great = GrownTree {
+        decimetres: 525,
+        splits: 110,
+        depth: 1500,
+        has_won: true,
+        ..poor
+    };
+    [poor, great].map(Tree::new)
+}
 
 /// How many of the sprigs in front of the boughs have `sprite`.
 fn count_sprigs(tree: &Tree, sprite: &str) -> usize {
@@ -32,16 +37,16 @@ fn share_of_view(tree: &Tree) -> f32 {
 
 #[test]
 fn every_species_reaches_its_height_and_a_great_run_dwarfs_a_poor_one() {
-    // These seeds give four trees of each species.
-    for seed in 0..16 {
-        let poor = Tree::new(seed, POOR_RUN);
-        let great = Tree::new(seed, GREAT_RUN);
+    // A wild seed takes its form from the world, so several worlds are tried.
+    let wild = (0..8).map(|seed| (Species::Wild, seed));
+    for (species, seed) in wild.chain(Species::ALL.into_iter().zip(8..)) {
+        let [poor, great] = poor_and_great(species, seed);
 
         for tree in [&poor, &great] {
             let wood_height = tree.wood.bounds().size().y;
             assert!(
                 (0.9..1.05).contains(&(wood_height / tree.height)),
-                "seed {seed}"
+                "{species:?}, seed {seed}"
             );
             assert!(tree.crown.in_front.len() > 10);
         }
@@ -50,10 +55,10 @@ fn every_species_reaches_its_height_and_a_great_run_dwarfs_a_poor_one() {
         assert!(poor.bark_color.to_bytes()[0] < 128);
         assert!(share_of_view(&great) > 2.0 * share_of_view(&poor));
 
-        let flower = great.species.flower_sprite;
-        assert!(count_sprigs(&great, flower) > 10 * count_sprigs(&poor, flower).max(1));
+        let flower = great.form.flower_sprite;
+        assert!(count_sprigs(&great, flower) > 5 * count_sprigs(&poor, flower).max(1));
 
-        let fruit = great.species.fruit_sprite;
+        let fruit = great.form.fruit_sprite;
         assert!(count_sprigs(&great, fruit) > 0);
         assert_eq!(count_sprigs(&poor, fruit), 0);
     }

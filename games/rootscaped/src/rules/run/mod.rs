@@ -1,10 +1,14 @@
 //! One run underground: the tips move, drink, split and are stopped.
 
+mod duo;
+mod twists;
+
 use super::bugs::{self, grub};
 use super::disc::{Disc, discs_between, indices_between};
 use super::earth::Earth;
 use super::harvest::Harvest;
 use super::random_sign;
+use super::species::Species;
 use super::tip::{SEED_POSITION, Steering, Stride, Tip, Tips};
 use crate::tuning::Numbers;
 use jam_engine::hecs::Entity;
@@ -12,6 +16,8 @@ use jam_engine::prelude::*;
 
 /// When a run starts with several tips, they fan out over this many radians.
 const FAN_ANGLE: f32 = 2.4;
+/// The two tips of two players start this many radians apart, so that both reach the first pool.
+const DUO_FAN_ANGLE: f32 = 0.25;
 /// A grub hears a tip from beyond its own range, so bugs are looked for this much further away.
 const WAKE_MARGIN: f32 = 3.0;
 /// A tip that slides round a rock is put this far outside it, so that it is not stuck there.
@@ -59,8 +65,23 @@ pub enum Event {
     Stopped { tip: Tip, cause: Cause },
     /// A grub woke, and will lunge.
     GrubWoke { home: Vec2, lunge_beat: f32 },
+    /// A pine's tip glanced off a rock.
+    Knocked { tip: Tip },
+    /// A fig's tip ate a bug.
+    Ate { bug: Vec2 },
     /// The roots reached the stratum with this index.
     Entered { stratum: usize },
+}
+
+/// What a run is played with.
+#[derive(Clone, Copy)]
+pub struct Planting {
+    pub seed: u64,
+    pub species: Species,
+    pub is_zen: bool,
+    pub players: usize,
+    /// How many tips it starts with.
+    pub tips: usize,
 }
 
 /// A rock or a bug in a tip's way.
@@ -70,19 +91,23 @@ struct Collision {
     fraction: f32,
     cause: Cause,
     hitbox: Disc,
+    /// The index of the bug, if it is one.
+    bug: Option<usize>,
 }
 
 /// The state of one run.
 #[derive(Clone)]
 pub struct Run {
     pub seed: u64,
+    pub species: Species,
     /// In Zen there are no bugs, nothing stops a tip, and pools fill again.
     pub is_zen: bool,
     pub earth: Earth,
     /// When each of the earth's pools was last drunk, if ever.
     pub drunk_at: Vec<Option<Seconds>>,
     pub tips: Tips,
-    pub steering: Steering,
+    /// One for each player.
+    pub steerings: Vec<Steering>,
     pub harvest: Harvest,
     /// What happened in the latest tick.
     pub events: Vec<Event>,
@@ -95,39 +120,57 @@ pub struct Run {
     pub tips_born: usize,
     /// Chooses the angles of splits. A seed played again in the same way gives the same roots.
     rng: Dice,
-    /// The parts of the bugs that are near a tip in this tick.
-    bug_hitboxes: Vec<Disc>,
+    /// The parts of the bugs that are near a tip in this tick, each with its bug's index.
+    bug_hitboxes: Vec<(usize, Disc)>,
+    /// The indices of the bugs that a fig has eaten in this tick.
+    eaten_bugs: Vec<usize>,
 }
 
 impl Run {
-    /// A run in the world of `seed`, with `tip_count` tips that are about to start.
-    pub fn new(seed: u64, is_zen: bool, tip_count: usize, numbers: &Numbers) -> Self {
+    /// A run whose tips are about to start.
+    pub fn new(planting: Planting, numbers: &Numbers) -> Self {
+        let Planting {
+            seed,
+            species,
+            is_zen,
+            players,
+            tips: tip_count,
+        } = planting;
         let mut earth = Earth::new(seed, numbers);
         if is_zen {
             earth.bugs.clear();
         }
 
+        let fan_angle = if players > 1 {
+            2.0 * DUO_FAN_ANGLE
+        } else {
+            FAN_ANGLE
+        };
         let mut tips = Tips::default();
         for number in 0..tip_count {
             // From -0.5 to 0.5 across the fan. A single tip has 0, and heads straight down.
             let place_in_fan = (number as f32 + 0.5) / tip_count as f32 - 0.5;
-            let heading = Vec2::from_angle(FAN_ANGLE * place_in_fan).rotate(Vec2::Y);
+            let heading = Vec2::from_angle(fan_angle * place_in_fan).rotate(Vec2::Y);
             let tip = Tip {
                 number,
                 position: SEED_POSITION,
                 heading,
                 water: 1.0,
+                // The fan opens from the right, and the first player sits on the left.
+                player: (tip_count - 1 - number) % players,
+                is_mirrored: false,
             };
             tips.spawn((tip,));
         }
 
         Self {
             seed,
+            species,
             is_zen,
             drunk_at: vec![None; earth.pools.len()],
             earth,
             tips,
-            steering: Steering::default(),
+            steerings: vec![Steering::default(); players],
             harvest: Harvest::default(),
             events: Vec::new(),
             tempo: TempoMap::default(),
@@ -136,12 +179,22 @@ impl Run {
             // The seed's bits are flipped to give other numbers than those that made the earth.
             rng: Dice::seed_from_u64(!seed),
             bug_hitboxes: Vec::new(),
+            eaten_bugs: Vec::new(),
         }
     }
 
     /// Whether the last tip has stopped or the run is won.
     pub fn has_ended(&self) -> bool {
         self.tips.is_empty() || (self.harvest.has_won && !self.is_endless)
+    }
+
+    pub fn is_duo(&self) -> bool {
+        self.steerings.len() > 1
+    }
+
+    /// Whether anyone holds the key that speeds up.
+    pub fn is_boosted(&self) -> bool {
+        self.steerings.iter().any(|steering| steering.is_boosted)
     }
 
     /// The bugs' beat at `time`.
@@ -159,7 +212,10 @@ impl Run {
 
     /// Runs a tick of `dt` seconds that ends at `now`.
     pub fn update(&mut self, now: Seconds, dt: f32, numbers: &Numbers) {
-        let stride = self.steering.stride(dt, numbers);
+        let stride_of = |steering: &Steering| steering.stride(self.species, dt, numbers);
+        let strides: Vec<Stride> = self.steerings.iter().map(stride_of).collect();
+        let longest_stride = strides.iter().map(|it| it.length).fold(0.0, f32::max);
+        let drinks_before = self.harvest.water;
         let old_stratum = numbers.stratum_at(self.harvest.depth);
         let tips = self.tips_oldest_first();
         let deepest = tips
@@ -169,11 +225,14 @@ impl Run {
         let wither_depth = deepest - numbers.thirst.wither;
 
         let beat = self.beat_at(now);
-        self.update_bugs(&tips, beat, stride, dt);
+        self.update_bugs(&tips, beat, longest_stride, dt);
 
         for (entity, mut tip) in tips {
             let from = tip.position;
+            let stride = strides[tip.player];
+            self.pull_towards_water(&mut tip, stride, now, numbers);
             let collision = self.move_tip(&mut tip, stride);
+            let collision = collision.filter(|&it| !self.survives(&mut tip, it, numbers));
             self.add_to_harvest(from, tip.position);
             if self.is_endless && tip.position.y >= self.earth.water_table {
                 tip.position.y = self.earth.water_table;
@@ -188,6 +247,10 @@ impl Run {
                 *stored = tip;
             }
         }
+
+        self.remove_eaten_bugs();
+        self.share_water(self.harvest.water > drinks_before, dt, numbers);
+        self.deal_tips_evenly();
 
         let stratum = numbers.stratum_at(self.harvest.depth);
         if stratum != old_stratum {
@@ -207,10 +270,10 @@ impl Run {
     }
 
     /// Wakes the grubs that a tip has come near, and fills `bug_hitboxes` for this tick.
-    fn update_bugs(&mut self, tips: &[(Entity, Tip)], beat: f32, stride: Stride, dt: f32) {
+    fn update_bugs(&mut self, tips: &[(Entity, Tip)], beat: f32, stride_length: f32, dt: f32) {
         let seconds_per_beat = self.tempo.beat_length(Beats(beat.into())).to_f32();
-        let distance_per_beat = stride.length / dt * seconds_per_beat;
-        let area = Rect::around(tips.iter().map(|(_, tip)| tip.position)).grown(stride.length);
+        let distance_per_beat = stride_length / dt * seconds_per_beat;
+        let area = Rect::around(tips.iter().map(|(_, tip)| tip.position)).grown(stride_length);
         let top = area.min.y - WAKE_MARGIN;
         let bottom = area.max.y + WAKE_MARGIN;
 
@@ -229,14 +292,14 @@ impl Run {
             }
 
             // Every tip is tested against every hitbox, so leave out the bugs that none can touch.
-            let range = vec2(bug.horizontal_range(), bugs::VERTICAL_RANGE) + stride.length;
+            let range = vec2(bug.horizontal_range(), bugs::VERTICAL_RANGE) + stride_length;
             let is_near_a_tip = tips.iter().any(|(_, tip)| {
                 let offset = (tip.position - bug.home).abs();
                 offset.x < range.x && offset.y < range.y
             });
             if is_near_a_tip {
                 bug.visit_parts(beat, self.earth.half_width, |part| {
-                    self.bug_hitboxes.push(part.body.hitbox());
+                    self.bug_hitboxes.push((index, part.body.hitbox()));
                 });
             }
         }
@@ -261,22 +324,23 @@ impl Run {
     /// The first rock or bug on the way from `from` to `to`.
     fn first_collision(&self, from: Vec2, to: Vec2) -> Option<Collision> {
         let mut first: Option<Collision> = None;
-        let mut test = |hitbox: Disc, cause: Cause| {
+        let mut test = |hitbox: Disc, bug: Option<usize>| {
             if let Some(fraction) = hitbox.first_touch(from, to)
                 && first.is_none_or(|first| fraction < first.fraction)
             {
                 first = Some(Collision {
                     fraction,
-                    cause,
+                    cause: bug.map_or(Cause::Rock, |_| Cause::Bug),
                     hitbox,
+                    bug,
                 });
             }
         };
         for rock in discs_between(&self.earth.rocks, from.y.min(to.y), from.y.max(to.y)) {
-            test(rock.hitbox(), Cause::Rock);
+            test(rock.hitbox(), None);
         }
-        for &hitbox in &self.bug_hitboxes {
-            test(hitbox, Cause::Bug);
+        for &(bug, hitbox) in &self.bug_hitboxes {
+            test(hitbox, Some(bug));
         }
         first
     }
@@ -300,16 +364,25 @@ impl Run {
                 continue;
             }
             self.drunk_at[index] = Some(now);
-            tip.water = 1.0;
-            self.harvest.water += 1;
-            let child = self.split(tip, numbers);
-            self.events.push(Event::Drank {
-                tip: *tip,
-                child,
-                splits: self.harvest.splits,
-                living_tips: self.tips.len(),
-            });
+            let water = match self.species {
+                Species::Fig => numbers.species.fig_pool_share,
+                _ => 1.0,
+            };
+            tip.water = tip.water.max(water);
+            self.drink(tip, numbers);
         }
+    }
+
+    /// Counts a drink, and splits the tip.
+    fn drink(&mut self, tip: &Tip, numbers: &Numbers) {
+        self.harvest.water += 1;
+        let child = self.split(tip, numbers);
+        self.events.push(Event::Drank {
+            tip: *tip,
+            child,
+            splits: self.harvest.splits,
+            living_tips: self.tips.len(),
+        });
     }
 
     /// Adds a tip that leaves `parent` at a random angle, unless there are too many tips already.
@@ -323,6 +396,7 @@ impl Run {
         let child = Tip {
             number: self.tips_born,
             heading: Vec2::from_angle(angle).rotate(parent.heading),
+            is_mirrored: self.species == Species::Maple && !parent.is_mirrored,
             ..*parent
         };
         self.tips.spawn((child,));
@@ -359,7 +433,8 @@ impl Run {
             .add(harvest.splits)
             .add(harvest.has_won);
         hash.add(self.tips_born);
-        hash.add_floats([harvest.depth, harvest.length, self.steering.turn]);
+        hash.add_floats([harvest.depth, harvest.length]);
+        hash.add_floats(self.steerings.iter().map(|steering| steering.turn));
         for tip in self.tips.query::<&Tip>().iter() {
             hash.add(tip.number);
             hash.add_floats([tip.position.x, tip.position.y]);
