@@ -19,7 +19,7 @@ const PAGE: &str = r#"<!doctype html><meta name="viewport" content="width=device
 <iframe allow="autoplay; fullscreen; gamepad" style="border: 0; width: 100vw; height: 100vh"></iframe>
 <script>document.querySelector("iframe").src = "html/1234/index.html" + location.search + location.hash</script>"#;
 /// The largest download that a game may be.
-const MAX_ZIP_BYTES: u64 = 8_000_000;
+const MAX_ZIP_BYTES: u64 = 12_000_000;
 /// What a host usually compresses.
 const COMPRESSED: [&str; 5] = ["html", "js", "json", "svg", "wasm"];
 

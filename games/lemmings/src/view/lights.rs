@@ -12,18 +12,18 @@ const NEAREST_NIGHT: i32 = 5;
 
 /// A street lamp or a lantern, which lights the ground around its foot.
 pub fn lamp(scene: &Scene, canvas: &mut Canvas, foot: Vec2) {
-    let strength = 1.0 + 0.12 * scene.bounce;
+    let strength = 0.55 + 0.08 * scene.bounce;
     shine(scene, canvas, foot, 2.5 * CELL, LAMPLIGHT, strength);
 }
 
 /// The windows of a house.
 pub fn windows(scene: &Scene, canvas: &mut Canvas, house: Vec2) {
-    shine(scene, canvas, house, 2.6 * CELL, LAMPLIGHT, 0.8);
+    shine(scene, canvas, house, 2.4 * CELL, LAMPLIGHT, 0.35);
 }
 
 /// A railway's warning.
 pub fn signal(scene: &Scene, canvas: &mut Canvas, at: Vec2) {
-    let strength = 0.7 + 0.5 * scene.bounce;
+    let strength = 0.45 + 0.35 * scene.bounce;
     shine(
         scene,
         canvas,
@@ -37,7 +37,7 @@ pub fn signal(scene: &Scene, canvas: &mut Canvas, at: Vec2) {
 /// What a leader carries, by which the next few rows can be read.
 pub fn lantern(scene: &Scene, canvas: &mut Canvas, leader: Vec2) {
     let ahead = leader - vec2(0.0, 0.6 * CELL);
-    shine(scene, canvas, ahead, 5.0 * CELL, Color::hex(0xffdc9a), 0.62);
+    shine(scene, canvas, ahead, 7.0 * CELL, Color::hex(0xffcf80), 0.62);
 }
 
 /// A small glow that makes a lemming stand out.
@@ -54,7 +54,7 @@ pub fn headlamp(scene: &Scene, canvas: &mut Canvas, nose: Vec2, facing: f32, siz
             .light(nose - vec2(facing * 50.0, -6.0), 3.6 * CELL * size)
             .cone(if facing > 0.0 { 0.0 } else { PI }, 0.9)
             .color(HEADLIGHT)
-            .strength(1.1 * darkness);
+            .strength(0.85 * darkness);
     }
 }
 

@@ -89,8 +89,10 @@ fn draw_stage(game: &Lemmings, run: &Run, course: &Course, canvas: &mut Canvas, 
             .line(format_args!("{}, in {beats} beats", course.stage.title))
     } else {
         let rows_left = course.finish_row() - run.rows();
-        ui.card(headline(run))
-            .line(format_args!("{}: {rows_left} to go", course.stage.title))
+        ui.card(headline(run)).line(format_args!(
+            "{}: {rows_left} more to the finish",
+            course.stage.title
+        ))
     };
     card = card.after(DELAY).picture(STARS_HEIGHT + HISTOGRAM_HEIGHT);
     if game.has_next_stage() {

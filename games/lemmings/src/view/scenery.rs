@@ -135,10 +135,16 @@ fn building_in(scene: &Scene, cell: IVec2) -> Option<&'static str> {
 fn blocker_in(scene: &Scene, cell: IVec2, blocked: Cells) -> &'static str {
     let country = scene.country(cell.y);
     let has_neighbour = has(blocked, cell.x - 1) || has(blocked, cell.x + 1);
-    if has_neighbour && blocked.count_ones() < THICKET_CELLS {
+    let is_thicket = blocked.count_ones() >= THICKET_CELLS;
+    let blocker = pick(country.blockers, Choice::Blocker.key(cell));
+    // A thicket that was full of lamps would glare.
+    let is_lamp_too_many = lamp_height(blocker).is_some() && (cell.x + 2 * cell.y) % 5 != 0;
+    if has_neighbour && !is_thicket {
         country.fence
+    } else if is_thicket && is_lamp_too_many {
+        country.trees[0]
     } else {
-        pick(country.blockers, Choice::Blocker.key(cell))
+        blocker
     }
 }
 

@@ -64,7 +64,7 @@ impl Species {
             Self::Pine => "Its tips glance off rocks. Each knock spills some water.",
             Self::Baobab => "All its tips share one store of water. More tips drain it faster.",
             Self::Fig => "It hunts: a bug fills a tip, and a pool fills only part of one.",
-            Self::Poplar => "It races down, and turns sharply. Speeding up is its brake.",
+            Self::Poplar => "It races down and turns sharply. Hold “speed up” to brake.",
         }
     }
 

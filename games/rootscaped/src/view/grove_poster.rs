@@ -10,8 +10,9 @@ use jam_engine::prelude::*;
 /// It shows the tallest trees, up to this many.
 const MOST_TREES: usize = 20;
 /// The share of the page's height at which the farthest terrace lies, and the nearest.
-const BACK: f32 = 0.4;
-const FRONT: f32 = 0.83;
+const BACK: f32 = 0.24;
+const FRONT: f32 = 0.84;
+const MARGIN: f32 = 30.0;
 /// The colours of those two terraces.
 const FAR_GRASS: Color = Color::hex(0x7fa070);
 const NEAR_GRASS: Color = Color::hex(0x2c5a44);
@@ -48,6 +49,18 @@ pub fn draw(grove: &[GrownTree], canvas: &mut Canvas, view: &View) {
         draw_terrace(trees, y_of(index), grass, canvas, view);
     }
 
+    // The labels come last, so that no nearer tree hides one.
+    for (index, trees) in terraces.iter().enumerate() {
+        for (place, &grown) in trees.iter().enumerate() {
+            let foot = vec2(x_of(place, trees.len(), page), y_of(index));
+            canvas
+                .text(foot + vec2(0.0, 12.0), caption(grown))
+                .size(10.0)
+                .color(CREAM)
+                .backdrop(INK.alpha(0.7));
+        }
+    }
+
     // A fold from 0, since an empty sum of floats is -0.
     let metres = grove.iter().fold(0.0, |sum, tree| sum + tree.metres());
     let count = grove.len();
@@ -56,13 +69,22 @@ pub fn draw(grove: &[GrownTree], canvas: &mut Canvas, view: &View) {
     poster::draw_caption("My grove", &details, canvas);
 }
 
-/// Draws a row of trees that stand at `y`, the grass in front of them, and their labels.
+/// The width that each of `count` trees on a terrace has to itself.
+fn plot_width(count: usize, page: Rect) -> f32 {
+    (page.size().x - 2.0 * MARGIN) / count as f32
+}
+
+fn x_of(place: usize, count: usize, page: Rect) -> f32 {
+    page.min.x + MARGIN + plot_width(count, page) * (place as f32 + 0.5)
+}
+
+/// Draws a row of trees that stand at `y`, and the grass in front of them.
 fn draw_terrace(trees: &[GrownTree], y: f32, grass: Color, canvas: &mut Canvas, view: &View) {
     let page = canvas.visible();
-    let plot = (page.size().x - 40.0) / trees.len() as f32;
-    let foot_of = |index: usize| vec2(page.min.x + 20.0 + plot * (index as f32 + 0.5), y);
+    let plot = plot_width(trees.len(), page);
+    let foot_of = |place| vec2(x_of(place, trees.len(), page), y);
     // The first is the tallest, and the others are to scale with it.
-    let scale = 0.95 * plot.min(420.0) / tree::height_of(trees[0]);
+    let scale = 0.85 * plot.min(420.0) / tree::height_of(trees[0]);
     for (index, &grown) in trees.iter().enumerate() {
         Tree::new(grown).draw_at(foot_of(index), scale, &Camera::SCREEN, canvas, view);
     }
@@ -72,15 +94,9 @@ fn draw_terrace(trees: &[GrownTree], y: f32, grass: Color, canvas: &mut Canvas, 
         let crest = y - 3.0 + 3.0 * (0.02 * x + y).sin();
         [vec2(x, crest), vec2(x, page.max.y)]
     });
+    let sunlit = grass.mix(CREAM, 0.18);
     canvas
         .band(ribs)
-        .gradient(grass, grass.mix(INK, 0.6))
+        .gradient(sunlit, grass.mix(INK, 0.75))
         .grainy();
-    for (index, &grown) in trees.iter().enumerate() {
-        canvas
-            .text(foot_of(index) + vec2(0.0, 14.0), caption(grown))
-            .size(11.0)
-            .color(CREAM)
-            .outline(1.5, grass.mix(INK, 0.7));
-    }
 }

@@ -15,8 +15,6 @@ const MENU_WIDTH: f32 = 1000.0;
 /// The share of that row which the modes take, unless they have a row to themselves.
 const MODES_SHARE: f32 = 0.66;
 const CORNER_BUTTON_WIDTH: f32 = 210.0;
-/// A screen counts as low if it is this many times wider than it is high.
-const LOW_SCREEN: f32 = 1.5;
 
 /// The height of a button.
 pub fn button_height(view: &View) -> f32 {
@@ -67,26 +65,27 @@ pub fn title(game: &Rootscaped, run: &Run, horizon: f32, canvas: &mut Canvas, vi
         vec2(modes.min.x + 100.0, above.y - 62.0),
         &[(Act::Left, ""), (Act::Right, "mode")],
     );
-    draw_corner(run, canvas, view);
+    draw_side_buttons(run, horizon, canvas, view);
 }
 
-/// The ways to the seeds and the grove, and the best for what has been chosen.
-fn draw_corner(run: &Run, canvas: &mut Canvas, view: &View) {
+/// The ways to the seeds and the grove, and the best for what has been chosen. They stand on the
+/// grass at each side, clear of the game's name.
+fn draw_side_buttons(run: &Run, horizon: f32, canvas: &mut Canvas, view: &View) {
     let size = vec2(CORNER_BUTTON_WIDTH, button_height(view));
-    let seeds = Anchor::TopLeft.rect(view.safe_area().min + GAP, size);
-    // On a low screen the game's name would lie under a row of two.
-    let is_low = view.safe_area().size().x > LOW_SCREEN * view.safe_area().size().y;
-    let step = if is_low { Vec2::Y } else { Vec2::X };
-    let grove = Anchor::TopLeft.rect(seeds.min + step * (size + GAP), size);
+    let sides = view.safe_area().grown(-GAP);
+    let foot = horizon - 36.0;
+    let seeds = Anchor::BottomLeft.rect(vec2(sides.min.x, foot), size);
+    let grove = Anchor::BottomRight.rect(vec2(sides.max.x, foot), size);
     let mut ui = view.ui(canvas);
-    ui.cover(Rect::new(view.screen().min, grove.max + GAP));
-    ui.button(seeds, "Seeds", Act::Seeds);
-    ui.button(grove, "Grove", Act::Grove);
+    for (area, label, act) in [(seeds, "Seeds", Act::Seeds), (grove, "Grove", Act::Grove)] {
+        ui.cover(area.grown(2.0 * GAP));
+        ui.button(area, label, act);
+    }
 
     let best = best_name("height", run).map_or(0.0, |name| view.best(&name));
     if best > 0.0 {
-        let below = vec2(seeds.center().x, grove.max.y + 46.0);
-        ui.hint(below, format_args!("tallest tree {best:.1} m"));
+        let above = Anchor::Top.of(grove) - vec2(0.0, 12.0);
+        ui.hint(above, format_args!("tallest {best:.1} m"));
     }
 }
 

@@ -25,7 +25,9 @@ fn results_area(view: &View) -> Rect {
         Anchor::BottomRight.rect(safe_area.max, vec2(size.x, height))
     } else {
         // A phone needs a wider card for its larger buttons.
-        let width = (215.0 + 4.7 * view.target_size()).min(0.55 * size.x);
+        let width = (215.0 + 4.7 * view.target_size())
+            .max(470.0)
+            .min(0.55 * size.x);
         let margin = (0.1 * (size.x - 960.0)).max(0.0);
         Anchor::TopLeft.rect(safe_area.min + vec2(margin, 0.0), vec2(width, size.y))
     }

@@ -54,7 +54,7 @@ pub fn draw_ghost(run: &Run, canvas: &mut Canvas, view: &View, label_size: f32) 
         .flip(shown_act == Some(Act::Left))
         .color(Color::hex(0xb8dcff).alpha(0.5));
     canvas
-        .text(pose.body() - vec2(0.0, 72.0), "your best")
+        .text(pose.body() + vec2(0.0, 50.0), "your best")
         .size(label_size)
         .color(CREAM)
         .backdrop(INK);

@@ -48,7 +48,7 @@ pub fn draw_bunting(scene: &Scene, canvas: &mut Canvas, row: i32) {
             .polygon(corners.map(|corner| at + corner))
             .color([RED, LEMON, TEAL, CREAM][index % 4])
             .outline(2.5, INK);
-        if index % 4 == 2 {
+        if index % 8 == 2 {
             lights::lamp(scene, canvas, at + vec2(0.0, CELL));
         }
     }
