@@ -7,6 +7,7 @@
 use super::window::{DISPLAY_GONE, GameLink};
 use std::ffi::c_int;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use wgpu::rwh::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 use x11_dl::xlib::{Display, Xlib};
@@ -15,6 +16,12 @@ use x11rb::xcb_ffi::XCBConnection;
 
 /// Xlib's handler is given nothing of ours, so it finds the game here.
 static GAME: OnceLock<GameLink> = OnceLock::new();
+static IS_CLOSING: AtomicBool = AtomicBool::new(false);
+
+/// The window is about to be closed on purpose, so a later panic is not caused by its loss.
+pub(super) fn expect_closing() {
+    IS_CLOSING.store(true, Ordering::Relaxed);
+}
 
 /// From now on, the loss of `window` closes the `game` and ends the process with a plain error.
 /// Call it on the window's thread.
@@ -43,7 +50,7 @@ fn replace_panic_hook(window_id: u32) {
     let window_thread = std::thread::current().id();
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if exists(window_id) {
+        if IS_CLOSING.load(Ordering::Relaxed) || exists(window_id) {
             usual_hook(panic);
         } else if std::thread::current().id() == window_thread {
             end_process();

@@ -52,9 +52,7 @@ pub(super) enum ToWindow {
 }
 
 /// What is to happen once the window has closed.
-#[derive(Default)]
 pub(super) enum Ending {
-    #[default]
     Quit,
     /// The program starts again, with any handover that is in this file.
     Relaunch(Option<PathBuf>),

@@ -87,7 +87,13 @@ pub(super) fn run(
     watched::listen(to_game.clone());
     gamepads::spawn(to_game);
     match event_loop.run_app(&mut handler) {
-        Ok(()) => handler.outcome,
+        Ok(()) => {
+            #[cfg(target_os = "linux")]
+            if handler.outcome.is_ok() {
+                super::lost_display::expect_closing();
+            }
+            handler.outcome
+        }
         Err(EventLoopError::ExitFailure(_)) => Err(DISPLAY_GONE.to_owned()),
         Err(error) => Err(format!("the window failed: {error}")),
     }

@@ -1,44 +1,52 @@
-//! What the two games cost: in a real window at 1280×720, and over a long time.
+//! What the two games cost: in a real window at 1280×720 beside the first release's, and over a long
+//! time.
 
-use super::measure::row;
-use super::processes::{Usage, build_game};
+use super::measure::{median, row};
+use super::processes::{Usage, build_game, build_released_game};
 use jam_desk::{Desk, Launch, Running, Value, json, sleep};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// How often the rules tick. A recording counts in ticks.
 const TICKS_PER_SECOND: u32 = 120;
 /// The name of a recording, in the folder of the game that made it.
 const RECORDING: &str = "run.json";
 
+/// The two versions take turns this often, so that both meet the same changes in the machine's speed.
+const ROUNDS: usize = 3;
+
+/// Today's program of a game, and the first release's.
+type Versions = [PathBuf; 2];
+
 pub fn run() {
-    let lemmings = build_game("lemmings");
-    let rootscaped = build_game("rootscaped");
+    let [lemmings, rootscaped] =
+        ["lemmings", "rootscaped"].map(|name| [build_game(name), build_released_game(name)]);
     let desk = Desk::new(48_000).uncapped();
+    let live = |what, versions: &Versions, flags| {
+        compare_windows(what, |version| window(&desk, &versions[version], flags));
+    };
 
-    let first_20_seconds = "--autoplay --seed 1 --seconds 20";
-    let what = "Lemmings, the first 20 s";
-    measure_window(what, window(&desk, &lemmings, first_20_seconds));
-
+    let beginning = "--autoplay --seed 1 --seconds 12";
+    live("Lemmings, the first 12 s", &lemmings, beginning);
+    let what = "Lemmings, from the town to the snowy night";
+    compare_excerpts(what, &desk, &lemmings, 1, 90.0..102.0);
     let what = "Lemmings, a full band at speed 2.0";
-    measure_excerpt(what, &desk, &lemmings, 1, 260.0..280.0);
+    compare_excerpts(what, &desk, &lemmings, 1, 260.0..272.0);
 
-    let what = "Rootscaped, the first 20 s";
-    measure_window(what, window(&desk, &rootscaped, first_20_seconds));
-
-    let what = "Rootscaped, 256 living tips";
-    let flags = "--play --zen --tips 256 --seed 1 --seconds 20";
-    measure_window(what, window(&desk, &rootscaped, flags));
-
-    let tree = tallest_tree(&rootscaped);
+    live("Rootscaped, the first 12 s", &rootscaped, beginning);
+    let crowd = "--play --zen --tips 256 --seed 1 --seconds 12";
+    live("Rootscaped, 256 living tips", &rootscaped, crowd);
+    let tree = tallest_tree(&rootscaped[0]);
+    let end = tree.game_over_time;
+    let what = "Rootscaped, deep down";
+    compare_excerpts(what, &desk, &rootscaped, tree.seed, end - 40.0..end - 28.0);
     let height = tree.height_m;
     let what = format!("Rootscaped, the pull-back and a tree of {height:.0} m");
-    let ending = tree.game_over_time..tree.game_over_time + 21.0;
-    measure_excerpt(&what, &desk, &rootscaped, tree.seed, ending);
+    compare_excerpts(&what, &desk, &rootscaped, tree.seed, end..end + 18.0);
 
-    measure_long_runs(&lemmings);
-    measure_restarts(&rootscaped);
-    measure_extremes(&lemmings, &rootscaped);
+    measure_long_runs(&lemmings[0]);
+    measure_restarts(&rootscaped[0]);
+    measure_extremes(&lemmings[0], &rootscaped[0]);
 }
 
 /// The peak memory where a game has the most to draw.
@@ -65,30 +73,37 @@ fn window(desk: &Desk, program: &Path, flags: &str) -> Launch {
     desk.launch(program, &format!("--size 1280x720 {flags}"))
 }
 
-/// Runs a game in a window, and prints its row.
-fn measure_window(what: &str, launch: Launch) {
-    let finished = run_to_end(launch);
-    let figure = |name: &str| finished.last_event[name].as_f64().unwrap();
-    let figures = format!(
-        "{:.0} fps, {} underruns, first frame {:.0} ms, {:.0} MB",
-        figure("fps"),
-        figure("underruns"),
-        figure("first_frame_ms"),
-        finished.peak_mb,
-    );
-    row(what, figures, "");
+/// Runs both versions in a window, and prints their row. `launch` is given the index of a version.
+fn compare_windows(what: &str, launch: impl Fn(usize) -> Launch) {
+    let rounds: Vec<[Finished; 2]> = (0..ROUNDS)
+        .map(|_| [0, 1].map(|version| run_to_end(launch(version))))
+        .collect();
+    let [today, released] = [0, 1].map(|version| {
+        let runs = || rounds.iter().map(|round| &round[version]);
+        let figures = |name| runs().map(move |run| run.last_event[name].as_f64().unwrap());
+        format!(
+            "{:.1} fps, {} underruns, first frame {:.0} ms, {:.0} MB",
+            median(figures("fps")),
+            figures("underruns").sum::<f64>(),
+            median(figures("first_frame_ms")),
+            median(runs().map(|run| run.peak_mb)),
+        )
+    });
+    row(what, today, format!("the first release {released}"));
 }
 
-/// Measures a later part of the bot's run, without waiting for it in real time.
+/// Compares a later part of the bot's run, without waiting for it in real time.
 ///
-/// The run is recorded with no window. The replay then skips to the first of `seconds`.
-fn measure_excerpt(what: &str, desk: &Desk, program: &Path, seed: u32, seconds: Range<f64>) {
+/// Each version records the run with no window. Its replay then skips to the first of `seconds`.
+fn compare_excerpts(what: &str, desk: &Desk, versions: &Versions, seed: u32, seconds: Range<f64>) {
     let flags = format!("--autoplay --seed {seed} --seconds {}", seconds.end);
-    let recorded = record(program, &flags);
+    let recorded = versions.each_ref().map(|program| record(program, &flags));
 
-    let replay = window(desk, program, &format!("--from {}", seconds.start));
-    let replay = replay.path("--replay", recorded.path(RECORDING));
-    measure_window(what, replay);
+    let from = format!("--from {}", seconds.start);
+    compare_windows(what, |version| {
+        let replay = window(desk, &versions[version], &from);
+        replay.path("--replay", recorded[version].path(RECORDING))
+    });
 }
 
 /// How the bot's first run of Rootscaped ended.

@@ -61,6 +61,18 @@ pub fn build_game(name: &str) -> PathBuf {
     this_program().with_file_name(name)
 }
 
+/// The same, as it was at the first release.
+pub fn build_released_game(name: &str) -> PathBuf {
+    let folder = target_folder().join("first-release");
+    if !folder.exists() {
+        check_out_release(&folder);
+    }
+    let mut build = cargo("build --quiet --release --package lemmings --package rootscaped");
+    build.env("CARGO_TARGET_DIR", folder.join("target"));
+    run_or_panic(build.current_dir(&folder));
+    folder.join("target/release").join(name)
+}
+
 /// The command for a copy of this program that plays `role` on `desk`.
 pub fn role_command(desk: &Desk, role: &str) -> Command {
     let mut command = desk.command(this_program().to_str().unwrap());

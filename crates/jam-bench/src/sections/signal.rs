@@ -132,13 +132,13 @@ pub fn one_layer_song(map: TempoMap, frames: Vec<Frame>) -> Song {
     loader.finish().unwrap()
 }
 
-/// Lemmings' song with every layer playing, looped for `seconds`.
+/// The first `seconds` of Lemmings' song, with every layer playing.
 pub fn music(seconds: u32) -> Vec<Frame> {
     let song = Song::load(workspace_root().join("assets/lemmings/music/parade.toml")).unwrap();
     let mut playback = Playback::new(song.plan().map().clone());
     playback.sounding = Some(vec![true; song.layers().len()]);
 
-    let (mut mixer, mut renderer) = Mixer::new();
+    let (mut mixer, mut renderer) = Mixer::offline();
     mixer.play_song(&song, playback);
     let mut frames = vec![[0.0; 2]; (seconds * RATE) as usize];
     renderer.render(&mut frames);

@@ -173,8 +173,8 @@ fn rolling([x, y]: [f64; 2]) -> [[f64; 2]; 3] {
 #[test]
 #[ignore = "needs the web zip"]
 fn a_sloppy_thumb_or_mouse_starts_no_run_and_changes_no_setting() {
-    const PRACTICE_CARD: [f64; 2] = [0.5, 0.59];
-    const PLAY_BUTTON: [f64; 2] = [0.8, 0.7];
+    const PRACTICE_CARD: [f64; 2] = [0.18, 0.72];
+    const PLAY_BUTTON: [f64; 2] = [0.8, 0.825];
     const CORNER: [f64; 2] = [0.92, 0.04];
     // Both are in the pause menu. "Options" is pressed where the volume's slider would be at 0.
     const END_THE_RUN_ROW: [f64; 2] = [0.5, 0.527];
@@ -189,7 +189,7 @@ fn a_sloppy_thumb_or_mouse_starts_no_run_and_changes_no_setting() {
     // Practice is chosen twice and swiped on, and only "Play" starts it.
     browser.swipe(&rolling(PRACTICE_CARD));
     browser.swipe(&rolling(PRACTICE_CARD));
-    browser.swipe(&[PRACTICE_CARD, [0.5, 0.5], [0.5, 0.4]]);
+    browser.swipe(&[PRACTICE_CARD, [0.18, 0.5], [0.18, 0.4]]);
     browser.next_frame();
     browser.swipe(&rolling(PLAY_BUTTON));
     sleep(REST_SECONDS);

@@ -61,6 +61,8 @@ fn a_wrong_call_names_its_flag_or_file() {
         ("--seed many", "--seed"),
         ("--size 0x9", "WIDTHxHEIGHT"),
         ("--speed 3", "from 0.5 to 2"),
+        ("--stage 2.5", "a whole number from 1 to 8"),
+        ("--stage 0", "a whole number from 1 to 8"),
         ("--sed 1", "--seed"),
         ("--song nowhere.ogg", "nowhere.ogg does not exist"),
         ("--replay nowhere.json", "nowhere.json cannot be read"),

@@ -173,7 +173,9 @@ impl Lane<'_> {
                 let y = bottom - share * height;
                 let left = scale.x_of(page.map.time_of(note.beat));
                 let right = scale.x_of(page.map.time_of(note.beat + note.length));
-                let area = Rect::new(vec2(left, y - 1.5), vec2(right.max(left + 5.0), y + 1.5));
+                // It ends a little early, so that notes that touch can be told apart.
+                let right = (right - 3.0).max(left + 4.0);
+                let area = Rect::new(vec2(left, y - 2.0), vec2(right, y + 2.0));
                 canvas.rect(area).color(color.alpha(0.8));
             }
         }

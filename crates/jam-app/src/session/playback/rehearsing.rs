@@ -66,6 +66,10 @@ impl Session {
             let begins_afresh = has_begun_run && !self.is_playback(|it| it.replay().is_some());
             self.sheet.note(&*self.game, begins_afresh);
         }
+        // A game that has been started again has a new bar, which ends with its recording.
+        if self.is_playback(|it| it.is_rehearsal && it.reach <= it.end) {
+            self.extend_reach();
+        }
     }
 
     /// Pauses the game, and opens the bar.

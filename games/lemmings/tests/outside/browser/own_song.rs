@@ -35,6 +35,12 @@ fn count_half_beats(heard: &Sound) -> usize {
         .count()
 }
 
+/// At the title, "Own song" is two cards to the right of "Parade".
+fn go_to_own_song(browser: &mut Browser) {
+    browser.tap(Key::Right);
+    browser.tap(Key::Right);
+}
+
 /// Confirms the title's "Own song" card, and answers the file chooser with `files`.
 fn choose_song(browser: &mut Browser, files: &[PathBuf]) {
     const OPENED: &str = "Page.fileChooserOpened";
@@ -67,8 +73,7 @@ fn an_own_song_is_heard_in_step_with_its_corrected_beat_also_after_a_reload() {
     browser.emulate_desktop([640, 360]);
     browser.play("");
     browser.wait_for("layer", 1);
-    // The cards wrap around, and "Own song" is the last.
-    browser.tap(Key::Left);
+    go_to_own_song(&mut browser);
 
     let steps = format!("#MUSIC:mine.wav;#OFFSET:-{FIRST_BEAT};#BPMS:0=100;#LABELS:1=charted;");
     std::fs::write(site.path("mine.sm"), steps).unwrap();
@@ -114,7 +119,7 @@ fn an_own_song_is_heard_in_step_with_its_corrected_beat_also_after_a_reload() {
     // A chart that is chosen with the song gives its beats, with no page to confirm.
     browser.play("");
     browser.wait_for("layer", 1);
-    browser.tap(Key::Left);
+    go_to_own_song(&mut browser);
     choose_song(&mut browser, &[site.path("mine.sm"), site.path("mine.wav")]);
     assert_eq!(browser.wait_for("marker", 1)["name"], "charted");
     browser.assert_clean();

@@ -16,14 +16,14 @@ fn the_title_shows_before_any_music_has_come_and_the_music_follows() {
         const fetchNow = fetch;
         const released = new Promise((resolve) => (window.releaseMusic = resolve));
         window.fetch = async (url, options) => {
-            if (String(url).endsWith('.ogg')) await released;
+            if (String(url).match(/\.(ogg|opus)$/)) await released;
             return fetchNow(url, options);
         };
     }";
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
     // The licences are never fetched.
-    let bytes = site.compress(|extension| !["ogg", "txt"].contains(&extension));
+    let bytes = site.compress(|extension| !["ogg", "opus", "txt"].contains(&extension));
     assert!(bytes <= MAX_BYTES_BEFORE_TITLE, "{bytes} bytes");
     let mut browser = Browser::new(&desk, &site, "");
     browser.inject(HOLD_MUSIC_BACK);
