@@ -16,7 +16,7 @@ fn the_title_shows_before_any_music_has_come_and_the_music_follows() {
         const fetchNow = fetch;
         const released = new Promise((resolve) => (window.releaseMusic = resolve));
         window.fetch = async (url, options) => {
-            if (String(url).match(/\.(ogg|opus)$/)) await released;
+            if (String(url).match(/(ogg|opus)$/)) await released;
             return fetchNow(url, options);
         };
     }";
