@@ -128,6 +128,7 @@ pub(crate) struct Info {
     /// The resolution that the game is drawn at, if that is fixed.
     pub pixel_art: Option<UVec2>,
     pub trail_styles: Vec<Style>,
+    pub has_no_effects: bool,
     pub rules_version: u32,
     /// Where the game's web page is, for links.
     pub web_address: Option<String>,
@@ -425,6 +426,14 @@ impl<G: Game> Setup<G> {
     #[doc(alias("precompile", "warm_up"))]
     pub fn trail_style(mut self, style: impl Into<Style>) -> Self {
         self.info.trail_styles.push(style.into());
+        self
+    }
+
+    /// Says that the game draws no effects, flashes or layers, so that it starts sooner: their
+    /// shaders are then not compiled while it loads. Any that it does draw still work, but stall
+    /// their first frame.
+    pub fn without_effects(mut self) -> Self {
+        self.info.has_no_effects = true;
         self
     }
 

@@ -86,6 +86,10 @@ impl Daily {
             self.best = best.max(score);
             return;
         }
+        // Another copy of the game may have been played since midnight.
+        if self.streak > 0 && day.next() == self.day {
+            return;
+        }
         *self = Self {
             day,
             best: score,
@@ -141,6 +145,7 @@ mod tests {
         for (day, score) in [(7, 10), (7, 30), (8, 20), (8, 5)] {
             daily.record(Day(day), score);
         }
+        daily.record(Day(7), 99);
         assert_eq!(daily.best(Day(8)), Some(20.0));
         assert_eq!(daily.best(Day(9)), None);
         assert_eq!([8, 9, 10].map(|day| daily.streak(Day(day))), [2, 2, 0]);

@@ -54,6 +54,7 @@ impl Game for Lemmings {
             .best_sound("best", Seconds(2.2))
             .pause_item("Start again", Act::Restart)
             .pause_item("End the run", Act::GiveUp)
+            .without_effects()
             .trail_style(Material::flat())
             .theme(view::THEME)
             .credits(CREDITS)

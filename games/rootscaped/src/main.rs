@@ -45,6 +45,7 @@ impl Game for Rootscaped {
             .option("boost", "Speed up", &["Hold", "Toggle"])
             .pause_item("End the run", Act::Finish)
             .poster(view::POSTER_SIZE)
+            .without_effects()
             .trail_style(Material::flat())
             .trail_style(Material::hydration(1.0))
             .trail_style(Material::bark(Color::WHITE, 1.0))

@@ -36,7 +36,12 @@ impl Session {
 
     /// Compiles all that the game can draw with, so that no frame of play has to.
     pub fn prepare(&self, painter: &mut Painter) {
-        painter.prepare(&self.shell.info.trail_styles);
+        let info = &self.shell.info;
+        if info.has_no_effects {
+            painter.prepare_without_effects(&info.trail_styles);
+        } else {
+            painter.prepare(&info.trail_styles);
+        }
     }
 
     /// See [`View::is_software_rendered`].

@@ -11,8 +11,9 @@ use glam::Vec2;
 use jam_trail::{Style, TrailView};
 
 impl Canvas {
-    /// Draws with every stock program, every shader of the art, and each of `trail_styles`.
-    pub(crate) fn rehearse(&mut self, trail_styles: &[Style]) {
+    /// Draws with every shader of the art, each of `trail_styles`, and the stock programs. Those
+    /// for effects, flashes and layers are left out unless it `has_effects`.
+    pub(crate) fn rehearse(&mut self, trail_styles: &[Style], has_effects: bool) {
         let viewport = self.viewport;
         let view = TrailView::new(viewport.center, viewport.scale, viewport.pixels);
         for style in trail_styles {
@@ -21,12 +22,16 @@ impl Canvas {
             }
         }
 
-        let scene = self.take_drawn();
-        let game_programs = (0..self.art.shaders.all().len()).map(Program::Game);
-        let programs = [Stock::Textured, Stock::Shaded].map(Program::Stock);
+        let mut programs = vec![Program::Stock(Stock::Textured)];
+        programs.extend((0..self.art.shaders.all().len()).map(Program::Game));
+        let mut images = vec![Image::Page(0)];
+        if has_effects {
+            programs.push(Program::Stock(Stock::Shaded));
+            images.push(Image::Target(self.take_drawn()));
+        }
         // llvmpipe compiles a program again for each kind of texture and of filter.
-        for program in programs.into_iter().chain(game_programs) {
-            for image in [Image::Page(0), Image::Target(scene)] {
+        for program in programs {
+            for &image in &images {
                 for pixelated in [false, true] {
                     let inputs = Inputs {
                         program,
@@ -44,6 +49,9 @@ impl Canvas {
         }
         self.rehearse_fill(Fill::Solid, 1);
         self.rehearse_fill(Fill::Grainy, 1);
+        if !has_effects {
+            return;
+        }
         self.light(Vec2::ZERO, viewport.pixels.x / viewport.scale);
         self.effects().lights(Color::WHITE).bloom(1.0);
         self.effects().lights(Color::WHITE);

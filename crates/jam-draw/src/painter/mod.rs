@@ -102,7 +102,18 @@ impl Painter {
     /// game's painter has had it called while the game loaded.
     #[doc(alias("precompile", "warm_up"))]
     pub fn prepare(&mut self, trail_styles: &[Style]) {
-        self.begin(REHEARSAL_SIZE).rehearse(trail_styles);
+        self.rehearse(trail_styles, true);
+    }
+
+    /// The same for frames that have no effects, flashes or layers.
+    #[doc(hidden)]
+    pub fn prepare_without_effects(&mut self, trail_styles: &[Style]) {
+        self.rehearse(trail_styles, false);
+    }
+
+    fn rehearse(&mut self, trail_styles: &[Style], has_effects: bool) {
+        self.begin(REHEARSAL_SIZE)
+            .rehearse(trail_styles, has_effects);
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
         let texture = self.gpu.create_texture(REHEARSAL_SIZE, self.format, usage);
         self.finish(&texture.create_view(&Default::default()));

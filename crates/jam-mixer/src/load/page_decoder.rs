@@ -14,6 +14,9 @@ use std::ops::Range;
 
 /// How many places in one file are read at a time: the playhead, and where it will jump to.
 const READERS_PER_STEM: usize = 2;
+/// An open file takes about a megabyte. So only those of the latest sections stay open: enough for
+/// one that plays, a fill, and the one that follows.
+const OPEN_SECTIONS: usize = 3;
 
 /// Decodes any page of any song. It keeps the files open, so that the next page is quick.
 #[doc(hidden)]
@@ -21,6 +24,16 @@ const READERS_PER_STEM: usize = 2;
 pub struct PageDecoder {
     /// By the song's number and the stem's index. Of each, the one that was used last comes last.
     readers: BTreeMap<(u64, usize), Vec<Reader>>,
+    /// The one that was read last comes last.
+    sections: Vec<OpenSection>,
+}
+
+/// A section whose files are open.
+#[derive(PartialEq)]
+struct OpenSection {
+    song: u64,
+    /// Sections that are cut from the same files count as one.
+    stems: Vec<Option<usize>>,
 }
 
 impl PageDecoder {
@@ -32,10 +45,28 @@ impl PageDecoder {
     /// Closes the files of the songs for whose number `keeps` is false.
     pub fn retain(&mut self, keeps: impl Fn(u64) -> bool) {
         self.readers.retain(|&(song, _), _| keeps(song));
+        self.sections.retain(|section| keeps(section.song));
+    }
+
+    /// Notes that a section is read now, and closes the files that no recent section has.
+    fn turn_to(&mut self, section: OpenSection) {
+        self.sections.retain(|other| *other != section);
+        self.sections.push(section);
+        if self.sections.len() > OPEN_SECTIONS {
+            self.sections.remove(0);
+            self.readers.retain(|&(song, stem), _| {
+                let has_stem = |it: &OpenSection| it.song == song && it.stems.contains(&Some(stem));
+                self.sections.iter().any(has_stem)
+            });
+        }
     }
 
     pub(crate) fn decode(&mut self, song: &SongData, key: PageKey) -> Page {
         let audio = &song.sections[key.section];
+        self.turn_to(OpenSection {
+            song: key.song,
+            stems: audio.stems.to_vec(),
+        });
         let mut page = Page {
             layers: vec![Vec::new(); audio.stems.len()],
             ..Page::default()
@@ -89,6 +120,10 @@ fn read_stem(
     let in_audio = searched.start - needed.start..searched.end - needed.start;
     for attack in attacks::find(audio, in_audio) {
         attacks.push(attack.as_heard(stem, needed.start as i64));
+    }
+    if page.end <= 0 {
+        readers.push(reader);
+        return Ok(Vec::new());
     }
     // The renderer may hold the file's last frame for a moment.
     let frame_at = |frame: i64| match usize::try_from(frame) {

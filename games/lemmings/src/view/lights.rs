@@ -82,10 +82,5 @@ pub fn apply(scene: &Scene, canvas: &mut Canvas) {
         night = night.mix(other, 1.0 / count as f32);
     }
 
-    let ambient = Color::WHITE.mix(night, darkness);
-    if scene.view.is_software_rendered() {
-        canvas.light_vertices(ambient);
-    } else {
-        canvas.effects().lights(ambient);
-    }
+    canvas.light_vertices(Color::WHITE.mix(night, darkness));
 }

@@ -3,6 +3,7 @@
 use super::country::Country;
 use super::layout::{CAMERA_SIZE, CELL, row_y};
 use crate::rules::cells::MIDDLE_COLUMN;
+use crate::rules::cells::is_on_board;
 use crate::rules::lane::{Kind, Lane};
 use crate::rules::run::{Player, Run};
 use crate::tuning::Numbers;
@@ -141,6 +142,12 @@ impl<'a> Scene<'a> {
             vec2(self.area.min.x, y + top),
             vec2(self.area.max.x, y + bottom),
         )
+    }
+
+    /// Whether a column gets its shadows, flowers and all its trees. With no GPU, those beside the
+    /// board are left out.
+    pub fn has_details_in(&self, column: i32) -> bool {
+        is_on_board(column) || !self.view.is_software_rendered()
     }
 
     /// The size in the world of text that has `size` on the screen, or more if that cannot be read.

@@ -18,6 +18,8 @@ const DECORATION_SCALE: f32 = 0.85;
 /// The share of cells with a tree: right next to the board, and further out.
 const NEAR_TREE_SHARE: f32 = 0.8;
 const FAR_TREE_SHARE: f32 = 0.5;
+/// The same where there are no details.
+const SPARSE_TREE_SHARE: f32 = 0.28;
 /// The share of the pairs of cells well off the board that have a building.
 const BUILDING_SHARE: f32 = 0.3;
 /// A meadow with this many blocked cells is a thicket, and has no fences.
@@ -61,7 +63,7 @@ pub fn draw_flat(scene: &Scene, canvas: &mut Canvas, row: i32) {
     let country = scene.country(row);
     let grows_reeds = scene.kind(row + 1).is_water() && !country.is_snowy;
     for column in scene.columns() {
-        if has(blocked, column) {
+        if has(blocked, column) || !scene.has_details_in(column) {
             continue;
         }
         let cell = ivec2(column, row);
@@ -107,7 +109,7 @@ pub fn draw_standing(scene: &Scene, canvas: &mut Canvas, row: i32) {
             }
         } else if has(blocked, column) {
             draw_prop(scene, canvas, blocker_in(scene, cell, blocked), cell, at);
-        } else if has_tree(cell) {
+        } else if has_tree(scene, cell) {
             let name = pick(scene.country(row).trees, Choice::Tree.key(cell));
             let spot = vec2(Choice::TreeX.roll(cell), Choice::TreeY.roll(cell));
             draw_prop(scene, canvas, name, cell, at + (spot - 0.5) * 14.0);
@@ -149,12 +151,14 @@ fn blocker_in(scene: &Scene, cell: IVec2, blocked: Cells) -> &'static str {
 }
 
 /// Trees grow only beside the board, and most thickly right next to it, to mark its edge.
-fn has_tree(cell: IVec2) -> bool {
+fn has_tree(scene: &Scene, cell: IVec2) -> bool {
     let is_next_to_board = is_on_board(cell.x - 1) || is_on_board(cell.x + 1);
     let share = if is_next_to_board {
         NEAR_TREE_SHARE
-    } else {
+    } else if scene.has_details_in(cell.x) {
         FAR_TREE_SHARE
+    } else {
+        SPARSE_TREE_SHARE
     };
     !is_on_board(cell.x) && Choice::HasTree.roll(cell) < share
 }
@@ -169,7 +173,9 @@ fn draw_prop(scene: &Scene, canvas: &mut Canvas, name: &str, cell: IVec2, at: Ve
     } else {
         0.0
     };
-    canvas.sprite("shadow", at);
+    if scene.has_details_in(cell.x) {
+        canvas.sprite("shadow", at);
+    }
     standing(canvas, name, at, 1.0, squash);
 
     if let Some(height) = lamp_height(name) {
