@@ -198,6 +198,7 @@ impl Visuals {
             stretch: shot.stretch,
             closeness,
             root_slimness,
+            is_plain: view.is_software_rendered() && game.scene() != Scene::Title,
             time: view.time(),
         };
 

@@ -36,6 +36,7 @@ pub fn draw(run: &Run, roots: &Roots, tree: &Tree, canvas: &mut Canvas, view: &V
         numbers: &view.tuning::<Numbers>(),
         stretch: (roots_width / MIN_WIDTH).powf(0.5),
         closeness: 0.0,
+        is_plain: false,
         root_slimness: 0.0,
         time: view.time() + Seconds(SETTLED.into()),
     };

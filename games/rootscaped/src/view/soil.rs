@@ -71,15 +71,31 @@ struct Detail {
     wave_size: f32,
     /// The x of each point along a seam.
     xs: Vec<f32>,
+    is_plain: bool,
 }
 
 impl Detail {
-    fn new(canvas: &Canvas) -> Self {
+    fn new(ground: &Ground, canvas: &Canvas) -> Self {
         let area = canvas.visible();
         Self {
             merged_sheets: power_of_two_below((view_size(canvas) / MERGE_SHEETS_FROM).max(1.0)),
             wave_size: 1.05 * (view_size(canvas) / GROW_WAVES_FROM).max(1.0),
             xs: sample_points(area.min.x, area.max.x, area.size().x / 56.0),
+            is_plain: ground.is_plain,
+        }
+    }
+
+    /// Draws a strip of soil whose upper and lower point at each x are `rib_at` that x.
+    fn draw_strip(
+        &self,
+        rib_at: impl Fn(f32) -> [Vec2; 2],
+        colors: [Color; 2],
+        canvas: &mut Canvas,
+    ) {
+        let ribs = self.xs.iter().map(|&x| rib_at(x));
+        let strip = canvas.band(ribs).gradient(colors[0], colors[1]);
+        if !self.is_plain {
+            strip.grainy();
         }
     }
 }
@@ -87,7 +103,7 @@ impl Detail {
 /// Draws the soil that the current camera shows.
 pub fn draw(ground: &Ground, canvas: &mut Canvas) {
     let area = canvas.visible();
-    let detail = Detail::new(canvas);
+    let detail = Detail::new(ground, canvas);
     let wave_margin = MAX_WAVE * detail.wave_size;
     let water_table = water_table(ground, &detail);
 
@@ -170,23 +186,19 @@ fn draw_sheet(top: Seam, bottom: Seam, color: Color, detail: &Detail, canvas: &m
     // The shadow that the sheet above casts on it.
     let shadow = vec2(0.0, 0.7 * detail.wave_size);
     let darkness = if top.starts_stratum { 0.55 } else { 0.32 };
-    canvas
-        .band(xs.iter().map(|&x| [top.point(x), top.point(x) + shadow]))
-        .gradient(color.mix(INK, darkness), color)
-        .grainy();
+    let rib_at = |x| [top.point(x), top.point(x) + shadow];
+    detail.draw_strip(rib_at, [color.mix(INK, darkness), color], canvas);
 
     // The rest of the sheet. It overlaps the shadow a little, so that no gap shows.
     let point_at = |x: f32, share: f32| {
         let upper = top.point(x) + shadow * 0.9;
         upper.lerp(bottom.point(x).max(top.point(x) + shadow), share)
     };
-    for part in 0..SHEET_PARTS {
-        let shares = [part, part + 1].map(|edge| edge as f32 / SHEET_PARTS as f32);
+    let parts = if detail.is_plain { 1 } else { SHEET_PARTS };
+    for part in 0..parts {
+        let shares = [part, part + 1].map(|edge| edge as f32 / parts as f32);
         let colors = shares.map(|share| color.mix(PAPER, 0.04 * share));
-        canvas
-            .band(xs.iter().map(|&x| shares.map(|share| point_at(x, share))))
-            .gradient(colors[0], colors[1])
-            .grainy();
+        detail.draw_strip(|x| shares.map(|share| point_at(x, share)), colors, canvas);
     }
 
     // The cut edge, which is bolder between two strata.
@@ -228,7 +240,7 @@ fn draw_wall(side: f32, screen_edge: f32, ground: &Ground, canvas: &mut Canvas) 
 
 /// Fills the view below the soil with layers of water, whose waves drift at different speeds.
 pub fn draw_water_table(ground: &Ground, canvas: &mut Canvas) {
-    let detail = Detail::new(canvas);
+    let detail = Detail::new(ground, canvas);
     let surface = water_table(ground, &detail);
     let bottom = canvas.visible().max.y;
     if bottom < surface.depth - MAX_WAVE * detail.wave_size {
