@@ -99,9 +99,15 @@ fn compare_excerpts(what: &str, desk: &Desk, versions: &Versions, seed: u32, sec
     let flags = format!("--autoplay --seed {seed} --seconds {}", seconds.end);
     let recorded = versions.each_ref().map(|program| record(program, &flags));
 
-    let from = format!("--from {}", seconds.start);
+    // The first release has no `--from`. Its recordings say from which tick they are shown.
+    let released = recorded[1].path(RECORDING);
+    let mut recording: Value = recorded[1].read(RECORDING).parse().unwrap();
+    recording["shown_from"] = json!((seconds.start * f64::from(TICKS_PER_SECOND)) as u64);
+    std::fs::write(released, recording.to_string()).unwrap();
+
+    let flags = [format!("--from {}", seconds.start), String::new()];
     compare_windows(what, |version| {
-        let replay = window(desk, &versions[version], &from);
+        let replay = window(desk, &versions[version], &flags[version]);
         replay.path("--replay", recorded[version].path(RECORDING))
     });
 }

@@ -63,7 +63,7 @@ fn medians<B: Bot<Lemmings>>(name: &str, new_bot: impl Fn(u64) -> B) -> Medians 
     for seed in 0..200 {
         let sim = play(seed, new_bot(seed), |_| false);
         let run = run_of(sim.game());
-        let length = sim.time() - sim.context().tempo().start();
+        let length = sim.time() - sim.context().tempo().time_of(Beats(0.0));
         seconds.push(length.0);
         rows.push(run.player().rows.into());
         points.push(run.player().points.into());

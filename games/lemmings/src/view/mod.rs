@@ -141,6 +141,7 @@ impl LemmingsLook {
         let finish_row = run.world.course().map(|course| course.finish_row());
 
         world::draw_flat(&scene, canvas);
+        ground::shade_lanes(&scene, canvas);
         if let Some(row) = finish_row {
             ground::draw_finish_line(canvas, row);
         }

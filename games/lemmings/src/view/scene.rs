@@ -144,6 +144,16 @@ impl<'a> Scene<'a> {
         )
     }
 
+    /// The tint of a meadow's grass and props in a column. With no GPU it stands in for the shade
+    /// beside the board, which would fill those pixels twice.
+    pub fn tint_in(&self, column: i32) -> Color {
+        if self.run.is_none() || self.has_details_in(column) {
+            Color::WHITE
+        } else {
+            Color::hex(0xb0b8c0)
+        }
+    }
+
     /// Whether a column gets its shadows, flowers and all its trees. With no GPU, those beside the
     /// board are left out.
     pub fn has_details_in(&self, column: i32) -> bool {

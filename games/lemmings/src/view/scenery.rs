@@ -19,7 +19,7 @@ const DECORATION_SCALE: f32 = 0.85;
 const NEAR_TREE_SHARE: f32 = 0.8;
 const FAR_TREE_SHARE: f32 = 0.5;
 /// The same where there are no details.
-const SPARSE_TREE_SHARE: f32 = 0.28;
+const SPARSE_TREE_SHARE: f32 = 0.24;
 /// The share of the pairs of cells well off the board that have a building.
 const BUILDING_SHARE: f32 = 0.3;
 /// A meadow with this many blocked cells is a thicket, and has no fences.
@@ -176,7 +176,7 @@ fn draw_prop(scene: &Scene, canvas: &mut Canvas, name: &str, cell: IVec2, at: Ve
     if scene.has_details_in(cell.x) {
         canvas.sprite("shadow", at);
     }
-    standing(canvas, name, at, 1.0, squash);
+    standing(canvas, name, at, 1.0, squash).color(scene.tint_in(cell.x));
 
     if let Some(height) = lamp_height(name) {
         canvas

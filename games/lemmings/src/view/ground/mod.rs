@@ -5,7 +5,7 @@ mod finish;
 mod shade;
 
 pub use finish::{draw_bunting, draw_finish_line};
-pub use shade::draw_shade;
+pub use shade::{draw_shade, shade_lanes};
 
 use super::country::pick;
 use super::layout::{CELL, HALF_BOARD, HALF_CELL, center_of, row_y};
@@ -51,8 +51,8 @@ fn fill_row(scene: &Scene, canvas: &mut Canvas, row: i32, far: Color, near: Colo
         canvas.rect(whole_row(scene, row)).gradient(far, near);
         return;
     }
-    let halves = 2 * scene.columns().start()..=2 * scene.columns().end() + 2;
-    let xs = halves.map(|half| center_of(IVec2::ZERO).x + HALF_CELL * (half - 1) as f32);
+    let edges = *scene.columns().start()..=scene.columns().end() + 1;
+    let xs = edges.map(|column| center_of(ivec2(column, row)).x - HALF_CELL);
     let middle = far.mix(near, 0.5);
     for (top, colors) in [(-HALF_CELL, [far, middle]), (0.0, [middle, near])] {
         let y = row_y(row) + top;
@@ -72,7 +72,7 @@ fn draw_meadow(scene: &Scene, canvas: &mut Canvas, row: i32) {
     for column in scene.columns() {
         canvas
             .rect(patch(column, row, Vec2::ZERO, Vec2::splat(CELL)))
-            .color(grass[(column + row).rem_euclid(2) as usize]);
+            .color(grass[(column + row).rem_euclid(2) as usize] * scene.tint_in(column));
     }
 }
 

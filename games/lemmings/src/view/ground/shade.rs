@@ -1,7 +1,8 @@
 //! Dims the places where the parade should not go.
 
+use crate::rules::lane::Kind;
 use crate::rules::run::Style;
-use crate::view::layout::{CELL, HALF_BOARD};
+use crate::view::layout::{CELL, HALF_BOARD, HALF_CELL};
 use crate::view::palette::SHADE;
 use crate::view::scene::Scene;
 use jam_engine::prelude::*;
@@ -11,11 +12,23 @@ const SOFT_EDGE: f32 = 10.0;
 
 /// Dims what lies beside the board, and the rows behind `dusk_row`, where the owl hunts.
 pub fn draw_shade(scene: &Scene, dusk_row: f32, canvas: &mut Canvas) {
-    draw_sides(scene, canvas);
+    if !scene.view.is_software_rendered() {
+        draw_sides(scene, scene.area, canvas);
+    }
     if let Some(run) = scene.run
         && matches!(run.world.style, Style::Parade | Style::Duel)
     {
         draw_dusk(scene, dusk_row, canvas);
+    }
+}
+
+/// With no GPU, this dims the lanes beside the board before anything stands on them. The meadows
+/// there are [tinted](Scene::tint_in) instead.
+pub fn shade_lanes(scene: &Scene, canvas: &mut Canvas) {
+    if scene.view.is_software_rendered() {
+        for row in scene.rows().filter(|&row| scene.kind(row) != Kind::Meadow) {
+            draw_sides(scene, scene.strip(row, -HALF_CELL, HALF_CELL), canvas);
+        }
     }
 }
 
@@ -26,8 +39,8 @@ fn side_color(scene: &Scene) -> Color {
         .alpha(0.36 - 0.06 * darkness)
 }
 
-fn draw_sides(scene: &Scene, canvas: &mut Canvas) {
-    let Rect { min, max } = scene.area;
+fn draw_sides(scene: &Scene, area: Rect, canvas: &mut Canvas) {
+    let Rect { min, max } = area;
     let between = |x: f32, other_x: f32| Rect::new(vec2(x, min.y), vec2(other_x, max.y));
     let shade = side_color(scene);
     let clear = shade.alpha(0.0);

@@ -26,6 +26,7 @@ struct Appearance {
     rush: f32,
     is_braking: bool,
     is_revving: bool,
+    /// Whether its beam is seen in the air. With no GPU, it only lights the road.
     has_headlights_on: bool,
 }
 
@@ -73,7 +74,8 @@ pub fn draw(scene: &Scene, canvas: &mut Canvas, vehicle: Vehicle, stream: &Strea
             rush: if has_step { ease::arc(progress) } else { 0.0 },
             is_braking: has_braked && (!has_step || progress == 0.0),
             is_revving,
-            has_headlights_on: scene.country(row).night.is_some(),
+            has_headlights_on: scene.country(row).night.is_some()
+                && !scene.view.is_software_rendered(),
         };
         let nose = center + vec2(facing * HALF_CELL * item.length as f32, 0.0);
         lights::headlamp(scene, canvas, nose, facing, 1.0);
