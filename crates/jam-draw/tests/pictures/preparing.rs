@@ -71,3 +71,16 @@ fn a_prepared_painter_compiles_nothing_more_and_draws_the_same() {
     assert_eq!(prepared.stats().pipelines_compiled, 0);
     assert!(image == expected);
 }
+
+#[test]
+fn a_painter_that_was_prepared_without_effects_compiles_them_when_they_come() {
+    let mut painter = painter_with_a_shader();
+    painter.prepare_without_effects(&[]);
+    let expected = paint(&mut painter_with_a_shader(), draw_with_everything);
+
+    let image = paint(&mut painter, draw_with_everything);
+
+    // All but four stock programs and the shader.
+    assert_eq!(painter.stats().pipelines_compiled, 21 - 5);
+    assert!(image == expected);
+}

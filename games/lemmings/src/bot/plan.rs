@@ -40,6 +40,9 @@ const BRAKING_VEHICLE_COST: f32 = 1e4;
 const LOST_TAIL_COST: f32 = 60.0;
 /// The same where strays are what counts.
 const PRIZED_TAIL_COST: f32 = 600.0;
+/// In a stage, the cost of each row past the next stray, and of each column to its side.
+const PAST_STRAY_COST: f32 = 2.0;
+const BESIDE_STRAY_COST: f32 = 0.3;
 /// A stray is worth as much as being this many rows further on for the whole plan.
 const STRAY_ROWS: usize = 5;
 /// The same where there is no dusk to run from, and strays are what counts.
@@ -276,22 +279,27 @@ impl<'a> Search<'a> {
     }
 
     fn score_progress(&self, path: &mut Path) {
-        let rows_gained = (path.cell.y.min(self.last_paying_row(path)) - self.start.y) as f32;
+        let rows_gained = (path.cell.y - self.start.y) as f32;
         let off_centre = (path.cell.x - MIDDLE_COLUMN).abs() as f32;
-        path.score += rows_gained - OFF_CENTRE_COST * off_centre;
+        path.score += rows_gained - OFF_CENTRE_COST * off_centre - self.cost_of_passing(path);
     }
 
-    /// In a stage, the rows beyond a stray pay only once it has been met. Otherwise each plan would
-    /// run ahead first, and mean to come back.
-    fn last_paying_row(&self, path: &Path) -> i32 {
+    /// In a stage, it costs to be past the next stray, or beside it. Otherwise each plan would run
+    /// ahead first, and mean to come back.
+    fn cost_of_passing(&self, path: &Path) -> f32 {
         if self.world.course().is_none() {
-            return i32::MAX;
+            return 0.0;
         }
         let strays = self.strays.iter().enumerate();
         let waiting = strays.filter(|(index, _)| path.met_strays & (1 << index) == 0);
-        let rows = waiting.map(|(_, stray)| stray.y);
-        let nearest = rows.filter(|&row| row >= self.lowest_row).min();
-        nearest.unwrap_or(i32::MAX)
+        let in_reach = waiting
+            .map(|(_, &it)| it)
+            .filter(|it| it.y >= self.lowest_row);
+        let Some(stray) = in_reach.min_by_key(|stray| stray.y) else {
+            return 0.0;
+        };
+        let away = (path.cell - stray).as_vec2();
+        PAST_STRAY_COST * away.y.max(0.0) + BESIDE_STRAY_COST * away.x.abs()
     }
 
     /// Moves the dusk on as it does for a parade in step, and charges for being near it.

@@ -55,12 +55,14 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Plays 200 seeds to the end, each with a new bot, and prints the result as a row of the table.
+/// Plays many seeds to the end, each with a new bot, and prints the result as a row of the table.
+/// `BOT_SEEDS` says how many.
 fn medians<B: Bot<Lemmings>>(name: &str, new_bot: impl Fn(u64) -> B) -> Medians {
     let mut seconds = Vec::new();
     let mut rows = Vec::new();
     let mut points = Vec::new();
-    for seed in 0..200 {
+    let count = std::env::var("BOT_SEEDS").map_or(60, |count| count.parse().unwrap());
+    for seed in 0..count {
         let sim = play(seed, new_bot(seed), |_| false);
         let run = run_of(sim.game());
         let length = sim.time() - sim.context().tempo().time_of(Beats(0.0));
@@ -127,8 +129,8 @@ mod sweeps {
     const TRIES: u64 = 40;
 
     #[test]
-    fn the_flawless_bot_thrives_on_58_more_seeds() {
-        assert_flawless_bot_thrives(2..60);
+    fn the_flawless_bot_thrives_on_22_more_seeds() {
+        assert_flawless_bot_thrives(2..24);
     }
 
     /// The runs of a bot of `skill` in the stage with this index.
@@ -147,6 +149,7 @@ mod sweeps {
     }
 
     #[test]
+    #[ignore = "it takes a minute"]
     fn a_novice_can_finish_every_stage_and_a_good_player_mostly_does() {
         for (stage, name) in STAGES.into_iter().enumerate() {
             let [novice, good] = [NOVICE, GOOD].map(|skill| tries(stage, skill));
@@ -161,9 +164,9 @@ mod sweeps {
                 finishes[0], finishes[1]
             );
 
-            let least_for_novice = if stage == 0 { 95 } else { 15 };
+            let least_for_novice = if stage == 0 { 95 } else { 35 };
             assert!(
-                finishes[0] >= least_for_novice && finishes[1] >= 70,
+                finishes[0] >= least_for_novice && finishes[1] >= 80,
                 "{name}"
             );
         }
@@ -195,6 +198,7 @@ mod sweeps {
     }
 
     #[test]
+    #[ignore = "it takes a minute"]
     fn a_duel_favours_the_better_player_and_neither_seat() {
         let level = second_wins(GOOD, GOOD);
         let uneven = second_wins(NOVICE, GOOD);

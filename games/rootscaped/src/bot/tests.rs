@@ -12,8 +12,6 @@ const NOVICE: Skill = Skill {
     attention: 1,
     clumsiness: 0.3,
 };
-/// Each bot plays one run on each of this many seeds.
-const SEED_COUNT: u64 = 200;
 /// A run with this many splits or more is thriving.
 const THRIVING_SPLITS: u32 = 25;
 
@@ -32,7 +30,7 @@ struct Summary {
 
 /// Lets a bot play every seed, and prints its row of the table. `make_bot` is given the seed.
 fn measure<B: Bot<Rootscaped>>(name: &str, make_bot: impl Fn(u64) -> B) -> Summary {
-    measure_games(name, SEED_COUNT, |seed| {
+    measure_games(name, seed_count(50), |seed| {
         let sim = Sim::new(Rootscaped::default(), seed).skipping_title();
         sim.with_bot(make_bot(seed))
     })
@@ -101,7 +99,7 @@ fn good_but_always_boosting(seed: u64) -> impl Bot<Rootscaped> {
 fn assert_species_are_balanced(player: &str, skill: Skill) {
     let heights = Species::ALL.map(|species| {
         let name = format!("{}, {player}", species.name());
-        let summary = measure_games(&name, fewer_seeds(), |seed| {
+        let summary = measure_games(&name, seed_count(16), |seed| {
             Sim::new(Rootscaped::default(), seed)
                 .skipping_title()
                 .with_option("species", f64::from(species as u8))
@@ -114,9 +112,9 @@ fn assert_species_are_balanced(player: &str, skill: Skill) {
     assert!(heights.iter().all(is_near_wild), "{heights:?}");
 }
 
-/// The number of seeds for each species, and for two players. `BOT_SEEDS` asks for more.
-fn fewer_seeds() -> u64 {
-    std::env::var("BOT_SEEDS").map_or(16, |count| count.parse().unwrap())
+/// On how many seeds a bot plays a run: `usual`, unless `BOT_SEEDS` says otherwise.
+fn seed_count(usual: u64) -> u64 {
+    std::env::var("BOT_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
 /// These play many whole runs, so the quick tests leave them out.
@@ -149,7 +147,7 @@ mod sweeps {
 
     #[test]
     fn two_novices_do_better_than_one_but_not_as_well_as_a_good_player() {
-        let duo = measure_games("Two novices", fewer_seeds(), |seed| {
+        let duo = measure_games("Two novices", seed_count(16), |seed| {
             let mut bots = [
                 Gardener::new(NOVICE, seed),
                 Gardener::new(NOVICE, !seed).second(),

@@ -11,7 +11,7 @@ const INTERVAL: u64 = TICKS_PER_SECOND as u64;
 /// After ten minutes they then lie a second apart near the present, and five seconds far back.
 const MAX_FOR_REHEARSING: usize = 256;
 /// A player has less memory to spare, and their optimised build runs the rules faster.
-const MAX_FOR_REPLAYS: usize = 24;
+const MAX_FOR_REPLAYS: usize = 12;
 
 /// What the session knows of a game at one tick.
 #[derive(Clone)]
