@@ -306,7 +306,8 @@ impl GameLoop<'_> {
             Ok(screen) => {
                 if screen.is_software() {
                     self.speaker.grow_buffer(SOFTWARE_AUDIO_BUFFER);
-                    keep_freed_memory();
+                    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+                    super::heap::suit_software_rasteriser();
                 }
                 self.screen = Some(screen);
                 self.surface_asked_at = None;
@@ -419,12 +420,4 @@ impl GameLoop<'_> {
         }
         self.session.log_end(Some(self.frames.report(launched_at)))
     }
-}
-
-/// A software rasteriser takes and frees megabytes in each frame. glibc would hand them back to the
-/// system each time, unless a block of about that size has been freed before. See mallopt(3), on
-/// the dynamic threshold.
-fn keep_freed_memory() {
-    const BYTES: usize = 4 << 20;
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(BYTES)));
 }

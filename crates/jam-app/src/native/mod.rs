@@ -13,6 +13,8 @@ mod frame_counter;
 mod game_thread;
 mod gamepads;
 mod headless;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod images;
 mod lifecycle;
 #[cfg(target_os = "linux")]

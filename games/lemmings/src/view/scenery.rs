@@ -18,8 +18,8 @@ const DECORATION_SCALE: f32 = 0.85;
 /// The share of cells with a tree: right next to the board, and further out.
 const NEAR_TREE_SHARE: f32 = 0.8;
 const FAR_TREE_SHARE: f32 = 0.5;
-/// The same where there are no details.
-const SPARSE_TREE_SHARE: f32 = 0.24;
+/// Both are this much less where there are no details.
+const LEFT_OUT_TREE_SHARE: f32 = 0.28;
 /// The share of the pairs of cells well off the board that have a building.
 const BUILDING_SHARE: f32 = 0.3;
 /// A meadow with this many blocked cells is a thicket, and has no fences.
@@ -153,13 +153,14 @@ fn blocker_in(scene: &Scene, cell: IVec2, blocked: Cells) -> &'static str {
 /// Trees grow only beside the board, and most thickly right next to it, to mark its edge.
 fn has_tree(scene: &Scene, cell: IVec2) -> bool {
     let is_next_to_board = is_on_board(cell.x - 1) || is_on_board(cell.x + 1);
-    let share = if is_next_to_board {
+    let mut share = if is_next_to_board {
         NEAR_TREE_SHARE
-    } else if scene.has_details_in(cell.x) {
-        FAR_TREE_SHARE
     } else {
-        SPARSE_TREE_SHARE
+        FAR_TREE_SHARE
     };
+    if !scene.has_details_in(cell.x) {
+        share -= LEFT_OUT_TREE_SHARE;
+    }
     !is_on_board(cell.x) && Choice::HasTree.roll(cell) < share
 }
 

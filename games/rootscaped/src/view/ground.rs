@@ -27,6 +27,12 @@ pub struct Ground<'a> {
 }
 
 impl Ground<'_> {
+    /// The opacity of pebbles and rootlets in a view of this [size](view_size).
+    pub fn details_at(&self, view_size: f32) -> f32 {
+        let gone = if self.is_plain { 100.0 } else { DISTANT_VIEW };
+        1.0 - ease::progress(view_size, 0.65 * gone, gone)
+    }
+
     /// Where to draw something that the rules have at `position`.
     pub fn stretched(&self, position: Vec2) -> Vec2 {
         position * vec2(self.stretch, 1.0)

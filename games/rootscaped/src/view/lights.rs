@@ -20,6 +20,7 @@ const DAYLIGHT_ENDS: [f32; 2] = [0.0, 26.0];
 /// The light of a tip that is full.
 const TIP_LIGHT: Color = Color::hex(0xf4f0c8);
 const TIP_RADIUS: f32 = 13.0;
+const MOST_TIP_LIGHTS: usize = 32;
 
 /// How much the ground is left to the lights, from 0 in daylight or seen whole, to 1.
 pub fn darkness(ground: &Ground, canvas: &Canvas) -> f32 {
@@ -30,9 +31,12 @@ pub fn darkness(ground: &Ground, canvas: &Canvas) -> f32 {
 /// Adds a light at each tip. It turns amber and shrinks as the tip dries.
 pub fn add_tips(ground: &Ground, canvas: &mut Canvas) {
     let tips = &ground.run.tips;
-    // A crowd shines no brighter than a few would.
-    let strength = 0.95 * darkness(ground, canvas) / (tips.len() as f32 / 3.0).max(1.0).sqrt();
-    for tip in tips.query::<&Tip>().iter() {
+    // A crowd shines no brighter than a few would, and only some of its tips need a light.
+    let stride = (tips.len() as usize).div_ceil(MOST_TIP_LIGHTS).max(1);
+    let count = tips.len() as usize / stride;
+    let strength = 0.95 * darkness(ground, canvas) / (count as f32 / 3.0).max(1.0).powf(0.7);
+    let mut all_tips = tips.query::<&Tip>();
+    for tip in all_tips.iter().filter(|tip| tip.number % stride == 0) {
         let radius = TIP_RADIUS * (0.65 + 0.35 * tip.water);
         canvas
             .light(tip.position + 2.0 * tip.heading, radius)

@@ -1,7 +1,7 @@
 //! Pebbles, fossils, old roots and sparkles in the soil. They stop nothing, so they are faint and
 //! have no outline. Each cell of a grid holds at most one.
 
-use super::ground::{CAVES, DISTANT_VIEW, Ground, view_size};
+use super::ground::{CAVES, Ground, view_size};
 use super::palette::INK;
 use super::roots::ROOTLET_SPRITES;
 use crate::tuning::STRATUM_COUNT;
@@ -11,8 +11,6 @@ use std::ops::RangeInclusive;
 const CELL_SIZE: f32 = 3.6;
 /// The grid begins at about this depth.
 const MIN_DEPTH: f32 = 13.0;
-/// They start to fade when the view is larger than this.
-const FADE_FROM_VIEW: f32 = 110.0;
 
 /// Each cell has a random number from 0 to 1. Below this, it holds a fossil.
 const FOSSIL_BELOW: f32 = 0.022;
@@ -43,7 +41,10 @@ struct Decoration {
 /// Draws those that the current camera shows.
 pub fn draw(ground: &Ground, canvas: &mut Canvas) {
     let area = canvas.visible();
-    let opacity = 1.0 - ease::progress(view_size(canvas), FADE_FROM_VIEW, DISTANT_VIEW);
+    let opacity = ground.details_at(view_size(canvas));
+    if opacity == 0.0 {
+        return;
+    }
     for row in cells_between(area.min.y.max(MIN_DEPTH), area.max.y) {
         for column in cells_between(area.min.x, area.max.x) {
             let cell = ivec2(column, row);

@@ -4,7 +4,7 @@
 use super::SCREEN_SIDE;
 use super::crowded_soil::{CrowdedSoil, TAIL_LIFE};
 use super::drinks::{self, Drinks};
-use super::ground::{DISTANT_VIEW, Ground, is_distant};
+use super::ground::{Ground, is_distant};
 use super::palette::{DEAD, ROOT};
 use crate::rules::Scene;
 use crate::rules::run::{Event, Run};
@@ -36,8 +36,6 @@ pub const ROOTLET_SPRITES: [&str; 6] = [
     "rootlet-e",
     "rootlet-f",
 ];
-/// Rootlets start to fade when the view is larger than this.
-const ROOTLETS_FADE_FROM_VIEW: f32 = 130.0;
 
 /// The root that one tip has left behind.
 #[derive(Clone)]
@@ -259,7 +257,7 @@ impl Roots {
         let area = canvas.visible().grown(6.0);
         let view_size = area.size().min_element();
 
-        let too_distant = ease::progress(view_size, ROOTLETS_FADE_FROM_VIEW, DISTANT_VIEW);
+        let too_distant = 1.0 - ground.details_at(view_size);
         let too_crowded = 1.5 * self.crowding;
         let opacity = 1.0 - too_distant.max(too_crowded);
         if opacity > 0.0 {
@@ -301,8 +299,10 @@ impl Roots {
         let view_size = canvas.visible().size().min_element();
         // From far away the roots keep a width on screen, or the fine ones would be lost.
         let full_width = (0.75 * view_size / SCREEN_SIDE).max(TIP_WIDTH);
-        let thinning = self.crowding.max(0.7 * ground.root_slimness);
-        let width = full_width * (1.0 - thinning);
+        let room = 1.0 - self.crowding;
+        // Close up they start wider, so they must thin out faster.
+        let room = room.powf(1.0 + 0.6 * TIP_WIDTH / full_width);
+        let width = full_width * room.min(1.0 - 0.7 * ground.root_slimness);
         let wet_length = if is_distant(canvas) {
             width * 39.0
         } else {

@@ -2,7 +2,7 @@
 //!
 //! Each stratum looks like a stack of paper sheets. The wavy line between two sheets is a seam.
 
-use super::ground::{CAVES, Ground, is_distant, power_of_two_below, sample_points, view_size};
+use super::ground::{CAVES, Ground, power_of_two_below, sample_points, view_size};
 use super::palette::{CREAM, INK, WATER};
 use super::{SCREEN_SIDE, animation_time, pebbles};
 use crate::tuning::STRATUM_COUNT;
@@ -115,9 +115,7 @@ pub fn draw(ground: &Ground, canvas: &mut Canvas) {
             draw_sheet(top, bottom, color, &detail, canvas);
         }
     }
-    if !is_distant(canvas) {
-        pebbles::draw(ground, canvas);
-    }
+    pebbles::draw(ground, canvas);
     if ground.closeness > 0.0 {
         draw_wall(-1.0, area.min.x, ground, canvas);
         draw_wall(1.0, area.max.x, ground, canvas);

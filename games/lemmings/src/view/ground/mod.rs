@@ -113,7 +113,7 @@ fn draw_river(scene: &Scene, canvas: &mut Canvas, row: i32) {
         Lane::Logs(stream) => stream.direction as f32,
         _ => 0.3,
     };
-    for column in scene.columns() {
+    for column in scene.columns().filter(|&it| scene.has_details_in(it)) {
         draw_ripple(scene, canvas, ivec2(column, row), current);
     }
 }
