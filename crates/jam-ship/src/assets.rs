@@ -25,6 +25,10 @@ use std::path::Path;
 const MARKER_START: &str = "jam-assets<";
 /// Files of less than this many bytes go into the pack.
 const SMALL: usize = 32_768;
+/// These compress well, but hosts do not know that. So their addresses end in `.txt`.
+const SERVED_AS_TEXT: [&str; 10] = [
+    "toml", "mid", "midi", "sm", "ssc", "osu", "wgsl", "tmx", "ldtk", "ron",
+];
 
 #[derive(Default, Serialize)]
 struct Index {
@@ -109,6 +113,8 @@ fn extension_of(name: &str) -> String {
 
 /// Writes a file under its hash, and returns its address.
 fn write_file(site: &Path, bytes: &[u8], extension: &str) -> Result<String> {
+    let is_text = SERVED_AS_TEXT.contains(&extension);
+    let extension = if is_text { "txt" } else { extension };
     let mut hasher = DefaultHasher::new();
     hasher.write(bytes);
     let url = format!("assets/{:016x}.{extension}", hasher.finish());

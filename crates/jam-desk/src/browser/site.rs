@@ -21,7 +21,7 @@ const PAGE: &str = r#"<!doctype html><meta name="viewport" content="width=device
 /// The largest download that a game may be.
 const MAX_ZIP_BYTES: u64 = 12_000_000;
 /// What a host usually compresses.
-const COMPRESSED: [&str; 5] = ["html", "js", "json", "svg", "wasm"];
+const COMPRESSED: [&str; 6] = ["html", "js", "json", "svg", "txt", "wasm"];
 
 /// A web server on this machine's loopback address. Once dropped, it has none of the game's files.
 pub struct Site {
@@ -69,7 +69,7 @@ impl Site {
     }
 
     /// From now on serves code and text with gzip, as real hosts do. Returns the bytes of all files
-    /// of which `counts` holds, by their extensions.
+    /// of which `counts` holds, by their paths.
     pub fn compress(&self, counts: impl Fn(&str) -> bool) -> u64 {
         let listing = Command::new("find")
             .arg(self.path(""))
@@ -84,7 +84,7 @@ impl Site {
                 assert!(gzip.unwrap().success());
                 served += ".gz";
             }
-            if counts(extension) {
+            if counts(path) {
                 bytes += std::fs::metadata(served).unwrap().len();
             }
         }

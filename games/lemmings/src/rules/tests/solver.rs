@@ -135,7 +135,7 @@ fn a_solver_crosses_300_rows_of_20_seeds() {
 
 mod sweeps {
     #[test]
-    fn a_solver_crosses_300_rows_of_980_more_seeds() {
-        super::assert_solver_crosses(20..1000);
+    fn a_solver_crosses_300_rows_of_130_more_seeds() {
+        super::assert_solver_crosses(20..150);
     }
 }

@@ -23,7 +23,11 @@ fn the_title_shows_before_any_music_has_come_and_the_music_follows() {
     let desk = Desk::new(48_000);
     let site = Site::of(GAME);
     // The licences are never fetched.
-    let bytes = site.compress(|extension| !["ogg", "opus", "txt"].contains(&extension));
+    let bytes = site.compress(|path| {
+        ![".ogg", ".opus", "/licenses/"]
+            .iter()
+            .any(|part| path.contains(part))
+    });
     assert!(bytes <= MAX_BYTES_BEFORE_TITLE, "{bytes} bytes");
     let mut browser = Browser::new(&desk, &site, "");
     browser.inject(HOLD_MUSIC_BACK);
