@@ -62,9 +62,9 @@ fn draw_parade(playing: &Playing, canvas: &mut Canvas, view: &View) {
                 .button("Again", Act::Flourish)
         }
         None => card
-            .line(format_args!("seed {}", run.world.seed))
+            .line(format_args!("board {}", run.world.seed))
             .button("Again", Act::Flourish)
-            .button("Same seed", Act::SameSeed),
+            .button("Same board", Act::SameSeed),
     };
     card = card.button("Share", Act::Share).button("Title", Act::Title);
     let parts = offer_calibration(card, run).draw();
@@ -136,7 +136,7 @@ fn draw_duel(run: &Run, canvas: &mut Canvas, view: &View) {
         .stat(WithCommas(second.points), "points for 2")
         .picture(HISTOGRAM_HEIGHT + 80.0)
         .button("Again", Act::Flourish)
-        .button("Same seed", Act::SameSeed)
+        .button("Same board", Act::SameSeed)
         .button("Share", Act::Share)
         .button("Title", Act::Title)
         .draw();

@@ -95,7 +95,7 @@ fn the_tour_and_the_duel_are_fit_for_thumbs() {
     tester.tap_on("Play");
     assert_fit_everywhere(tester, "lobby");
     tester.set_screen(PHONE);
-    tester.tap_on("Both on this screen");
+    tester.tap_on("Or share this screen");
     tester.wait(3.0);
     assert_fit_everywhere(tester, "duel");
     tester.wait_until(120.0, |game| game.scenes.current() == Screen::Results);

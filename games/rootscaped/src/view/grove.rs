@@ -135,7 +135,10 @@ impl Grove {
             let cell = vec2((index % columns) as f32, (index / columns) as f32);
             Anchor::TopLeft.rect(row.min + cell * (size + GAP), size)
         };
-        ui.button(place(3), "Title", Act::Title);
+        // With one tree or none there is nowhere to walk, so the other two move to the middle.
+        let has_no_walk = self.grown.len() < 2 && !has_two_rows;
+        let poster_place = if has_no_walk { 1 } else { 2 };
+        ui.button(place(poster_place + 1), "Title", Act::Title);
         let above = vec2(0.0, row.min.y - 24.0);
         let Some(&grown) = self.grown.get(cursor) else {
             return ui.hint(above, "Every tree that you grow will stand here.");
@@ -147,7 +150,7 @@ impl Grove {
         if cursor + 1 < self.grown.len() {
             ui.button(place(1), "Newer", Act::Right);
         }
-        ui.button(place(2), "Poster", Act::Poster);
+        ui.button(place(poster_place), "Poster", Act::Poster);
         ui.hint(above, format_args!("{} · {}", caption(grown), grown.day));
 
         let count = self.grown.len();

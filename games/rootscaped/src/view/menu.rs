@@ -136,7 +136,7 @@ pub fn lobby(canvas: &mut Canvas, view: &View) {
     if are_both_here {
         card = card.button("Take root", Act::Continue);
     } else if view.device() == Device::Touch {
-        card = card.button("Both on this screen", Act::ShareScreen);
+        card = card.button("Or share this screen", Act::ShareScreen);
     }
     let parts = card.draw();
     let size = vec2(CORNER_BUTTON_WIDTH, button_height(view));
@@ -164,7 +164,7 @@ fn seat_status(seat: usize, view: &View) -> String {
     match [Act::Left, Act::Right].map(|act| view.prompt_for(seat, act)) {
         [Some(left), Some(right)] => format!("Ready! Turn with {left} and {right}"),
         _ if has_joined(seat) => "Ready!".to_owned(),
-        _ if view.device() == Device::Touch => "Or join on a gamepad".to_owned(),
+        _ if view.device() == Device::Touch => "Join on a gamepad".to_owned(),
         _ => match view.join_prompt(Act::Continue) {
             Some(keys) if (0..seat).all(has_joined) => format!("Join with {keys}"),
             _ => "Waiting…".to_owned(),

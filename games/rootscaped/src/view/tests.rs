@@ -70,7 +70,7 @@ fn the_seeds_the_grove_and_the_duo_are_fit_for_thumbs() {
     tester.wait(1.0);
     assert_fit_everywhere(tester, "lobby");
     tester.set_screen(PHONE);
-    tester.tap_on("Both on this screen");
+    tester.tap_on("Or share this screen");
     tester.wait(3.0);
     assert_fit_everywhere(tester, "duo");
 

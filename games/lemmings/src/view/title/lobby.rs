@@ -20,7 +20,7 @@ pub fn draw(canvas: &mut Canvas, view: &View) {
     if are_both_here {
         card = card.button("Start", Act::Flourish);
     } else if view.device() == Device::Touch {
-        card = card.button("Both on this screen", Act::ShareScreen);
+        card = card.button("Or share this screen", Act::ShareScreen);
     }
     let parts = card.draw();
     let size = vec2(190.0, view.target_size().max(58.0));
@@ -52,7 +52,7 @@ fn draw_seat(seat: usize, area: Rect, canvas: &mut Canvas, view: &View) {
     let words = match (prompt(Act::Up), prompt(Act::Flourish)) {
         (Some(hop), Some(flourish)) => format!("Ready! {hop} hops, and {flourish} waits"),
         _ if has_joined => "Ready!".to_owned(),
-        _ if view.device() == Device::Touch => "Or join on a gamepad".to_owned(),
+        _ if view.device() == Device::Touch => "Join on a gamepad".to_owned(),
         _ => match view.join_prompt(Act::Flourish) {
             Some(keys) if is_next => format!("Join with {keys}"),
             _ => "Waiting…".to_owned(),
