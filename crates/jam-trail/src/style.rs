@@ -5,6 +5,8 @@ use glam::Vec2;
 
 /// The least stretch factor and the least lifetime. The renderer divides by both.
 const MIN_DIVISOR: f32 = 1e-6;
+/// The detail of a coarse trail.
+const COARSE: f32 = 0.4;
 
 /// A trail's width, material and colour, and the moment at which it is shown. It is cheap to make
 /// each frame.
@@ -20,6 +22,8 @@ pub struct Style {
     pub(crate) now: Option<f64>,
     /// How long a point takes to fade out.
     pub(crate) lifetime: Option<f32>,
+    /// Multiplies the view's scale where the level of detail is chosen.
+    pub(crate) detail: f32,
 }
 
 impl Default for Style {
@@ -45,6 +49,7 @@ impl Style {
             stretch: Vec2::ONE,
             now: None,
             lifetime: None,
+            detail: 1.0,
         }
     }
 
@@ -80,6 +85,15 @@ impl Style {
     pub fn at_time(self, now: impl Into<f64>) -> Self {
         Self {
             now: Some(now.into()),
+            ..self
+        }
+    }
+
+    /// Whether to draw it faster and less exactly, as with no GPU. It then has fewer segments, and
+    /// a branch under 7.5 pixels wide goes without its material's details.
+    pub fn coarse(self, is_coarse: bool) -> Self {
+        Self {
+            detail: if is_coarse { COARSE } else { 1.0 },
             ..self
         }
     }

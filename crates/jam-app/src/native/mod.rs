@@ -65,6 +65,8 @@ pub(crate) fn say(message: &str) {
 /// Runs a game as the command line asks, and reports its error if it fails.
 pub(crate) fn run(launcher: Launcher) -> ExitCode {
     let launched_at = Instant::now();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::share_between_threads();
     let has_terminal = dialog::attach_terminal();
     let title = launcher.info.title.clone();
     // The flags may be what is wrong, so this one is looked for by itself.

@@ -105,7 +105,12 @@ impl Style {
     pub fn draw_plate(&self, canvas: &mut Canvas, area: Rect, fill: Color, sunk: f32) {
         let ink = self.theme.ink;
         let corner = (0.3 * area.size().min_element()).min(LARGEST_CORNER);
-        let shadow = Rect::centered(area.center() + vec2(0.0, SHADOW_DROP), area.size() + 3.0);
+        let mut shadow = Rect::centered(area.center() + vec2(0.0, SHADOW_DROP), area.size() + 3.0);
+        // Only its foot shows from under an opaque plate. With no GPU, the rest is worth leaving out.
+        if canvas.opacity() * fill.a >= 1.0 {
+            let foot = SHADOW_DROP + 2.0 * (corner + 4.0);
+            shadow.min.y = shadow.min.y.max(shadow.max.y - foot);
+        }
         canvas.rect(shadow).rounded(corner + 2.0).color(ink);
         canvas
             .rect(Rect::centered(area.center() + vec2(0.0, sunk), area.size()))

@@ -15,6 +15,9 @@ const RECORDING: &str = "run.json";
 /// The two versions take turns this often, so that both meet the same changes in the machine's speed.
 const ROUNDS: usize = 3;
 
+/// How long after a run of Rootscaped the bot's tree is shown.
+const TREE_SECONDS: f64 = 18.0;
+
 /// Today's program of a game, and the first release's.
 type Versions = [PathBuf; 2];
 
@@ -42,8 +45,15 @@ pub fn run() {
     compare_excerpts(what, &desk, &rootscaped, tree.seed, end - 40.0..end - 28.0);
     let height = tree.height_m;
     let what = format!("Rootscaped, the pull-back and a tree of {height:.0} m");
-    compare_excerpts(&what, &desk, &rootscaped, tree.seed, end..end + 18.0);
+    compare_excerpts(
+        &what,
+        &desk,
+        &rootscaped,
+        tree.seed,
+        end..end + TREE_SECONDS,
+    );
 
+    measure_whole_run(&desk, &rootscaped[0], &tree);
     measure_long_runs(&lemmings[0]);
     measure_restarts(&rootscaped[0]);
     measure_extremes(&lemmings[0], &rootscaped[0]);
@@ -136,6 +146,15 @@ fn grow_tree(rootscaped: &Path, seed: u32) -> Tree {
         height_m: game_over["height_m"].as_f64().unwrap(),
         game_over_time: game_over["t"].as_f64().unwrap(),
     }
+}
+
+/// Plays the run of `tree` in real time. A replay of it would also hold clones of the game.
+fn measure_whole_run(desk: &Desk, rootscaped: &Path, tree: &Tree) {
+    let seconds = tree.game_over_time + TREE_SECONDS;
+    let flags = format!("--autoplay --seed {} --seconds {seconds}", tree.seed);
+    let peak_mb = run_to_end(window(desk, rootscaped, &flags)).peak_mb;
+    let what = "Rootscaped: peak memory of that whole run, played live";
+    row(what, format!("{peak_mb:.0} MB"), "");
 }
 
 /// Looks for a leak over time.

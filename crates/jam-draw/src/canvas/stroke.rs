@@ -75,6 +75,11 @@ impl Stroke<'_> {
         self.restyle(|style| style.stretch(factors))
     }
 
+    /// Whether to draw it faster and less exactly. See [`Style::coarse`].
+    pub fn coarse(self, is_coarse: bool) -> Self {
+        self.restyle(|style| style.coarse(is_coarse))
+    }
+
     /// Fades each point out over `lifetime`, which must be in the unit of the trail's times. It
     /// is shown as it is now.
     pub fn fade_over<T: Moment>(self, lifetime: T) -> Self {

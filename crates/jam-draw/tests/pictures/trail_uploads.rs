@@ -11,7 +11,16 @@ fn upload_frame(
     width: f32,
     view: TrailView,
 ) -> TrailStats {
-    renderer.add(trail, &Style::new().width(width), view);
+    upload_styled(renderer, trail, &Style::new().width(width), view)
+}
+
+fn upload_styled(
+    renderer: &mut TrailRenderer,
+    trail: &Trail,
+    style: &Style,
+    view: TrailView,
+) -> TrailStats {
+    renderer.add(trail, style, view);
     let mut encoder = GPU.device().create_command_encoder(&Default::default());
     renderer.upload(GPU.queue(), &mut encoder);
     GPU.queue().submit([encoder.finish()]);
@@ -41,6 +50,27 @@ fn a_frame_uploads_only_what_changed_and_draws_only_what_it_can_see() {
     let whole = upload_frame(&mut renderer, &trail, 9.0, from_afar);
     assert!((8..40).contains(&whole.segments), "{whole:?}");
     GPU.check().unwrap();
+}
+
+#[test]
+fn a_coarse_trail_has_fewer_segments() {
+    let mut renderer = TrailRenderer::new(GPU.device(), wgpu::TextureFormat::Rgba8UnormSrgb);
+    let circle: Vec<Vec2> = (0..6000)
+        .map(|n| 100.0 * Vec2::from_angle(n as f32 / 1000.0))
+        .collect();
+    let trail = trail_through(&circle);
+    let view = TrailView::new(Vec2::ZERO, 1.0, Vec2::splat(600.0));
+
+    let [exact, coarse, exact_again] = [false, true, false].map(|is_coarse| {
+        upload_styled(&mut renderer, &trail, &Style::new().coarse(is_coarse), view).segments
+    });
+
+    // A curve's segments go as the root of the tolerance, so 0.4 leaves 63% of them.
+    assert!(
+        (exact / 2..exact * 3 / 4).contains(&coarse),
+        "{coarse} of {exact}"
+    );
+    assert_eq!(exact_again, exact);
 }
 
 #[test]

@@ -17,6 +17,8 @@ const READERS_PER_STEM: usize = 2;
 /// An open file takes about a megabyte. So only those of the latest sections stay open: enough for
 /// one that plays, a fill, and the one that follows.
 const OPEN_SECTIONS: usize = 3;
+/// They are also closed once this many pages in a row have been of other sections.
+const IDLE_PAGES: u32 = 12;
 
 /// Decodes any page of any song. It keeps the files open, so that the next page is quick.
 #[doc(hidden)]
@@ -29,11 +31,12 @@ pub struct PageDecoder {
 }
 
 /// A section whose files are open.
-#[derive(PartialEq)]
 struct OpenSection {
     song: u64,
     /// Sections that are cut from the same files count as one.
     stems: Vec<Option<usize>>,
+    /// How many pages have been decoded since its last.
+    idle_pages: u32,
 }
 
 impl PageDecoder {
@@ -49,24 +52,31 @@ impl PageDecoder {
     }
 
     /// Notes that a section is read now, and closes the files that no recent section has.
-    fn turn_to(&mut self, section: OpenSection) {
-        self.sections.retain(|other| *other != section);
-        self.sections.push(section);
+    fn turn_to(&mut self, song: u64, stems: &[Option<usize>]) {
+        for section in &mut self.sections {
+            section.idle_pages += 1;
+        }
+        self.sections.retain(|section| {
+            let is_the_same = section.song == song && section.stems == stems;
+            !is_the_same && section.idle_pages < IDLE_PAGES
+        });
+        self.sections.push(OpenSection {
+            song,
+            stems: stems.to_vec(),
+            idle_pages: 0,
+        });
         if self.sections.len() > OPEN_SECTIONS {
             self.sections.remove(0);
-            self.readers.retain(|&(song, stem), _| {
-                let has_stem = |it: &OpenSection| it.song == song && it.stems.contains(&Some(stem));
-                self.sections.iter().any(has_stem)
-            });
         }
+        self.readers.retain(|&(song, stem), _| {
+            let has_stem = |it: &OpenSection| it.song == song && it.stems.contains(&Some(stem));
+            self.sections.iter().any(has_stem)
+        });
     }
 
     pub(crate) fn decode(&mut self, song: &SongData, key: PageKey) -> Page {
         let audio = &song.sections[key.section];
-        self.turn_to(OpenSection {
-            song: key.song,
-            stems: audio.stems.to_vec(),
-        });
+        self.turn_to(key.song, &audio.stems);
         let mut page = Page {
             layers: vec![Vec::new(); audio.stems.len()],
             ..Page::default()
@@ -147,5 +157,27 @@ fn take_reader(
         Some(index) => Ok(readers.remove(index)),
         None if readers.len() < READERS_PER_STEM => Reader::new(sound),
         None => Ok(readers.remove(0)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_section_is_closed_when_three_others_follow_or_it_has_been_idle_for_twelve_pages() {
+        let mut decoder = PageDecoder::default();
+        // Each section has one stem. This reads a page of each, and gives the stems that stay open.
+        let mut read = |sections: &[usize]| -> Vec<usize> {
+            for &stem in sections {
+                decoder.turn_to(1, &[Some(stem)]);
+                decoder.readers.entry((1, stem)).or_default();
+            }
+            decoder.readers.keys().map(|&(_, stem)| stem).collect()
+        };
+
+        assert_eq!(read(&[0, 1, 2, 0, 3]), [0, 2, 3]);
+        assert_eq!(read(&[3; 10]), [0, 3]);
+        assert_eq!(read(&[3]), [3]);
     }
 }

@@ -188,7 +188,8 @@ impl SpanCache {
         };
         let radius = widest / 2.0 + EDGE_MARGIN / scale;
         self.margin = radius * (1.0 + halo.radii) + halo.length;
-        self.is_thin = styled.separates_thin_spans && own_width * scale < THIN_WIDTH;
+        let pixels_wide = own_width * scale * styled.style.detail;
+        self.is_thin = styled.separates_thin_spans && pixels_wide < THIN_WIDTH;
         self.is_in_view =
             span.has_own_points() && span.bounds.overlaps(styled.visible_area(self.margin));
     }
@@ -196,7 +197,7 @@ impl SpanCache {
     /// Gives the outline the span's new points, and rebuilds it if it no longer suits the scale.
     fn update_outline(&mut self, styled: &StyledTrail, index: usize, frame: &mut Frame) {
         let span = &styled.trail.spans[index];
-        let detail = if self.is_thin { 0.5 } else { 1.0 };
+        let detail = styled.style.detail * if self.is_thin { 0.5 } else { 1.0 };
         let pixels_per_unit = styled.view.scale * styled.style.stretch.max_element() * detail;
 
         let error = self.outline.tolerance() * pixels_per_unit;

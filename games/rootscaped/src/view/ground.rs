@@ -20,7 +20,7 @@ pub struct Ground<'a> {
     pub closeness: f32,
     /// How far the roots have slimmed so that they do not dwarf the trunk, from 0 to 1.
     pub root_slimness: f32,
-    /// Whether the soil goes without its grain and its finer lighting, to be quick with no GPU.
+    /// Whether to do without grain, finer lighting and exact roots, to be quick with no GPU.
     pub is_plain: bool,
     /// The moment that is shown.
     pub time: Seconds,

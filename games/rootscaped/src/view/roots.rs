@@ -308,12 +308,15 @@ impl Roots {
         } else {
             WET_LENGTH
         };
+        // These are the views with the most segments, and the least to see of each.
+        let is_coarse = ground.is_plain && (self.crowding > 0.5 || is_distant(canvas));
         if let Some(tails) = self.soil.tails() {
             canvas
                 .trail(tails)
                 .stretch(vec2(ground.stretch, 1.0))
                 .width(width)
                 .color(ROOT)
+                .coarse(is_coarse)
                 .fade_over(TAIL_LIFE)
                 .at_time(ground.time);
         }
@@ -323,6 +326,7 @@ impl Roots {
             .width(Width::botanical(width, 5.0))
             .material(Material::hydration(wet_length))
             .color(ROOT)
+            .coarse(is_coarse)
             .at_time(ground.time);
     }
 }

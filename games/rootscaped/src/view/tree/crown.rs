@@ -86,7 +86,12 @@ impl CrownPlan<'_> {
         for mut spot in self.spots(AREA_PER_BACK_CLUMP * size * size, rng) {
             spot.position += vec2(4.0, 3.0) + 5.0 * size * spot.within_mass;
             let shade = 0.25 * spot.light - 0.03;
-            clumps.push(self.clump(sprite, &spot, 0.6 * size, shade, rng));
+            let clump = self.clump(sprite, &spot, 0.6 * size, shade, rng);
+            // The front clumps cover the inside of a mass's upper half.
+            let is_hidden = spot.within_mass.y < 0.0 && spot.within_mass.length() < 0.75;
+            if !is_hidden {
+                clumps.push(clump);
+            }
         }
         clumps
     }
