@@ -32,9 +32,9 @@ const SLOW_MODULES: [&str; 3] = ["window::", "speaker::", "sweeps::"];
 
 pub fn run(scope: Scope) -> Result<()> {
     system::install_linters()?;
-    // The zips need no system package, so they can start while those are being installed.
-    let web_zips = match scope {
-        Scope::NativeAndWeb => Some(Background::when_idle(&mut jam_ship("dist --web"))?),
+    // The zip needs no system package, so it can start while those are being installed.
+    let web_zip = match scope {
+        Scope::NativeAndWeb => Some(Background::when_idle(&mut jam_ship("dist lemmings --web"))?),
         _ => None,
     };
     let mut needs = vec![Need::Building, Need::Drawing];
@@ -50,8 +50,8 @@ pub fn run(scope: Scope) -> Result<()> {
         quick()?;
     } else {
         native_tests()?;
-        match web_zips {
-            Some(zips) => lints_beside_browser_tests(zips)?,
+        match web_zip {
+            Some(zip) => lints_beside_browser_tests(zip)?,
             None => builds_and_lints()?,
         }
     }
@@ -101,8 +101,8 @@ fn quick() -> Result<()> {
     })
 }
 
-fn lints_beside_browser_tests(zips: Background) -> Result<()> {
-    stage("The web zips", || zips.finish())?;
+fn lints_beside_browser_tests(zip: Background) -> Result<()> {
+    stage("The web zip", || zip.finish())?;
 
     let browser = "test --no-fail-fast --tests -- --ignored browser::";
     let browser_tests = Background::cargo_test(&mut cargo(browser))?;

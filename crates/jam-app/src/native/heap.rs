@@ -22,5 +22,5 @@ pub(super) fn share_between_threads() {
 /// for the next frame, and gives large blocks straight back to the system.
 pub(super) fn suit_software_rasteriser() {
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
 }

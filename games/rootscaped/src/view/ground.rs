@@ -9,6 +9,14 @@ pub const CAVES: usize = STRATUM_COUNT - 1;
 /// When [`view_size`] is larger than this, things are too small on screen for their details.
 pub const DISTANT_VIEW: f32 = 220.0;
 
+/// How much care goes into a picture.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quality {
+    Full,
+    /// With no grain, simpler lighting and coarser trails, to be quick with no GPU.
+    Plain,
+}
+
 /// A run's ground, and how it is to be drawn in this frame.
 pub struct Ground<'a> {
     pub run: &'a Run,
@@ -20,8 +28,7 @@ pub struct Ground<'a> {
     pub closeness: f32,
     /// How far the roots have slimmed so that they do not dwarf the trunk, from 0 to 1.
     pub root_slimness: f32,
-    /// Whether to do without grain, finer lighting and exact roots, to be quick with no GPU.
-    pub is_plain: bool,
+    pub quality: Quality,
     /// The moment that is shown.
     pub time: Seconds,
 }
@@ -29,7 +36,10 @@ pub struct Ground<'a> {
 impl Ground<'_> {
     /// The opacity of pebbles and rootlets in a view of this [size](view_size).
     pub fn details_at(&self, view_size: f32) -> f32 {
-        let gone = if self.is_plain { 100.0 } else { DISTANT_VIEW };
+        let gone = match self.quality {
+            Quality::Full => DISTANT_VIEW,
+            Quality::Plain => 100.0,
+        };
         1.0 - ease::progress(view_size, 0.65 * gone, gone)
     }
 

@@ -1,5 +1,6 @@
 //! The grove: the trees that the player has grown, in a row from the oldest to the newest.
 
+use super::ground::Quality;
 use super::menu::{GAP, button_height};
 use super::palette::{CREAM, INK};
 use super::tree::{self, Tree};
@@ -88,6 +89,7 @@ impl Grove {
         sky::draw(
             canvas,
             &Camera::new(center * Vec2::Y, camera.size),
+            Quality::Full,
             view.time(),
         );
         let ground = Rect::new(vec2(screen.min.x, horizon), screen.max);

@@ -1,5 +1,6 @@
 //! The poster of the grove: its trees on terraces, with the tallest at the back.
 
+use super::ground::Quality;
 use super::grove::caption;
 use super::palette::{CREAM, INK};
 use super::tree::{self, Tree};
@@ -42,6 +43,7 @@ pub fn draw(grove: &[GrownTree], canvas: &mut Canvas, view: &View) {
     sky::draw(
         canvas,
         &Camera::new(vec2(0.0, -horizon / 10.0), page.size() / 10.0),
+        Quality::Full,
         view.time(),
     );
     for (index, trees) in terraces.iter().enumerate() {

@@ -45,7 +45,7 @@ use crate::tuning::Numbers;
 use director::Director;
 use effects::TipEffects;
 use ghost::GhostPaths;
-use ground::Ground;
+use ground::{Ground, Quality};
 use grove::Grove;
 use hud::StratumBanner;
 use jam_engine::prelude::*;
@@ -198,14 +198,18 @@ impl Visuals {
             stretch: shot.stretch,
             closeness,
             root_slimness,
-            is_plain: view.is_software_rendered() && game.scene() != Scene::Title,
+            quality: if view.is_software_rendered() && game.scene() != Scene::Title {
+                Quality::Plain
+            } else {
+                Quality::Full
+            },
             time: view.time(),
         };
 
-        sky::draw(canvas, &shot.camera, ground.time);
+        sky::draw(canvas, &shot.camera, ground.quality, ground.time);
         canvas.set_camera(&shot.camera);
         draw_underground(&ground, &self.roots, canvas);
-        self.draw_plant(game, canvas, view);
+        self.draw_plant(game, ground.quality, canvas, view);
         turf::draw(canvas, ground.time);
 
         if game.scene() == Scene::Underground {
@@ -222,7 +226,7 @@ impl Visuals {
     }
 
     /// Draws what stands above the seed: the sprout, or the tree that takes its place.
-    fn draw_plant(&self, game: &Rootscaped, canvas: &mut Canvas, view: &View) {
+    fn draw_plant(&self, game: &Rootscaped, quality: Quality, canvas: &mut Canvas, view: &View) {
         match game.scene() {
             Scene::Title => sprout::draw(canvas, view.scene_age(), 0.0, view),
             Scene::Tree => {
@@ -232,7 +236,7 @@ impl Visuals {
                     sprout::draw(canvas, sprout::FULL_GROWN, age, view);
                 }
                 if let Some(tree) = &self.tree {
-                    tree.draw(canvas, age, view);
+                    tree.draw(canvas, age, quality, view);
                 }
             }
             _ => sprout::draw(canvas, sprout::FULL_GROWN, 0.0, view),

@@ -3,7 +3,7 @@
 //! The roots can be many times deeper than the tree is tall, so each has a camera of its own. Both
 //! cameras put the surface at the same place on the page.
 
-use super::ground::Ground;
+use super::ground::{Ground, Quality};
 use super::palette::{CREAM, INK};
 use super::roots::Roots;
 use super::tree::Tree;
@@ -36,19 +36,19 @@ pub fn draw(run: &Run, roots: &Roots, tree: &Tree, canvas: &mut Canvas, view: &V
         numbers: &view.tuning::<Numbers>(),
         stretch: (roots_width / MIN_WIDTH).powf(0.5),
         closeness: 0.0,
-        is_plain: false,
+        quality: Quality::Full,
         root_slimness: 0.0,
         time: view.time() + Seconds(SETTLED.into()),
     };
 
-    sky::draw(canvas, &tree_camera, ground.time);
+    sky::draw(canvas, &tree_camera, ground.quality, ground.time);
     canvas.set_camera(&roots_camera);
     draw_underground(&ground, roots, canvas);
 
     // There is grass both behind the tree and in front of it.
     canvas.set_camera(&tree_camera);
     turf::draw(canvas, ground.time);
-    tree.draw(canvas, SETTLED, view);
+    tree.draw(canvas, SETTLED, ground.quality, view);
     turf::draw(canvas, ground.time);
 
     canvas.set_camera(&Camera::SCREEN);

@@ -4,7 +4,7 @@
 use super::SCREEN_SIDE;
 use super::crowded_soil::{CrowdedSoil, TAIL_LIFE};
 use super::drinks::{self, Drinks};
-use super::ground::{Ground, is_distant};
+use super::ground::{Ground, Quality, is_distant};
 use super::palette::{DEAD, ROOT};
 use crate::rules::Scene;
 use crate::rules::run::{Event, Run};
@@ -309,7 +309,8 @@ impl Roots {
             WET_LENGTH
         };
         // These are the views with the most segments, and the least to see of each.
-        let is_coarse = ground.is_plain && (self.crowding > 0.5 || is_distant(canvas));
+        let is_busy = self.crowding > 0.5 || is_distant(canvas) || ground.root_slimness > 0.0;
+        let is_coarse = is_busy && ground.quality == Quality::Plain;
         if let Some(tails) = self.soil.tails() {
             canvas
                 .trail(tails)

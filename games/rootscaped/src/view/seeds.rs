@@ -1,5 +1,6 @@
 //! The seeds to choose from. The tree of the one that is looked at stands above them.
 
+use super::ground::Quality;
 use super::menu::{GAP, button_height};
 use super::palette::{CREAM, HALF_DRY, INK};
 use super::tree::Tree;
@@ -99,7 +100,7 @@ fn draw_specimen(tree: &Tree, horizon: f32, canvas: &mut Canvas, view: &View) {
         camera.size * world_per_screen,
     );
 
-    sky::draw(canvas, &camera, view.time());
+    sky::draw(canvas, &camera, Quality::Full, view.time());
     canvas
         .rect(Rect::new(vec2(screen.min.x, horizon), screen.max))
         .gradient(SOIL, SOIL.mix(INK, 0.6))

@@ -2,7 +2,7 @@
 //! the world's camera only a little. A height is measured up from the surface.
 
 use super::animation_time;
-use super::ground::view_size;
+use super::ground::{Quality, view_size};
 use jam_engine::prelude::*;
 
 /// The backdrop reaches this far below the surface, so that no gap shows behind the grass.
@@ -66,7 +66,7 @@ struct Backdrop {
 }
 
 /// Draws the backdrop down to where `camera` has the surface. It leaves screen space set.
-pub fn draw(canvas: &mut Canvas, camera: &Camera, time: Seconds) {
+pub fn draw(canvas: &mut Canvas, camera: &Camera, quality: Quality, time: Seconds) {
     canvas.set_camera(camera);
     let origin = canvas.to_screen(Vec2::ZERO);
     let scale = (SHRINK_FROM_VIEW / view_size(canvas)).clamp(0.3, 1.0);
@@ -86,7 +86,7 @@ pub fn draw(canvas: &mut Canvas, camera: &Camera, time: Seconds) {
         time: animation_time(time),
     };
 
-    backdrop.draw_gradient(canvas);
+    backdrop.draw_gradient(quality, canvas);
     backdrop.draw_stars(canvas);
     backdrop.draw_sun(canvas);
     backdrop.draw_clouds(canvas);
@@ -119,14 +119,16 @@ impl Backdrop {
         distance % self.width - self.width / 2.0
     }
 
-    fn draw_gradient(&self, canvas: &mut Canvas) {
+    fn draw_gradient(&self, quality: Quality, canvas: &mut Canvas) {
         for [lower, upper] in GRADIENT.array_windows() {
             let top_left = vec2(self.screen.min.x, self.sky_y(upper.height));
             let bottom_right = vec2(self.screen.max.x, self.sky_y(lower.height));
-            canvas
+            let strip = canvas
                 .rect(Rect::new(top_left, bottom_right))
-                .gradient(Color::hex(upper.color), Color::hex(lower.color))
-                .grainy();
+                .gradient(Color::hex(upper.color), Color::hex(lower.color));
+            if quality == Quality::Full {
+                strip.grainy();
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Each stratum looks like a stack of paper sheets. The wavy line between two sheets is a seam.
 
-use super::ground::{CAVES, Ground, power_of_two_below, sample_points, view_size};
+use super::ground::{CAVES, Ground, Quality, power_of_two_below, sample_points, view_size};
 use super::palette::{CREAM, INK, WATER};
 use super::{SCREEN_SIDE, animation_time, pebbles};
 use crate::tuning::STRATUM_COUNT;
@@ -81,7 +81,7 @@ impl Detail {
             merged_sheets: power_of_two_below((view_size(canvas) / MERGE_SHEETS_FROM).max(1.0)),
             wave_size: 1.05 * (view_size(canvas) / GROW_WAVES_FROM).max(1.0),
             xs: sample_points(area.min.x, area.max.x, area.size().x / 56.0),
-            is_plain: ground.is_plain,
+            is_plain: ground.quality == Quality::Plain,
         }
     }
 

@@ -1,6 +1,8 @@
 //! The shipped game on every platform. `cargo xtask test --everywhere` runs these tests, which leave
 //! screenshots in `target/tmp`.
 
+mod chromium;
+
 use crate::GAME;
 use jam_desk::{Desk, Key, Visit};
 

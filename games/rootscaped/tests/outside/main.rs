@@ -1,8 +1,6 @@
 //! The game as a program.
 
 #[cfg(target_os = "linux")]
-mod browser;
-#[cfg(target_os = "linux")]
 mod everywhere;
 mod headless;
 mod poster;

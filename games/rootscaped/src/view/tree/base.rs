@@ -140,7 +140,7 @@ impl Base {
     }
 
     /// Draws the great roots as they are at `age`.
-    pub fn draw_roots(&self, canvas: &mut Canvas, age: f32) {
+    pub fn draw_roots(&self, canvas: &mut Canvas, age: f32, is_coarse: bool) {
         // Cross-sections add up at each fork. So the more tips there are, the thinner each must be
         // for all of them together to match the trunk. There is about one in 80 tree units of root.
         let tip_count = self.roots.length() / (80.0 * self.unit);
@@ -150,6 +150,7 @@ impl Base {
             .width(Width::botanical(tip_width, 60.0 * self.unit).swelling(4.0))
             .material(Material::hydration(WET_LENGTH))
             .color(ROOT)
+            .coarse(is_coarse)
             .at_time(age);
     }
 }

@@ -25,6 +25,7 @@ mod tests;
 
 use super::{SCREEN_SIDE, animation_time};
 use crate::rules::{BLOOM, GROWING_SECONDS, GrownTree, random_sign};
+use crate::view::ground::Quality;
 use base::Base;
 use boughs::Boughs;
 use crown::{Crown, CrownPlan};
@@ -183,12 +184,13 @@ impl Tree {
             (camera.center - foot) / scale,
             camera.size / scale,
         ));
-        self.draw(canvas, FULL_GROWN, view);
+        self.draw(canvas, FULL_GROWN, Quality::Full, view);
         canvas.set_camera(camera);
     }
 
     /// Draws it as it is at `age`, from back to front.
-    pub fn draw(&self, canvas: &mut Canvas, age: f32, view: &View) {
+    pub fn draw(&self, canvas: &mut Canvas, age: f32, quality: Quality, view: &View) {
+        let is_coarse = quality == Quality::Plain;
         let unit = self.unit;
         let bark_color = self.bark_color;
         let bark = Material::bark(Color::hex(self.form.bark_highlight), 9.0 * unit);
@@ -207,8 +209,9 @@ impl Tree {
             .width(Width::botanical(self.twig_width, 30.0 * unit).swelling(4.5))
             .material(bark)
             .color(bark_color)
+            .coarse(is_coarse)
             .at_time(age);
-        self.base.draw_roots(canvas, age);
+        self.base.draw_roots(canvas, age, is_coarse);
         for sprig in &self.crown.in_front {
             sprig.draw(canvas, unit, age, wind_time);
         }

@@ -1,6 +1,7 @@
 //! The browser build in Chromium.
 //!
-//! `cargo xtask test --web` runs these tests. They leave screenshots in `target/tmp`.
+//! These run with the other platforms' tests, since a second zip would take `cargo xtask test --web`
+//! too near its half hour. They leave screenshots in `target/tmp`.
 
 use crate::{GAME, POSTER_SIZE, SETTLE_SECONDS};
 use jam_desk::{Browser, Desk, GameLog, Key, Picture, Site, every_game, wait_for};
