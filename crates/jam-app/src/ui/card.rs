@@ -19,6 +19,8 @@ const MARGIN: f32 = 14.0;
 const PADDING: f32 = 22.0;
 const BUTTON_GAP: f32 = 14.0;
 const BUTTON_HEIGHT: f32 = 58.0;
+/// The share of a line of text's height that is only space, and can go on a low screen.
+const SPARE_SHARE: f32 = 0.2;
 
 /// How far a card slides up as it fades in.
 const SLIDE: f32 = 70.0;
@@ -278,7 +280,8 @@ impl Card<'_> {
         widths
     }
 
-    /// The height of each part. A picture gives up what the others need of `room`.
+    /// The height of each part. A picture gives up what the others need of `room`. If that is not
+    /// enough, the lines of text move closer together.
     fn part_heights(&mut self, style: &Style, width: f32, room: f32) -> Vec<f32> {
         let heading_size = self.heading_size();
         let mut heights = Vec::new();
@@ -289,6 +292,18 @@ impl Card<'_> {
         let is_picture = |part: &Part| matches!(part, Part::Picture(_));
         if let Some(picture) = self.parts.iter().position(is_picture) {
             heights[picture] = (heights[picture] - excess).max(0.0);
+        }
+
+        let excess = (heights.iter().sum::<f32>() - room).max(0.0);
+        let spare: Vec<f32> = (self.parts.iter().zip(&heights))
+            .map(|(part, height)| match part {
+                Part::Stats(_) | Part::Histogram(_) | Part::Picture(_) => 0.0,
+                _ => SPARE_SHARE * height,
+            })
+            .collect();
+        let given_up = (excess / spare.iter().sum::<f32>()).min(1.0);
+        for (height, spare) in heights.iter_mut().zip(spare) {
+            *height -= given_up * spare;
         }
         heights
     }

@@ -41,6 +41,14 @@ fn every_screen_is_fit_for_thumbs() {
     tester.wait(13.0);
     assert!(tester.says("Your tallest yet"));
     assert_fit_everywhere(tester, "tree");
+    // This is the tallest card.
+    let smallest_phone = TestScreen {
+        size: uvec2(568, 320),
+        is_touched: true,
+        ..TestScreen::DESKTOP
+    };
+    tester.set_screen(smallest_phone);
+    tester.assert_fit_for_thumbs("rootscaped-tree");
 
     tester.tap_on("Title");
     tester.wait(1.0);
