@@ -288,24 +288,31 @@ impl Card<'_> {
         for part in &self.parts {
             heights.push(part.height(style, self.canvas, width, heading_size));
         }
-        let excess = (heights.iter().sum::<f32>() - room).max(0.0);
+        self.shrink_picture(&mut heights, room);
+        self.tighten_lines(&mut heights, room);
+        heights
+    }
+
+    /// Takes what `heights` have beyond `room` from the picture, if the card has one.
+    fn shrink_picture(&self, heights: &mut [f32], room: f32) {
         let is_picture = |part: &Part| matches!(part, Part::Picture(_));
         if let Some(picture) = self.parts.iter().position(is_picture) {
-            heights[picture] = (heights[picture] - excess).max(0.0);
+            heights[picture] = (heights[picture] - excess(heights, room)).max(0.0);
         }
+    }
 
-        let excess = (heights.iter().sum::<f32>() - room).max(0.0);
-        let spare: Vec<f32> = (self.parts.iter().zip(&heights))
+    /// Takes what `heights` have beyond `room` from the space around each line of text.
+    fn tighten_lines(&self, heights: &mut [f32], room: f32) {
+        let spare: Vec<f32> = (self.parts.iter().zip(&*heights))
             .map(|(part, height)| match part {
                 Part::Stats(_) | Part::Histogram(_) | Part::Picture(_) => 0.0,
                 _ => SPARE_SHARE * height,
             })
             .collect();
-        let given_up = (excess / spare.iter().sum::<f32>()).min(1.0);
+        let given_up = (excess(heights, room) / spare.iter().sum::<f32>()).min(1.0);
         for (height, spare) in heights.iter_mut().zip(spare) {
             *height -= given_up * spare;
         }
-        heights
     }
 
     fn heading_size(&self) -> f32 {
@@ -316,6 +323,11 @@ impl Card<'_> {
             TITLE_SIZE
         }
     }
+}
+
+/// How much higher than `room` parts of these `heights` are, one over the other.
+fn excess(heights: &[f32], room: f32) -> f32 {
+    (heights.iter().sum::<f32>() - room).max(0.0)
 }
 
 /// The width of buttons side by side.

@@ -71,7 +71,7 @@ struct Detail {
     wave_size: f32,
     /// The x of each point along a seam.
     xs: Vec<f32>,
-    is_plain: bool,
+    quality: Quality,
 }
 
 impl Detail {
@@ -81,7 +81,7 @@ impl Detail {
             merged_sheets: power_of_two_below((view_size(canvas) / MERGE_SHEETS_FROM).max(1.0)),
             wave_size: 1.05 * (view_size(canvas) / GROW_WAVES_FROM).max(1.0),
             xs: sample_points(area.min.x, area.max.x, area.size().x / 56.0),
-            is_plain: ground.quality == Quality::Plain,
+            quality: ground.quality,
         }
     }
 
@@ -94,7 +94,7 @@ impl Detail {
     ) {
         let ribs = self.xs.iter().map(|&x| rib_at(x));
         let strip = canvas.band(ribs).gradient(colors[0], colors[1]);
-        if !self.is_plain {
+        if self.quality == Quality::Full {
             strip.grainy();
         }
     }
@@ -192,7 +192,10 @@ fn draw_sheet(top: Seam, bottom: Seam, color: Color, detail: &Detail, canvas: &m
         let upper = top.point(x) + shadow * 0.9;
         upper.lerp(bottom.point(x).max(top.point(x) + shadow), share)
     };
-    let parts = if detail.is_plain { 1 } else { SHEET_PARTS };
+    let parts = match detail.quality {
+        Quality::Full => SHEET_PARTS,
+        Quality::Plain => 1,
+    };
     for part in 0..parts {
         let shares = [part, part + 1].map(|edge| edge as f32 / parts as f32);
         let colors = shares.map(|share| color.mix(PAPER, 0.04 * share));
