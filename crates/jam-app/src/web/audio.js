@@ -67,8 +67,12 @@ export function resumeAudio() {
   }
 }
 
-export function closeAudio() {
-  audio.context?.close();
+/**
+ * Ends the sound for good. The context is only suspended: WebKitGTK 2.50 crashes the page if one is
+ * closed while its first audible block is being mixed, as when a game ends right at its start.
+ */
+export function stopAudio() {
+  audio.context?.suspend();
   audio.context = null;
 }
 

@@ -6,7 +6,7 @@
 // The gate keeps input from the game until it has loaded and the player has clicked or pressed a
 // key. A browser allows no sound before that.
 
-import { audioReport, closeAudio, openAudio, resumeAudio } from "./audio.js";
+import { audioReport, openAudio, resumeAudio, stopAudio } from "./audio.js";
 
 /** How often the game steps between frames. */
 const STEP_INTERVAL_MS = 8;
@@ -115,7 +115,7 @@ function advance({ isFrame = false, isClosing = false } = {}) {
 
 export function finish() {
   stepGame = null;
-  closeAudio();
+  stopAudio();
 }
 
 export function fail(message, detail, recording) {

@@ -96,6 +96,32 @@ fn an_old_iphones_timestamps_and_a_call_do_not_spoil_a_run() {
     browser.assert_clean();
 }
 
+/// WebKitGTK can crash when a context is closed.
+#[test]
+#[ignore = "needs the web zip"]
+fn a_game_that_ends_suspends_its_audio_context_and_does_not_close_it() {
+    const SHOW_THE_CONTEXT: &str = "window.AudioContext = class extends AudioContext {
+        constructor(options) {
+            super(options);
+            window.context = this;
+        }
+    }";
+    let desk = Desk::new(48_000);
+    let site = Site::of(GAME);
+    let mut browser = Browser::new(&desk, &site, "");
+    browser.inject(SHOW_THE_CONTEXT);
+    browser.emulate_desktop([480, 270]);
+    browser.open("seed=1&autoplay&seconds=1");
+    wait_for("the game to start, and end", || {
+        browser.click([0.5, 0.1]);
+        !browser.events("end").is_empty()
+    });
+
+    let mut state = || browser.evaluate("frames[0].context.state");
+    wait_for("the sound to stop", || state() != "running");
+    assert_eq!(state(), "suspended");
+}
+
 #[test]
 #[ignore = "needs the web zip"]
 fn a_gamepad_with_no_mapping_and_a_clock_of_its_own_still_plays() {
