@@ -11,6 +11,8 @@ use crate::project::{Package, Project};
 use anyhow::{Context, Result, bail, ensure};
 use directories::ProjectDirs;
 use std::env;
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -168,9 +170,31 @@ fn conda_cargo(prefix: &Path, subcommand: &str) -> Command {
         Command::new(bin.join("cargo"))
     };
     command.env("RUSTC", bin.join("rustc"));
-
-    let mut search_path = vec![bin];
-    search_path.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    command.env("PATH", env::join_paths(search_path).unwrap_or_default());
+    put_first_on_path(&mut command, bin);
     command
+}
+
+/// The `PATH` that `command` will run with.
+pub fn search_path_of(command: &Command) -> OsString {
+    let own = command.get_envs().find(|(name, _)| *name == "PATH");
+    match own {
+        Some((_, path)) => path.unwrap_or_default().to_owned(),
+        None => env::var_os("PATH").unwrap_or_default(),
+    }
+}
+
+/// Has `command` look for programs in `folder` before any other.
+pub fn put_first_on_path(command: &mut Command, folder: PathBuf) {
+    let mut folders = vec![folder];
+    folders.extend(env::split_paths(&search_path_of(command)));
+    command.env("PATH", env::join_paths(folders).unwrap_or_default());
+}
+
+/// Writes a shell script that can be run as a program, and makes its folder.
+pub fn write_script(path: &Path, script: &str) -> Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    fs::write(path, script)?;
+    run(Command::new("chmod").arg("+x").arg(path))
 }

@@ -7,7 +7,7 @@ use super::{cargo_release, stage};
 use crate::archive::Build;
 use crate::notices;
 use crate::project::{Package, Project};
-use crate::toolchain::{Toolchain, ask_rustc, cache_folder, run, succeeds};
+use crate::toolchain::{Toolchain, ask_rustc, cache_folder, run, succeeds, write_script};
 use anyhow::Result;
 use std::env::consts::ARCH;
 use std::fs;
@@ -75,14 +75,12 @@ fn find_zig() -> Result<Option<PathBuf>> {
 fn write_linker(project: &Project) -> Result<PathBuf> {
     let path = project.target_directory.join("zig-cc");
     let target = format!("{ARCH}-linux-gnu.2.{OLDEST_GLIBC_MINOR}");
-    fs::create_dir_all(&project.target_directory)?;
     // Zig looks in none of the system's folders by itself, and ALSA and udev are there.
     let folders = format!("-L/usr/lib/{ARCH}-linux-gnu -L/usr/lib64 -L/usr/lib");
     // Those two need this system's glibc, but a player has their own.
     let options = format!("-target {target} -Wl,--allow-shlib-undefined");
     let script = format!("#!/bin/sh\nexec \"$JAM_ZIG\" cc {options} \"$@\" {folders}\n");
-    fs::write(&path, script)?;
-    run(Command::new("chmod").arg("+x").arg(&path))?;
+    write_script(&path, &script)?;
     Ok(path)
 }
 

@@ -1,5 +1,6 @@
 //! Builds a game for Linux, Windows or macOS: one program with its assets inside, and its licences.
 
+mod dlltool;
 mod linux;
 mod mac;
 mod windows;

@@ -1,6 +1,6 @@
 //! A Windows program that needs nothing but Windows, with an icon and no console.
 
-use super::{cargo_release, stage};
+use super::{cargo_release, dlltool, stage};
 use crate::archive::Build;
 use crate::icon::Icon;
 use crate::notices;
@@ -44,6 +44,9 @@ pub fn build(project: &Project, games: &[&Package]) -> Result<Vec<Build>> {
     };
     let toolchain = Toolchain::with_targets(&[&target])?;
     let mut cargo = cargo_release(&toolchain, "build", project, games);
+    if !cfg!(windows) {
+        dlltool::wrap(&mut cargo, &project.target_directory)?;
+    }
     run(cargo.args(["--target", &target, STATIC_RUNTIME]))?;
 
     let release = toolchain.target_dir(project).join(&target).join("release");
