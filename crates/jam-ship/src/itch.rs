@@ -48,20 +48,16 @@ impl Itch {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::toolchain::write_script;
     use std::fs;
 
     #[test]
     fn a_build_goes_to_its_channel_and_a_refusal_is_reported() {
         let folder = tempfile::tempdir().unwrap();
         let butler = folder.path().join("butler");
-        // It writes down its arguments, and refuses Windows. Another process writes it, since a
-        // file that any thread's child has open for writing cannot be run.
+        // It writes down its arguments, and refuses Windows.
         let script = "#!/bin/sh\nprintf '[%s]' \"$@\" >> \"$0.log\"\n[ \"${3#*:}\" != windows ]";
-        let install = r#"printf %s "$0" > "$1" && chmod +x "$1""#;
-        run(Command::new("sh")
-            .args(["-c", install, script])
-            .arg(&butler))
-        .unwrap();
+        write_script(&butler, script).unwrap();
         let build = |channel| Build {
             folder: "my game; $HOME".into(),
             archive: format!("pulse-{channel}.zip"),

@@ -195,6 +195,8 @@ pub fn write_script(path: &Path, script: &str) -> Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    fs::write(path, script)?;
-    run(Command::new("chmod").arg("+x").arg(path))
+    // Another process writes it, since a file that any thread's child has open for writing cannot
+    // be run.
+    let install = r#"printf %s "$0" > "$1" && chmod +x "$1""#;
+    run(Command::new("sh").args(["-c", install, script]).arg(path))
 }
